@@ -1,0 +1,13 @@
+//! Compiles policy text to a state chart.
+
+#![forbid(unsafe_code)]
+
+mod diagnostic;
+mod lint;
+mod render;
+mod source;
+pub mod text;
+
+pub use diagnostic::{Diagnostic, Kind, Place, Severity};
+pub use lint::Lint;
+pub use source::{Position, Source};

@@ -1,0 +1,67 @@
+//! The names of warnings.
+
+use std::fmt;
+
+/// A kind of warning, as `allow(..)` and `deny(..)` name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Lint {
+    /// An event that a rule or a `refuse` row guards looks like a typo. Denied unless allowed,
+    /// because the event that was meant would go unguarded.
+    MisspelledEvent,
+    /// A state is named once, and is close to another state's name.
+    MisspelledState,
+    /// No run keeps proposing actions or comes to an end.
+    NoProgress,
+    /// A `not(...)` excludes events that the rest of the policy names.
+    NotAlphabet,
+    /// A `not(...)` around single events, where `except(...)` was probably meant.
+    NotSingleEvent,
+    /// Nothing can be accepted any more from a reachable state.
+    TrapState,
+    /// No step proposes an action.
+    UnusedAction,
+    /// Nothing uses a `let` fragment.
+    UnusedFragment,
+}
+
+impl Lint {
+    /// Every lint, by name.
+    pub const ALL: &'static [Self] = &[
+        Self::MisspelledEvent,
+        Self::MisspelledState,
+        Self::NoProgress,
+        Self::NotAlphabet,
+        Self::NotSingleEvent,
+        Self::TrapState,
+        Self::UnusedAction,
+        Self::UnusedFragment,
+    ];
+
+    /// The name, such as `no_progress`.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::MisspelledEvent => "misspelled_event",
+            Self::MisspelledState => "misspelled_state",
+            Self::NoProgress => "no_progress",
+            Self::NotAlphabet => "not_alphabet",
+            Self::NotSingleEvent => "not_single_event",
+            Self::TrapState => "trap_state",
+            Self::UnusedAction => "unused_action",
+            Self::UnusedFragment => "unused_fragment",
+        }
+    }
+
+    /// The lint of that name.
+    #[must_use]
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|lint| lint.name() == name)
+    }
+}
+
+impl fmt::Display for Lint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,126 @@
+//! Users' names inside messages: escaped, cut to length, and matched against near misses.
+
+/// The most characters of one name that a message shows or a comparison reads.
+const MAX_NAME_CHARS: usize = 80;
+/// The most events of one trace that a message shows.
+const MAX_TRACE_EVENTS: usize = 64;
+
+/// `text` with control and invisible characters escaped, so that it cannot drive a terminal or
+/// hide in a document.
+#[must_use]
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_invisible(c) {
+            out.extend(c.escape_default());
+        } else {
+            out.push(c);
+        }
+    }
+    out
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A name as prose shows it: in single quotes, printable, and cut when long.
+#[must_use]
+pub fn quoted(name: &str) -> String {
+    match name.char_indices().nth(MAX_NAME_CHARS) {
+        Some((cut, _)) => format!("'{}...'", printable(&name[..cut])),
+        None => format!("'{}'", printable(name)),
+    }
+}
+
+/// A name as a policy spells it: bare if it can be, otherwise in double quotes with escapes.
+#[must_use]
+pub fn spelled(name: &str) -> String {
+    if is_bare(name) {
+        return name.to_owned();
+    }
+    let mut out = String::from('"');
+    for c in name.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
+            _ if is_invisible(c) => out += &format!("\\u{:04x}", u32::from(c)),
+            _ => out.push(c),
+        }
+    }
+    out + "\""
+}
+
+pub(crate) fn is_bare(name: &str) -> bool {
+    name.bytes().next().is_some_and(|first| !first.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// A run of events as a list, with its middle left out when it is long.
+#[must_use]
+pub fn trace<S: AsRef<str>>(events: &[S]) -> String {
+    let list = |events: &[S]| events.iter().map(|event| spelled(event.as_ref())).collect::<Vec<_>>().join(", ");
+    match events.len() {
+        0 => "(no event: at the start)".to_owned(),
+        1..=MAX_TRACE_EVENTS => list(events),
+        length => {
+            let half = MAX_TRACE_EVENTS / 2;
+            let (head, tail) = (list(&events[..half]), list(&events[length - half..]));
+            format!("{head}, ... {} more ..., {tail}", length - MAX_TRACE_EVENTS)
+        }
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = folded(name);
+    let allowed = (name.len() / 3).max(1);
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let other = folded(candidate);
+            (other.len().abs_diff(name.len()) <= allowed).then(|| (edit_distance(&name, &other), candidate))
+        })
+        .filter(|&(distance, _)| distance <= allowed && distance < name.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// A name without the differences that people overlook: letter case and separators.
+pub(crate) fn folded(name: &str) -> Vec<char> {
+    name.chars().take(MAX_NAME_CHARS).filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
+fn edit_distance(a: &[char], b: &[char]) -> usize {
+    let mut two_back: Vec<usize> = Vec::new();
+    let mut previous: Vec<usize> = (0..=b.len()).collect();
+    for i in 0..a.len() {
+        let mut row = vec![i + 1; b.len() + 1];
+        for j in 0..b.len() {
+            row[j + 1] = (previous[j] + usize::from(a[i] != b[j])).min(previous[j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
+                row[j + 1] = row[j + 1].min(two_back[j - 1] + 1);
+            }
+        }
+        two_back = std::mem::replace(&mut previous, row);
+    }
+    previous[b.len()]
+}
+
+/// Why a character that looks harmless is not, for those that editors put in unasked.
+pub(crate) fn lookalike_help(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\u{2018}'..='\u{201f}' | '\u{ab}' | '\u{bb}' => {
+            "this is a curly quote, as word processors write them; use straight double quotes (\")"
+        }
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "this is a no-break space; replace it with an ordinary space",
+        '\u{feff}' => "this is a byte order mark in the middle of the text; delete it",
+        '\0' => "this is a NUL byte, so the file probably has another encoding, such as UTF-16; save it as UTF-8",
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => "this is a typographic dash, not a hyphen (-)",
+        _ if c.is_whitespace() && !c.is_ascii() => "this is an unusual space; replace it with an ordinary space",
+        _ if is_invisible(c) && !c.is_ascii_whitespace() => "this is an invisible character; delete it",
+        _ => return None,
+    })
+}

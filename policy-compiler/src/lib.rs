@@ -2,8 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod canonical;
 mod diagnostic;
 mod lint;
+#[cfg(feature = "prml")]
+pub mod prml;
 mod render;
 mod source;
 pub mod text;

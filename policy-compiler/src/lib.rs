@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod canonical;
+pub mod contract;
 mod diagnostic;
 mod lint;
 #[cfg(feature = "prml")]

@@ -1,0 +1,52 @@
+//! Contracts: conditions on data that gate actions.
+//!
+//! [`compile`] scans the text, parses all of it, and then checks each contract in order.
+//!
+//! ```
+//! use policy_compiler::Source;
+//! use policy_compiler::contract::{Value, compile};
+//!
+//! let contracts = compile(&Source::new(
+//!     "CONTRACT Lift {
+//!        CONTEXT { ENTITIES Cabin { load: int } }
+//!        TRIGGER { depart }
+//!        PROHIBITION { FORBID depart WHEN Cabin.load > 630 }
+//!      }",
+//! ))?;
+//! assert!(contracts.evaluate("depart", &[Value::Int(630)])?.permitted());
+//! assert!(!contracts.evaluate("depart", &[Value::Int(631)])?.permitted());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod ast;
+mod check;
+mod check_condition;
+mod code;
+mod cursor;
+mod evaluate;
+mod facts;
+mod hint;
+mod model;
+mod parse;
+mod parse_condition;
+mod scan;
+mod scope;
+mod token;
+
+pub use evaluate::{EvaluateError, Outcome};
+pub use model::{
+    Clause, ClauseKind, Comparison, Condition, Contract, Contracts, Field, Log, LogOn, Mode, Operand, Trigger, Type,
+    Value,
+};
+
+use crate::{Diagnostic, Source};
+
+/// Compiles the contracts in a source. White space and comments alone hold none, which is no mistake.
+///
+/// # Errors
+/// The first mistake found. Its message begins with its code, such as `unsupported[arithmetic]`.
+pub fn compile(source: &Source) -> Result<Contracts, Diagnostic> {
+    let text = source.whole_text()?;
+    scan::scan(text)?;
+    check::check(text, &parse::parse(text)?)
+}

@@ -55,13 +55,19 @@ pub(super) fn unexpected(text: &str, previous: usize, at: usize, expected: &[&st
     if let Some(help) = rest.chars().next().and_then(lookalike_help) {
         return Some(help.to_owned());
     }
-    let last = &text[previous..previous + token::name(&text[previous..])];
+    let last = &text[previous..previous + token::word(&text[previous..])];
     let keywords: Vec<&str> = expected.iter().copied().filter(|token| is_keyword(token)).collect();
     split_keyword(text, at)
         .or_else(|| split_keyword(text, previous))
+        .or_else(|| swallowed_keyword(last, &keywords))
         .or_else(|| did_you_mean(&rest[..token::name(rest)], &keywords))
         .or_else(|| misplaced_name(last, rest).map(str::to_owned))
         .or_else(|| punctuation(&text[..at], rest, expected).map(str::to_owned))
+}
+
+fn swallowed_keyword(last: &str, keywords: &[&str]) -> Option<String> {
+    let keyword = keywords.iter().find(|&&keyword| last != keyword && last.ends_with(keyword))?;
+    Some(format!("{} is one word; put a space before {keyword}", quoted(last)))
 }
 
 /// Keywords are single names; descriptions such as "a name" hold a space.

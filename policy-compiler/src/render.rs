@@ -1,6 +1,6 @@
 //! Draws a diagnostic. The macro and the command both show exactly this.
 
-use crate::text::{printable, trace};
+use crate::text::{printable, trace, width};
 use crate::{Diagnostic, Place, Source};
 
 /// How many characters of a long line are shown on each side of a place's start.
@@ -63,15 +63,4 @@ fn excerpt(source: &Source, place: &Place) -> [String; 2] {
 
 fn on_one_line(text: &str) -> String {
     printable(&text.replace('\t', "    "))
-}
-
-/// Terminal columns, near enough to place a caret without Unicode tables in the macro's build.
-fn width(text: &str) -> usize {
-    text.chars()
-        .map(|c| match u32::from(c) {
-            0x300..=0x36f => 0,
-            0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1_f300..=0x1_faff | 0x2_0000..=0x3_fffd => 2,
-            _ => 1,
-        })
-        .sum()
 }

@@ -29,23 +29,26 @@ fn is_invisible(c: char) -> bool {
 /// A name as prose shows it: in single quotes, printable, and cut when long.
 #[must_use]
 pub fn quoted(name: &str) -> String {
-    match name.char_indices().nth(MAX_NAME_CHARS) {
-        Some((cut, _)) => format!("'{}...'", printable(&name[..cut])),
-        None => format!("'{}'", printable(name)),
-    }
+    format!("'{}'", printable(&cut(name)))
+}
+
+fn cut(name: &str) -> String {
+    name.char_indices().nth(MAX_NAME_CHARS).map_or_else(|| name.to_owned(), |(end, _)| format!("{}...", &name[..end]))
 }
 
 /// A name as a policy spells it: bare if it can be, otherwise in double quotes with escapes.
+/// A long one is cut.
 #[must_use]
 pub fn spelled(name: &str) -> String {
-    if is_bare(name) {
-        return name.to_owned();
+    let name = cut(name);
+    if is_bare(&name) {
+        return name;
     }
     let mut out = String::from('"');
     for c in name.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
-            _ if is_invisible(c) => out += &format!("\\u{:04x}", u32::from(c)),
+            _ if is_invisible(c) => out.extend(["\\u", &format!("{:04x}", u32::from(c))]),
             _ => out.push(c),
         }
     }
@@ -123,4 +126,15 @@ pub(crate) fn lookalike_help(c: char) -> Option<&'static str> {
         _ if is_invisible(c) && !c.is_ascii_whitespace() => "this is an invisible character; delete it",
         _ => return None,
     })
+}
+
+/// Terminal columns, near enough for carets and tables without Unicode tables in the macro's build.
+pub(crate) fn width(text: &str) -> usize {
+    text.chars()
+        .map(|c| match u32::from(c) {
+            0x300..=0x36f => 0,
+            0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1_f300..=0x1_faff | 0x2_0000..=0x3_fffd => 2,
+            _ => 1,
+        })
+        .sum()
 }

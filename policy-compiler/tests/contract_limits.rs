@@ -61,7 +61,7 @@ fn the_deepest_and_the_longest_conditions_fit_a_small_stack() {
         let siblings = accepted(&forbid(&format!("{}n==2", "(n==1)OR".repeat(100))));
         assert!(matches!(&long.contracts[0].clauses[0].when, Some(Condition::Any(parts)) if parts.len() == 9_001));
         for contracts in [deep, long, siblings] {
-            let facts = [Value::Int(2), Value::Float(0.0), Value::Bool(true), Value::String(String::new())];
+            let facts = [Value::Int(2), Value::Float(0.0), Value::Bool(true), Value::String("".into())];
             assert!(!contracts.evaluate("depart", &facts).unwrap().permitted());
         }
         refused(

@@ -66,7 +66,7 @@ fn numbers_compare_exactly() {
 
 #[test]
 fn strings_and_bools_are_equal_or_not() {
-    let string = |text: &str| Value::String(text.to_owned());
+    let string = |text: &str| Value::String(text.into());
     assert_eq!(holding(string("up"), string("up"), &["==", "!="]), "==");
     assert_eq!(holding(string("up"), string("Up"), &["==", "!="]), "!=");
     assert_eq!(holding(Bool(false), Bool(false), &["==", "!="]), "==");

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Everything that one source declares.
 #[derive(Clone, Debug, PartialEq)]
@@ -197,8 +198,8 @@ pub enum Value {
     Float(f64),
     /// A `bool`.
     Bool(bool),
-    /// A `string`.
-    String(String),
+    /// A `string`. Every use of a constant shares its text.
+    String(Arc<str>),
 }
 
 impl Value {

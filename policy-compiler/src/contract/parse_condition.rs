@@ -120,7 +120,7 @@ pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Value, Diagnostic> {
 
 fn number_or_string(cursor: &mut Cursor<'_>) -> Result<Option<Value>, Diagnostic> {
     match cursor.string()? {
-        Some(string) => Ok(Some(Value::String(string))),
+        Some(string) => Ok(Some(Value::String(string.into()))),
         None => cursor.number(),
     }
 }

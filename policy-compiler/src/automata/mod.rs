@@ -1,0 +1,6 @@
+//! The textbook constructions: Thompson's, subsets, minimization and products.
+
+pub(crate) mod minimize;
+pub(crate) mod product;
+pub(crate) mod subset;
+pub(crate) mod thompson;

@@ -1,0 +1,179 @@
+//! The one way from a policy to its checked chart.
+
+use std::fmt;
+
+use crate::analysis::assertion::refute;
+use crate::analysis::progress::{first_loop, makes_progress};
+use crate::limits::Budget;
+use crate::lower::{Lowered, lower};
+use crate::syntax::expression::within_nesting;
+use crate::syntax::parse_policy;
+use crate::syntax::tree::{Body, Policy, Shape};
+use crate::text::quoted;
+use crate::warnings::Warnings;
+use crate::{Chart, Diagnostic, Expr, Lint, Options, Rule, Severity, Source, lock};
+
+/// The most failed assertions that one compilation reports.
+const MAX_FAILURES: usize = 20;
+
+/// An accepted policy.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The machine.
+    pub chart: Chart,
+    /// What was measured and proved.
+    pub certificate: Certificate,
+    /// The rules by name, if the policy is made of rules.
+    pub rules: Vec<Rule>,
+    /// Warnings, in the order of the text.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What was measured and proved of a policy. `Display` is a one-line summary.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// How deeply repeats nest: 0 for a chart, the greatest for rules.
+    pub star_height: usize,
+    /// The states of the NFA: 0 for a chart, the greatest for rules.
+    pub nfa_states: usize,
+    /// The states of the chart.
+    pub dfa_states: usize,
+    /// The cap on `star_height`.
+    pub max_star_height: usize,
+    /// The cap on `nfa_states`.
+    pub max_nfa_states: usize,
+    /// The cap on `dfa_states`.
+    pub max_dfa_states: usize,
+    /// Whether some run comes to an end, or goes on proposing actions for ever.
+    pub progress: bool,
+    /// The assertions that were proved, as written.
+    pub assertions: Vec<String>,
+}
+
+impl fmt::Display for Certificate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { star_height, max_star_height, dfa_states, max_dfa_states, .. } = self;
+        write!(f, "star-height {star_height} ≤ {max_star_height}; {dfa_states} states ≤ {max_dfa_states}")
+    }
+}
+
+/// Why a policy was rejected. `Display` is the first error's message.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{first}")]
+pub struct Rejection {
+    first: Diagnostic,
+    more: Vec<Diagnostic>,
+}
+
+impl Rejection {
+    /// The first error.
+    #[must_use]
+    pub fn first(&self) -> &Diagnostic {
+        &self.first
+    }
+
+    /// One error for each mistake found. Only assertions and denied warnings come in numbers.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        std::iter::once(&self.first).chain(&self.more)
+    }
+}
+
+impl From<Diagnostic> for Rejection {
+    fn from(first: Diagnostic) -> Self {
+        Self { first, more: Vec::new() }
+    }
+}
+
+/// Compiles the text of a policy, and proves its assertions.
+///
+/// # Errors
+/// If the policy has a mistake, is past a limit, or raises a denied warning.
+pub fn compile(source: &Source, options: &Options) -> Result<Compiled, Rejection> {
+    let mut budget = Budget::for_compiling();
+    check(&parse_policy(source, &mut budget)?, options, &mut budget)
+}
+
+/// Compiles an expression, such as one from the builders.
+///
+/// # Errors
+/// Those of [`compile`].
+pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejection> {
+    let policy = Policy {
+        unused_fragments: Vec::new(),
+        ignored: Vec::new(),
+        shape: Shape::Single(Body::Expr(within_nesting(expr.clone())?)),
+        head: expr.span.clone(),
+        assertions: Vec::new(),
+    };
+    check(&policy, options, &mut Budget::for_compiling())
+}
+
+fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Compiled, Rejection> {
+    let placed = |error: Diagnostic| if error.places().is_empty() { error.at(policy.head.clone()) } else { error };
+    let mut warnings = Warnings::new(options);
+    let lowered = lower(policy, options, budget, &mut warnings).map_err(placed)?;
+    lock::check_size(&lowered.chart).map_err(placed)?;
+    let progress = makes_progress(&lowered.chart);
+    warn_about_whole(policy, &lowered, progress, &mut warnings);
+
+    let (mut errors, warnings): (Vec<_>, Vec<_>) =
+        warnings.finish().into_iter().partition(|it| it.severity() == Severity::Error);
+    // A misspelled event is the cause of any assertion that fails after it.
+    let misspelled = errors.iter().any(|error| *error.kind() == crate::Kind::Lint(Lint::MisspelledEvent));
+    for property in policy.assertions.iter().filter(|_| !misspelled) {
+        if errors.len() < MAX_FAILURES {
+            errors.extend(refute(property, &lowered.chart, &lowered.vocabulary, budget).map_err(placed)?);
+        }
+    }
+    if !errors.is_empty() {
+        return Err(Rejection { first: errors.remove(0), more: errors });
+    }
+    let certificate = Certificate {
+        star_height: lowered.star_height,
+        nfa_states: lowered.nfa_states,
+        dfa_states: lowered.chart.states.len(),
+        max_star_height: options.max_star_height.into(),
+        max_nfa_states: options.max_nfa_states.into(),
+        max_dfa_states: options.max_dfa_states.into(),
+        progress,
+        assertions: policy.assertions.iter().map(|property| property.text.clone()).collect(),
+    };
+    Ok(Compiled { chart: lowered.chart, certificate, rules: lowered.rules, warnings })
+}
+
+fn warn_about_whole(policy: &Policy, lowered: &Lowered, progress: bool, warnings: &mut Warnings<'_>) {
+    let chart = &lowered.chart;
+    for name in &policy.unused_fragments {
+        warnings.add(Lint::UnusedFragment, &format!("the fragment {} is never used", quoted(&name.text)), |warning| {
+            warning.at(name.span.clone()).with_help("use it or remove it; the events in it are no part of the policy")
+        });
+    }
+    let mut proposed = vec![false; chart.actions.len()];
+    for action in chart.edges.iter().filter_map(|edge| edge.as_ref()?.action) {
+        proposed[action.index()] = true;
+    }
+    for action in chart.actions().filter(|action| !proposed[action.index()]) {
+        let help = if chart.action_of(chart.start) == Some(action) {
+            "it is only on the start state, and starting is not a step; put an event before it"
+        } else {
+            "a `not` drops its actions, and so does a row that is always overridden or refused; move it, or remove it"
+        };
+        warnings.add(
+            Lint::UnusedAction,
+            &format!("no step proposes the action {}", quoted(chart.action_name(action))),
+            |warning| warning.at(lowered.vocabulary.action_spans[action.index()].clone()).with_help(help),
+        );
+    }
+    if !progress && !chart.actions.is_empty() {
+        let message = "the policy makes no progress: every run ends up in a loop that proposes nothing";
+        warnings.add(Lint::NoProgress, message, |warning| {
+            let trace = first_loop(chart).map_or(Vec::new(), |state| chart.shortest_traces().to(state));
+            warning
+                .at(policy.head.clone())
+                .with_trace(chart.spell(&trace))
+                .with_help("put an action in the loop that this trace enters, or give the loop an end")
+        });
+    }
+}

@@ -1,0 +1,89 @@
+//! A chart's manifest, which is its lock file, and the fingerprint that is the manifest's hash.
+//!
+//! Users store both, so the bytes written for a chart never change. `docs/formats.md` gives them.
+
+mod names;
+mod read;
+mod write;
+
+use std::fmt;
+
+pub(crate) use write::check_size;
+
+use crate::text::quoted;
+use crate::{Chart, Diagnostic, Kind, Source, diff};
+
+const FORMAT: &str = "policy-lock/1";
+
+/// The SHA-256 of a manifest. `Display` is lower-case hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    /// The hash of a manifest's text.
+    #[must_use]
+    pub fn of(manifest: &str) -> Self {
+        Self(hmac_sha256::Hash::hash(manifest.as_bytes()))
+    }
+
+    /// The hash's bytes.
+    #[must_use]
+    pub const fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl Chart {
+    /// The canonical manifest: the text of this chart's lock file.
+    #[must_use]
+    pub fn manifest(&self) -> String {
+        write::manifest(self)
+    }
+
+    /// The hash of [`Chart::manifest`].
+    #[must_use]
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&self.manifest())
+    }
+
+    /// Reads a lock file. The chart has the fingerprint of the one that was locked. It does not
+    /// know which events were ignored, or actions that no state or edge carried.
+    ///
+    /// # Errors
+    /// Unless the text is exactly a chart's manifest, but for a byte order mark and CRLF.
+    pub fn from_lock(lock: &Source) -> Result<Self, Diagnostic> {
+        read::chart(lock.whole_text()?)
+    }
+
+    /// Checks that `lock` is this chart's lock file.
+    ///
+    /// # Errors
+    /// If it is not, with a shortest run on which the two differ where there is one.
+    pub fn check_lock(&self, lock: &Source) -> Result<(), Diagnostic> {
+        if lock.whole_text()? == self.manifest() {
+            return Ok(());
+        }
+        let locked = Self::from_lock(lock)?;
+        let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file").with_help(
+            "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`",
+        );
+        Err(match diff(&locked, self)?.into_iter().min_by_key(|difference| difference.trace.len()) {
+            Some(difference) => {
+                let event = difference.trace.last().map_or(String::new(), |event| quoted(event));
+                let note =
+                    format!("on the last {event} the locked policy {}; this one {}", difference.old, difference.new);
+                error.with_trace(difference.trace).with_note(note)
+            }
+            None => error.with_note(
+                "both handle the same runs with the same actions, but their states, accepting flags or events differ, \
+                 so saved states would not open",
+            ),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Writes a chart's manifest. Every build hashes one, so it goes straight to text.
+
+use super::FORMAT;
+use super::names::escape;
+use crate::canonical::render_string;
+use crate::source::MAX_FILE_BYTES;
+use crate::{ActionId, Chart, Diagnostic, EventId, Kind};
+
+pub(super) fn manifest(chart: &Chart) -> String {
+    let mut text = String::new();
+    write(chart, &mut |pieces| {
+        for piece in pieces {
+            text.push_str(piece);
+        }
+    });
+    text
+}
+
+/// Long names on many edges could make a manifest too large to hash, or to read back.
+pub(crate) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
+    let mut bytes = 0_usize;
+    write(chart, &mut |pieces| {
+        for piece in pieces {
+            bytes = bytes.saturating_add(piece.len());
+        }
+    });
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::new(Kind::TableLimit, "the policy's manifest would be larger than 64 MiB")
+        .with_help("it spells out the names of every transition; shorten them, or split the policy"))
+}
+
+fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) {
+    let scalar = |name: &String| render_string(&escape(name));
+    let states: Vec<String> = chart.states.iter().map(|state| scalar(&state.name)).collect();
+    let events: Vec<String> = chart.events.iter().map(scalar).collect();
+    let actions: Vec<String> = chart.actions.iter().map(scalar).collect();
+    let action = |action: Option<ActionId>| action.map(|action| actions[action.index()].as_str());
+    // Keys go by their escaped bytes, which is not always the order of the names.
+    let mut keys: Vec<EventId> = chart.events().collect();
+    keys.sort_by_cached_key(|&event| escape(chart.event_name(event)));
+
+    line(&["events:", if events.is_empty() { " []\n" } else { "\n" }]);
+    for event in &events {
+        line(&["- ", event, "\n"]);
+    }
+    line(&["format: ", FORMAT, "\nstart: ", &states[chart.start.index()], "\n"]);
+    line(&["state_names: ", if chart.authored { "authored" } else { "generated" }, "\nstates:\n"]);
+    for state in chart.states() {
+        let accepting = if chart.is_accepting(state) { "true" } else { "false" };
+        line(&["- ", &states[state.index()], ":\n    accepting: ", accepting, "\n"]);
+        if let Some(action) = action(chart.action_of(state)) {
+            line(&["    action: ", action, "\n"]);
+        }
+        let row = chart.row(state);
+        line(&["    transitions:", if row.iter().all(Option::is_none) { " {}\n" } else { "\n" }]);
+        for &event in &keys {
+            let Some(edge) = row[event.index()] else { continue };
+            let (event, target) = (&events[event.index()], &states[edge.target.index()]);
+            match action(edge.action) {
+                Some(action) => {
+                    line(&["      ", event, ":\n        action: ", action, "\n        goto: ", target, "\n"]);
+                }
+                None => line(&["      ", event, ": ", target, "\n"]),
+            }
+        }
+    }
+}

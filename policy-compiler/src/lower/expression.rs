@@ -1,0 +1,81 @@
+//! An expression to its chart.
+
+use super::{Lowering, complement_lints};
+use crate::automata::subset::Dfa;
+use crate::automata::thompson::{Nfa, Thompson};
+use crate::chart::State;
+use crate::limits::check_cells;
+use crate::lower::vocabulary::Vocabulary;
+use crate::syntax::expr::{Expr, Node};
+use crate::syntax::tree::Span;
+use crate::text::quoted;
+use crate::{ActionId, Chart, Diagnostic, Edge, Kind, StateId};
+
+impl Lowering<'_, '_> {
+    pub(super) fn expression(&mut self, expr: &Expr) -> Result<Chart, Diagnostic> {
+        check_star_height(expr, self.options.max_star_height)?;
+        let mut thompson = Thompson::new(self.vocabulary, self.options, self.budget);
+        let (nfa, dfa) = thompson.compile(expr)?;
+        let chart = chart_of(&dfa, self.vocabulary)?;
+        if let Some((state, marked)) = &dfa.conflict {
+            return Err(ambiguous(&chart, &nfa, *state, marked, chart.spell(&dfa.kernels.trace(*state))));
+        }
+        complement_lints::check(expr, &chart, (&nfa, &dfa), &mut thompson, self.warnings)?;
+        self.star_height = self.star_height.max(expr.star_height());
+        self.nfa_states = self.nfa_states.max(nfa.states.len());
+        Ok(chart)
+    }
+}
+
+fn check_star_height(expr: &Expr, max: u16) -> Result<(), Diagnostic> {
+    let height = expr.star_height();
+    if height <= usize::from(max) {
+        return Ok(());
+    }
+    let mut outermost = expr;
+    while let Some(child) = outermost.node.children().iter().find(|child| child.star_height() == height) {
+        outermost = child;
+    }
+    let plus = matches!(*outermost.node, Node::Repeat { min: 1, .. });
+    Err(Diagnostic::new(Kind::StarHeight { height }, format!("star-height {height} exceeds max {max}"))
+        .at(outermost.span.clone())
+        .with_note(format!("this `{}` is the outermost of {height} nested loops", if plus { '+' } else { '*' }))
+        .with_help("remove a loop that adds nothing, as in `(X*)*`, write it as a `chart`, or raise `max_star_height`"))
+}
+
+/// The DFA without its dead state. The others keep their numbers as names.
+fn chart_of(dfa: &Dfa, vocabulary: &Vocabulary) -> Result<Chart, Diagnostic> {
+    let mut chart = vocabulary.empty_chart();
+    let (height, width) = (dfa.states.len() - usize::from(dfa.dead.is_some()), chart.events.len());
+    check_cells(height, width)?;
+    chart.edges = vec![None; height * width];
+    let alive = |number: usize| Some(number) != dfa.dead;
+    let id = |number: usize| StateId::new(number - usize::from(dfa.dead.is_some_and(|dead| dead < number)));
+    for (number, state) in dfa.states.iter().enumerate().filter(|&(number, _)| alive(number)) {
+        chart.states.push(State { name: format!("s{number}"), action: state.action, accepting: state.accepting });
+        for (event, target) in dfa.row(number).filter(|&(_, target)| alive(target)) {
+            let edge = Edge { target: id(target), action: dfa.states[target].action };
+            chart.edges[id(number).index() * width + event.index()] = Some(edge);
+        }
+    }
+    Ok(chart)
+}
+
+fn ambiguous(chart: &Chart, nfa: &Nfa, state: usize, marked: &[usize], trace: Vec<String>) -> Diagnostic {
+    let mut marks: Vec<&(ActionId, Span)> = marked.iter().filter_map(|&it| nfa.states[it].action.as_ref()).collect();
+    marks.sort_by_key(|(action, span)| (*action, span.start));
+    marks.dedup_by_key(|(action, _)| *action);
+    let actions = marks.iter().map(|(action, _)| chart.action_name(*action).to_owned()).collect();
+
+    marks.truncate(2);
+    let names: Vec<String> = marks.iter().map(|(action, _)| quoted(chart.action_name(*action))).collect();
+    let when = trace.last().map_or("at the start".to_owned(), |event| format!("after event {}", quoted(event)));
+    let message = format!("the policy is ambiguous: {when} (state s{state}) it could propose {}", names.join(" or "));
+    let mut error = Diagnostic::new(Kind::Ambiguous { state: format!("s{state}"), actions }, message);
+    for ((_, span), name) in marks.into_iter().zip(names) {
+        error = error.labelled(span.clone(), format!("proposes {name}"));
+    }
+    error
+        .with_trace(trace)
+        .with_help("put an event of its own before each action, as in `test(yes) ; act(x) | test(no) ; act(y)`")
+}

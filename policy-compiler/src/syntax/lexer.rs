@@ -1,0 +1,68 @@
+//! Text to tokens. Every character belongs to a token, so none is ever skipped.
+
+use super::escapes::quoted_name;
+use super::tree::Span;
+use crate::{Diagnostic, Kind};
+
+#[derive(Clone)]
+pub(super) enum TokenKind {
+    /// A bare name or a keyword: only the parser can tell.
+    Word,
+    Quoted(String),
+    Number,
+    /// Any other single character.
+    Symbol,
+    /// Reported when the parser gets here, so that an earlier mistake comes first.
+    Bad(Diagnostic),
+    End,
+}
+
+#[derive(Clone)]
+pub(super) struct Token<'a> {
+    pub(super) kind: TokenKind,
+    pub(super) text: &'a str,
+    pub(super) span: Span,
+}
+
+/// The first token at or after `offset`.
+pub(super) fn token_at(text: &str, mut offset: usize) -> Token<'_> {
+    let bytes = text.as_bytes();
+    let skip = |mut at: usize, belongs: fn(u8) -> bool| {
+        while at < bytes.len() && belongs(bytes[at]) {
+            at += 1;
+        }
+        at
+    };
+    let (kind, end) = loop {
+        if offset == bytes.len() {
+            break (TokenKind::End, offset);
+        }
+        match bytes[offset] {
+            b' ' | b'\t' | b'\x0c' | b'\r' | b'\n' => offset += 1,
+            b'#' => {
+                let end = skip(offset, |byte| byte != b'\n');
+                if let Some(at) = text[offset..end].trim_end().find('\r') {
+                    break (TokenKind::Bad(bare_carriage_return(offset + at)), end);
+                }
+                offset = end;
+            }
+            b'A'..=b'Z' | b'a'..=b'z' | b'_' => {
+                break (TokenKind::Word, skip(offset, |byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+            }
+            b'0'..=b'9' => break (TokenKind::Number, skip(offset, |byte| byte.is_ascii_digit())),
+            b'"' => match quoted_name(text, offset) {
+                Ok((name, end)) => break (TokenKind::Quoted(name), end),
+                Err(error) => break (TokenKind::Bad(error), bytes.len()),
+            },
+            _ => break (TokenKind::Symbol, offset + text[offset..].chars().next().map_or(0, char::len_utf8)),
+        }
+    };
+    Token { kind, text: &text[offset..end], span: offset..end }
+}
+
+/// An editor shows a new line there, while the comment would swallow it.
+fn bare_carriage_return(at: usize) -> Diagnostic {
+    Diagnostic::new(Kind::Parse, "a carriage return without a line feed does not end this comment")
+        .at(at..at + 1)
+        .with_help("save the file with LF or CRLF line ends")
+}

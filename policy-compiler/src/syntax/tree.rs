@@ -1,0 +1,112 @@
+//! A policy as it was written.
+
+use std::ops::Range;
+
+use super::expr::Expr;
+
+pub(crate) type Span = Range<usize>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+/// Where a name stands does not matter to what it means.
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+pub(crate) struct Policy {
+    pub(crate) unused_fragments: Vec<Name>,
+    pub(crate) ignored: Vec<Name>,
+    pub(crate) shape: Shape,
+    /// The first token after the declarations, for messages about the policy as a whole.
+    pub(crate) head: Span,
+    pub(crate) assertions: Vec<Property>,
+}
+
+pub(crate) struct Fragment {
+    pub(crate) name: Name,
+    pub(crate) expr: Expr,
+    pub(crate) used: bool,
+}
+
+pub(crate) enum Shape {
+    Single(Body),
+    Rules(Vec<(Name, Body)>),
+}
+
+pub(crate) enum Body {
+    Expr(Expr),
+    Chart(ChartText),
+    /// Only in a rule.
+    Enforced(Safety<Name>),
+}
+
+pub(crate) struct ChartText {
+    pub(crate) start: Name,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) states: Vec<StateLine>,
+}
+
+pub(crate) struct Row {
+    /// `None` is `any`.
+    pub(crate) from: Option<Vec<Name>>,
+    /// `None` is `else`.
+    pub(crate) on: Option<Vec<Name>>,
+    pub(crate) effect: Effect,
+    pub(crate) span: Span,
+}
+
+pub(crate) enum Effect {
+    Refuse,
+    Step { action: Option<Name>, goto: Option<Name> },
+}
+
+pub(crate) struct StateLine {
+    pub(crate) name: Name,
+    pub(crate) action: Option<Name>,
+    pub(crate) accept: bool,
+}
+
+pub(crate) struct Property {
+    pub(crate) claim: Claim,
+    /// As written, on one line.
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+pub(crate) enum Claim {
+    Safety(Safety<Letter>),
+    AlwaysReachable(Vec<Letter>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Letter {
+    Event(Name),
+    Action(Name),
+}
+
+/// `X requires Y`, `never X before Y`, or `never X after Y [until Z]`.
+pub(crate) struct Safety<L> {
+    pub(crate) relation: Relation,
+    pub(crate) x: Vec<L>,
+    pub(crate) y: Vec<L>,
+    pub(crate) z: Vec<L>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Requires,
+    Before,
+    After,
+}
+
+impl<L> Safety<L> {
+    pub(crate) fn letters(&self) -> impl Iterator<Item = &L> {
+        self.x.iter().chain(&self.y).chain(&self.z)
+    }
+}

@@ -118,8 +118,6 @@ fn a_nan_in_a_trigger_violates_every_clause_about_that_action() {
     let body = "TRIGGER { go WHEN n > 0 AND y > 0 stop }
                 GUARANTEE { ENSURE go [SOURCE:a] ENSURE go WHEN y == x OR x == 1 [SOURCE:b] ENSURE stop [SOURCE:c] }";
     let contracts = contracts(&[("", body)]);
-    let floats: Vec<_> = contracts.contracts[0].clauses.iter().map(|clause| clause.floats.clone()).collect();
-    assert_eq!(floats, [vec![2], vec![1, 2], vec![]]);
     assert_eq!(violated(&contracts, "go", &facts(0, 1.0, f64::NAN)), ["a", "b"]);
     assert!(violated(&contracts, "stop", &facts(0, 1.0, f64::NAN)).is_empty());
 }

@@ -10,8 +10,8 @@ use super::{Clause, Condition, Contract, Contracts, Log, LogOn, Trigger, code, h
 use crate::Diagnostic;
 use crate::text::quoted;
 
-/// One contract's triggers by action: where each is, and the float fields that its `WHEN` mentions.
-type Listed<'a> = BTreeMap<&'a str, (&'a Name<'a>, Vec<usize>)>;
+/// Where one contract lists each action.
+type Listed<'a> = BTreeMap<&'a str, &'a Name<'a>>;
 
 pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contracts, Diagnostic> {
     let mut names = BTreeMap::new();
@@ -39,13 +39,12 @@ fn contract(scope: &Scope<'_, '_>, written: &ast::Contract<'_>) -> Result<Contra
     let mut triggers = Vec::new();
     for event in &written.triggers {
         let action = &event.action;
-        if let Some((first, _)) = listed.get(action.text) {
+        if let Some(first) = listed.get(action.text) {
             return Err(code::duplicate_name(action.text, &action.range, &first.range)
                 .with_help("list the action once, and join its conditions with OR"));
         }
-        let mut floats = Vec::new();
-        let when = when(scope, event, &mut floats)?;
-        listed.insert(action.text, (action, floats));
+        let when = when(scope, event)?;
+        listed.insert(action.text, action);
         triggers.push(Trigger { action: action.text.to_owned(), when, range: action.range.clone() });
     }
     let mut clauses = Vec::new();
@@ -59,45 +58,34 @@ fn contract(scope: &Scope<'_, '_>, written: &ast::Contract<'_>) -> Result<Contra
     Ok(Contract { name: written.name.text.to_owned(), mode: written.mode, triggers, clauses, logs })
 }
 
-/// An event's condition. Its float fields join `floats`, which stays sorted and free of repeats.
-fn when(
-    scope: &Scope<'_, '_>,
-    event: &ast::Event<'_>,
-    floats: &mut Vec<usize>,
-) -> Result<Option<Condition>, Diagnostic> {
+fn when(scope: &Scope<'_, '_>, event: &ast::Event<'_>) -> Result<Option<Condition>, Diagnostic> {
     if let Some(arguments) = &event.arguments {
         return Err(code::ARGUMENTS
             .at(arguments, &format!("the action {} cannot take arguments", quoted(event.action.text)))
             .with_help("leave the parentheses empty, and test the data as fields after WHEN"));
     }
-    let Some(written) = &event.when else { return Ok(None) };
-    let checked = condition(scope, written, floats)?;
-    floats.sort_unstable();
-    floats.dedup();
-    Ok(Some(checked))
+    event.when.as_ref().map(|written| condition(scope, written)).transpose()
 }
 
 fn clause(scope: &Scope<'_, '_>, listed: &Listed<'_>, written: &ast::Clause<'_>) -> Result<Clause, Diagnostic> {
     let action = &written.event.action;
-    let Some((_, trigger_floats)) = listed.get(action.text) else {
+    if !listed.contains_key(action.text) {
         let cause = format!("this contract's TRIGGER does not list {}", quoted(action.text));
         return Err(missing_trigger(scope, action, &cause, &listed.keys().copied().collect::<Vec<_>>()));
-    };
-    let mut floats = trigger_floats.clone();
+    }
     Ok(Clause {
         kind: written.kind,
         action: action.text.to_owned(),
-        when: when(scope, &written.event, &mut floats)?,
+        when: when(scope, &written.event)?,
         text: token::on_one_line(&scope.text[written.range.clone()]),
         source: written.source.map(str::to_owned),
-        floats,
     })
 }
 
 fn log_on(scope: &Scope<'_, '_>, listed: &Listed<'_>, on: &Name<'_>) -> Result<LogOn, Diagnostic> {
     match (on.text, listed.get(on.text)) {
         ("violation", None) => Ok(LogOn::Violation),
-        ("violation", Some((action, _))) => Err(code::AMBIGUOUS_NAME
+        ("violation", Some(action)) => Err(code::AMBIGUOUS_NAME
             .at(&on.range, "'violation' could mean a violated clause or the action of that name")
             .labelled(action.range.clone(), "the action")
             .with_help("rename the action")),

@@ -6,16 +6,11 @@ use super::{Comparison, Condition, Operand, Type, code, hint, token};
 use crate::Diagnostic;
 use crate::text::quoted;
 
-/// Checks a condition, and appends the float fields that it mentions to `floats`.
-pub(super) fn condition(
-    scope: &Scope<'_, '_>,
-    written: &ast::Condition,
-    floats: &mut Vec<usize>,
-) -> Result<Condition, Diagnostic> {
+pub(super) fn condition(scope: &Scope<'_, '_>, written: &ast::Condition) -> Result<Condition, Diagnostic> {
     match written {
-        ast::Condition::All(parts) => list(scope, parts, floats).map(Condition::All),
-        ast::Condition::Any(parts) => list(scope, parts, floats).map(Condition::Any),
-        ast::Condition::Compare(left, comparison, right) => compare(scope, left, *comparison, right, floats),
+        ast::Condition::All(parts) => list(scope, parts).map(Condition::All),
+        ast::Condition::Any(parts) => list(scope, parts).map(Condition::Any),
+        ast::Condition::Compare(left, comparison, right) => compare(scope, left, *comparison, right),
         ast::Condition::Bare(alone) => Err(bare(scope, alone)),
         ast::Condition::Assignment(sign) => Err(code::CONDITION_FORM
             .at(sign, "'=' assigns, which a condition cannot do")
@@ -23,14 +18,10 @@ pub(super) fn condition(
     }
 }
 
-fn list(
-    scope: &Scope<'_, '_>,
-    parts: &[ast::Condition],
-    floats: &mut Vec<usize>,
-) -> Result<Vec<Condition>, Diagnostic> {
+fn list(scope: &Scope<'_, '_>, parts: &[ast::Condition]) -> Result<Vec<Condition>, Diagnostic> {
     let mut checked = Vec::with_capacity(parts.len());
     for part in parts {
-        checked.push(condition(scope, part, floats)?);
+        checked.push(condition(scope, part)?);
     }
     Ok(checked)
 }
@@ -40,10 +31,9 @@ fn compare(
     left: &ast::Operand,
     comparison: Comparison,
     right: &ast::Operand,
-    floats: &mut Vec<usize>,
 ) -> Result<Condition, Diagnostic> {
-    let (first, first_type) = operand(scope, left, floats)?;
-    let (second, second_type) = operand(scope, right, floats)?;
+    let (first, first_type) = operand(scope, left)?;
+    let (second, second_type) = operand(scope, right)?;
     let help = match (first_type, second_type) {
         (Type::Int | Type::Float, Type::Int | Type::Float) => None,
         _ if first_type != second_type => {
@@ -66,11 +56,7 @@ fn compare(
     Err(code::COMPARISON_TYPE.at(&(left.range.start..right.range.end), &cause).with_help(help))
 }
 
-fn operand(
-    scope: &Scope<'_, '_>,
-    written: &ast::Operand,
-    floats: &mut Vec<usize>,
-) -> Result<(Operand, Type), Diagnostic> {
+fn operand(scope: &Scope<'_, '_>, written: &ast::Operand) -> Result<(Operand, Type), Diagnostic> {
     let refuse = |code: code::Code, what: &str| {
         let cause = format!("{} is {what}, which a contract cannot hold", shown(scope, written));
         Err(code.at(&written.range, &cause).with_help(hint::PRECOMPUTE))
@@ -85,14 +71,11 @@ fn operand(
         Operand::Field(index) => scope.facts.fields[*index].kind,
         Operand::Value(value) => value.kind(),
     };
-    if let (Operand::Field(index), Type::Float) = (&operand, kind) {
-        floats.push(*index);
-    }
     Ok((operand, kind))
 }
 
 fn bare(scope: &Scope<'_, '_>, alone: &ast::Operand) -> Diagnostic {
-    let is_bool = match operand(scope, alone, &mut Vec::new()) {
+    let is_bool = match operand(scope, alone) {
         Err(error) if matches!(alone.form, Form::Call | Form::Subtraction) => return error,
         result => matches!(result, Ok((_, Type::Bool))),
     };

@@ -101,10 +101,11 @@ impl Contracts {
 
 fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut Outcome<'a>) {
     let Some(trigger) = contract.triggers.iter().find(|trigger| trigger.action == action) else { return };
-    let applies = trigger.when.as_ref().is_none_or(|when| mentions_nan(when, facts) || holds(when, facts));
+    let undecided = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
+    let applies = undecided || trigger.when.as_ref().is_none_or(|when| holds(when, facts));
     let mut violated = false;
     for clause in &contract.clauses {
-        if clause.action == action && is_violated(clause, applies, facts) {
+        if clause.action == action && (undecided || is_violated(clause, applies, facts)) {
             violated = true;
             outcome.violations.push((contract, clause));
         }
@@ -121,7 +122,7 @@ fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut 
 }
 
 fn is_violated(clause: &Clause, applies: bool, facts: &[Value]) -> bool {
-    if clause.floats.iter().any(|&index| is_nan(&facts[index])) {
+    if clause.when.as_ref().is_some_and(|when| mentions_nan(when, facts)) {
         return true;
     }
     applies && clause.when.as_ref().is_none_or(|when| holds(when, facts)) == (clause.kind == ClauseKind::Forbid)

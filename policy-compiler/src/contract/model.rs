@@ -136,9 +136,6 @@ pub struct Clause {
     pub text: String,
     /// The text of its source tag, without white space at either end.
     pub source: Option<String>,
-    /// Sorted indexes into [`Contracts::fields`] of the float fields that the clause or its trigger's
-    /// `WHEN` mentions. A NaN in any of them violates the clause.
-    pub floats: Vec<usize>,
 }
 
 /// Which truth value violates a clause.

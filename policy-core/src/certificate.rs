@@ -1,0 +1,34 @@
+//! What the build measured and proved.
+
+use core::fmt;
+
+/// What the build measured and proved of a policy.
+///
+/// `Display` is a summary such as `star-height 1 ≤ 3; 4 states ≤ 256`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// How deeply repeats nest: 0 for a chart, the greatest for rules.
+    pub star_height: usize,
+    /// The states of the NFA: 0 for a chart, the greatest for rules.
+    pub nfa_states: usize,
+    /// The states of the chart.
+    pub dfa_states: usize,
+    /// The cap on `star_height`.
+    pub max_star_height: usize,
+    /// The cap on `nfa_states`.
+    pub max_nfa_states: usize,
+    /// The cap on `dfa_states`.
+    pub max_dfa_states: usize,
+    /// Whether some run comes to an end, or goes on proposing actions for ever.
+    pub progress: bool,
+    /// The assertions that were proved, as written.
+    pub assertions: &'static [&'static str],
+}
+
+impl fmt::Display for Certificate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { star_height, max_star_height, dfa_states, max_dfa_states, .. } = self;
+        write!(f, "star-height {star_height} ≤ {max_star_height}; {dfa_states} states ≤ {max_dfa_states}")
+    }
+}

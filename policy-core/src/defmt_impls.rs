@@ -1,0 +1,67 @@
+//! The `defmt` feature.
+
+use defmt::{Format, Formatter, write};
+
+use crate::{Blocked, Decision, Definition, Fingerprint, Machine, Refusal, Symbol, Unhandled, UnknownName, Violation};
+
+impl<P: Definition, Gate> Format for Machine<P, Gate> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "Machine({=str})", self.state().name());
+    }
+}
+
+impl<P: Definition> Format for Unhandled<P> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "event '{=str}' is not handled in state '{=str}'", self.event.name(), self.state.name());
+    }
+}
+
+impl<P: Definition> Format for Blocked<P> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "action '{=str}' is blocked in state '{=str}'", self.action.name(), self.state.name());
+        for violation in self.outcome.violations() {
+            write!(f, "; {}", violation);
+        }
+    }
+}
+
+impl<P: Definition> Format for Refusal<P> {
+    fn format(&self, f: Formatter<'_>) {
+        match self {
+            Self::Unhandled(unhandled) => unhandled.format(f),
+            Self::Blocked(blocked) => blocked.format(f),
+        }
+    }
+}
+
+impl<P: Definition> Format for Decision<'_, P> {
+    fn format(&self, f: Formatter<'_>) {
+        let (before, after, action) = (self.before.name(), self.after.name(), self.action.map(Symbol::name));
+        write!(f, "{=str}: {}, {=str} -> {=str}, action {}", self.event.name(), self.status, before, after, action);
+    }
+}
+
+impl Format for Violation {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "contract {=str} ({}): {=str}", self.contract, self.mode, self.clause);
+    }
+}
+
+impl Format for UnknownName {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "unknown {=str} name", self.what);
+    }
+}
+
+impl Format for Fingerprint {
+    fn format(&self, f: Formatter<'_>) {
+        for byte in self.as_bytes() {
+            write!(f, "{=u8:02x}", byte);
+        }
+    }
+}
+
+/// Formats a generated enum. defmt's macros need `defmt` in scope, and here it is.
+pub fn format_str(f: Formatter<'_>, name: &str) {
+    write!(f, "{=str}", name);
+}

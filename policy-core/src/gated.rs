@@ -1,0 +1,113 @@
+//! A running policy whose actions a contract gates.
+
+use crate::symbol::Quoted;
+use crate::{Contract, Decision, Definition, GatedPolicy, Input, Machine, Outcome, Symbol, Unhandled, Violation};
+
+/// The [`Machine`] of a policy with a contract. It cannot be stepped without facts, except by
+/// [`step_ungated`](Machine::step_ungated).
+pub type GatedMachine<P> = Machine<P, Gated>;
+
+/// Marks a [`Machine`] whose policy has a contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Gated {}
+
+type Facts<'a, P> = <<P as Definition>::Contract as Contract>::Facts<'a>;
+
+/// A contract blocks the action that a step would propose. The machine has not moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("action {} is blocked in state {} by {}", Quoted(.action.name()), Quoted(.state.name()), .outcome.blockers())]
+#[non_exhaustive]
+pub struct Blocked<P: Definition> {
+    /// The state that the machine is still in.
+    pub state: P::State,
+    /// The event that would have proposed the action.
+    pub event: P::Event,
+    /// The action.
+    pub action: P::Action,
+    /// What the contracts said.
+    pub outcome: Outcome<P::Contract>,
+}
+
+/// Why a [`GatedMachine`] did not move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal<P: Definition> {
+    /// The current state does not handle the event.
+    #[error(transparent)]
+    Unhandled(#[from] Unhandled<P>),
+    /// A contract blocks the action.
+    #[error(transparent)]
+    Blocked(#[from] Blocked<P>),
+}
+
+impl<P: Definition> Refusal<P> {
+    /// Every violated clause, if a contract blocked the step.
+    pub fn violations(&self) -> impl Iterator<Item = &'static Violation> + Clone + use<P> {
+        let outcome = if let Self::Blocked(blocked) = self { Some(blocked.outcome) } else { None };
+        outcome.into_iter().flat_map(|outcome| outcome.violations())
+    }
+}
+
+/// A step's action, and what the contracts said if one lists it.
+type Permitted<P> = (Option<<P as Definition>::Action>, Option<Outcome<<P as Definition>::Contract>>);
+
+impl<P: GatedPolicy> Machine<P, Gated> {
+    /// Handles `event` if the contracts permit the action that it would propose, and returns that.
+    ///
+    /// To see advisory violations and `LOG` messages too, use [`decide`](Self::decide).
+    ///
+    /// # Errors
+    /// If the current state does not handle the event, or a contract blocks. Nothing changes then.
+    #[inline]
+    pub fn step(&mut self, event: P::Event, facts: &Facts<'_, P>) -> Result<Option<P::Action>, Refusal<P>> {
+        self.gate(event, facts).map(|(action, _)| action)
+    }
+
+    /// What [`step`](Self::step) would return, without moving.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event, or a contract blocks.
+    #[inline]
+    pub fn peek(&self, event: P::Event, facts: &Facts<'_, P>) -> Result<Option<P::Action>, Refusal<P>> {
+        { *self }.step(event, facts)
+    }
+
+    /// Steps, and returns a record of it for an audit log.
+    pub fn decide(&mut self, event: P::Event, facts: &Facts<'_, P>) -> Decision<'static, P> {
+        let before = self.state();
+        match self.gate(event, facts) {
+            Ok((action, outcome)) => Decision { outcome, ..Decision::handled(event, action, before, self.state()) },
+            Err(Refusal::Unhandled(_)) => Decision::not_handled(Input::Event(event), before),
+            Err(Refusal::Blocked(blocked)) => Decision::blocked(&blocked),
+        }
+    }
+
+    /// [`decide`](Self::decide) by an event's exact name. An unknown name changes nothing.
+    pub fn decide_name<'a>(&mut self, name: &'a str, facts: &Facts<'_, P>) -> Decision<'a, P> {
+        match P::Event::from_name(name) {
+            Some(event) => self.decide(event, facts),
+            None => Decision::not_handled(Input::Unknown(name), self.state()),
+        }
+    }
+
+    /// Handles `event` without asking the contracts, as when replaying steps that they permitted.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event. Nothing changes then.
+    #[inline]
+    pub fn step_ungated(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
+        self.advance(event)
+    }
+
+    #[inline]
+    fn gate(&mut self, event: P::Event, facts: &Facts<'_, P>) -> Result<Permitted<P>, Refusal<P>> {
+        let mut moved = *self;
+        let action = moved.advance(event)?;
+        let outcome = action.and_then(P::trigger).map(|trigger| P::Contract::check(trigger, facts));
+        if let (Some(action), Some(outcome)) = (action, outcome.filter(|outcome| !outcome.permitted())) {
+            return Err(Blocked { state: self.state(), event, action, outcome }.into());
+        }
+        *self = moved;
+        Ok((action, outcome))
+    }
+}

@@ -1,0 +1,62 @@
+//! Embed a fixed policy: checked during `cargo build`, and run from a const table with no `std`,
+//! no allocation and no panic.
+//!
+//! ```
+//! policy_core::policy!("test(ping) ; act(ack)");
+//!
+//! let mut machine = Machine::new();
+//! assert_eq!(machine.step(Event::Ping), Ok(Some(Action::Ack)));
+//! assert_eq!(machine.state(), State::S1);
+//! assert!(machine.step(Event::Ping).is_err()); // stays in s1
+//! ```
+//!
+//! Start at [`policy!`] and [`Machine`]. [`contract!`] adds conditions on data, and [`Policy`] is
+//! the bound for code that works with any policy.
+//!
+//! # Features
+//!
+//! Both work without `std`, and without a dependency of your own on those crates.
+//!
+//! - `serde`: enums serialize as their names, a [`Machine`] as its snapshot, and a [`Decision`] as
+//!   a record for an audit log.
+//! - `defmt`: enums, errors and machines implement `defmt::Format`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(
+    clippy::arithmetic_side_effects,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::string_slice,
+    clippy::unreachable,
+    clippy::unwrap_used
+)]
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+mod certificate;
+mod contract;
+mod decision;
+#[cfg(feature = "defmt")]
+mod defmt_impls;
+mod fingerprint;
+mod gated;
+mod machine;
+mod macros;
+mod policy;
+#[cfg(feature = "serde")]
+mod serde_impls;
+mod snapshot;
+mod symbol;
+
+pub use certificate::Certificate;
+pub use contract::{Contract, Mode, NoContract, Outcome, Violation};
+pub use decision::{Decision, Input, Reason, Status, Verdict};
+pub use fingerprint::Fingerprint;
+pub use gated::{Blocked, Gated, GatedMachine, Refusal};
+pub use machine::{Machine, Ungated, Unhandled};
+pub use policy::{Definition, GatedPolicy, Policy, PolicyState};
+pub use snapshot::{RestoreError, SNAPSHOT_LEN};
+pub use symbol::{Nothing, Symbol, UnknownName};

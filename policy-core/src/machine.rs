@@ -1,0 +1,175 @@
+//! A running policy.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+
+use crate::__private::{Cursor, bit};
+use crate::symbol::Quoted;
+use crate::{Decision, Definition, Input, Policy, PolicyState, Symbol};
+
+/// One run of a policy. It holds the current state and nothing else: one byte up to 256 states.
+///
+/// [`policy!`](crate::policy!) emits `Machine` as an alias of this. With a contract it is a
+/// [`GatedMachine`](crate::GatedMachine), whose steps take facts.
+///
+/// It is `Copy`, so take care to step the machine and not a copy of it.
+#[derive(Clone, Copy)]
+pub struct Machine<P: Definition, Gate = Ungated> {
+    cursor: P::Cursor,
+    gate: PhantomData<Gate>,
+}
+
+/// Marks a [`Machine`] whose policy has no contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ungated {}
+
+/// The current state does not handle an event. The machine has not moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("event {} is not handled in state {}", Quoted(.event.name()), Quoted(.state.name()))]
+#[non_exhaustive]
+pub struct Unhandled<P: Definition> {
+    /// The state that the machine is still in.
+    pub state: P::State,
+    /// The event that it refused.
+    pub event: P::Event,
+}
+
+impl<P: Definition> Unhandled<P> {
+    /// The rules that refused the event, by name. There are none unless the policy is made of rules.
+    pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
+        refusing_rules::<P>(self.state, self.event)
+    }
+}
+
+fn refusing_rules<P: Definition>(state: P::State, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone {
+    let cell = state.index().wrapping_mul(P::Event::ALL.len()).wrapping_add(event.index());
+    let first = cell.wrapping_mul(P::Rule::ALL.len());
+    P::Rule::ALL.iter().copied().filter(move |rule| bit(P::REFUSALS, first.wrapping_add(rule.index())))
+}
+
+impl<P: Definition, Gate> Machine<P, Gate> {
+    /// A machine in the start state. Starting is not a step, so it proposes nothing.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { cursor: P::START_CURSOR, gate: PhantomData }
+    }
+
+    /// A machine in `state`, for tests and for adopting existing data. To store a state, use
+    /// [`save`](Self::save).
+    #[must_use]
+    #[inline]
+    pub fn at(state: P::State) -> Self {
+        Self { cursor: Cursor::narrow(P::TABLE.cursor_of(state.index())), gate: PhantomData }
+    }
+
+    /// The current state.
+    #[must_use]
+    #[inline]
+    pub fn state(&self) -> P::State {
+        P::State::ALL.get(P::TABLE.state_of(self.cursor.widen())).copied().unwrap_or(P::START)
+    }
+
+    /// Goes back to the start state.
+    #[inline]
+    pub fn reset(&mut self) {
+        *self = Self::new();
+    }
+
+    /// Whether a run may end in the current state.
+    #[must_use]
+    pub fn is_accepting(&self) -> bool {
+        self.state().is_accepting()
+    }
+
+    /// Whether the current state handles no event, apart from ignored ones.
+    #[must_use]
+    pub fn is_final(&self) -> bool {
+        self.state().is_final()
+    }
+
+    /// The events that the current state handles, by name. A contract may still block some.
+    pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Gate> {
+        let state = self.state();
+        P::Event::ALL.iter().copied().filter(move |&event| state.next(event).is_some())
+    }
+
+    /// The rules that refuse `event` now, by name. There are none unless the policy is made of rules.
+    pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate> {
+        refusing_rules::<P>(self.state(), event)
+    }
+
+    /// The one step that all others are made of. It never branches on the table: a refused cell
+    /// holds the state that it is in.
+    #[inline]
+    pub(crate) fn advance(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
+        let (cursor, outcome) = P::TABLE.step(self.cursor.widen(), event.index());
+        self.cursor = Cursor::narrow(cursor);
+        let action = P::proposal(outcome);
+        if outcome > P::Action::ALL.len() { Err(Unhandled { state: self.state(), event }) } else { Ok(action) }
+    }
+}
+
+impl<P: Policy> Machine<P> {
+    /// Handles `event`, and returns the action that the step proposes, if any.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event. Nothing changes then.
+    #[inline]
+    pub fn step(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
+        self.advance(event)
+    }
+
+    /// What [`step`](Self::step) would return, without moving.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event.
+    #[inline]
+    pub fn peek(&self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
+        { *self }.step(event)
+    }
+
+    /// Steps, and returns a record of it for an audit log.
+    pub fn decide(&mut self, event: P::Event) -> Decision<'static, P> {
+        let before = self.state();
+        match self.step(event) {
+            Ok(action) => Decision::handled(event, action, before, self.state()),
+            Err(_) => Decision::not_handled(Input::Event(event), before),
+        }
+    }
+
+    /// [`decide`](Self::decide) by an event's exact name. An unknown name changes nothing.
+    pub fn decide_name<'a>(&mut self, name: &'a str) -> Decision<'a, P> {
+        match P::Event::from_name(name) {
+            Some(event) => self.decide(event),
+            None => Decision::not_handled(Input::Unknown(name), self.state()),
+        }
+    }
+}
+
+impl<P: Definition, Gate> Default for Machine<P, Gate> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Definition, Gate> fmt::Debug for Machine<P, Gate> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Machine").field(&self.state()).finish()
+    }
+}
+
+// Cursors of one state can differ in bits that mean nothing, so these go by the state.
+impl<P: Definition, Gate> PartialEq for Machine<P, Gate> {
+    fn eq(&self, other: &Self) -> bool {
+        self.state() == other.state()
+    }
+}
+
+impl<P: Definition, Gate> Eq for Machine<P, Gate> {}
+
+impl<P: Definition, Gate> Hash for Machine<P, Gate> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state().hash(hasher);
+    }
+}

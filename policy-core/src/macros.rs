@@ -1,0 +1,87 @@
+//! The macros that users call. They pass `$crate` along, so that a renamed dependency works.
+
+/// Compiles a policy during the build, and expands to its items. Wrap it in a `mod` to have several.
+///
+/// ```
+/// mod door {
+///     policy_core::policy!(
+///         "chart {
+///             start shut
+///             from shut on badge act(unlock) goto open
+///             from open on timeout goto shut
+///         }
+///         assert act(unlock) requires test(badge)"
+///     );
+/// }
+///
+/// let mut machine = door::Machine::new();
+/// assert_eq!(machine.step(door::Event::Badge), Ok(Some(door::Action::Unlock)));
+/// assert_eq!(machine.state(), door::State::Open);
+/// ```
+///
+/// The policy is a string literal or `file = "path"`. Paths are relative to your `Cargo.toml`, and
+/// an edit to a file rebuilds. `docs/language.md` has the language, and `docs/macro.md` more on
+/// what follows.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `max_star_height = N`, `max_nfa_states = N`, `max_dfa_states = N` | The caps: 3, 512 and 256 by default, at most 65,535. |
+/// | `derive(..)` | More derives for the enums. |
+/// | `rename("low-risk" = Low)` | The variant for a name. |
+/// | `allow(..)`, `deny(..)` | Silences warnings, or makes them errors. |
+/// | `lock = "path"` | Fails the build unless the policy matches this lock file. |
+/// | `migrate("path", old => new, ..)` | Restores snapshots of the version in this lock file. |
+/// | `contract = "path"` | Gates the actions. It also emits the items of [`contract!`](crate::contract!). |
+///
+/// | Reserved name | What it is |
+/// |---|---|
+/// | `State`, `Event`, `Action` | Enums, each a [`Symbol`](crate::Symbol). `State` is a [`PolicyState`](crate::PolicyState). |
+/// | `Machine` | [`Machine`](crate::Machine) or [`GatedMachine`](crate::GatedMachine) for this policy. |
+/// | `ThisPolicy` | The [`Policy`](crate::Policy) or [`GatedPolicy`](crate::GatedPolicy), for generic code. |
+/// | `TRANSITIONS`, `Transitions` | The table and its type, with `const fn lookup(state, event)`. |
+/// | `CERTIFICATE`, `FINGERPRINT` | A [`Certificate`](crate::Certificate) and a [`Fingerprint`](crate::Fingerprint). |
+/// | `Rule` | An enum of the rules, if there are any. |
+/// | `MailState` | For a chart rule `mail`, an enum of its states, with `MailState::of(state)`. |
+#[macro_export]
+macro_rules! policy {
+    ($($input:tt)*) => {
+        $crate::__private::policy! { @runtime $crate $($input)* }
+    };
+}
+
+/// Compiles contracts to plain comparisons, and expands to their items.
+///
+/// ```
+/// mod lift {
+///     policy_core::contract!(
+///         "CONTRACT Lift {
+///             CONTEXT { ENTITIES Cabin { load: int } }
+///             TRIGGER { depart }
+///             PROHIBITION { FORBID depart WHEN Cabin.load > 630 [SOURCE:overload] }
+///         }"
+///     );
+/// }
+///
+/// let facts = lift::Facts { cabin: lift::entities::Cabin { load: 700 } };
+/// let outcome = lift::check(lift::Trigger::Depart, &facts);
+/// assert!(!outcome.permitted());
+/// assert!(outcome.violations().map(|violation| violation.source).eq([Some("overload")]));
+/// ```
+///
+/// The source is a string literal or `file = "path"`, and the options are `rename(..)` and
+/// `derive(..)`, all as in [`policy!`]. `docs/contracts.md` has more.
+///
+/// | Reserved name | What it is |
+/// |---|---|
+/// | `Trigger` | An enum of the actions that a `TRIGGER` lists, and a [`Symbol`](crate::Symbol). |
+/// | `Facts` | A struct with a field for each named `ENTITIES` block, and the fields of unnamed ones. |
+/// | `entities` | A module with a struct for each named block. |
+/// | `check` | `fn(Trigger, &Facts) -> Outcome`. |
+/// | `Outcome` | [`Outcome`](crate::Outcome) for these contracts. |
+/// | `ThisContract` | The [`Contract`](crate::Contract), for generic code. |
+#[macro_export]
+macro_rules! contract {
+    ($($input:tt)*) => {
+        $crate::__private::contract! { @runtime $crate $($input)* }
+    };
+}

@@ -1,0 +1,71 @@
+//! The traits that [`policy!`](crate::policy!) implements.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use crate::__private::Tables;
+use crate::{Certificate, Contract, Fingerprint, NoContract, Symbol};
+
+/// What every policy has, with a contract or without. Only [`policy!`](crate::policy!) implements
+/// it, for the type `ThisPolicy`.
+pub trait Definition: Tables + Copy + Eq + Hash + Debug + Send + Sync + 'static {
+    /// The generated `State`.
+    type State: PolicyState<Event = Self::Event, Action = Self::Action>;
+    /// The generated `Event`.
+    type Event: Symbol;
+    /// The generated `Action`.
+    type Action: Symbol;
+    /// The generated `Rule`, or [`Nothing`](crate::Nothing) if the policy is not made of rules.
+    type Rule: Symbol;
+    /// The generated `ThisContract`, or [`NoContract`].
+    type Contract: Contract;
+
+    /// The state that a new machine is in.
+    const START: Self::State;
+    /// What the build measured and proved.
+    const CERTIFICATE: &'static Certificate;
+    /// What gives saved states their meaning.
+    const FINGERPRINT: &'static Fingerprint;
+}
+
+/// A policy without a contract: the bound for code that steps any [`Machine`](crate::Machine).
+///
+/// ```
+/// use policy_core::{Machine, Policy};
+///
+/// fn accepts<P: Policy>(run: &[P::Event]) -> bool {
+///     let mut machine = Machine::<P>::new();
+///     run.iter().all(|&event| machine.step(event).is_ok()) && machine.is_accepting()
+/// }
+///
+/// policy_core::policy!("test(open) ; test(close)");
+/// assert!(accepts::<ThisPolicy>(&[Event::Open, Event::Close]));
+/// assert!(!accepts::<ThisPolicy>(&[Event::Open]));
+/// ```
+pub trait Policy: Definition<Contract = NoContract> {}
+
+/// A policy with a contract: the bound for code that steps any [`GatedMachine`](crate::GatedMachine).
+pub trait GatedPolicy: Definition {
+    /// The trigger of the same name as `action`, if a contract lists it.
+    fn trigger(action: Self::Action) -> Option<<Self::Contract as Contract>::Trigger>;
+}
+
+/// The generated `State`, for generic code. The enum has these as `const fn`s of its own.
+pub trait PolicyState: Symbol {
+    /// The generated `Event`.
+    type Event;
+    /// The generated `Action`.
+    type Action;
+
+    /// The state after `event`, or `None` if this one refuses it.
+    fn next(self, event: Self::Event) -> Option<Self>;
+
+    /// The action that this state carries.
+    fn action(self) -> Option<Self::Action>;
+
+    /// Whether a run may end here.
+    fn is_accepting(self) -> bool;
+
+    /// Whether this state handles no event, apart from ignored ones.
+    fn is_final(self) -> bool;
+}

@@ -1,0 +1,160 @@
+//! What generated code needs, and nothing else may use. It can change in any release.
+
+mod optional_impls;
+mod table;
+
+use core::cmp::Ordering;
+use core::hash::Hash;
+
+#[cfg(feature = "defmt")]
+pub use defmt;
+pub use policy_macros::{contract, policy};
+#[cfg(feature = "serde")]
+pub use serde;
+
+pub use self::table::{Cells, Cursor, Shifts, Table};
+#[cfg(feature = "defmt")]
+pub use crate::defmt_impls::format_str;
+#[cfg(feature = "serde")]
+pub use crate::serde_impls::deserialize_symbol;
+pub use crate::{
+    __deserialize_name as deserialize_name, __format_name as format_name, __serialize_name as serialize_name,
+};
+use crate::{Certificate, Contract, Definition, Mode, Outcome, Symbol, UnknownName, Violation};
+
+pub trait Sealed {}
+
+pub trait Tables {
+    type Cursor: Cursor;
+    const START_CURSOR: Self::Cursor;
+    const TABLE: Table;
+    /// For each state, event and rule, one bit: whether the rule refuses.
+    const REFUSALS: &'static [u8];
+    const MIGRATIONS: &'static [Migration];
+
+    /// The action of that index, if there is one.
+    fn proposal(outcome: usize) -> Option<<Self as Definition>::Action>
+    where
+        Self: Definition;
+}
+
+#[derive(Debug)]
+pub struct Migration {
+    pub policy: crate::snapshot::PolicyId,
+    /// For each of that policy's states, the index of ours, or `REFUSE`.
+    pub states: &'static [u16],
+}
+
+pub const REFUSE: u16 = u16::MAX;
+
+pub trait Clauses {
+    type Marks: AsRef<[u32]> + AsMut<[u32]> + Copy + Eq + Hash + Send + Sync;
+    const BLOCKING: Self::Marks;
+    const CLAUSES: &'static [Violation];
+    const LOGS: &'static [&'static str];
+}
+
+#[inline]
+pub const fn outcome<C: Contract>(marks: C::Marks) -> Outcome<C> {
+    Outcome { marks }
+}
+
+#[must_use]
+pub const fn violation(
+    contract: &'static str,
+    clause: &'static str,
+    source: Option<&'static str>,
+    mode: Mode,
+) -> Violation {
+    Violation { contract, clause, source, mode }
+}
+
+#[must_use]
+pub const fn certificate(
+    sizes: [usize; 3],
+    caps: [usize; 3],
+    progress: bool,
+    assertions: &'static [&'static str],
+) -> Certificate {
+    Certificate {
+        star_height: sizes[0],
+        nfa_states: sizes[1],
+        dfa_states: sizes[2],
+        max_star_height: caps[0],
+        max_nfa_states: caps[1],
+        max_dfa_states: caps[2],
+        progress,
+        assertions,
+    }
+}
+
+#[must_use]
+pub const fn unknown_name(what: &'static str) -> UnknownName {
+    UnknownName { what }
+}
+
+/// `list.get(index).copied()`, which is not a `const fn` yet.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "the length is a constant only at the call")]
+#[expect(clippy::indexing_slicing, reason = "checked on the same line")]
+pub const fn get<T: Copy>(list: &[T], index: usize) -> Option<T> {
+    if index < list.len() { Some(list[index]) } else { None }
+}
+
+#[inline]
+pub const fn get_or<T: Copy>(list: &[T], index: usize, fallback: T) -> T {
+    if let Some(item) = get(list, index) { item } else { fallback }
+}
+
+#[must_use]
+#[inline]
+pub const fn bit(bits: &[u8], index: usize) -> bool {
+    get_or(bits, index / 8, 0) >> (index % 8) & 1 == 1
+}
+
+/// The little-endian `u16` of that index.
+#[must_use]
+#[inline]
+pub const fn word(words: &[u8], index: usize) -> usize {
+    u16::from_le_bytes(get_or(words.as_chunks().0, index, [0xff; 2])) as usize
+}
+
+/// `TRANSITIONS.lookup`, given indexes, since a generic `const fn` cannot ask for them.
+#[must_use]
+#[inline]
+pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::State, Option<P::Action>)> {
+    let (next, outcome) = P::TABLE.cell(state, event);
+    match get(P::State::ALL, next) {
+        Some(next) if outcome <= P::Action::ALL.len() => Some((next, get(P::Action::ALL, outcome))),
+        _ => None,
+    }
+}
+
+/// Finds a name in a perfect hash table from `phf_generator`.
+///
+/// `phf::Map` would do, but its fields change with a feature that any crate can turn on, its
+/// macro builds a second `syn`, and its lookup can keep a panic path.
+#[must_use]
+#[inline]
+pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], values: &[T]) -> Option<T> {
+    let hashes = phf_shared::hash(name, &key);
+    let &(d1, d2) = displacements.get((hashes.g as usize).checked_rem(displacements.len())?)?;
+    let slot = (phf_shared::displace(hashes.f1, hashes.f2, d1, d2) as usize).checked_rem(values.len())?;
+    values.get(slot).copied().filter(|value| value.name() == name)
+}
+
+/// Orders an `int` and a `float` exactly. A NaN is a violation by itself, so its order is moot.
+#[must_use]
+#[inline]
+#[expect(
+    clippy::cast_precision_loss,
+    clippy::cast_possible_truncation,
+    reason = "rounding keeps every order but a tie"
+)]
+pub fn order(int: i64, float: f64) -> Ordering {
+    match (int as f64).partial_cmp(&float) {
+        Some(Ordering::Equal) if float < i64::MAX as f64 => int.cmp(&(float as i64)),
+        Some(Ordering::Greater) => Ordering::Greater,
+        _ => Ordering::Less,
+    }
+}

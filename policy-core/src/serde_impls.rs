@@ -1,0 +1,185 @@
+//! The `serde` feature.
+
+use core::fmt::{self, Display};
+use core::marker::PhantomData;
+
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
+use serde::ser::{Serialize, SerializeSeq, SerializeStruct, Serializer};
+
+use crate::fingerprint::Hex;
+use crate::{
+    Certificate, Contract, Decision, Definition, Fingerprint, Machine, Outcome, RestoreError, SNAPSHOT_LEN, Symbol,
+    Violation,
+};
+
+/// Serializes a struct whose fields are these expressions.
+macro_rules! record {
+    ($serializer:expr, $name:literal { $($field:ident: $value:expr,)* }) => {{
+        let mut record = $serializer.serialize_struct($name, [$(stringify!($field)),*].len())?;
+        $(record.serialize_field(stringify!($field), &$value)?;)*
+        record.end()
+    }};
+}
+
+struct Text<T>(T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// Counts first, because formats such as postcard need a sequence's length ahead.
+struct List<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.0.clone().count()))?;
+        self.0.clone().try_for_each(|item| list.serialize_element(&item))?;
+        list.end()
+    }
+}
+
+impl<P: Definition> Serialize for Decision<'_, P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        record!(serializer, "Decision" {
+            event: self.event.name(),
+            status: self.status,
+            verdict: self.verdict,
+            action: self.action.map(Symbol::name),
+            before: self.before.name(),
+            after: self.after.name(),
+            reason: Text(self.reason),
+            rules: List(self.rules().map(Symbol::name)),
+            violations: List(self.violations()),
+            logs: List(self.logs()),
+            certificate: self.certificate,
+            fingerprint: self.fingerprint,
+        })
+    }
+}
+
+impl Serialize for Certificate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        record!(serializer, "Certificate" {
+            star_height: self.star_height,
+            nfa_states: self.nfa_states,
+            dfa_states: self.dfa_states,
+            max_star_height: self.max_star_height,
+            max_nfa_states: self.max_nfa_states,
+            max_dfa_states: self.max_dfa_states,
+            progress: self.progress,
+            assertions: self.assertions,
+        })
+    }
+}
+
+impl<C: Contract> Serialize for Outcome<C> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        record!(serializer, "Outcome" {
+            permitted: self.permitted(),
+            violations: List(self.violations()),
+            logs: List(self.logs()),
+        })
+    }
+}
+
+impl Serialize for Violation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        record!(serializer, "Violation" {
+            contract: self.contract,
+            clause: self.clause,
+            source: self.source,
+            mode: self.mode,
+        })
+    }
+}
+
+impl Serialize for Fingerprint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The snapshot: 32 hex digits in a format for people, such as JSON, and 16 bytes in any other.
+impl<P: Definition, Gate> Serialize for Machine<P, Gate> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let snapshot = self.save();
+        if serializer.is_human_readable() {
+            serializer.collect_str(&Hex(&snapshot))
+        } else {
+            serializer.serialize_bytes(&snapshot)
+        }
+    }
+}
+
+/// Goes through [`Machine::restore`], migrations included.
+impl<'de, P: Definition, Gate> Deserialize<'de> for Machine<P, Gate> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = SnapshotVisitor(PhantomData);
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(visitor)
+        } else {
+            deserializer.deserialize_bytes(visitor)
+        }
+    }
+}
+
+struct SnapshotVisitor<P, Gate>(PhantomData<(P, Gate)>);
+
+impl<'de, P: Definition, Gate> Visitor<'de> for SnapshotVisitor<P, Gate> {
+    type Value = Machine<P, Gate>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a snapshot of 16 bytes or 32 hex digits")
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Machine::restore(bytes).map_err(E::custom)
+    }
+
+    fn visit_str<E: de::Error>(self, hex: &str) -> Result<Self::Value, E> {
+        let is_snapshot = hex.len() == 32 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+        match u128::from_str_radix(hex, 16) {
+            Ok(number) if is_snapshot => self.visit_bytes(&number.to_be_bytes()),
+            _ => Err(E::invalid_value(Unexpected::Str(hex), &self)),
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Self::Value, A::Error> {
+        let (mut bytes, mut found) = ([0; SNAPSHOT_LEN], 0_usize);
+        while let Some(byte) = sequence.next_element()? {
+            if let Some(slot) = bytes.get_mut(found) {
+                *slot = byte;
+            }
+            found = found.saturating_add(1);
+        }
+        if found == SNAPSHOT_LEN {
+            self.visit_bytes(&bytes)
+        } else {
+            Err(de::Error::custom(RestoreError::WrongLength { found }))
+        }
+    }
+}
+
+/// Reads a generated enum from its name.
+///
+/// # Errors
+/// If there is no value of that name.
+pub fn deserialize_symbol<'de, T: Symbol, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    struct NameVisitor<T>(PhantomData<T>);
+
+    impl<T: Symbol> Visitor<'_> for NameVisitor<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a name from the policy")
+        }
+
+        fn visit_str<E: de::Error>(self, name: &str) -> Result<T, E> {
+            T::from_name(name).ok_or_else(|| E::invalid_value(Unexpected::Str(name), &self))
+        }
+    }
+
+    deserializer.deserialize_str(NameVisitor(PhantomData))
+}

@@ -1,0 +1,113 @@
+//! Saved states. Users store these bytes, so their format never changes: see `docs/formats.md`.
+
+use crate::fingerprint::Hex;
+use crate::{Definition, Machine, Symbol};
+
+/// The length of a snapshot in bytes.
+pub const SNAPSHOT_LEN: usize = 16;
+
+const VERSION: u8 = 1;
+
+/// The first bytes of a fingerprint.
+pub(crate) type PolicyId = [u8; 9];
+
+/// Why bytes could not be restored. Leave them as they are: another release may be able to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// There are not exactly 16 bytes.
+    #[error("a snapshot has 16 bytes, not {found}")]
+    WrongLength {
+        /// How many there are.
+        found: usize,
+    },
+    /// The bytes are all `00` or all `FF`: nothing was saved here.
+    #[error("there is no snapshot: the bytes are erased")]
+    Erased,
+    /// The checksum is wrong, or the state does not exist.
+    #[error("the snapshot is corrupt")]
+    Corrupt,
+    /// A later release wrote the snapshot.
+    #[error("the snapshot has the unknown format version {found}")]
+    UnknownVersion {
+        /// Its version.
+        found: u8,
+    },
+    /// The snapshot is of another policy, and no `migrate(..)` names that one.
+    #[error("the snapshot is of another policy, whose fingerprint starts with {}", Hex(.fingerprint_prefix))]
+    OtherPolicy {
+        /// The first bytes of that policy's fingerprint.
+        fingerprint_prefix: [u8; 9],
+    },
+    /// The snapshot is of another version, whose `migrate(..)` maps its state to `refuse`.
+    #[error("the snapshot is of another version of the policy, and the migration refuses its state")]
+    RefusedState,
+}
+
+impl<P: Definition, Gate> Machine<P, Gate> {
+    /// The current state, with what is needed to tell whose it is and that it is intact. The bytes
+    /// are the same on every target.
+    #[must_use]
+    pub fn save(&self) -> [u8; SNAPSHOT_LEN] {
+        let [low, high, ..] = (self.state().index() as u64).to_le_bytes();
+        let [p0, p1, p2, p3, p4, p5, p6, p7, p8] = id::<P>();
+        let body = [VERSION, p0, p1, p2, p3, p4, p5, p6, p7, p8, low, high];
+        let mut snapshot = [0; SNAPSHOT_LEN];
+        for (slot, byte) in snapshot.iter_mut().zip(body.iter().chain(&crc32(&body))) {
+            *slot = *byte;
+        }
+        snapshot
+    }
+
+    /// The machine that [`save`](Self::save) saved, under this policy or one that its `migrate(..)`
+    /// options name. Restoring is not a step, so it proposes nothing.
+    ///
+    /// # Errors
+    /// If the bytes are anything else. Each [`RestoreError`] says what.
+    pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
+        let snapshot: [u8; SNAPSHOT_LEN] =
+            bytes.try_into().map_err(|_| RestoreError::WrongLength { found: bytes.len() })?;
+        if snapshot == [0; SNAPSHOT_LEN] || snapshot == [0xff; SNAPSHOT_LEN] {
+            return Err(RestoreError::Erased);
+        }
+        // The checksum comes first, so that a flipped bit never passes for another version or policy.
+        let [body @ .., c0, c1, c2, c3] = snapshot;
+        if crc32(&body) != [c0, c1, c2, c3] {
+            return Err(RestoreError::Corrupt);
+        }
+        let [version, policy @ .., low, high] = body;
+        if version != VERSION {
+            return Err(RestoreError::UnknownVersion { found: version });
+        }
+        let saved = u16::from_le_bytes([low, high]);
+        let index = if policy == id::<P>() { saved } else { migrated::<P>(policy, saved)? };
+        P::State::ALL.get(usize::from(index)).map(|&state| Self::at(state)).ok_or(RestoreError::Corrupt)
+    }
+}
+
+fn id<P: Definition>() -> PolicyId {
+    const { if let Some(id) = P::FINGERPRINT.as_bytes().first_chunk() { *id } else { [0; 9] } }
+}
+
+fn migrated<P: Definition>(policy: PolicyId, saved: u16) -> Result<u16, RestoreError> {
+    let migration = P::MIGRATIONS.iter().find(|migration| migration.policy == policy);
+    let states = migration.ok_or(RestoreError::OtherPolicy { fingerprint_prefix: policy })?.states;
+    match states.get(usize::from(saved)) {
+        None => Err(RestoreError::Corrupt),
+        Some(&crate::__private::REFUSE) => Err(RestoreError::RefusedState),
+        Some(&index) => Ok(index),
+    }
+}
+
+/// CRC-32 as in zlib, bit by bit: a table would cost 1 KiB of flash to check 12 bytes.
+fn crc32(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = u32::MAX;
+    for &byte in bytes {
+        crc ^= u32::from(byte);
+        for _ in 0..8 {
+            crc = (crc >> 1) ^ if crc & 1 == 1 { 0xedb8_8320 } else { 0 };
+        }
+    }
+    (!crc).to_le_bytes()
+}

@@ -1,0 +1,121 @@
+//! What the generated enums have in common.
+
+use core::fmt::{self, Debug, Display, Write};
+use core::hash::Hash;
+use core::str::FromStr;
+
+use crate::__private::Sealed;
+
+/// An enum that a macro generated: states, events, actions, rules or triggers.
+///
+/// `Display` and `FromStr` use the names as the policy spells them. The enums have `ALL`, `name`
+/// and `from_name` of their own too, so only generic code needs this trait.
+pub trait Symbol:
+    Sealed + Copy + Ord + Hash + Debug + Display + FromStr<Err = UnknownName> + Send + Sync + 'static
+{
+    /// Every value, in order.
+    const ALL: &'static [Self];
+
+    /// The name as the policy spells it.
+    fn name(self) -> &'static str;
+
+    /// The value of exactly that name.
+    fn from_name(name: &str) -> Option<Self>;
+
+    /// The place in [`Symbol::ALL`]. An edit to the policy can change it, so do not store it.
+    fn index(self) -> usize;
+}
+
+/// A string is not the name of any value of a generated enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("unknown {what} name")]
+pub struct UnknownName {
+    pub(crate) what: &'static str,
+}
+
+/// An enum with no values: the rules of a policy that has none, or the triggers of [`NoContract`].
+///
+/// [`NoContract`]: crate::NoContract
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Nothing {}
+
+impl Sealed for Nothing {}
+
+impl Symbol for Nothing {
+    const ALL: &'static [Self] = &[];
+
+    fn name(self) -> &'static str {
+        match self {}
+    }
+
+    fn from_name(_: &str) -> Option<Self> {
+        None
+    }
+
+    fn index(self) -> usize {
+        match self {}
+    }
+}
+
+impl Display for Nothing {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {}
+    }
+}
+
+impl FromStr for Nothing {
+    type Err = UnknownName;
+
+    fn from_str(_: &str) -> Result<Self, UnknownName> {
+        Err(UnknownName { what: "rule or trigger" })
+    }
+}
+
+/// A name inside a message. It may come from outside, so it cannot start a line of a log or drive
+/// a terminal.
+pub(crate) struct Quoted<'a>(pub(crate) &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('\'')?;
+        for c in self.0.chars() {
+            if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+                c.escape_default().try_for_each(|c| f.write_char(c))?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        f.write_char('\'')
+    }
+}
+
+/// An enum of this crate whose values have stable names for logs.
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl $name {
+            /// The name in lower case, which is also what `Display` and `Serialize` give.
+            #[must_use]
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        $crate::__private::serialize_name!($name);
+        $crate::__private::format_name!($name);
+    };
+}
+pub(crate) use named_enum;

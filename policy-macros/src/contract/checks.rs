@@ -1,0 +1,101 @@
+//! The body of `check`: statements that set one bit of `marks` for each violated clause, then one
+//! for each message to log.
+
+use policy_compiler::contract::{ClauseKind, Contract, Contracts, LogOn, Mode, Trigger};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::conditions::Conditions;
+
+pub(super) struct Checks {
+    /// The statements for each trigger.
+    pub(super) arms: Vec<TokenStream>,
+    pub(super) clauses: Vec<TokenStream>,
+    pub(super) logs: Vec<TokenStream>,
+    /// The bits of enforced clauses.
+    pub(super) blocking: Vec<u32>,
+}
+
+/// The bits of one contract's first clause and first message.
+#[derive(Clone, Copy)]
+struct FirstBits {
+    clause: usize,
+    log: usize,
+}
+
+impl Checks {
+    pub(super) fn new(contracts: &Contracts, conditions: &mut Conditions<'_>, runtime: &TokenStream) -> Self {
+        let all = &contracts.contracts;
+        let clause_count: usize = all.iter().map(|contract| contract.clauses.len()).sum();
+        let log_count: usize = all.iter().map(|contract| contract.logs.len()).sum();
+        let mut checks = Self {
+            arms: vec![quote!(); contracts.triggers.len()],
+            clauses: Vec::new(),
+            logs: Vec::new(),
+            blocking: vec![0; (clause_count + log_count).div_ceil(32)],
+        };
+        for contract in all {
+            let first = FirstBits { clause: checks.clauses.len(), log: clause_count + checks.logs.len() };
+            checks.describe(contract, &conditions.text(&contract.name), runtime);
+            for trigger in &contract.triggers {
+                let arm = contracts.triggers.partition_point(|name| *name < trigger.action);
+                checks.arms[arm].extend(ask(contract, trigger, first, conditions));
+            }
+        }
+        checks
+    }
+
+    fn describe(&mut self, contract: &Contract, name: &TokenStream, runtime: &TokenStream) {
+        let option = quote!(::core::option::Option);
+        let mode = match contract.mode {
+            Mode::Enforced => quote!(Enforced),
+            Mode::Advisory => quote!(Advisory),
+            Mode::Audit => quote!(Audit),
+        };
+        for clause in &contract.clauses {
+            let (bit, text) = (self.clauses.len(), &clause.text);
+            self.blocking[bit / 32] |= u32::from(contract.mode == Mode::Enforced) << (bit % 32);
+            let source = clause.source.as_ref().map_or(quote!(#option::None), |tag| quote!(#option::Some(#tag)));
+            self.clauses.push(quote!(#runtime::__private::violation(#name, #text, #source, #runtime::Mode::#mode)));
+        }
+        self.logs.extend(contract.logs.iter().map(|log| log.message.to_token_stream()));
+    }
+}
+
+/// What one contract says about one of its triggers.
+fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mut Conditions<'_>) -> TokenStream {
+    let (undecided, applies) = (conditions.has_nan(trigger.when.as_ref()), conditions.holds(trigger.when.as_ref()));
+    let mut clauses = TokenStream::new();
+    for (bit, clause) in (first.clause..).zip(&contract.clauses).filter(|(_, clause)| clause.action == trigger.action) {
+        let (has_nan, holds) = (conditions.has_nan(clause.when.as_ref()), conditions.holds(clause.when.as_ref()));
+        let not = (clause.kind == ClauseKind::Ensure).then(|| quote!(!));
+        let mark = mark([bit], &quote!(broken));
+        clauses.extend(quote!({
+            let broken = undecided || #has_nan || applies && #not #holds;
+            violated |= broken;
+            #mark
+        }));
+    }
+    let logs = |on: LogOn| (first.log..).zip(&contract.logs).filter(move |(_, log)| log.on == on).map(|(bit, _)| bit);
+    let on_action = mark(logs(LogOn::Action(trigger.action.clone())), &quote!(applies));
+    let on_violation = (!clauses.is_empty()).then(|| mark(logs(LogOn::Violation), &quote!(violated)));
+    quote!({
+        let undecided = #undecided;
+        let applies = undecided || #applies;
+        let mut violated = false;
+        #clauses
+        #on_action
+        #on_violation
+        let _ = (applies, &mut violated);
+    })
+}
+
+/// Sets `bits`, which ascend, if `condition` holds.
+fn mark(bits: impl IntoIterator<Item = usize>, condition: &TokenStream) -> TokenStream {
+    let bits: Vec<usize> = bits.into_iter().collect();
+    let set = |bits: &[usize]| {
+        let (word, mask) = (bits[0] / 32, bits.iter().fold(0_u32, |mask, bit| mask | 1 << (bit % 32)));
+        quote!(marks[#word] |= if #condition { #mask } else { 0 };)
+    };
+    bits.chunk_by(|a, b| a / 32 == b / 32).map(set).collect()
+}

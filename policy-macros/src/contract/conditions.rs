@@ -1,0 +1,120 @@
+//! Conditions as Rust expressions, each safe to use as an operand.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use policy_compiler::contract::{Comparison, Condition, Contracts, Operand, Type, Value};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+/// Every integer up to this size is an `f64` exactly.
+const EXACT_IN_FLOAT: u64 = 1 << 53;
+
+pub(super) struct Conditions<'a> {
+    contracts: &'a Contracts,
+    /// The expression for each field.
+    places: &'a [TokenStream],
+    runtime: &'a TokenStream,
+    /// Strings by their number. Each is emitted once, however many clauses use it.
+    texts: BTreeMap<String, usize>,
+}
+
+impl<'a> Conditions<'a> {
+    pub(super) fn new(contracts: &'a Contracts, places: &'a [TokenStream], runtime: &'a TokenStream) -> Self {
+        Self { contracts, places, runtime, texts: BTreeMap::new() }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> TokenStream {
+        let next = self.texts.len();
+        let name = format_ident!("TEXT_{}", *self.texts.entry(text.to_owned()).or_insert(next));
+        quote!(#name)
+    }
+
+    /// The constants that [`Self::text`] named.
+    pub(super) fn texts(&self) -> TokenStream {
+        let (texts, names) = (self.texts.keys(), self.texts.values().map(|number| format_ident!("TEXT_{number}")));
+        quote!(#(const #names: &::core::primitive::str = #texts;)*)
+    }
+
+    /// No condition is true.
+    pub(super) fn holds(&mut self, condition: Option<&Condition>) -> TokenStream {
+        let (parts, operator) = match condition {
+            None => return quote!(true),
+            Some(Condition::Compare(left, comparison, right)) => return self.compare(left, *comparison, right),
+            Some(Condition::All(parts)) => (parts, quote!(&&)),
+            Some(Condition::Any(parts)) => (parts, quote!(||)),
+        };
+        balanced(&parts.iter().map(|part| self.holds(Some(part))).collect::<Vec<TokenStream>>(), &operator)
+    }
+
+    /// Whether a float field that the condition mentions is NaN.
+    pub(super) fn has_nan(&self, condition: Option<&Condition>) -> TokenStream {
+        let (mut floats, mut pending) = (BTreeSet::new(), Vec::from_iter(condition));
+        while let Some(condition) = pending.pop() {
+            match condition {
+                Condition::All(parts) | Condition::Any(parts) => pending.extend(parts),
+                Condition::Compare(left, _, right) => {
+                    for operand in [left, right] {
+                        if let (Operand::Field(field), Type::Float) = (operand, self.kind(operand)) {
+                            floats.insert(*field);
+                        }
+                    }
+                }
+            }
+        }
+        let tests = floats.into_iter().map(|field| &self.places[field]).map(|place| quote!(#place.is_nan()));
+        balanced(&tests.collect::<Vec<TokenStream>>(), &quote!(||))
+    }
+
+    fn compare(&mut self, left: &Operand, comparison: Comparison, right: &Operand) -> TokenStream {
+        let operator = match comparison {
+            Comparison::Eq => quote!(==),
+            Comparison::Ne => quote!(!=),
+            Comparison::Lt => quote!(<),
+            Comparison::Le => quote!(<=),
+            Comparison::Gt => quote!(>),
+            Comparison::Ge => quote!(>=),
+        };
+        let is_exact =
+            |int: &Operand| matches!(int, Operand::Value(Value::Int(int)) if int.unsigned_abs() <= EXACT_IN_FLOAT);
+        let (runtime, equal, f64) =
+            (self.runtime, quote!(::core::cmp::Ordering::Equal), quote!(::core::primitive::f64));
+        let (a, b) = (self.operand(left), self.operand(right));
+        match (self.kind(left), self.kind(right)) {
+            (Type::Int, Type::Float) if is_exact(left) => quote!(((#a as #f64) #operator #b)),
+            (Type::Float, Type::Int) if is_exact(right) => quote!((#a #operator (#b as #f64))),
+            (Type::Int, Type::Float) => quote!((#runtime::__private::order(#a, #b) #operator #equal)),
+            (Type::Float, Type::Int) => quote!((#equal #operator #runtime::__private::order(#b, #a))),
+            _ => quote!((#a #operator #b)),
+        }
+    }
+
+    fn kind(&self, operand: &Operand) -> Type {
+        match operand {
+            Operand::Field(field) => self.contracts.fields[*field].kind,
+            Operand::Value(value) => value.kind(),
+        }
+    }
+
+    fn operand(&mut self, operand: &Operand) -> TokenStream {
+        match operand {
+            Operand::Field(field) => self.places[*field].clone(),
+            Operand::Value(Value::Int(int)) => quote!((#int)),
+            Operand::Value(Value::Float(float)) => quote!((#float)),
+            Operand::Value(Value::Bool(bool)) => quote!(#bool),
+            Operand::Value(Value::String(text)) => self.text(text),
+        }
+    }
+}
+
+/// A chain of thousands would overflow rustc's stack. No parts are `false`.
+fn balanced(parts: &[TokenStream], operator: &TokenStream) -> TokenStream {
+    match parts {
+        [] => quote!(false),
+        [part] => part.clone(),
+        _ => {
+            let (left, right) = parts.split_at(parts.len() / 2);
+            let (left, right) = (balanced(left, operator), balanced(right, operator));
+            quote!((#left #operator #right))
+        }
+    }
+}

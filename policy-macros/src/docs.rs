@@ -1,0 +1,66 @@
+//! Rustdoc for generated items. Users' text goes only into code spans and blocks, where Markdown
+//! gives it no meaning.
+
+use policy_compiler::text::{printable, spelled};
+use policy_compiler::{Chart, Compiled, Source, StateId, Traces};
+
+const MOST_LINES: usize = 200;
+const MOST_LINE_CHARS: usize = 400;
+const MOST_TRACE_EVENTS: usize = 12;
+
+/// A name as a code span.
+pub(crate) fn code(name: &str) -> String {
+    let name = spelled(name);
+    let ticks = ticks_around(&name, 1);
+    format!("{ticks}{name}{ticks}")
+}
+
+/// More backticks than any run of them in `text`.
+fn ticks_around(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+/// Text as a code block that is no doctest, cut when long.
+pub(crate) fn block(text: &str) -> String {
+    let mut lines = text.trim_matches('\n').lines();
+    let show = |line: &str| {
+        let shown: String = line.chars().take(MOST_LINE_CHARS).collect();
+        printable(&shown.replace('\t', "    ")) + if shown.len() < line.len() { "...\n" } else { "\n" }
+    };
+    let mut body: String = lines.by_ref().take(MOST_LINES).map(show).collect();
+    body.extend(lines.next().map(|_| "...\n"));
+    let fence = ticks_around(&body, 3);
+    format!("{fence}text\n{body}{fence}")
+}
+
+pub(crate) fn machine(source: &Source, compiled: &Compiled) -> String {
+    let (text, table) = (block(source.text()), block(&compiled.chart.to_table(MOST_LINES)));
+    format!("One run of this policy.\n\n{text}{}\n\n# Transitions\n\n{table}", proved(compiled))
+}
+
+pub(crate) fn certificate(compiled: &Compiled) -> String {
+    format!("What the build measured and proved: {}.{}", compiled.certificate, proved(compiled))
+}
+
+fn proved(compiled: &Compiled) -> String {
+    match compiled.certificate.assertions.as_slice() {
+        [] => String::new(),
+        assertions => format!("\n\n# Proved\n\n{}", block(&assertions.join("\n"))),
+    }
+}
+
+/// What follows a state's name: its action, its flags, and the shortest way to it.
+pub(crate) fn state(chart: &Chart, traces: &Traces, state: StateId) -> String {
+    let (length, tail) = traces.tail(state, MOST_TRACE_EVENTS);
+    let events = tail.iter().map(|&event| code(chart.event_name(event))).collect::<Vec<String>>().join(", ");
+    let way = match length {
+        0 => " The machine starts here.".to_owned(),
+        _ if length == tail.len() => format!(" Shortest trace: {events}."),
+        _ => format!(" Shortest trace, of {length} events: ..., {events}."),
+    };
+    let action =
+        chart.action_of(state).map_or(String::new(), |it| format!(" Its action is {}.", code(chart.action_name(it))));
+    let accepting = if chart.is_accepting(state) { " It is accepting." } else { "" };
+    format!("{action}{accepting}{way}")
+}

@@ -1,0 +1,36 @@
+//! The macros of `policy-core`, which re-exports and documents them. Depend on that crate: the
+//! generated code needs it.
+
+#![forbid(unsafe_code)]
+
+mod contract;
+mod docs;
+mod files;
+mod input;
+mod naming;
+mod policy;
+mod report;
+mod rules;
+mod stored;
+mod symbols;
+mod table;
+
+use proc_macro::TokenStream;
+
+use crate::input::{Input, Macro};
+
+/// Compiles a policy. It is `policy_core::policy!`, for a crate that depends on both crates under
+/// their own names.
+#[proc_macro]
+pub fn policy(tokens: TokenStream) -> TokenStream {
+    let items = Input::parse(tokens.into(), Macro::Policy).and_then(|input| policy::expand(&input));
+    items.unwrap_or_else(report::errors).into()
+}
+
+/// Compiles contracts. It is `policy_core::contract!`, for a crate that depends on both crates
+/// under their own names.
+#[proc_macro]
+pub fn contract(tokens: TokenStream) -> TokenStream {
+    let items = Input::parse(tokens.into(), Macro::Contract).and_then(|input| contract::expand(&input));
+    items.unwrap_or_else(report::errors).into()
+}

@@ -1,0 +1,48 @@
+//! Emits what a policy made of rules adds: `Rule`, and an enum for each chart rule's states.
+
+use policy_compiler::Compiled;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Result;
+use syn::ext::IdentExt;
+
+use crate::docs::code;
+use crate::input::Input;
+use crate::naming::Naming;
+use crate::symbols::Enum;
+
+/// The items, and the type of the policy's rules.
+pub(crate) fn emit(compiled: &Compiled, input: &Input, naming: &mut Naming<'_>) -> Result<(TokenStream, TokenStream)> {
+    let runtime = &input.runtime;
+    if compiled.rules.is_empty() {
+        return Ok((quote!(), quote!(#runtime::Nothing)));
+    }
+    let rules = Enum::new("Rule", "rule", compiled.rules.iter().map(policy_compiler::Rule::name).collect(), naming)?;
+    let mut items = rules.emit(input, "The rules of the policy, by name.");
+    for (rule, variant) in compiled.rules.iter().zip(&rules.variants) {
+        let Some(names) = rule.state_names() else { continue };
+        let states = Enum::new(&format!("{}State", variant.unraw()), "state", names, naming)?;
+        items.extend(states.emit(input, &format!("The states of the rule {}, by name.", code(rule.name()))));
+        let (ident, first) = (&states.ident, &states.variants[0]);
+        let own = compiled.chart.states().map(|state| &states.variants[rule.state_index(state)]);
+        items.extend(quote! {
+            impl #ident {
+                /// The state that this rule is in while the policy is in `state`.
+                #[must_use]
+                #[inline]
+                pub const fn of(state: State) -> Self {
+                    #runtime::__private::get_or(&[#(Self::#own),*], state as ::core::primitive::usize, Self::#first)
+                }
+            }
+        });
+    }
+    Ok((items, quote!(Rule)))
+}
+
+/// For each state, event and rule, whether the rule refuses.
+pub(crate) fn refusals(compiled: &Compiled) -> proc_macro2::Literal {
+    let Compiled { chart, rules, .. } = compiled;
+    let states = chart.states().take(if rules.is_empty() { 0 } else { usize::MAX });
+    let cells = states.flat_map(|state| chart.events().map(move |event| (state, event)));
+    crate::table::bits(cells.flat_map(|(state, event)| rules.iter().map(move |rule| rule.refuses(state, event))))
+}

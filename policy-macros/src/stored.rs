@@ -1,0 +1,53 @@
+//! The options about what users have stored: `lock` and `migrate(..)`.
+
+use policy_compiler::{Chart, Fingerprint, StateId, migration};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, LitStr, Result};
+
+use crate::files::Loaded;
+use crate::input::Input;
+
+/// How many bytes of a fingerprint a snapshot holds.
+const ID_BYTES: usize = 9;
+
+fn load(path: &LitStr) -> Result<Loaded> {
+    Loaded::file(path, "; `policy lock FILE` prints a policy's lock file")
+}
+
+/// The items that tie the build to the lock files, and the expression for the migrations.
+pub(crate) fn check(chart: &Chart, fingerprint: Fingerprint, input: &Input) -> Result<(TokenStream, TokenStream)> {
+    let runtime = &input.runtime;
+    let mut dependencies = TokenStream::new();
+    if let Some(path) = &input.lock {
+        let lock = load(path)?;
+        chart.check_lock(&lock.source).map_err(|error| lock.error(&error))?;
+        dependencies.extend(lock.dependency);
+    }
+    let (mut migrations, mut known): (Vec<TokenStream>, Vec<Fingerprint>) = (Vec::new(), Vec::new());
+    for (path, overrides) in &input.migrations {
+        let lock = load(path)?;
+        let old = Chart::from_lock(&lock.source).map_err(|error| lock.error(&error))?;
+        let theirs = Fingerprint::of(lock.source.text());
+        if known.contains(&theirs) {
+            return Err(Error::new(
+                path.span(),
+                "an earlier `migrate(..)` has a lock file of the same policy\nhelp: keep one",
+            ));
+        }
+        if theirs == fingerprint && !overrides.states.is_empty() {
+            let message = "this is the lock file of the policy itself, whose snapshots are restored as they are\n\
+                           help: name the lock file of the other version";
+            return Err(Error::new(path.span(), message));
+        }
+        known.push(theirs);
+        let mapping = migration(&old, chart, overrides).map_err(|error| lock.error(&error))?;
+        let refuse = quote!(#runtime::__private::REFUSE);
+        let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
+        let states = mapping.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
+        let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
+        migrations.push(quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] }));
+        dependencies.extend(lock.dependency);
+    }
+    Ok((dependencies, quote!(&[#(#migrations),*])))
+}

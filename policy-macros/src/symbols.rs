@@ -1,0 +1,161 @@
+//! Emits an enum of names.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::quote;
+use syn::{Ident, Path};
+
+use crate::docs::code;
+use crate::input::Input;
+
+/// Up to this many names a `match` finds one faster than a hash does, and in less flash.
+const MOST_MATCHED: usize = 32;
+
+const DERIVED: [&str; 8] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
+
+pub(crate) struct Enum<'a> {
+    pub(crate) ident: Ident,
+    /// One of its values, in words: "event".
+    pub(crate) what: &'static str,
+    pub(crate) names: Vec<&'a str>,
+    pub(crate) variants: Vec<Ident>,
+}
+
+impl<'a> Enum<'a> {
+    pub(crate) fn new(
+        ident: &str,
+        what: &'static str,
+        names: Vec<&'a str>,
+        naming: &mut crate::naming::Naming<'_>,
+    ) -> syn::Result<Self> {
+        let variants = naming.variants(&format!("{what}s"), &names)?;
+        Ok(Self { ident: Ident::new(ident, Span::call_site()), what, names, variants })
+    }
+
+    /// The place of `value` in `ALL`. An enum with no values cannot be cast.
+    pub(crate) fn index_of(&self, value: &TokenStream) -> TokenStream {
+        if self.names.is_empty() {
+            quote!({ let _ = #value; 0_usize })
+        } else {
+            quote!((#value as ::core::primitive::usize))
+        }
+    }
+
+    /// The enum, with each variant documented by its name.
+    pub(crate) fn emit(&self, input: &Input, doc: &str) -> TokenStream {
+        self.emit_described(input, doc, |_| String::new())
+    }
+
+    pub(crate) fn emit_described(&self, input: &Input, doc: &str, describe: impl Fn(usize) -> String) -> TokenStream {
+        let Self { ident, what, names, variants } = self;
+        let runtime = &input.runtime;
+        let docs =
+            names.iter().enumerate().map(|(index, name)| format!("The {what} {}.{}", code(name), describe(index)));
+        let derives = input.derives.iter().filter(|path| !DERIVED.iter().any(|derived| last_is(path, derived)));
+        let optional = [
+            ("serde", "Serialize", "serialize_name"),
+            ("serde", "Deserialize", "deserialize_name"),
+            ("defmt", "Format", "format_name"),
+        ]
+        .into_iter()
+        .filter(|(owner, derive, _)| !input.derives.iter().any(|path| implements(path, owner, derive)))
+        .map(|(_, _, name)| Ident::new(name, Span::call_site()));
+        let (count, index, lookup) =
+            (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), self.lookup(runtime));
+        let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
+        quote! {
+            #[doc = #doc]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            #[derive(#(#derives),*)]
+            pub enum #ident {
+                #(#[doc = #docs] #variants,)*
+            }
+
+            impl #ident {
+                /// Every value, in order.
+                pub const ALL: [Self; #count] = [#(Self::#variants),*];
+
+                /// The name as it was written.
+                #[must_use]
+                #[inline]
+                pub const fn name(self) -> &'static #str {
+                    #runtime::__private::get_or(&[#(#names),*], #index, "")
+                }
+
+                /// The value of exactly that name.
+                #[must_use]
+                #[inline]
+                pub fn from_name(name: &#str) -> #option<Self> {
+                    #lookup
+                }
+            }
+
+            impl #runtime::__private::Sealed for #ident {}
+
+            impl #runtime::Symbol for #ident {
+                const ALL: &'static [Self] = &Self::ALL;
+
+                #[inline]
+                fn name(self) -> &'static #str {
+                    Self::name(self)
+                }
+
+                #[inline]
+                fn from_name(name: &#str) -> #option<Self> {
+                    Self::from_name(name)
+                }
+
+                #[inline]
+                fn index(self) -> ::core::primitive::usize {
+                    #index
+                }
+            }
+
+            impl ::core::fmt::Display for #ident {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.pad(Self::name(*self))
+                }
+            }
+
+            impl ::core::str::FromStr for #ident {
+                type Err = #runtime::UnknownName;
+
+                #[inline]
+                fn from_str(name: &#str) -> ::core::result::Result<Self, #runtime::UnknownName> {
+                    Self::from_name(name).ok_or(#runtime::__private::unknown_name(#what))
+                }
+            }
+
+            #(#runtime::__private::#optional!(#ident);)*
+        }
+    }
+
+    fn lookup(&self, runtime: &TokenStream) -> TokenStream {
+        let Self { names, variants, .. } = self;
+        if names.len() <= MOST_MATCHED {
+            return quote! {
+                match name {
+                    #(#names => ::core::option::Option::Some(Self::#variants),)*
+                    _ => ::core::option::Option::None,
+                }
+            };
+        }
+        let phf_generator::HashState { key, disps, map } = phf_generator::generate_hash(names);
+        let displacements = disps.iter().map(|(d1, d2)| quote!((#d1, #d2)));
+        let slots = map.iter().map(|&index| &variants[index]);
+        quote!(#runtime::__private::find_hashed(name, #key, &[#(#displacements),*], &[#(Self::#slots),*]))
+    }
+}
+
+fn last_is(path: &Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|last| last.ident == name)
+}
+
+/// Whether a derive such as `Serialize`, `serde::Serialize` or `serde_repr::Serialize_repr`, but
+/// not `rkyv::Serialize`, implements the trait of `owner`.
+fn implements(path: &Path, owner: &str, derive: &str) -> bool {
+    let mut segments = path.segments.iter().rev().map(|segment| segment.ident.to_string());
+    segments.next().is_some_and(|last| last.starts_with(derive))
+        && segments.next().is_none_or(|module| module.contains(owner))
+}

@@ -158,6 +158,12 @@ impl Chart {
         self.states[state.index()].accepting
     }
 
+    /// Whether `ignore` declares `event`, so that every state handles it and nothing moves.
+    #[must_use]
+    pub fn is_ignored(&self, event: EventId) -> bool {
+        self.ignored[event.index()]
+    }
+
     /// Whether `state` handles no event, apart from ignored ones.
     #[must_use]
     pub fn is_final(&self, state: StateId) -> bool {

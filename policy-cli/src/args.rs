@@ -1,0 +1,195 @@
+//! The command line. Comments on items here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use policy_compiler::{Lint, Options};
+
+use crate::exit::{Failure, Result};
+use crate::log::LogArgs;
+
+/// Check, draw, replay and compare policies without building a program
+#[derive(Debug, Parser)]
+#[command(name = "policy", version, after_help = "Exit code: 0 for yes, 1 for no, 2 if the command could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Compile policies and contracts, and print what was proved
+    Check(CheckArgs),
+    /// Print a policy's transition table
+    Show(PolicyArgs),
+    /// Print a policy as a diagram
+    Graph {
+        /// The language of the diagram
+        #[arg(long, default_value = "mermaid")]
+        format: GraphFormat,
+        #[command(flatten)]
+        policy: PolicyArgs,
+    },
+    /// Replay a log of events, or type them at a prompt
+    Run(RunArgs),
+    /// Compare what two policies do
+    Diff(DiffArgs),
+    /// Print a policy's lock file, whose SHA-256 is its fingerprint
+    Lock(PolicyArgs),
+    /// Ask contracts whether they permit an action
+    Eval(EvalArgs),
+    /// Write, hash or verify a canonical manifest
+    #[command(subcommand)]
+    Manifest(ManifestCommand),
+    /// Print a completion script
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct PolicyArgs {
+    /// A policy or a lock file, or - for stdin
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub options: CompileArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct CheckArgs {
+    /// Policies and contracts, or - for stdin
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// What the files hold [default: contract for *.contract, otherwise policy]
+    #[arg(long)]
+    pub format: Option<Language>,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: CompileArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArgs {
+    /// Print JSON Lines
+    #[arg(long)]
+    pub json: bool,
+    /// Print only the summary
+    #[arg(long, short)]
+    pub quiet: bool,
+    #[command(flatten)]
+    pub policy: PolicyArgs,
+    #[command(flatten)]
+    pub log: LogArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct DiffArgs {
+    /// A policy or a lock file, or - for stdin
+    pub old: PathBuf,
+    /// The policy or lock file that replaces it
+    pub new: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: CompileArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct EvalArgs {
+    /// A file of contracts, or - for stdin
+    pub file: PathBuf,
+    /// The action to ask about
+    #[arg(long, value_name = "NAME")]
+    pub action: String,
+    /// A JSON file such as {"Request": {"count": 30}}, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub facts: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ManifestCommand {
+    /// Read JSON or YAML and print its canonical text
+    Emit(ManifestArgs),
+    /// Print the SHA-256 of the canonical text
+    Hash(ManifestArgs),
+    /// Succeed only if the bytes are already canonical
+    Verify {
+        /// A manifest, or - for stdin
+        file: PathBuf,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct ManifestArgs {
+    /// JSON or YAML, or - for stdin
+    pub file: PathBuf,
+    /// The language of the file [default: by extension]
+    #[arg(long)]
+    pub format: Option<ManifestFormat>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum GraphFormat {
+    Mermaid,
+    Dot,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Language {
+    Policy,
+    Contract,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum ManifestFormat {
+    Json,
+    Yaml,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Limits and warnings")]
+pub struct CompileArgs {
+    /// How deeply repeats may nest
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_star_height)]
+    max_star_height: u16,
+    /// How many NFA states one expression may need
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_nfa_states)]
+    max_nfa_states: u16,
+    /// How many states the machine may need
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_dfa_states)]
+    max_dfa_states: u16,
+    /// Leave out these warnings
+    #[arg(long, value_name = "WARNING", value_delimiter = ',', value_parser = lint())]
+    allow: Vec<Lint>,
+    /// Reject a policy that raises these warnings
+    #[arg(long, value_name = "WARNING", value_delimiter = ',', value_parser = lint(), hide_possible_values = true)]
+    deny: Vec<Lint>,
+}
+
+fn lint() -> impl TypedValueParser<Value = Lint> {
+    PossibleValuesParser::new(Lint::ALL.iter().map(|lint| lint.name()))
+        .try_map(|name| Lint::from_name(&name).ok_or("unknown warning"))
+}
+
+impl CompileArgs {
+    pub fn to_options(&self) -> Result<Options> {
+        if let Some(lint) = self.allow.iter().find(|lint| self.deny.contains(lint)) {
+            return Err(Failure::new(format!("`{lint}` is both allowed and denied"), "keep one"));
+        }
+        let mut options = Options::default();
+        options.max_star_height = self.max_star_height;
+        options.max_nfa_states = self.max_nfa_states;
+        options.max_dfa_states = self.max_dfa_states;
+        options.allow.extend(&self.allow);
+        options.deny.extend(&self.deny);
+        Ok(options)
+    }
+}

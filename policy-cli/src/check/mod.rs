@@ -1,0 +1,94 @@
+//! `policy check`.
+
+mod record;
+
+use std::path::{Path, PathBuf};
+
+use policy_compiler::contract::{self, Contracts};
+use policy_compiler::text::printable;
+use policy_compiler::{Compiled, Diagnostic, Options, Source, compile};
+
+use crate::args::{CheckArgs, Language};
+use crate::exit::{Exit, Failure, Result};
+use crate::terminal::{self, GOOD, counted};
+use crate::{input, json};
+
+enum Verdict {
+    Policy(Compiled),
+    Contracts(Contracts),
+    Rejected(Vec<Diagnostic>),
+}
+
+pub fn check(args: &CheckArgs) -> Result<Exit> {
+    input::stdin_at_most_once(args.files.iter().map(PathBuf::as_path))?;
+    let options = args.options.to_options()?;
+    args.files.iter().try_fold(Exit::Yes, |worst, path| Ok(worst.max(check_file(path, args, &options)?)))
+}
+
+fn check_file(path: &Path, args: &CheckArgs, options: &Options) -> Result<Exit> {
+    let source = match input::source(path) {
+        Ok(source) => source,
+        Err(failure) => {
+            if let (true, Failure::CouldNotRun { problem, .. }) = (args.json, &failure) {
+                json::print(&record::unreadable(path, problem))?;
+            }
+            return Ok(failure.report());
+        }
+    };
+    let by_extension = if input::extension(path) == "contract" { Language::Contract } else { Language::Policy };
+    let verdict = judge(&source, args.format.unwrap_or(by_extension), options);
+    let exit = diagnose(&verdict, &source);
+    match (&verdict, args.json) {
+        (_, true) => json::print(&record::checked(path, &source, &verdict))?,
+        (Verdict::Policy(compiled), _) => terminal::print(&policy_lines(path, compiled))?,
+        (Verdict::Contracts(contracts), _) => terminal::print(&contract_lines(path, contracts))?,
+        (Verdict::Rejected(_), _) => {}
+    }
+    Ok(exit)
+}
+
+fn judge(source: &Source, language: Language, options: &Options) -> Verdict {
+    match language {
+        Language::Policy => compile(source, options)
+            .map_or_else(|rejection| Verdict::Rejected(rejection.errors().cloned().collect()), Verdict::Policy),
+        Language::Contract => {
+            contract::compile(source).map_or_else(|error| Verdict::Rejected(vec![error]), Verdict::Contracts)
+        }
+    }
+}
+
+fn diagnose(verdict: &Verdict, source: &Source) -> Exit {
+    match verdict {
+        Verdict::Rejected(errors) => return Failure::rejected(source, errors).report(),
+        Verdict::Policy(compiled) => {
+            for warning in &compiled.warnings {
+                terminal::warning(&terminal::render(warning, source));
+            }
+        }
+        Verdict::Contracts(contracts) if contracts.contracts.is_empty() => {
+            let name = source.name().unwrap_or_default();
+            terminal::warning(&format!("{name}: the file holds no contract\nhelp: write a CONTRACT in it"));
+        }
+        Verdict::Contracts(_) => {}
+    }
+    Exit::Yes
+}
+
+fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
+    let certificate = &compiled.certificate;
+    let mut lines = vec![format!("{}: {GOOD}ok{GOOD:#}: {certificate}", input::name(path))];
+    lines.extend(certificate.assertions.iter().map(|assertion| format!("  proved: {}", printable(assertion))));
+    lines
+}
+
+fn contract_lines(path: &Path, all: &Contracts) -> Vec<String> {
+    let (contracts, facts) =
+        (counted(all.contracts.len() as u64, "contract"), counted(all.fields.len() as u64, "fact"));
+    let mut lines = vec![format!("{}: {GOOD}ok{GOOD:#}: {contracts}; {facts}", input::name(path))];
+    for contract in &all.contracts {
+        let clauses = counted(contract.clauses.len() as u64, "clause");
+        let actions = terminal::listed(contract.triggers.iter().map(|trigger| trigger.action.clone()));
+        lines.push(format!("  {} ({}): {clauses} on {actions}", contract.name, contract.mode.name()));
+    }
+    lines
+}

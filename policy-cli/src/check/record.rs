@@ -1,0 +1,109 @@
+//! The lines of `policy check --json`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use policy_compiler::contract::{Contract, Contracts};
+use policy_compiler::{Chart, Compiled, Diagnostic, Kind, Place, Rule, Severity, Source, StateId};
+use serde_json::{Value, json};
+
+use super::Verdict;
+
+pub(super) fn unreadable(path: &Path, message: &str) -> Value {
+    json!({ "file": path.to_string_lossy(), "error": "unreadable", "message": message, "diagnostics": [] })
+}
+
+pub(super) fn checked(path: &Path, source: &Source, verdict: &Verdict) -> Value {
+    let (mut record, diagnostics): (Value, &[Diagnostic]) = match verdict {
+        Verdict::Policy(compiled) => (json!({ "chart": chart(compiled) }), &compiled.warnings),
+        Verdict::Contracts(all) => (contracts(all), &[]),
+        Verdict::Rejected(errors) => (rejection(&errors[0], source), errors),
+    };
+    record["file"] = path.to_string_lossy().into();
+    record["diagnostics"] = diagnostics.iter().map(|it| diagnostic(it, source)).collect();
+    record
+}
+
+fn chart(Compiled { chart, certificate, rules, .. }: &Compiled) -> Value {
+    json!({
+        "star_height": certificate.star_height,
+        "nfa_states": certificate.nfa_states,
+        "dfa_states": certificate.dfa_states,
+        "progress": certificate.progress,
+        "assertions": certificate.assertions,
+        "fingerprint": chart.fingerprint().to_string(),
+        "start": chart.state_name(chart.start()),
+        "events": chart.events().map(|event| chart.event_name(event)).collect::<Value>(),
+        "actions": chart.actions().map(|action| chart.action_name(action)).collect::<Value>(),
+        "rules": rules.iter().map(Rule::name).collect::<Value>(),
+        "states": chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect::<Value>(),
+    })
+}
+
+fn state(chart: &Chart, state: StateId) -> Value {
+    let (mut on, mut proposes) = (BTreeMap::new(), BTreeMap::new());
+    for (event, edge) in chart.edges(state) {
+        on.insert(chart.event_name(event), chart.state_name(edge.target));
+        proposes.extend(edge.action.map(|action| (chart.event_name(event), chart.action_name(action))));
+    }
+    json!({
+        "action": chart.action_of(state).map(|action| chart.action_name(action)),
+        "accepting": chart.is_accepting(state),
+        "priority": chart.priority(state),
+        "on": on,
+        "proposes": proposes,
+    })
+}
+
+fn contracts(all: &Contracts) -> Value {
+    let contract = |contract: &Contract| {
+        let triggers: Value = contract.triggers.iter().map(|trigger| trigger.action.as_str()).collect();
+        json!({ "name": contract.name, "mode": contract.mode.name(), "triggers": triggers })
+    };
+    json!({
+        "contracts": all.contracts.iter().map(contract).collect::<Value>(),
+        "facts": all.fields.iter().map(|field| (field.to_string(), field.kind.name())).collect::<Value>(),
+    })
+}
+
+/// The first error, with what its kind knows.
+fn rejection(error: &Diagnostic, source: &Source) -> Value {
+    let mut record = match error.kind() {
+        Kind::StarHeight { height } => json!({ "star_height": height }),
+        Kind::NfaLimit { states } => json!({ "nfa_states": states }),
+        Kind::Ambiguous { state, actions } => json!({ "state": state, "actions": actions }),
+        _ => json!({}),
+    };
+    record["error"] = error.kind().code().into();
+    record["message"] = error.message().into();
+    if let Some(trace) = error.trace() {
+        record["trace"] = trace.into();
+    }
+    if let Some(place) = error.places().first() {
+        let start = source.position(place.range.start);
+        (record["line"], record["column"]) = (start.line.into(), start.column.into());
+    }
+    record
+}
+
+fn diagnostic(diagnostic: &Diagnostic, source: &Source) -> Value {
+    let place = |place: &Place| {
+        let (start, end) = (source.position(place.range.start), source.position(place.range.end));
+        json!({
+            "line": start.line,
+            "column": start.column,
+            "end_line": end.line,
+            "end_column": end.column,
+            "label": place.label,
+        })
+    };
+    json!({
+        "severity": if diagnostic.severity() == Severity::Error { "error" } else { "warning" },
+        "code": diagnostic.kind().code(),
+        "message": diagnostic.message(),
+        "places": diagnostic.places().iter().map(place).collect::<Value>(),
+        "trace": diagnostic.trace(),
+        "notes": diagnostic.notes(),
+        "help": diagnostic.help(),
+    })
+}

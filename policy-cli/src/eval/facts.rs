@@ -1,0 +1,116 @@
+//! Reads a file of facts, such as `{"Request": {"count": 30}}`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::Path;
+
+use policy_compiler::Source;
+use policy_compiler::contract::{Field, Type, Value};
+use policy_compiler::text::{nearest, quoted};
+
+use crate::exit::{Failure, Result};
+use crate::input;
+use crate::json::{self, Members};
+
+const MOST_BYTES: u64 = 64 << 20;
+const SHAPE: &str = r#"facts are one JSON object, such as {"Request": {"count": 30}}"#;
+
+/// One value for each field, in order.
+pub(super) fn read(path: &Path, fields: &[Field]) -> Result<Vec<Value>> {
+    let facts = |source: Source| {
+        let root = Object::parse(&source, source.text())?;
+        let mut entities = BTreeMap::new();
+        let fact = |field: &Field| {
+            let Some(entity) = &field.entity else { return root.fact(field) };
+            if !entities.contains_key(entity) {
+                entities.insert(entity.clone(), Object::parse(&source, root.member(entity, field)?)?);
+            }
+            entities[entity].fact(field)
+        };
+        fields.iter().map(fact).collect()
+    };
+    text(input::open(path)?).and_then(facts).map_err(|failure| failure.at(input::name(path)))
+}
+
+fn text(reader: impl Read) -> Result<Source> {
+    match io::read_to_string(input::decoded(reader).take(MOST_BYTES + 1)) {
+        Ok(text) if text.len() as u64 > MOST_BYTES => Err(Failure::new("the file is larger than 64 MiB", SHAPE)),
+        Ok(text) => Ok(Source::new(&text)),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+            Err(Failure::new("the file is not UTF-8", "save it as UTF-8"))
+        }
+        Err(error) => Err(Failure::unreadable(&error)),
+    }
+}
+
+/// A JSON object whose keys are distinct. Its text and its values are slices of the source.
+struct Object<'a> {
+    source: &'a Source,
+    text: &'a str,
+    members: BTreeMap<String, &'a str>,
+}
+
+impl<'a> Object<'a> {
+    fn parse(source: &'a Source, text: &'a str) -> Result<Self> {
+        let mut object = Self { source, text, members: BTreeMap::new() };
+        let Members(members) = serde_json::from_str(text).map_err(|error| {
+            let failure = Failure::new(json::cause(&error), SHAPE);
+            // Only the root can have bad syntax, so the parser's position is one in the file.
+            if error.is_data() {
+                object.place(text, failure)
+            } else {
+                failure.at(format_args!("line {} col {}", error.line(), error.column().max(1)))
+            }
+        })?;
+        for (key, value) in members {
+            if object.members.contains_key(&key) {
+                return Err(
+                    object.place(value.get(), Failure::new(format!("{} is given twice", quoted(&key)), "keep one"))
+                );
+            }
+            object.members.insert(key, value.get());
+        }
+        Ok(object)
+    }
+
+    fn place(&self, part: &str, failure: Failure) -> Failure {
+        failure.at(self.source.position(part.as_ptr().addr() - self.source.text().as_ptr().addr()))
+    }
+
+    /// The member `key`, which `field` needs.
+    fn member(&self, key: &str, field: &Field) -> Result<&'a str> {
+        self.members.get(key).copied().ok_or_else(|| {
+            let help = match nearest(key, self.members.keys().map(String::as_str)) {
+                Some(written) => format!("write {} instead of {}", quoted(key), quoted(written)),
+                None => format!("add {} to this object; every declared fact is needed", quoted(key)),
+            };
+            self.place(self.text, Failure::new(format!("the fact {} is missing", quoted(&field.to_string())), help))
+        })
+    }
+
+    fn fact(&self, field: &Field) -> Result<Value> {
+        let text = self.member(&field.name, field)?;
+        // Of all JSON values only numbers parse as numbers, and an integer parses as a float too.
+        let (value, help) = match field.kind {
+            Type::Int => {
+                (text.parse().ok().map(Value::Int), "write a 64-bit integer without quotes, point or exponent")
+            }
+            Type::Float => (
+                text.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::Float),
+                "write a finite number without quotes",
+            ),
+            Type::Bool => (text.parse().ok().map(Value::Bool), "write true or false without quotes"),
+            Type::String => (
+                serde_json::from_str::<String>(text).ok().map(|string| Value::String(string.into())),
+                "write text in double quotes",
+            ),
+        };
+        value.ok_or_else(|| {
+            let (name, kind) = (quoted(&field.to_string()), field.kind.name());
+            self.place(
+                text,
+                Failure::new(format!("the fact {name} must have the type {kind}, but is {}", quoted(text)), help),
+            )
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Files that the command line names, where `-` is stdin.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use policy_compiler::text::printable;
+use policy_compiler::{Chart, Rule, Source, compile};
+
+use crate::args::CompileArgs;
+use crate::exit::{Failure, Result};
+use crate::terminal;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call a file.
+pub fn name(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".to_owned() } else { printable(&path.to_string_lossy()) }
+}
+
+/// The extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A second reader of stdin would find it empty.
+pub fn stdin_at_most_once<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    if paths.into_iter().filter(|path| is_stdin(path)).count() > 1 {
+        return Err(Failure::new("two inputs would both come from stdin", "give the path of a file for one of them"));
+    }
+    Ok(())
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| unreadable(path, &error))?))
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure::unreadable(error).at(name(path))
+}
+
+/// Drops a byte order mark, and turns the UTF-16 that one announces into UTF-8.
+pub fn decoded(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+pub fn source(path: &Path) -> Result<Source> {
+    Source::read(&name(path), open(path)?).map_err(|error| unreadable(path, &error))
+}
+
+/// A policy, from its text or from its lock file.
+pub struct Policy {
+    pub chart: Chart,
+    pub rules: Vec<Rule>,
+    pub is_lock: bool,
+}
+
+impl Policy {
+    /// Reads and compiles a file, and shows its warnings.
+    pub fn load(path: &Path, options: &CompileArgs) -> Result<Self> {
+        let options = options.to_options()?;
+        let source = source(path)?;
+        // Every lock file begins so and no policy does, which tells them apart on stdin too.
+        if extension(path) == "lock" || source.text().starts_with("events:") {
+            let chart = Chart::from_lock(&source).map_err(|error| Failure::rejected(&source, [&error]))?;
+            return Ok(Self { chart, rules: Vec::new(), is_lock: true });
+        }
+        let compiled = compile(&source, &options).map_err(|errors| Failure::rejected(&source, errors.errors()))?;
+        for warning in &compiled.warnings {
+            terminal::warning(&terminal::render(warning, &source));
+        }
+        Ok(Self { chart: compiled.chart, rules: compiled.rules, is_lock: false })
+    }
+}

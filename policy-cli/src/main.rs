@@ -1,0 +1,61 @@
+//! The `policy` command. It does input, output and exit codes; `policy-compiler` has the analyses.
+
+mod args;
+mod check;
+mod diff;
+mod eval;
+mod exit;
+mod input;
+mod json;
+mod log;
+mod manifest;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use policy_compiler::text::printable;
+
+use args::{Cli, Command, GraphFormat};
+use exit::{Exit, Result};
+use input::Policy;
+
+fn main() -> ExitCode {
+    let exit = execute(parse_arguments().command).unwrap_or_else(|failure| failure.report());
+    ExitCode::from(exit as u8)
+}
+
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes a wrong argument as it is, so let it find the mistake again in harmless text.
+        let harmless = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        Cli::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
+}
+
+fn execute(command: Command) -> Result<Exit> {
+    let text = match command {
+        Command::Check(args) => return check::check(&args),
+        Command::Run(args) => return run::run(&args),
+        Command::Diff(args) => return diff::diff(&args),
+        Command::Eval(args) => return eval::eval(&args),
+        Command::Manifest(command) => manifest::manifest(&command)?,
+        Command::Show(args) => Policy::load(&args.file, &args.options)?.chart.to_table(usize::MAX),
+        Command::Lock(args) => Policy::load(&args.file, &args.options)?.chart.manifest(),
+        Command::Graph { policy, format } => {
+            let chart = Policy::load(&policy.file, &policy.options)?.chart;
+            match format {
+                GraphFormat::Mermaid => chart.to_mermaid(),
+                GraphFormat::Dot => chart.to_dot(),
+            }
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "policy", &mut script);
+            String::from_utf8_lossy(&script).into_owned()
+        }
+    };
+    terminal::print_exactly(&text)?;
+    Ok(Exit::Yes)
+}

@@ -1,0 +1,40 @@
+//! Writes decisions as they are made.
+
+use std::io::Write;
+
+use indicatif::ProgressBar;
+
+use super::decision::Decision;
+use crate::exit::{Failure, Result};
+use crate::json;
+
+const BATCH_BYTES: usize = 64 << 10;
+
+pub(super) struct Output {
+    json: bool,
+    unbuffered: bool,
+    progress: ProgressBar,
+    stdout: anstream::Stdout,
+    /// Whole lines only, so that the progress bar never lands in the middle of one.
+    pending: Vec<u8>,
+}
+
+impl Output {
+    pub(super) fn new(json: bool, unbuffered: bool, progress: ProgressBar) -> Self {
+        Self { json, unbuffered, progress, stdout: anstream::stdout(), pending: Vec::new() }
+    }
+
+    pub(super) fn write(&mut self, decision: &Decision<'_>) -> Result<()> {
+        let written =
+            if self.json { json::write(&mut self.pending, decision) } else { writeln!(self.pending, "{decision}") };
+        written.map_err(|error| Failure::unwritable(&error))?;
+        if self.unbuffered || self.pending.len() >= BATCH_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        let written = self.progress.suspend(|| self.stdout.write_all(&self.pending).and_then(|()| self.stdout.flush()));
+        written.map_err(|error| Failure::unwritable(&error))?;
+        self.pending.clear();
+        Ok(())
+    }
+}

@@ -30,12 +30,16 @@ pub(super) fn read(
             return Err(ragged(record.len(), width).at_line(line));
         }
         let cell = |place: usize| trim(&record[place]);
-        let row =
-            Row { line, event: cell(places.event), key: places.key.map(cell), state: places.state.map_or(&[], cell) };
+        let row = Row {
+            line,
+            event: cell(places.event),
+            key: places.key.map_or(&[], cell),
+            state: places.state.map_or(&[], cell),
+        };
         if row.event.is_empty() {
             return Err(columns::empty(wanted.event, "column").at_line(line));
         }
-        if let (Some([]), Some(name)) = (row.key, wanted.key) {
+        if let ([], Some(name)) = (row.key, wanted.key) {
             return Err(columns::empty(name, "column").at_line(line));
         }
         visit(&row)?;
@@ -67,6 +71,11 @@ fn ragged(cells: usize, width: usize) -> Failure {
     )
 }
 
+#[cold]
+fn is_blank(record: &ByteRecord) -> bool {
+    record.iter().all(|cell| trim(cell).is_empty())
+}
+
 /// A cell without the white space around it.
 #[inline]
 fn trim(cell: &[u8]) -> &[u8] {
@@ -74,6 +83,7 @@ fn trim(cell: &[u8]) -> &[u8] {
     if is_tight { cell } else { trim_slowly(cell) }
 }
 
+#[cold]
 fn trim_slowly(cell: &[u8]) -> &[u8] {
     let Ok(text) = str::from_utf8(cell) else { return cell.trim_ascii() };
     // The parser takes quotes for part of the cell when a space comes before them.
@@ -117,7 +127,8 @@ impl<R: Read> Records<R> {
                 let failure = Failure::new("a double quote in this row is never closed", "close it, or remove it");
                 return Err(failure.at_line(line));
             }
-            if record.iter().any(|cell| !trim(cell).is_empty()) {
+            // Most rows begin with a letter or a digit, which settles it at once.
+            if record.as_slice().first().is_some_and(u8::is_ascii_alphanumeric) || !is_blank(record) {
                 return Ok(Some(line));
             }
         }

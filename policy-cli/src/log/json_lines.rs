@@ -20,13 +20,8 @@ pub(super) fn read(
     while let Some((line, text)) = lines.next_line()? {
         if !text.is_empty() {
             let Columns { event, key, state } = fields(text, wanted, is_first).map_err(|it| it.at_line(line))?;
-            let state = state.unwrap_or_default();
-            visit(&Row {
-                line,
-                event: event.as_bytes(),
-                key: key.as_deref().map(str::as_bytes),
-                state: state.as_bytes(),
-            })?;
+            let (key, state) = (key.unwrap_or_default(), state.unwrap_or_default());
+            visit(&Row { line, event: event.as_bytes(), key: key.as_bytes(), state: state.as_bytes() })?;
             is_first = false;
         }
     }

@@ -34,7 +34,7 @@ impl<R: Read> Lines<R> {
 
 impl<'a> Row<'a> {
     pub fn of_line(line: u64, event: &'a str) -> Self {
-        Self { line, event: event.as_bytes(), key: None, state: &[] }
+        Self { line, event: event.as_bytes(), key: &[], state: &[] }
     }
 }
 

@@ -64,8 +64,8 @@ fn delimiter(text: &str) -> std::result::Result<u8, &'static str> {
 pub struct Row<'a> {
     pub line: u64,
     pub event: &'a [u8],
-    /// `None` without `--key-column`.
-    pub key: Option<&'a [u8]>,
+    /// Empty without `--key-column`, and only then.
+    pub key: &'a [u8],
     /// Empty if the row gives none.
     pub state: &'a [u8],
 }

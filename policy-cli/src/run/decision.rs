@@ -57,7 +57,7 @@ impl<'a> Decision<'a> {
         });
         Self {
             line: row.line,
-            key: row.key.map(|key| String::from_utf8_lossy(key).into_owned()),
+            key: (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned()),
             event: name,
             status: match (event, edge) {
                 (None, _) => Status::UnknownEvent,

@@ -1,6 +1,8 @@
 //! `policy run`.
 
+mod batches;
 mod decision;
+mod machines;
 mod output;
 mod replay;
 mod summary;
@@ -48,9 +50,17 @@ fn read_log(replay: &mut Replay<'_>, layout: &Layout<'_>, args: &RunArgs) -> Res
     let reader = input::open(path)?;
     let length = file_length(path);
     let progress = length.filter(|&length| length >= LONG_FILE_BYTES).map_or_else(ProgressBar::hidden, progress_bar);
-    // A pipe may stay silent for hours, so its decisions do not wait for a buffer to fill.
-    let mut output = Output::new(args.json, length.is_none(), progress.clone());
-    let read = layout.read(progress.wrap_read(reader), |row| step(replay, row, (!args.quiet).then_some(&mut output)));
+    // A pipe may stay silent for hours, so its decisions do not wait for a batch or a buffer to fill.
+    let is_live = length.is_none() && !args.quiet;
+    let mut output = Output::new(args.json, is_live, progress.clone());
+    let read = if is_live {
+        layout.read(reader, |row| step(replay, row, Some(&mut output)))
+    } else {
+        batches::read(layout, progress.wrap_read(reader), |rows| {
+            replay.prepare(rows);
+            rows.iter().try_for_each(|row| step(replay, row, (!args.quiet).then_some(&mut output)))
+        })
+    };
     output.flush()?;
     read.map_err(|failure| failure.at(input::name(path)))
 }

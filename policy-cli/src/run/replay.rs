@@ -5,6 +5,7 @@ use policy_compiler::text::quoted;
 use policy_compiler::{Chart, Edge, EventId, StateId};
 
 use super::decision::Decision;
+use super::machines::Machines;
 use crate::exit::{Failure, Result};
 use crate::input::Policy;
 use crate::log::{Row, text};
@@ -37,7 +38,7 @@ pub(super) struct Replay<'a> {
     /// A row of events for each state.
     cells: Vec<Cell>,
     /// A log without keys has one machine, under the empty key.
-    machines: HashMap<Box<[u8]>, StateId>,
+    machines: Machines,
 }
 
 impl<'a> Replay<'a> {
@@ -50,19 +51,19 @@ impl<'a> Replay<'a> {
             first_refusals: Vec::new(),
             events: chart.events().map(|event| (chart.event_name(event).as_bytes(), event)).collect(),
             cells: chart.states().flat_map(row).collect(),
-            machines: HashMap::default(),
+            machines: Machines::new(),
         }
+    }
+
+    /// Makes the steps of these rows faster.
+    pub(super) fn prepare(&self, rows: &[Row<'_>]) {
+        self.machines.prefetch(rows.iter().map(|row| row.key));
     }
 
     #[inline]
     pub(super) fn step(&mut self, row: &Row<'_>) -> Result<Step> {
-        let key = row.key.unwrap_or_default();
-        let state = if let Some(state) = self.machines.get_mut(key) {
-            state
-        } else {
-            text(key)?;
-            self.machines.entry(key.into()).or_insert(first_state(&self.policy.chart, row.state)?)
-        };
+        let state =
+            self.machines.state(row.key, || text(row.key).and_then(|_| first_state(&self.policy.chart, row.state)))?;
         let mut step = Step { before: *state, event: self.events.get(row.event).copied(), edge: None };
         if let Some(event) = step.event {
             let cell = &mut self.cells[state.index() * self.events.len() + event.index()];
@@ -85,12 +86,12 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn machine_count(&self) -> u64 {
-        self.machines.len() as u64
+        self.machines.count() as u64
     }
 
     /// The state of the one machine of a log without keys.
     pub(super) fn unkeyed_state(&self) -> StateId {
-        self.machines.get(&b""[..]).copied().unwrap_or(self.policy.chart.start())
+        self.machines.get(&[]).unwrap_or(self.policy.chart.start())
     }
 }
 

@@ -1,0 +1,130 @@
+//! The state of each key's machine.
+//!
+//! With many keys a replay mostly waits for memory: in a `HashMap`, a million keys take five to ten
+//! times as long as parsing the log. This table can fetch the entries of many keys at once, which
+//! a `HashMap` does not offer. It probes linearly and is at most half full, so every search ends.
+
+use std::hash::{BuildHasher, Hasher};
+use std::hint::black_box;
+use std::num::NonZeroU16;
+
+use foldhash::quality::RandomState;
+use policy_compiler::StateId;
+
+/// How many keys [`Machines::prefetch`] takes. Their entries fit in the fastest cache.
+pub(super) const PREFETCHED: usize = 128;
+/// Fewer keys stay in the cache by themselves.
+const CACHED_KEYS: usize = 8192;
+/// How much a comparison of two keys reads, however short they are.
+const COMPARED_BYTES: usize = 32;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Where the key is in `Machines::keys`.
+    start: usize,
+    length: u32,
+    /// Bits of the key's hash, which spare reading most other keys.
+    tag: NonZeroU16,
+    state: StateId,
+}
+
+pub(super) struct Machines {
+    /// Its length is a power of two.
+    slots: Vec<Option<Entry>>,
+    /// Every key, end to end.
+    keys: Vec<u8>,
+    count: usize,
+    hasher: RandomState,
+}
+
+impl Machines {
+    pub(super) fn new() -> Self {
+        Self { slots: vec![None; 1024], keys: Vec::new(), count: 0, hasher: RandomState::default() }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn get(&self, key: &[u8]) -> Option<StateId> {
+        self.slots[self.find(key)].map(|entry| entry.state)
+    }
+
+    /// The state of `key`'s machine. `first` gives it if the key is new.
+    #[inline]
+    pub(super) fn state<E>(
+        &mut self,
+        key: &[u8],
+        first: impl FnOnce() -> Result<StateId, E>,
+    ) -> Result<&mut StateId, E> {
+        if self.count * 2 >= self.slots.len() {
+            self.grow();
+        }
+        let (slot, tag) = self.home(key);
+        let slot = self.probe(slot, |entry| entry.tag == tag && self.key(entry) == key);
+        let entry = match &mut self.slots[slot] {
+            Some(entry) => entry,
+            vacant => {
+                let length = u32::try_from(key.len()).expect("a key is no longer than a line");
+                let entry = Entry { start: self.keys.len(), length, tag, state: first()? };
+                self.keys.extend_from_slice(key);
+                self.count += 1;
+                vacant.insert(entry)
+            }
+        };
+        Ok(&mut entry.state)
+    }
+
+    /// Reads what looking up `keys` will read. No read of a pass needs another, so their waits overlap.
+    pub(super) fn prefetch<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
+        if self.count < CACHED_KEYS {
+            return;
+        }
+        let mut homes = [(0, NonZeroU16::MIN); PREFETCHED];
+        for (home, key) in homes.iter_mut().zip(keys) {
+            *home = self.home(key);
+        }
+        // A search may run on into the next cache line, and so may a comparison, which reads in blocks.
+        let is_taken = |slot: usize| self.slots[slot & (self.slots.len() - 1)].is_some();
+        black_box(homes.iter().filter(|&&(slot, _)| is_taken(slot) ^ is_taken(slot + 1)).count());
+        let starts = homes.map(|(slot, tag)| self.slots[self.probe(slot, |it| it.tag == tag)].map_or(0, |it| it.start));
+        let byte = |at: usize| self.keys[at.min(self.keys.len() - 1)];
+        black_box(starts.iter().fold(0, |sum, &start| sum ^ byte(start) ^ byte(start + COMPARED_BYTES - 1)));
+    }
+
+    /// The slot where the search for `key` begins, and its tag.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "any bits of a hash will do")]
+    fn home(&self, key: &[u8]) -> (usize, NonZeroU16) {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(key);
+        let hash = hasher.finish();
+        (hash as usize & (self.slots.len() - 1), NonZeroU16::MIN | (hash >> 48) as u16)
+    }
+
+    /// The first slot from `slot` on that is vacant or `matches`.
+    #[inline]
+    fn probe(&self, mut slot: usize, matches: impl Fn(&Entry) -> bool) -> usize {
+        while self.slots[slot].as_ref().is_some_and(|entry| !matches(entry)) {
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        slot
+    }
+
+    fn find(&self, key: &[u8]) -> usize {
+        self.probe(self.home(key).0, |entry| self.key(entry) == key)
+    }
+
+    fn key(&self, entry: &Entry) -> &[u8] {
+        &self.keys[entry.start..][..entry.length as usize]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![None; self.slots.len() * 2];
+        for entry in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
+            let slot = self.probe(self.home(self.key(&entry)).0, |_| false);
+            self.slots[slot] = Some(entry);
+        }
+    }
+}

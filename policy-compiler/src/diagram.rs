@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use crate::text::{spelled, width};
 use crate::{ActionId, Chart, StateId};
 
+// Both diagrams run from top to bottom. From left to right, the label of a loop overlaps its
+// neighbours in Graphviz and is cut off in Mermaid.
+
 /// How many events share a line of an arrow's label.
 const EVENTS_PER_LINE: usize = 3;
 
@@ -55,16 +58,16 @@ impl Chart {
         let escape = |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
         let label = |lines: Vec<String>| lines.iter().map(escape).collect::<Vec<_>>().join("\\n");
         let mut lines = vec!["digraph policy {".to_owned()];
-        lines.extend(
-            ["  rankdir=LR;", "  node [shape=box, style=rounded];", "  start [shape=point];"].map(str::to_owned),
-        );
+        lines.extend(["  node [shape=box, style=rounded];", "  start [shape=point];"].map(str::to_owned));
         for state in self.states() {
             let outline = if self.is_accepting(state) { ", peripheries=2" } else { "" };
             lines.push(format!("  n{} [label=\"{}\"{outline}];", state.index(), label(self.node_label(state))));
         }
         lines.push(format!("  start -> n{};", self.start.index()));
         for (from, to, events) in self.arrows() {
-            lines.push(format!("  n{} -> n{} [label=\"{}\"];", from.index(), to.index(), label(events)));
+            // Graphviz leaves no room between a label and the arrows beside it.
+            let padded = events.iter().map(|line| format!("  {line}  ")).collect();
+            lines.push(format!("  n{} -> n{} [label=\"{}\"];", from.index(), to.index(), label(padded)));
         }
         lines.join("\n") + "\n}\n"
     }
@@ -73,7 +76,7 @@ impl Chart {
     #[must_use]
     pub fn to_mermaid(&self) -> String {
         let label = |lines: Vec<String>| lines.iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>");
-        let mut lines = vec!["flowchart LR".to_owned(), "  start@{ shape: f-circ }".to_owned()];
+        let mut lines = vec!["flowchart TB".to_owned(), "  start@{ shape: f-circ }".to_owned()];
         for state in self.states() {
             let (open, close) = if self.is_accepting(state) { ("(((", ")))") } else { ("((", "))") };
             lines.push(format!("  n{}{open}\"{}\"{close}", state.index(), label(self.node_label(state))));
@@ -121,10 +124,14 @@ impl Chart {
 fn mermaid_text(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let is_letter = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(char::is_ascii_alphanumeric);
+    let follows_direction = |at: usize| chars[..at].iter().rev().take(9).copied().eq("direction".chars().rev());
+    let entity = |c: char| format!("#{};", u32::from(c));
     let piece = |(at, &c): (usize, &char)| match c {
         // Inside a word it is no emphasis.
         '_' if is_letter(at.checked_sub(1)) && is_letter(Some(at + 1)) => c.to_string(),
-        _ if c.is_ascii_punctuation() && !matches!(c, ',' | '/') => format!("#{};", u32::from(c)),
+        _ if c.is_ascii_punctuation() && !matches!(c, ',' | '/') => entity(c),
+        // Mermaid takes any line that holds `direction TB` for that statement, and drops the rest of it.
+        _ if c.is_whitespace() && follows_direction(at) => entity(c),
         _ => c.to_string(),
     };
     chars.iter().enumerate().map(piece).collect()

@@ -28,7 +28,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
         let mut lines = difference_lines(&differences);
         match mapping {
             Some(_) if same_fingerprint => {
-                lines.push("the fingerprint is the same: saved states need no mapping".into())
+                lines.push("the fingerprint is the same: saved states need no mapping".into());
             }
             Some(mapping) => lines.extend(mapping_lines(&mapping, &lock_path(&args.old, old.is_lock))),
             None if differences.is_empty() && !same_fingerprint => {

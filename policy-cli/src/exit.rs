@@ -40,7 +40,7 @@ impl Failure {
     }
 
     pub fn rejected<'a>(source: &Source, errors: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
-        Self::Rejected(errors.into_iter().map(|error| terminal::render(error, source)).collect())
+        Self::Rejected(errors.into_iter().map(|error| error.render(source)).collect())
     }
 
     pub fn unreadable(error: &io::Error) -> Self {

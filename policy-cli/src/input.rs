@@ -73,7 +73,7 @@ impl Policy {
         }
         let compiled = compile(&source, &options).map_err(|errors| Failure::rejected(&source, errors.errors()))?;
         for warning in &compiled.warnings {
-            terminal::warning(&terminal::render(warning, &source));
+            terminal::warning(&warning.render(&source));
         }
         Ok(Self { chart: compiled.chart, rules: compiled.rules, is_lock: false })
     }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use policy_compiler::text::{nearest, printable, quoted};
-use policy_compiler::{Diagnostic, Kind, Source};
 
 use crate::exit::{Failure, Result};
 
@@ -49,15 +48,6 @@ fn diagnose(style: Style, severity: &str, report: &str) {
 /// Writes to stderr. If that fails, there is nowhere left to say so.
 pub fn say(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
-}
-
-/// A diagnostic as the macro shows it.
-pub fn render(diagnostic: &Diagnostic, source: &Source) -> String {
-    let report = diagnostic.render(source);
-    match diagnostic.kind() {
-        Kind::Lint(lint) => format!("{report}\nnote: `--allow {lint}` turns this off"),
-        _ => report,
-    }
 }
 
 /// Such as `1 key` or `2 keys`.

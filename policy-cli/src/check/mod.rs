@@ -62,7 +62,7 @@ fn diagnose(verdict: &Verdict, source: &Source) -> Exit {
         Verdict::Rejected(errors) => return Failure::rejected(source, errors).report(),
         Verdict::Policy(compiled) => {
             for warning in &compiled.warnings {
-                terminal::warning(&terminal::render(warning, source));
+                terminal::warning(&warning.render(source));
             }
         }
         Verdict::Contracts(contracts) if contracts.contracts.is_empty() => {

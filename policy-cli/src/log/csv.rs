@@ -50,13 +50,14 @@ pub(super) fn read(
 fn locate(header: &ByteRecord, delimiter: u8, wanted: &Columns<&str>) -> Result<Columns<usize>> {
     // The name of a column that nobody picks may be in any encoding.
     let names: Vec<_> = header.iter().map(|cell| String::from_utf8_lossy(trim(cell))).collect();
-    let located = Header { names: names.iter().map(AsRef::as_ref).collect(), noun: "column" }.locate(wanted);
+    let known = Header { names: names.iter().map(AsRef::as_ref).collect(), noun: "column" };
+    let located = known.locate(wanted);
     let Err(Failure::CouldNotRun { problem, help }) = located else { return located };
     text(header.as_slice())?;
     let others = [(b';', "';'"), (b'\t', "tab"), (b'|', "'|'"), (b',', "','")];
     Err(match others.iter().find(|(other, _)| *other != delimiter && header.as_slice().contains(other)) {
         Some((_, other)) => Failure::new(problem, format!("if that separates the cells, pass `--delimiter {other}`")),
-        None if names.iter().filter(|name| !name.is_empty()).count() == 1 => {
+        None if !known.has(wanted.event) && names.iter().filter(|name| !name.is_empty()).count() == 1 => {
             Failure::new(problem, format!("{help}; if this line is a title, remove it, for the header comes first"))
         }
         None => Failure::new(problem, help),
@@ -114,7 +115,7 @@ impl<R: Read> Records<R> {
             }
             // The parser skips empty lines without a word, and a quoted cell may hold line breaks.
             let mut line = first_line;
-            if self.0.position().line() != first_line + 1 {
+            if is_cut || self.0.position().line() != first_line + 1 {
                 let inside = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
                 line = self.0.position().line() - inside - u64::from(!is_cut && !has_ended);
             }

@@ -83,8 +83,8 @@ pub(super) fn read(
             let is_full = batch.rows.len() >= BATCH_ROWS || batch.bytes.len() >= BATCH_BYTES;
             if is_full { send(mem::replace(&mut batch, recycled.try_recv().unwrap_or_default())) } else { Ok(()) }
         });
-        let sent = send(batch);
+        let rest = send(batch);
         drop(send);
-        stepping.join().unwrap_or_else(|payload| panic::resume_unwind(payload)).and(parsed).and(sent)
+        stepping.join().unwrap_or_else(|payload| panic::resume_unwind(payload)).and(parsed).and(rest)
     })
 }

@@ -1,0 +1,103 @@
+//! `check`, `show`, `graph` and what all commands share.
+
+use std::fs;
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use crate::session::{Session, repository};
+
+/// Whether `actual` is `expected`, but for more keys in its objects.
+fn has_shape(actual: &Value, expected: &Value) -> bool {
+    let Value::Object(members) = expected else { return actual == expected };
+    members.iter().all(|(key, expected)| {
+        // The keys of these two are data, so there may be no more of them.
+        let is_data = matches!(key.as_str(), "states" | "on");
+        let size = |value: &Value| value.as_object().map(serde_json::Map::len);
+        actual
+            .get(key)
+            .is_some_and(|actual| has_shape(actual, expected) && (!is_data || size(actual) == size(expected)))
+    })
+}
+
+#[test]
+fn json_agrees_with_the_reference_cases() {
+    let text = fs::read_to_string(repository().join("policy-compiler/tests/data/policies.json")).unwrap();
+    let cases: Vec<Value> = serde_json::from_str(&text).unwrap();
+    assert!(cases.len() > 100);
+    let mut session = Session::new();
+    for case in cases {
+        let limits = case["limits"].as_object().into_iter().flatten();
+        let flags: Vec<String> = limits.map(|(name, limit)| format!("--{} {limit}", name.replace('_', "-"))).collect();
+        let ran = session.pipe(case["policy"].as_str().unwrap(), &format!("check --json - {}", flags.join(" ")));
+        assert!(matches!(&ran.json_lines()[..], [line] if has_shape(line, &case["expect"])), "{case}\n{ran:?}");
+        assert_eq!(ran.code, i32::from(case["expect"].get("error").is_some()), "{case}");
+    }
+}
+
+#[test]
+fn diagnostics_and_certificates() {
+    let mut session = Session::new();
+    session.write("bad.policy", "test(a) ;\n  $ act(b)");
+    session.write("unused.policy", "let spare = test(b)\ntest(a) ; act(x)\nassert act(x) requires test(a)");
+    session.write("false.policy", "test(a) ; test(b)\nassert test(a) requires test(b)");
+    session.run("check bad.policy unused.policy false.policy");
+    session.run("check --json bad.policy unused.policy false.policy door.policy");
+    session.run("check unused.policy --allow unused_fragment,trap_state");
+    session.run("check unused.policy --deny unused_fragment");
+    session.run("check unused.policy --deny unused_fragment --allow unused_fragment");
+    session.run("check access.policy --max-dfa-states 2");
+    session.pipe(b"test(caf\xe9)", "check -");
+    session.run("check - -");
+    assert_snapshot!(session.transcript);
+}
+
+#[test]
+fn contracts() {
+    let mut session = Session::new();
+    let contract = fs::read(repository().join("examples/policies/refund.contract")).unwrap();
+    session.write("refund.CONTRACT", &contract);
+    session.write("bad.contract", "CONTRACT A { TRIGGER { go WHEN NOT x } }");
+    session.run("check refund.CONTRACT bad.contract");
+    session.run("check --json refund.CONTRACT bad.contract");
+    session.pipe(&contract, "check --format contract -");
+    assert_snapshot!(session.transcript);
+}
+
+#[test]
+fn an_unreadable_file_does_not_stop_the_others() {
+    let ran = Session::new().run("check --json missing.policy access.policy");
+    let lines = ran.json_lines();
+    assert_eq!((ran.code, lines.len()), (2, 2));
+    assert_eq!(lines[0]["error"], "unreadable");
+    assert_eq!(lines[1]["chart"]["dfa_states"], 4);
+    assert!(ran.stderr.starts_with("error: missing.policy: cannot read it"), "{ran:?}");
+}
+
+#[test]
+fn tables_and_diagrams() {
+    let mut session = Session::new();
+    session.run("show access.policy");
+    session.run("graph door.policy");
+    session.run("graph door.policy --format dot");
+    session.pipe("test(", "show -");
+    assert_snapshot!(session.transcript);
+}
+
+#[test]
+fn a_wrong_command_line_exits_with_2() {
+    for arguments in
+        ["", "check", "chek x", "check door.policy --allow nothing", "show door.policy --max-dfa-states 65536"]
+    {
+        let ran = Session::new().run(arguments);
+        assert_eq!((ran.code, ran.stdout.as_str()), (2, ""), "{arguments}");
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let ran = Session::new().run(&format!("completions {shell}"));
+        assert!(ran.code == 0 && ran.stdout.contains("key-column"), "{shell}");
+    }
+}

@@ -1,0 +1,13 @@
+//! The `policy` command, seen from outside. `INSTA_UPDATE=always` rewrites the snapshots.
+
+mod check;
+mod diff;
+mod docs;
+mod eval;
+mod logs;
+mod manifest;
+mod run;
+mod session;
+mod streams;
+#[cfg(unix)]
+mod terminal;

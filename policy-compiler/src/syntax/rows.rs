@@ -72,7 +72,9 @@ impl Parser<'_> {
     fn state_name(&mut self) -> Result<Name, Diagnostic> {
         let name = self.cursor.name()?;
         if self.cursor.at(",") {
-            return Err(self.cursor.unexpected().with_help("only `from` and `on` take lists; name one state here"));
+            return Err(Diagnostic::new(Kind::Parse, "unexpected ','; only `from` and `on` take lists")
+                .at(self.cursor.token.span.clone())
+                .with_help("name one state here"));
         }
         Ok(name)
     }

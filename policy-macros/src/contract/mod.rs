@@ -105,11 +105,13 @@ fn emit<'a>(
 
                 #[inline]
                 fn check(trigger: Trigger, facts: &Self::Facts<'_>) -> Outcome {
-                    let mut marks = [0; #words];
                     match trigger {
-                        #(Trigger::#variants => { #arms })*
+                        #(Trigger::#variants => {
+                            let mut marks = [0; #words];
+                            #arms
+                            #runtime::__private::outcome(marks)
+                        })*
                     }
-                    #runtime::__private::outcome(marks)
                 }
             }
         };

@@ -1,0 +1,20 @@
+//! Runs the Rust examples of the README and the manual.
+
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "../README.md",
+    contracts: "contracts.md",
+    formats: "formats.md",
+    macros: "macro.md",
+    recipes: "recipes.md",
+    tutorial: "tutorial.md",
+    upgrading: "upgrading.md",
+}

@@ -43,9 +43,9 @@ macro_rules! machines {
 }
 
 machines! {
-    guardrails: "examples/policies/guardrails.policy", "data/machines/guardrails.json";
-    mqtt: "examples/policies/mqtt.policy", "data/machines/mqtt.json";
-    payment: "examples/policies/payment.policy", "data/machines/payment.json";
-    tcp: "examples/policies/tcp.policy", "data/machines/tcp.json";
-    usb_dfu: "examples/policies/usb-dfu.policy", "data/machines/usb-dfu.json";
+    guardrails: "examples/policies/guardrails.policy", "../data/machines/guardrails.json";
+    mqtt: "examples/policies/mqtt.policy", "../data/machines/mqtt.json";
+    payment: "examples/policies/payment.policy", "../data/machines/payment.json";
+    tcp: "examples/policies/tcp.policy", "../data/machines/tcp.json";
+    usb_dfu: "examples/policies/usb-dfu.policy", "../data/machines/usb-dfu.json";
 }

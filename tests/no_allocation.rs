@@ -1,0 +1,76 @@
+//! Nothing that a running policy does allocates.
+
+#![expect(unsafe_code, reason = "an allocator cannot be written without")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::io::{Cursor, Write};
+
+policy_core::policy!(
+    file = "examples/firmware/charger.policy",
+    contract = "examples/firmware/charger.contract",
+    migrate("examples/firmware/v1.lock"),
+);
+
+mod access {
+    policy_core::policy!(file = "examples/policies/access.policy");
+}
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations_in(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn the_counter_counts() {
+    assert_eq!(allocations_in(|| drop(black_box(Box::new(1)))), 1);
+}
+
+#[test]
+fn stepping_deciding_and_saving_allocate_nothing() {
+    let work = || {
+        let mut machine = access::Machine::new();
+        for event in access::Event::ALL.into_iter().cycle().take(50) {
+            let mut log = Cursor::new([0; 2000]);
+            let _ = black_box((machine.peek(event), machine.step(event), machine.allowed().count()));
+            write!(log, "{} {:?}", machine.decide(event).reason, machine.decide_name("unknown")).unwrap();
+            machine = access::Machine::restore(&machine.save()).unwrap();
+        }
+    };
+    assert_eq!(allocations_in(work), 0);
+}
+
+#[test]
+fn contracts_rules_migration_and_serde_allocate_nothing() {
+    let work = || {
+        for (state, celsius) in State::ALL.into_iter().flat_map(|state| [(state, 20.0), (state, 90.0)]) {
+            let facts = Facts { outlet: entities::Outlet { celsius, amps: 16, cable_amps: 32.0, connector: "type2" } };
+            for event in Event::ALL {
+                let decision = Machine::at(state).decide_name(event.name(), &facts);
+                serde_json::to_writer(Cursor::new([0; 2000]), &decision).unwrap();
+            }
+        }
+        black_box(Machine::restore(include_bytes!("../examples/firmware/v1-charging.snapshot")).unwrap());
+    };
+    assert_eq!(allocations_in(work), 0);
+}

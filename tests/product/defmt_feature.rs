@@ -1,0 +1,34 @@
+//! defmt interns its format strings, so only the names are on the wire.
+
+use defmt::Format;
+
+use crate::access::{Event, FINGERPRINT, Machine, State};
+use crate::refund;
+
+fn wire(value: impl Format) -> Vec<u8> {
+    defmt::export::fmt(&value);
+    defmt::export::fetch_bytes()
+}
+
+fn assert_sends(value: impl Format, names: &[&str]) {
+    let sent = String::from_utf8_lossy(&wire(value)).into_owned();
+    assert!(names.iter().all(|name| sent.contains(name)), "{sent:?}");
+}
+
+#[test]
+fn enums_machines_and_errors_send_their_names() {
+    assert_sends(Event::Submit, &["submit"]);
+    assert_sends(Machine::at(State::S3), &["s3"]);
+    assert_sends(Machine::new().step(Event::Reject).unwrap_err(), &["reject", "s0"]);
+    assert_sends(Machine::at(State::S2).decide(Event::Reject), &["reject", "handled", "s2", "s4", "close"]);
+    assert_sends("".parse::<Event>().unwrap_err(), &["event"]);
+    let blocked = refund::Machine::new().step(refund::Event::Settle, &refund::facts(5_001, "NL")).unwrap_err();
+    assert_sends(blocked, &["pay", "requested", "Refunds", "enforced", "Refund.cents > small"]);
+}
+
+#[test]
+fn numbers_are_sent_as_they_are() {
+    assert!(wire(Machine::restore(&[0; 201]).unwrap_err()).contains(&201));
+    let sent = wire(FINGERPRINT);
+    assert!(FINGERPRINT.as_bytes().iter().all(|byte| sent.contains(byte)));
+}

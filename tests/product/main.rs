@@ -1,0 +1,28 @@
+//! The product as a user's crate sees it.
+
+mod contracts;
+mod decisions;
+mod defmt_feature;
+mod machine;
+mod manual;
+mod migration;
+mod names;
+mod protocols;
+mod rules;
+mod serde_feature;
+mod snapshots;
+
+mod access {
+    policy_core::policy!(file = "examples/policies/access.policy", lock = "examples/policies/access.lock");
+}
+
+mod refund {
+    policy_core::policy!(file = "examples/policies/refund.policy", contract = "examples/policies/refund.contract");
+
+    pub fn facts(cents: i64, country: &str) -> Facts<'_> {
+        Facts {
+            refund: entities::Refund { cents, order_cents: 30_000 },
+            customer: entities::Customer { risk: 0.1, country },
+        }
+    }
+}

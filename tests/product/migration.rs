@@ -1,0 +1,82 @@
+use policy_core::RestoreError;
+
+use crate::snapshots::resealed;
+
+mod v1 {
+    policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "tests/data/locks/order-v1.lock");
+}
+
+mod named {
+    policy_core::policy!(
+        "chart { start new  from new on order goto placed  from placed on pay act(ship) goto shipped }",
+        lock = "tests/data/locks/order-chart.lock",
+    );
+}
+
+fn saved_by_v1() -> [[u8; 16]; 3] {
+    v1::State::ALL.map(|state| v1::Machine::at(state).save())
+}
+
+#[test]
+fn inferred_states_follow_their_histories_from_several_versions() {
+    policy_core::policy!(
+        "chart {
+            start open
+            from open on order goto due
+            from due on cancel goto closed
+            from due on pay act(ship) goto sent
+        }",
+        migrate("tests/data/locks/order-v1.lock"),
+        migrate("tests/data/locks/order-chart.lock"),
+    );
+    let expected = [State::Open, State::Due, State::Sent].map(|state| Ok(Machine::at(state)));
+    assert_eq!(saved_by_v1().map(|bytes| Machine::restore(&bytes)), expected);
+    assert_eq!(named::State::ALL.map(|state| Machine::restore(&named::Machine::at(state).save())), expected);
+
+    let [first, ..] = saved_by_v1();
+    let resaved = Machine::restore(&first).unwrap().save();
+    assert!(matches!(v1::Machine::restore(&resaved), Err(RestoreError::OtherPolicy { .. })));
+    assert_eq!(Machine::restore(&resealed(first, 10, 3)), Err(RestoreError::Corrupt));
+}
+
+#[test]
+fn a_given_mapping_may_refuse_a_state_or_overrule_the_inference() {
+    policy_core::policy!(
+        "test(order) ; test(approve) ; test(pay) ; act(ship)",
+        migrate("tests/data/locks/order-v1.lock", s1 => s0, s3 => refuse),
+    );
+    let restored = saved_by_v1().map(|bytes| Machine::restore(&bytes));
+    assert_eq!(restored, [Ok(Machine::new()), Ok(Machine::new()), Err(RestoreError::RefusedState)]);
+}
+
+#[test]
+fn by_name_maps_the_states_that_are_left() {
+    policy_core::policy!(
+        "chart {
+            start new
+            from new on order goto unapproved
+            from unapproved on approve goto placed
+            from placed on pay act(ship) goto shipped
+        }",
+        migrate("tests/data/locks/order-chart.lock", by_name),
+    );
+    let restored = named::State::ALL.map(|state| Machine::restore(&named::Machine::at(state).save()).unwrap().state());
+    assert_eq!(restored, [State::New, State::Unapproved, State::Shipped]);
+}
+
+#[test]
+fn comments_assertions_options_and_contracts_are_no_part_of_the_fingerprint() {
+    mod dressed {
+        policy_core::policy!(
+            "# An order.\n(test(order);test(pay));act(ship) assert act(ship) requires test(pay)",
+            max_dfa_states = 9,
+            rename(pay = Settle),
+        );
+    }
+    mod ungated {
+        policy_core::policy!(file = "examples/policies/refund.policy");
+    }
+    assert_eq!(dressed::FINGERPRINT, v1::FINGERPRINT);
+    assert_eq!(ungated::FINGERPRINT, crate::refund::FINGERPRINT);
+    assert_ne!(named::FINGERPRINT, v1::FINGERPRINT);
+}

@@ -1,0 +1,79 @@
+//! Every kind of policy, in the strictest of hosts.
+
+#![no_std]
+#![forbid(unsafe_code, missing_docs, dead_code, non_camel_case_types, non_snake_case, unused)]
+#![forbid(clippy::all, clippy::pedantic)]
+#![deny(warnings, missing_debug_implementations, missing_copy_implementations, unreachable_pub, unused_qualifications)]
+
+/// Each call twice: exported, and private with nothing used.
+macro_rules! guests {
+    ($($name:ident { $($call:tt)* })*) => {
+        $(
+            /// A guest.
+            pub mod $name {
+                $($call)*
+            }
+        )*
+        mod private {
+            $(mod $name { $($call)* })*
+        }
+    };
+}
+
+guests! {
+    public { fsm::policy!("test(order) ; test(pay) ; act(ship) assert act(ship) requires test(pay)", lock = "v1.lock"); }
+    migrating { fsm::policy!("test(order) ; test(approve) ; test(pay) ; act(ship)", migrate("v1.lock", s3 => refuse)); }
+    no_action { fsm::policy!("test(a)*"); }
+    no_event { fsm::policy!("eps"); }
+    only_an_action { fsm::policy!("act(a)", allow(unused_action)); }
+    large { fsm::policy!("test(a){300}", max_dfa_states = 400, max_nfa_states = 600); }
+    odd_names {
+        fsm::policy!(
+            r#"test(type) | test(self) | test(Self_) ; act(error) | test(error) | test(all) | test(a_l_l) | test("2fa")
+             | test("a b") | test("größe") | test("日本") | test(v1_2) | test("") | test(err) | test(none) | test(some)
+             | test("q\"uo'te") | test("`tick```") | test("*/ end /*") | test("[link]") | test("<blink>")
+             | test("line\n```\nfeed") | test("{brace}") | test("\u202e turned") | test("https://example.com")"#,
+            rename("Self_" = Myself),
+        );
+    }
+    same_affix { fsm::policy!("test(door_open_event) | test(door_shut_event) | test(door_lock_event)"); }
+    states_named_like_items {
+        fsm::policy!("chart { start event  from event on state goto action  from action on machine act(err) goto err }");
+    }
+    rules {
+        fsm::policy!(
+            r#"ignore a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9,
+                      c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, d0, d1, d2
+               rule "2 step" { chart { start off  from off on go goto self } }
+               rule type { test(stop) requires test(go) }"#
+        );
+    }
+    odd_contract { fsm::contract!(file = "odd.contract"); }
+    gated { fsm::policy!("test(a) ; act(type) ; test(b) ; act(idle) ; test(c) ; act(free)", contract = "odd.contract"); }
+    no_contract { fsm::contract!("// Nothing yet."); }
+    no_facts { fsm::contract!("CONTRACT Empty { TRIGGER { go } }"); }
+}
+
+/// A host that has its own meaning for the prelude's names, and for the expansion's.
+pub mod shadowing {
+    macro_rules! shadow {
+        ($($name:ident)*) => {$(
+            /// Not what it seems.
+            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy)]
+            pub struct $name;
+        )*};
+    }
+    shadow!(Result Option Some None Ok Err Copy Clone Debug Display FromStr Ordering Symbol Policy Contract S D);
+
+    /// Not the real one.
+    pub mod core {}
+
+    fsm::policy!("test(a) ; act(type) ; test(b) ; act(idle)", contract = "odd.contract");
+}
+
+/// A policy inside a function.
+#[must_use]
+pub fn inside_a_function(name: &str) -> bool {
+    fsm::policy!("test(a) ; act(type) ; test(b) ; act(idle)", contract = "odd.contract");
+    Event::from_name(name).is_some()
+}

@@ -1,0 +1,6 @@
+//! Tests that build a crate of their own, as a user would.
+
+mod guest;
+mod scratch_crate;
+mod tables;
+mod users_files;

@@ -1,0 +1,8 @@
+policy_core::policy!(
+    "chart {
+         start a
+         from a on go goto b, c
+     }"
+);
+
+fn main() {}

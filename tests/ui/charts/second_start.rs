@@ -1,0 +1,8 @@
+policy_core::policy!(
+    "chart {
+         start a
+         start b
+     }"
+);
+
+fn main() {}

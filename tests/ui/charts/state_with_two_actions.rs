@@ -1,0 +1,10 @@
+policy_core::policy!(
+    "chart {
+         start a
+         from a on go goto b
+         state b act(x)
+         state b act(y)
+     }"
+);
+
+fn main() {}

@@ -1,0 +1,6 @@
+policy_core::contract!(
+    "CONTRACT A { }
+     CONTRACT A { }"
+);
+
+fn main() {}

@@ -1,0 +1,6 @@
+policy_core::contract!(
+    "CONTRACT A { CONTEXT { ENTITIES { n: int } } }
+     CONTRACT B { CONTEXT { ENTITIES { n: float } } }"
+);
+
+fn main() {}

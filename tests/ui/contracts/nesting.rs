@@ -1,0 +1,11 @@
+policy_core::contract!(
+    "CONTRACT Claim {
+         CONTEXT { ENTITIES { count: int } }
+         TRIGGER { grant }
+         PROHIBITION {
+             FORBID grant WHEN (((((((((((((((((((((((((((((((((((((((((((((((((((((((((((((((((count > 1)))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))
+         }
+     }"
+);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(a) ; act(pay)", contract = "empty.contract");
+
+fn main() {}

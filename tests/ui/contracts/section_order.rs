@@ -1,0 +1,3 @@
+policy_core::contract!("CONTRACT A { TRIGGER { go } CONTEXT { } }");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::contract!("");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(a){1000000}");
+
+fn main() {}

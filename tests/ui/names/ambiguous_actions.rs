@@ -1,0 +1,3 @@
+policy_core::policy!("test(login) ; (test(pay) ; act(ship) | test(pay) ; act(hold))");
+
+fn main() {}

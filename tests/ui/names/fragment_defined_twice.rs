@@ -1,0 +1,7 @@
+policy_core::policy!(
+    "let x = test(a)
+     let x = test(b)
+     x"
+);
+
+fn main() {}

@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "let any = test(a)
+     any"
+);
+
+fn main() {}

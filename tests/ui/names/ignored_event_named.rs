@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "ignore search
+     test(search) ; act(log)"
+);
+
+fn main() {}

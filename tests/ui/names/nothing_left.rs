@@ -1,0 +1,3 @@
+policy_core::policy!("test(a) ; except(a)");
+
+fn main() {}

@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "rule r { test(a) }
+     rule r { test(b) }"
+);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(read) ; except(raed)");
+
+fn main() {}

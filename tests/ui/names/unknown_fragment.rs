@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "let hello = test(a)
+     helo*"
+);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!(r#"test("low-risk") | test(low_risk)"#);
+
+fn main() {}

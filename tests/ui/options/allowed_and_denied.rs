@@ -1,0 +1,3 @@
+policy_core::policy!("test(ping)", allow(trap_state), deny(trap_state));
+
+fn main() {}

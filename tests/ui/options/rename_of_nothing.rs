@@ -1,0 +1,3 @@
+policy_core::policy!("test(ping)", rename(pnig = Hello));
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(ping)", allow(no_progres));
+
+fn main() {}

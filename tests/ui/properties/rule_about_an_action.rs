@@ -1,0 +1,3 @@
+policy_core::policy!("rule r { act(ship) requires test(pay) }");
+
+fn main() {}

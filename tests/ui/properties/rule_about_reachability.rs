@@ -1,0 +1,3 @@
+policy_core::policy!("rule r { always reachable test(a) }");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(a) # then\r; act(b)");
+
+fn main() {}

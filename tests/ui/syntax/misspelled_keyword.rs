@@ -1,0 +1,3 @@
+policy_core::policy!("tset(a) ; act(b)");
+
+fn main() {}

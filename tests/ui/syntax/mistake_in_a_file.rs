@@ -1,0 +1,3 @@
+policy_core::policy!(file = "mistake.policy");
+
+fn main() {}

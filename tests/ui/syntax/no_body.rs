@@ -1,0 +1,3 @@
+policy_core::policy!("let hello = test(a)");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(a)\u{a0}; act(b)");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("# to do");
+
+fn main() {}

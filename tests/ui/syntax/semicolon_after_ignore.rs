@@ -1,0 +1,3 @@
+policy_core::policy!("ignore search; test(a)");
+
+fn main() {}

@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "let hello = test(a) ; act(b);
+     hello*"
+);
+
+fn main() {}

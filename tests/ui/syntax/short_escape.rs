@@ -1,0 +1,3 @@
+policy_core::policy!(r#"test("\x4")"#);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!(r#"test("\ud800")"#);
+
+fn main() {}

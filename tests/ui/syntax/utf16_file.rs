@@ -1,0 +1,3 @@
+policy_core::policy!(file = "utf16.policy");
+
+fn main() {}

@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+policy_core::policy!("not(test(read)) ; test(send)", allow(not_alphabet));
+
+fn main() {}

@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+policy_core::policy!("not(any* ; test(a) ; test(b) ; any*)");
+
+fn main() {}

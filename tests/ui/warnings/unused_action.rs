@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+policy_core::policy!("act(hello) ; test(a)");
+
+fn main() {}

@@ -1,6 +1,7 @@
 //! Times `policy run --quiet` on 10 million keyed CSV rows, beside only reading them with `csv`.
 //!
 //! Both are whole processes that read the same cached file, taking turns, and the best time counts.
+//! The command uses two threads, so the ratio means something only while two cores are idle.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};

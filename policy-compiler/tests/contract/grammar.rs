@@ -1,10 +1,9 @@
 //! The shape of contracts and of their conditions.
 
-mod contract_support;
-
-use contract_support::{accepted, context, forbid, refused};
 use policy_compiler::Source;
 use policy_compiler::contract::{ClauseKind, Comparison, Condition, LogOn, Mode, Operand, Value};
+
+use crate::support::{accepted, context, forbid, refused};
 
 const SECTIONS: [&str; 6] = [
     "ENFORCEMENT_MODE: audit",

@@ -1,10 +1,9 @@
 //! Both sides of every limit, and damaged text.
 
-mod contract_support;
-
-use contract_support::{accepted, context, forbid, refused};
 use policy_compiler::Source;
 use policy_compiler::contract::{Condition, Value, compile};
+
+use crate::support::{accepted, context, forbid, refused};
 
 fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
     format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))

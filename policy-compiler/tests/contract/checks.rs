@@ -1,9 +1,8 @@
 //! Names, types, shared facts, and matching a policy's actions.
 
-mod contract_support;
-
-use contract_support::{accepted, context, forbid, refused};
 use policy_compiler::contract::{Contracts, Type};
+
+use crate::support::{accepted, context, forbid, refused};
 
 fn words(contracts: &Contracts) -> Vec<String> {
     contracts.fields.iter().map(ToString::to_string).collect()

@@ -1,10 +1,9 @@
 //! How contract text is read: the scan, keywords, words, comments and literals.
 
-mod contract_support;
-
-use contract_support::{accepted, context, forbid, refused};
 use policy_compiler::Source;
 use policy_compiler::contract::{Condition, Mode, Operand, Type, Value, compile};
+
+use crate::support::{accepted, context, forbid, refused};
 
 fn when(condition: &str) -> Condition {
     accepted(&forbid(condition)).contracts[0].clauses[0].when.clone().unwrap()

@@ -179,10 +179,6 @@ impl Chart {
     pub(crate) fn moves(&self, state: StateId) -> impl Iterator<Item = (EventId, Edge)> {
         self.edges(state).filter(|(event, _)| !self.ignored[event.index()])
     }
-
-    pub(crate) fn spell(&self, events: &[EventId]) -> Vec<String> {
-        events.iter().map(|&event| self.event_name(event).to_owned()).collect()
-    }
 }
 
 /// The place of `name` in a sorted list.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::analysis::assertion::refute;
-use crate::analysis::progress::{first_loop, makes_progress};
+use crate::analysis::assertion::Prover;
+use crate::analysis::progress::{makes_progress, way_into_a_loop};
 use crate::limits::Budget;
 use crate::lower::{Lowered, lower};
 use crate::syntax::expression::within_nesting;
@@ -116,15 +116,16 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
     let lowered = lower(policy, options, budget, &mut warnings).map_err(placed)?;
     lock::check_size(&lowered.chart).map_err(placed)?;
     let progress = makes_progress(&lowered.chart);
-    warn_about_whole(policy, &lowered, progress, &mut warnings);
+    warn_about_whole(policy, &lowered, progress, budget, &mut warnings).map_err(placed)?;
 
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         warnings.finish().into_iter().partition(|it| it.severity() == Severity::Error);
     // A misspelled event is the cause of any assertion that fails after it.
     let misspelled = errors.iter().any(|error| *error.kind() == crate::Kind::Lint(Lint::MisspelledEvent));
+    let mut prover = Prover::new(&lowered.chart, &lowered.vocabulary);
     for property in policy.assertions.iter().filter(|_| !misspelled) {
         if errors.len() < MAX_FAILURES {
-            errors.extend(refute(property, &lowered.chart, &lowered.vocabulary, budget).map_err(placed)?);
+            errors.extend(prover.refute(property, budget).map_err(placed)?);
         }
     }
     if !errors.is_empty() {
@@ -143,7 +144,13 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
     Ok(Compiled { chart: lowered.chart, certificate, rules: lowered.rules, warnings })
 }
 
-fn warn_about_whole(policy: &Policy, lowered: &Lowered, progress: bool, warnings: &mut Warnings<'_>) {
+fn warn_about_whole(
+    policy: &Policy,
+    lowered: &Lowered,
+    progress: bool,
+    budget: &mut Budget,
+    warnings: &mut Warnings<'_>,
+) -> Result<(), Diagnostic> {
     let chart = &lowered.chart;
     for name in &policy.unused_fragments {
         warnings.add(Lint::UnusedFragment, &format!("the fragment {} is never used", quoted(&name.text)), |warning| {
@@ -166,14 +173,15 @@ fn warn_about_whole(policy: &Policy, lowered: &Lowered, progress: bool, warnings
             |warning| warning.at(lowered.vocabulary.action_spans[action.index()].clone()).with_help(help),
         );
     }
-    if !progress && !chart.actions.is_empty() {
+    if !progress && !chart.actions.is_empty() && warnings.wants(Lint::NoProgress) {
         let message = "the policy makes no progress: every run ends up in a loop that proposes nothing";
+        let trace = budget.spell(&chart.events, &way_into_a_loop(chart))?;
         warnings.add(Lint::NoProgress, message, |warning| {
-            let trace = first_loop(chart).map_or(Vec::new(), |state| chart.shortest_traces().to(state));
             warning
                 .at(policy.head.clone())
-                .with_trace(chart.spell(&trace))
+                .with_trace(trace)
                 .with_help("put an action in the loop that this trace enters, or give the loop an end")
         });
     }
+    Ok(())
 }

@@ -1,35 +1,46 @@
 //! Breadth-first search that numbers what it finds and remembers the way there.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-
 use crate::EventId;
+use crate::interner::Interner;
 
-/// Nodes in the order found, which is also the queue. If each node's events are tried in order,
-/// every trace is a shortest one, and the first of those by event order.
+/// Nodes in the order found, which is also the queue. A node is a list of states. If each node's
+/// events are tried in order, every trace is a shortest one, and the first of those by event order.
 #[derive(Debug)]
-pub(crate) struct Explorer<N> {
-    pub(crate) nodes: Vec<N>,
-    arrivals: Vec<Option<(usize, EventId)>>,
-    depths: Vec<usize>,
-    numbers: HashMap<N, usize>,
+pub(crate) struct Explorer {
+    nodes: Interner,
+    arrivals: Vec<Arrival>,
 }
 
-impl<N: Clone + Eq + Hash> Explorer<N> {
-    pub(crate) fn new(start: N) -> Self {
-        Self { nodes: vec![start.clone()], arrivals: vec![None], depths: vec![0], numbers: HashMap::from([(start, 0)]) }
+/// The last step of a node's trace, which for the start has `length` 0.
+#[derive(Clone, Copy, Debug)]
+struct Arrival {
+    from: usize,
+    event: EventId,
+    length: usize,
+}
+
+impl Explorer {
+    pub(crate) fn new(start: &[usize]) -> Self {
+        let mut nodes = Interner::new();
+        nodes.intern(start);
+        Self { nodes, arrivals: vec![Arrival { from: 0, event: EventId::new(0), length: 0 }] }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.arrivals.len()
+    }
+
+    pub(crate) fn node(&self, number: usize) -> &[usize] {
+        self.nodes.get(number)
     }
 
     /// The number of `node`, which `event` leads to from the node numbered `from`.
-    pub(crate) fn visit(&mut self, from: usize, event: EventId, node: &N) -> usize {
-        if let Some(&number) = self.numbers.get(node) {
-            return number;
+    pub(crate) fn visit(&mut self, from: usize, event: EventId, node: &[usize]) -> usize {
+        let number = self.nodes.intern(node);
+        if number == self.arrivals.len() {
+            self.arrivals.push(Arrival { from, event, length: self.arrivals[from].length + 1 });
         }
-        self.numbers.insert(node.clone(), self.nodes.len());
-        self.nodes.push(node.clone());
-        self.arrivals.push(Some((from, event)));
-        self.depths.push(self.depths[from] + 1);
-        self.nodes.len() - 1
+        number
     }
 
     pub(crate) fn trace(&self, number: usize) -> Vec<EventId> {
@@ -37,11 +48,13 @@ impl<N: Clone + Eq + Hash> Explorer<N> {
     }
 
     /// The length of a node's trace, and its last `most` events.
-    pub(crate) fn tail(&self, number: usize, most: usize) -> (usize, Vec<EventId>) {
-        let steps = std::iter::successors(self.arrivals[number], |&(from, _)| self.arrivals[from]);
-        let mut events: Vec<EventId> = steps.take(most).map(|(_, event)| event).collect();
-        events.reverse();
-        (self.depths[number], events)
+    pub(crate) fn tail(&self, mut number: usize, most: usize) -> (usize, Vec<EventId>) {
+        let length = self.arrivals[number].length;
+        let mut events = vec![EventId::new(0); length.min(most)];
+        for event in events.iter_mut().rev() {
+            Arrival { from: number, event: *event, .. } = self.arrivals[number];
+        }
+        (length, events)
     }
 
     /// The trace to the node numbered `from`, then `event`.

@@ -28,6 +28,7 @@ pub mod contract;
 mod diagnostic;
 mod diagram;
 mod explorer;
+mod interner;
 mod limits;
 mod lint;
 mod lock;
@@ -42,7 +43,8 @@ pub mod text;
 mod warnings;
 
 pub use analysis::diff::{Change, Difference, Response, diff};
-pub use analysis::migration::{Doubt, Inference, Overrides, infer_mapping, migration};
+pub use analysis::inference::{Doubt, Inference, infer_mapping};
+pub use analysis::migration::{Overrides, migration};
 pub use analysis::reach::Traces;
 pub use automata::product::Rule;
 pub use chart::{ActionId, Chart, Edge, EventId, StateId};

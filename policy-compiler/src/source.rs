@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use crate::{Diagnostic, Kind};
 
 /// The most that [`Source::read`] takes in. Lock files are the largest input.
-pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
+const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// Text to compile, with the name that messages give it.
 ///
@@ -39,7 +39,7 @@ impl Source {
     #[must_use]
     pub fn new(text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
+        let text = if text.contains('\r') { without_crlf(text) } else { text.to_owned() };
         Self { name: None, text, defect: None }
     }
 
@@ -65,6 +65,8 @@ impl Source {
 
     fn decode(bytes: &[u8]) -> Self {
         let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        // UTF-16 or UTF-32 without a byte order mark can be valid UTF-8, but starts with a NUL or two.
+        let valid = if bytes.iter().take(2).any(|&byte| byte == 0) { "" } else { valid };
         let mut source = Self::new(valid);
         if valid.len() < bytes.len() {
             let end = source.text.len();
@@ -98,8 +100,16 @@ impl Source {
     #[must_use]
     pub fn position(&self, offset: usize) -> Position {
         let (before, _) = self.split_at(offset);
-        let line = before.rsplit('\n').next().unwrap_or("");
-        Position { line: before.matches('\n').count() + 1, column: line.chars().count() + 1 }
+        // Unoptimized, as macros run, this loop is several times faster than any iterator.
+        let (bytes, mut line, mut line_start, mut at) = (before.as_bytes(), 1, 0, 0);
+        let length = bytes.len();
+        while at < length {
+            at += 1;
+            if bytes[at - 1] == b'\n' {
+                (line, line_start) = (line + 1, at);
+            }
+        }
+        Position { line, column: before[line_start..].chars().count() + 1 }
     }
 
     /// The text before and after the last character boundary up to `offset`.
@@ -109,4 +119,18 @@ impl Source {
             .find_map(|at| self.text.split_at_checked(at))
             .unwrap_or(("", &self.text))
     }
+}
+
+/// What `replace("\r\n", "\n")` does, which unoptimized takes seconds on the largest files.
+fn without_crlf(text: &str) -> String {
+    let mut buffer = text.as_bytes().to_vec();
+    let (bytes, length, mut kept, mut at) = (&mut buffer[..], text.len(), 0, 0);
+    while at < length {
+        if bytes[at] != b'\r' || at + 1 == length || bytes[at + 1] != b'\n' {
+            bytes[kept] = bytes[at];
+            kept += 1;
+        }
+        at += 1;
+    }
+    String::from_utf8_lossy(&bytes[..kept]).into_owned()
 }

@@ -4,6 +4,8 @@
 const MAX_NAME_CHARS: usize = 80;
 /// The most events of one trace that a message shows.
 const MAX_TRACE_EVENTS: usize = 64;
+/// How much comparing one suggestion is worth: enough for 4,096 names of 35 characters.
+const MAX_COMPARED_CELLS: usize = 5_100_000;
 
 /// `text` with control and invisible characters escaped, so that it cannot drive a terminal or
 /// hide in a document.
@@ -76,18 +78,27 @@ pub fn trace<S: AsRef<str>>(events: &[S]) -> String {
 }
 
 /// The candidate that `name` is most likely a misspelling of, if any is close.
+///
+/// Of many thousands of long candidates, only the first are looked at.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = folded(name);
     let allowed = (name.len() / 3).max(1);
-    candidates
-        .into_iter()
-        .filter_map(|candidate| {
-            let other = folded(candidate);
-            (other.len().abs_diff(name.len()) <= allowed).then(|| (edit_distance(&name, &other), candidate))
-        })
-        .filter(|&(distance, _)| distance <= allowed && distance < name.len())
-        .min()
-        .map(|(_, candidate)| candidate)
+    let (mut best, mut cells): (Option<(usize, &str)>, usize) = (None, 0);
+    for candidate in candidates {
+        let other = folded(candidate);
+        if other.len().abs_diff(name.len()) > allowed {
+            continue;
+        }
+        cells += name.len() * other.len();
+        if cells > MAX_COMPARED_CELLS {
+            break;
+        }
+        let distance = edit_distance(&name, &other);
+        if distance <= allowed && distance < name.len() && best.is_none_or(|best| (distance, candidate) < best) {
+            best = Some((distance, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
 /// A name without the differences that people overlook: letter case and separators.

@@ -1,34 +1,53 @@
 //! Proves an `assert` on the chart, or finds a shortest counterexample.
 
 use super::monitor::{Letters, Monitor, RunLetter};
-use super::reach::can_reach;
+use super::reach::{can_reach, predecessors};
 use crate::explorer::Explorer;
 use crate::limits::Budget;
 use crate::lower::vocabulary::Vocabulary;
-use crate::syntax::tree::{Claim, Property, Relation};
+use crate::syntax::tree::{Claim, Letter, Property, Relation, Safety};
 use crate::text::{printable, quoted};
-use crate::{Chart, Diagnostic, Edge, EventId, Kind};
+use crate::{Chart, Diagnostic, Edge, EventId, Kind, StateId};
 
-/// `Ok(Some(..))` is a failed assertion. `Err` is one that could not be checked.
-pub(crate) fn refute(
-    property: &Property,
-    chart: &Chart,
-    vocabulary: &Vocabulary,
-    budget: &mut Budget,
-) -> Result<Option<Diagnostic>, Diagnostic> {
-    budget.spend(6 * chart.edges.len() + 3 * Budget::LOOKUP * chart.states.len() + chart.actions.len() / 8)?;
-    let failed = |trace: &[EventId], cause: String, help: &str| {
-        Diagnostic::new(Kind::Assertion, format!("assertion failed: {}", printable(&property.text)))
-            .at(property.span.clone())
-            .with_trace(chart.spell(trace))
-            .with_note(cause)
-            .with_help(help)
-    };
-    Ok(match &property.claim {
-        Claim::Safety(safety) => violation(chart, &Monitor::new(safety, vocabulary)?).map(|(trace, letter)| {
+/// Checks the assertions of one chart.
+pub(crate) struct Prover<'a> {
+    chart: &'a Chart,
+    vocabulary: &'a Vocabulary,
+    /// Found for the first `always reachable`, and kept for the others.
+    predecessors: Option<Vec<Vec<StateId>>>,
+}
+
+/// A shortest run that refutes an assertion, why it does, and the fix.
+type Counterexample = (Vec<EventId>, String, &'static str);
+
+impl<'a> Prover<'a> {
+    pub(crate) fn new(chart: &'a Chart, vocabulary: &'a Vocabulary) -> Self {
+        Self { chart, vocabulary, predecessors: None }
+    }
+
+    /// `Ok(Some(..))` is a failed assertion. `Err` is one that could not be checked.
+    pub(crate) fn refute(
+        &mut self,
+        property: &Property,
+        budget: &mut Budget,
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
+        budget.spend(10 * Budget::LOOKUP + (self.chart.events.len() + self.chart.actions.len()) / 8)?;
+        let found = match &property.claim {
+            Claim::Safety(safety) => self.unsafe_run(safety, budget)?,
+            Claim::AlwaysReachable(letters) => self.hopeless_run(letters, budget)?,
+        };
+        let Some((trace, cause, help)) = found else { return Ok(None) };
+        let error = Diagnostic::new(Kind::Assertion, format!("assertion failed: {}", printable(&property.text)));
+        let trace = budget.spell(&self.chart.events, &trace)?;
+        Ok(Some(error.at(property.span.clone()).with_trace(trace).with_note(cause).with_help(help)))
+    }
+
+    fn unsafe_run(&self, safety: &Safety<Letter>, budget: &mut Budget) -> Result<Option<Counterexample>, Diagnostic> {
+        let found = violation(self.chart, &Monitor::new(safety, self.vocabulary)?, budget)?;
+        Ok(found.map(|(trace, letter)| {
             let what = match letter {
-                RunLetter::Event(event) => format!("handles {}", quoted(chart.event_name(event))),
-                RunLetter::Action(action) => format!("proposes {}", quoted(chart.action_name(action))),
+                RunLetter::Event(event) => format!("handles {}", quoted(self.chart.event_name(event))),
+                RunLetter::Action(action) => format!("proposes {}", quoted(self.chart.action_name(action))),
             };
             let why = match safety.relation {
                 Relation::Requires => "without what it requires",
@@ -36,47 +55,55 @@ pub(crate) fn refute(
                 Relation::After => "when that is no longer allowed",
             };
             let cause = format!("the last step of this shortest counterexample {what} {why}");
-            failed(&trace, cause, "make the policy refuse this run, or correct the assertion")
-        }),
-        Claim::AlwaysReachable(letters) => {
-            let goal = Letters::of(letters, vocabulary)?;
-            let is_goal = |(event, edge): (EventId, Edge)| letters_of(event, edge).any(|letter| goal.contains(letter));
-            let hopeful = can_reach(chart, |state| chart.edges(state).any(is_goal));
-            let traces = chart.shortest_traces();
-            traces.nearest_first().find(|state| !hopeful[state.index()]).map(|state| {
-                let name = quoted(chart.state_name(state));
-                let cause =
-                    format!("this shortest counterexample ends in state {name}, and no run leads to it from there");
-                failed(&traces.to(state), cause, "give that state a way back, or correct the assertion")
-            })
-        }
-    })
-}
+            (trace, cause, "make the policy refuse this run, or correct the assertion")
+        }))
+    }
 
-fn letters_of(event: EventId, edge: Edge) -> impl Iterator<Item = RunLetter> {
-    std::iter::once(RunLetter::Event(event)).chain(edge.action.map(RunLetter::Action))
+    fn hopeless_run(&mut self, letters: &[Letter], budget: &mut Budget) -> Result<Option<Counterexample>, Diagnostic> {
+        let (chart, goal) = (self.chart, Letters::of(letters, self.vocabulary)?);
+        budget.spend(4 * chart.edges.len() + Budget::LOOKUP * chart.states.len())?;
+        let is_goal = |(event, edge): (EventId, Edge)| {
+            goal.contains(RunLetter::Event(event)) || edge.action.is_some_and(|it| goal.contains(RunLetter::Action(it)))
+        };
+        let predecessors = self.predecessors.get_or_insert_with(|| predecessors(chart));
+        let hopeful = can_reach(chart, predecessors, &|state| chart.edges(state).any(is_goal));
+        if !hopeful.contains(&false) {
+            return Ok(None);
+        }
+        budget.spend(4 * chart.edges.len() + 2 * Budget::LOOKUP * chart.states.len())?;
+        let traces = chart.shortest_traces();
+        Ok(traces.nearest_first().find(|state| !hopeful[state.index()]).map(|state| {
+            let name = quoted(chart.state_name(state));
+            let cause = format!("this shortest counterexample ends in state {name}, and no run leads to it from there");
+            (traces.to(state), cause, "give that state a way back, or correct the assertion")
+        }))
+    }
 }
 
 /// A shortest run that breaks the property, and the letter that does it.
-fn violation(chart: &Chart, monitor: &Monitor) -> Option<(Vec<EventId>, RunLetter)> {
-    let mut found = Explorer::new((chart.start, monitor.permits_at_start()));
+fn violation(
+    chart: &Chart,
+    monitor: &Monitor,
+    budget: &mut Budget,
+) -> Result<Option<(Vec<EventId>, RunLetter)>, Diagnostic> {
+    let mut found = Explorer::new(&[chart.start.index(), usize::from(monitor.permits_at_start())]);
     // Most edges lead to a known pair, and this is much cheaper to ask than the explorer.
-    let mut seen = vec![[false; 2]; chart.states.len()];
+    let seen = &mut vec![[false; 2]; chart.states.len()][..];
     let mut next = 0;
-    while let Some(&(state, permitted)) = found.nodes.get(next) {
-        for (event, edge) in chart.edges(state) {
-            let mut permitted = permitted;
-            for letter in letters_of(event, edge) {
-                match monitor.read(permitted, letter) {
-                    Some(after) => permitted = after,
-                    None => return Some((found.trace_through(next, event), letter)),
-                }
-            }
-            if !std::mem::replace(&mut seen[edge.target.index()][usize::from(permitted)], true) {
-                found.visit(next, event, &(edge.target, permitted));
+    while next < found.len() {
+        budget.spend(2 * Budget::LOOKUP + 3 * chart.events.len())?;
+        let (row, permitted) = (chart.row(StateId::new(found.node(next)[0])), found.node(next)[1] == 1);
+        for (event, edge) in row.iter().enumerate() {
+            let (event, Some(edge)) = (EventId::new(event), edge) else { continue };
+            let permitted = match monitor.step(permitted, event, edge.action) {
+                Ok(permitted) => usize::from(permitted),
+                Err(letter) => return Ok(Some((found.trace_through(next, event), letter))),
+            };
+            if !std::mem::replace(&mut seen[edge.target.index()][permitted], true) {
+                found.visit(next, event, &[edge.target.index(), permitted]);
             }
         }
         next += 1;
     }
-    None
+    Ok(None)
 }

@@ -67,20 +67,20 @@ pub struct Difference {
 /// that both charts handle the same runs with the same actions.
 ///
 /// # Errors
-/// If the charts have millions of pairs of states between them.
+/// If the runs of both charts reach so many pairs of states that the work budget runs out.
 pub fn diff(old: &Chart, new: &Chart) -> Result<Vec<Difference>, Diagnostic> {
-    let mut pairs = Pairs::new(old, new, [old.start, new.start]);
+    let mut pairs = Pairs::new(old, new);
     let in_new: Vec<_> = old.actions.iter().map(|name| new.find_action(name)).collect();
     let same_action = |before: Edge, after: Edge| before.action.map(|it| in_new[it.index()]) == after.action.map(Some);
     let mut differences: Vec<Difference> = Vec::new();
     let mut next = 0;
-    while let Some(&states) = pairs.found.nodes.get(next).filter(|_| differences.len() < 3) {
-        for (event, edges) in pairs.steps(states.map(Some))? {
+    while next < pairs.found.len() && differences.len() < 3 {
+        for (event, edges) in pairs.steps(next)? {
             let change = match edges {
                 [None, _] => Change::NewlyAllowed,
                 [_, None] => Change::NewlyRefused,
                 [Some(before), Some(after)] => {
-                    pairs.found.visit(next, event, &[before.target, after.target]);
+                    pairs.follow(next, event, before, Some(after));
                     if same_action(before, after) {
                         continue;
                     }
@@ -88,7 +88,7 @@ pub fn diff(old: &Chart, new: &Chart) -> Result<Vec<Difference>, Diagnostic> {
                 }
             };
             if differences.iter().all(|known| known.change != change) {
-                let trace = pairs.spell(&pairs.found.trace_through(next, event));
+                let trace = pairs.budget.spell(&pairs.events, &pairs.found.trace_through(next, event))?;
                 differences.push(Difference {
                     change,
                     trace,

@@ -1,85 +1,11 @@
-//! Finds what each state of an old chart is in a new one, and never guesses.
+//! Completes the inferred mapping of states with what the author says, and never guesses.
 
-use std::fmt;
-
-use super::pairs::Pairs;
-use crate::automata::minimize::classes;
-use crate::limits::Budget;
-use crate::text::{is_bare, nearest, quoted, trace};
+use super::inference::{Doubt, Inference, infer_mapping};
+use crate::text::{is_bare, nearest, quoted};
 use crate::{Chart, Diagnostic, Kind, StateId};
 
 /// How many doubtful states one error explains.
 const EXPLAINED: usize = 5;
-
-/// What the histories that reach an old state say about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Inference {
-    /// The new chart handles them all, and they end in this state or ones that behave like it.
-    Proved(StateId),
-    /// No state is right for all of them.
-    Doubtful(Doubt),
-}
-
-/// Why an old state has no counterpart. `Display` explains it with histories.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Doubt(String);
-
-impl fmt::Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// For each state of `old` in order, its counterpart in `new` where there provably is one.
-///
-/// # Errors
-/// If the charts have millions of pairs of states between them.
-pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnostic> {
-    // The new side is `None` once it has refused an event of the history.
-    let mut pairs = Pairs::new(old, new, (old.start, Some(new.start)));
-    let mut partners: Vec<Vec<(Option<StateId>, usize)>> = vec![Vec::new(); old.states.len()];
-    let mut next = 0;
-    while let Some(&(state, partner)) = pairs.found.nodes.get(next) {
-        partners[state.index()].push((partner, next));
-        for (event, [before, after]) in pairs.steps([Some(state), partner])? {
-            if let Some(before) = before {
-                pairs.found.visit(next, event, &(before.target, after.map(|edge| edge.target)));
-            }
-        }
-        next += 1;
-    }
-
-    let class = classes(new, &mut Budget::for_comparing())?;
-    let history = |pair: usize| {
-        let (length, tail) = pairs.found.tail(pair, 32);
-        let cut = if length > tail.len() { "..., " } else { "" };
-        if length == 0 { "of no event".to_owned() } else { format!("`{cut}{}`", trace(&pairs.spell(&tail))) }
-    };
-    let infer = |state: StateId| {
-        let doubt = |why: String| Inference::Doubtful(Doubt(why));
-        let mut handled = Vec::new();
-        for &(partner, pair) in &partners[state.index()] {
-            match partner {
-                Some(partner) => handled.push((partner, pair)),
-                None => {
-                    return doubt(format!("the history {} reaches it, and the new policy refuses that", history(pair)));
-                }
-            }
-        }
-        let Some(&(first, first_pair)) = handled.first() else { return doubt("no history reaches it".to_owned()) };
-        if let Some(&(other, pair)) = handled.iter().find(|(other, _)| class[other.index()] != class[first.index()]) {
-            let [one, other] = [first, other].map(|state| quoted(new.state_name(state)));
-            let (here, there) = (history(first_pair), history(pair));
-            return doubt(format!(
-                "the history {here} now ends in {one} and the history {there} in {other}, which behave differently"
-            ));
-        }
-        let namesake = handled.iter().find(|&&(it, _)| old.authored && new.state_name(it) == old.state_name(state));
-        Inference::Proved(namesake.map_or(first, |&(state, _)| state))
-    };
-    Ok(old.states().map(infer).collect())
-}
 
 /// What an author says about old states. It is taken on trust.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

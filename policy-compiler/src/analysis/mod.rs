@@ -2,6 +2,7 @@
 
 pub(crate) mod assertion;
 pub(crate) mod diff;
+pub(crate) mod inference;
 pub(crate) mod migration;
 pub(crate) mod monitor;
 mod pairs;

@@ -9,8 +9,8 @@ use crate::{ActionId, Chart, Diagnostic, Edge, EventId, StateId};
 
 /// A set of events and actions.
 pub(crate) struct Letters {
-    events: Vec<bool>,
-    actions: Vec<bool>,
+    events: Box<[bool]>,
+    actions: Box<[bool]>,
 }
 
 /// One letter of a run.
@@ -22,7 +22,10 @@ pub(crate) enum RunLetter {
 
 impl Letters {
     fn none(vocabulary: &Vocabulary) -> Self {
-        Self { events: vec![false; vocabulary.events.len()], actions: vec![false; vocabulary.actions.len()] }
+        Self {
+            events: vec![false; vocabulary.events.len()].into(),
+            actions: vec![false; vocabulary.actions.len()].into(),
+        }
     }
 
     pub(crate) fn of(letters: &[Letter], vocabulary: &Vocabulary) -> Result<Self, Diagnostic> {
@@ -58,13 +61,22 @@ impl Monitor {
     }
 
     pub(crate) fn permits_at_start(&self) -> bool {
-        self.relation == Relation::After
+        matches!(self.relation, Relation::After)
+    }
+
+    /// Whether X is permitted after a step, or the letter of it that breaks the property.
+    pub(crate) fn step(&self, permitted: bool, event: EventId, action: Option<ActionId>) -> Result<bool, RunLetter> {
+        let Some(permitted) = self.read(permitted, RunLetter::Event(event)) else {
+            return Err(RunLetter::Event(event));
+        };
+        let Some(action) = action else { return Ok(permitted) };
+        self.read(permitted, RunLetter::Action(action)).ok_or(RunLetter::Action(action))
     }
 
     /// Whether X is permitted after `letter`, or `None` if `letter` breaks the property.
     ///
     /// A letter in several sets is never earlier than itself, and never permits itself.
-    pub(crate) fn read(&self, permitted: bool, letter: RunLetter) -> Option<bool> {
+    fn read(&self, permitted: bool, letter: RunLetter) -> Option<bool> {
         let (x, y) = (self.x.contains(letter), self.y.contains(letter));
         if x && !permitted {
             return None;

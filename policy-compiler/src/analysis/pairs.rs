@@ -1,47 +1,60 @@
 //! Walks two charts through the same histories.
 
-use std::collections::BTreeSet;
-
 use crate::explorer::Explorer;
 use crate::limits::Budget;
-use crate::{Chart, Diagnostic, Edge, EventId, Kind, StateId};
+use crate::{Chart, Diagnostic, Edge, EventId, StateId};
 
-pub(super) struct Pairs<'a, N> {
+/// Stands for the state of a chart that has refused an event of the history.
+const REFUSED: usize = usize::MAX;
+
+pub(super) struct Pairs<'a> {
     charts: [&'a Chart; 2],
-    /// The events of both charts by name, each with its id in either. Traces index this list.
-    events: Vec<(&'a str, [Option<EventId>; 2])>,
-    pub(super) found: Explorer<N>,
-    budget: Budget,
+    /// The events of both charts by name. The ids in steps and traces index this list.
+    pub(super) events: Vec<String>,
+    /// For each of `events`, its id in either chart.
+    ids: Vec<[Option<EventId>; 2]>,
+    pub(super) found: Explorer,
+    pub(super) budget: Budget,
 }
 
 /// An event of either chart, and what it does in each.
 pub(super) type Step = (EventId, [Option<Edge>; 2]);
 
-impl<'a, N: Clone + Eq + std::hash::Hash> Pairs<'a, N> {
-    pub(super) fn new(old: &'a Chart, new: &'a Chart, start: N) -> Self {
-        let names: BTreeSet<&str> = old.events.iter().chain(&new.events).map(String::as_str).collect();
-        let events = names.into_iter().map(|name| (name, [old.find_event(name), new.find_event(name)])).collect();
-        Self { charts: [old, new], events, found: Explorer::new(start), budget: Budget::for_comparing() }
+impl<'a> Pairs<'a> {
+    pub(super) fn new(old: &'a Chart, new: &'a Chart) -> Self {
+        let mut events = [&old.events[..], &new.events].concat();
+        events.sort();
+        events.dedup();
+        let ids = events.iter().map(|name| [old.find_event(name), new.find_event(name)]).collect();
+        let found = Explorer::new(&[old.start.index(), new.start.index()]);
+        Self { charts: [old, new], events, ids, found, budget: Budget::for_comparing() }
     }
 
-    /// The events that at least one side handles. A side with no state handles none.
-    pub(super) fn steps(&mut self, states: [Option<StateId>; 2]) -> Result<Vec<Step>, Diagnostic> {
+    /// The old and the new state of the pair with this number.
+    pub(super) fn states(&self, pair: usize) -> (StateId, Option<StateId>) {
+        let node = self.found.node(pair);
+        (StateId::new(node[0]), (node[1] != REFUSED).then(|| StateId::new(node[1])))
+    }
+
+    /// The events that at least one side of a pair handles.
+    pub(super) fn steps(&mut self, pair: usize) -> Result<Vec<Step>, Diagnostic> {
+        let (old, new) = self.states(pair);
+        let (old, new) = (self.charts[0].row(old), new.map(|state| self.charts[1].row(state)));
         let mut steps = Vec::new();
-        for (index, (_, ids)) in self.events.iter().enumerate() {
-            let edge = |side: usize| self.charts[side].edge(states[side]?, ids[side]?);
-            let edges = [edge(0), edge(1)];
-            if edges[0].is_some() || edges[1].is_some() {
-                steps.push((EventId::new(index), edges));
+        for (event, ids) in self.ids.iter().enumerate() {
+            let before = if let Some(id) = ids[0] { old[id.index()] } else { None };
+            let after = if let (Some(row), Some(id)) = (new, ids[1]) { row[id.index()] } else { None };
+            if before.is_some() || after.is_some() {
+                steps.push((EventId::new(event), [before, after]));
             }
         }
-        self.budget.spend(2 * self.events.len() + Budget::LOOKUP * (1 + steps.len())).map_err(|_| {
-            Diagnostic::new(Kind::WorkLimit, "the two policies are too large and too different to compare")
-                .with_help("split them into smaller policies")
-        })?;
+        self.budget.spend(3 * Budget::LOOKUP + 2 * self.ids.len() + 10 * steps.len())?;
         Ok(steps)
     }
 
-    pub(super) fn spell(&self, trace: &[EventId]) -> Vec<String> {
-        trace.iter().map(|event| self.events[event.index()].0.to_owned()).collect()
+    /// Notes where a step that the old chart handles leads from `pair`.
+    pub(super) fn follow(&mut self, pair: usize, event: EventId, before: Edge, after: Option<Edge>) {
+        let after = if let Some(edge) = after { edge.target.index() } else { REFUSED };
+        self.found.visit(pair, event, &[before.target.index(), after]);
     }
 }

@@ -4,7 +4,7 @@
 //! a cycle through an action can be reached. Every state of a chart can be reached.
 
 use super::reach::predecessors;
-use crate::{Chart, StateId};
+use crate::{Chart, EventId, StateId};
 
 pub(crate) fn makes_progress(chart: &Chart) -> bool {
     if chart.states().any(|state| chart.is_final(state)) {
@@ -19,12 +19,13 @@ pub(crate) fn makes_progress(chart: &Chart) -> bool {
     })
 }
 
-/// The nearest state on a cycle.
-pub(crate) fn first_loop(chart: &Chart) -> Option<StateId> {
+/// A shortest run to a state on a cycle.
+pub(crate) fn way_into_a_loop(chart: &Chart) -> Vec<EventId> {
     let component = components(chart);
     let loops =
         |state: StateId| chart.moves(state).any(|(_, edge)| component[edge.target.index()] == component[state.index()]);
-    chart.shortest_traces().nearest_first().find(|&state| loops(state))
+    let traces = chart.shortest_traces();
+    traces.nearest_first().find(|&state| loops(state)).map_or(Vec::new(), |state| traces.to(state))
 }
 
 /// Kosaraju's strongly connected components, without recursion. One state stands for each.

@@ -6,7 +6,7 @@ use crate::{Chart, EventId, StateId};
 /// A shortest run of events to each state of a chart, from [`Chart::shortest_traces`].
 #[derive(Debug)]
 pub struct Traces {
-    found: Explorer<StateId>,
+    found: Explorer,
     numbers: Vec<Option<usize>>,
 }
 
@@ -29,7 +29,7 @@ impl Traces {
 
     /// The states that the start leads to, the nearest first.
     pub(crate) fn nearest_first(&self) -> impl Iterator<Item = StateId> {
-        self.found.nodes.iter().copied()
+        (0..self.found.len()).map(|number| StateId::new(self.found.node(number)[0]))
     }
 }
 
@@ -37,13 +37,13 @@ impl Chart {
     /// Finds a shortest run to every state.
     #[must_use]
     pub fn shortest_traces(&self) -> Traces {
-        let mut traces = Traces { found: Explorer::new(self.start), numbers: vec![None; self.states.len()] };
+        let mut traces = Traces { found: Explorer::new(&[self.start.index()]), numbers: vec![None; self.states.len()] };
         traces.numbers[self.start.index()] = Some(0);
         let mut next = 0;
-        while let Some(&state) = traces.found.nodes.get(next) {
-            for (event, edge) in self.edges(state) {
+        while next < traces.found.len() {
+            for (event, edge) in self.edges(StateId::new(traces.found.node(next)[0])) {
                 traces.numbers[edge.target.index()]
-                    .get_or_insert_with(|| traces.found.visit(next, event, &edge.target));
+                    .get_or_insert_with(|| traces.found.visit(next, event, &[edge.target.index()]));
             }
             next += 1;
         }
@@ -51,20 +51,22 @@ impl Chart {
     }
 }
 
-/// For each state, the states with a move into it.
-pub(super) fn predecessors(chart: &Chart) -> Vec<Vec<StateId>> {
+/// For each state, the states with a move into it, each once.
+pub(crate) fn predecessors(chart: &Chart) -> Vec<Vec<StateId>> {
     let mut predecessors = vec![Vec::new(); chart.states.len()];
     for state in chart.states() {
         for (_, edge) in chart.moves(state) {
-            predecessors[edge.target.index()].push(state);
+            let known: &mut Vec<StateId> = &mut predecessors[edge.target.index()];
+            if known.last() != Some(&state) {
+                known.push(state);
+            }
         }
     }
     predecessors
 }
 
 /// For each state, whether it is a goal or some run leads from it to one.
-pub(crate) fn can_reach(chart: &Chart, is_goal: impl Fn(StateId) -> bool) -> Vec<bool> {
-    let predecessors = predecessors(chart);
+pub(crate) fn can_reach(chart: &Chart, predecessors: &[Vec<StateId>], is_goal: &dyn Fn(StateId) -> bool) -> Vec<bool> {
     let mut reaches: Vec<bool> = chart.states().map(is_goal).collect();
     let mut pending: Vec<StateId> = chart.states().filter(|state| reaches[state.index()]).collect();
     while let Some(state) = pending.pop() {

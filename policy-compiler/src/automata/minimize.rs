@@ -3,15 +3,12 @@
 //! Two states behave alike when both accept or neither does, and every run of events is handled
 //! by both or neither, with the same actions, ending in states that again agree on accepting.
 
-use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::chart::State;
+use crate::interner::Interner;
 use crate::limits::Budget;
-use crate::{ActionId, Chart, Diagnostic, Edge, EventId, StateId};
-
-/// What an edge shows to the outside.
-type Label = (EventId, Option<ActionId>);
+use crate::{ActionId, Chart, Diagnostic, Edge, StateId};
 
 /// The states, ordered so that each block is a range of them.
 struct Partition {
@@ -71,25 +68,33 @@ pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Result<Vec<usize>, 
     let accepting: Vec<usize> = chart.states().filter(|&it| chart.is_accepting(it)).map(StateId::index).collect();
     partition.split(&accepting);
 
-    let mut incoming: Vec<Vec<(Label, usize)>> = vec![Vec::new(); chart.states.len()];
+    // An edge's label numbers what it shows to the outside: its event and its action.
+    let mut labels = Interner::new();
+    let mut incoming: Vec<Vec<(usize, usize)>> = vec![Vec::new(); chart.states.len()];
     for state in chart.states() {
         for (event, edge) in chart.edges(state) {
-            incoming[edge.target.index()].push(((event, edge.action), state.index()));
+            let label = labels.intern(&[event.index(), edge.action.map_or(usize::MAX, ActionId::index)]);
+            incoming[edge.target.index()].push((label, state.index()));
         }
     }
     // Every block splits the others once. A block that shrinks afterwards need not go again,
     // because the half that it lost does.
+    let mut sources: Vec<Vec<usize>> = vec![Vec::new(); labels.len()];
     let mut splitter = 0;
     while let Some(block) = partition.blocks.get(splitter) {
-        let mut sources: BTreeMap<Label, Vec<usize>> = BTreeMap::new();
+        let mut seen_labels = Vec::new();
         for &state in &partition.order[block.clone()] {
             budget.spend(Budget::LOOKUP * (1 + incoming[state].len()))?;
             for &(label, source) in &incoming[state] {
-                sources.entry(label).or_default().push(source);
+                if sources[label].is_empty() {
+                    seen_labels.push(label);
+                }
+                sources[label].push(source);
             }
         }
-        for states in sources.values() {
-            partition.split(states);
+        for label in seen_labels {
+            partition.split(&sources[label]);
+            sources[label].clear();
         }
         splitter += 1;
     }
@@ -100,9 +105,9 @@ pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Result<Vec<usize>, 
 pub(crate) fn minimize(chart: &Chart, budget: &mut Budget) -> Result<Chart, Diagnostic> {
     let classes = classes(chart, budget)?;
     let mut kept: Vec<StateId> = Vec::new();
-    let mut numbers: HashMap<usize, StateId> = HashMap::new();
+    let mut numbers: Vec<Option<StateId>> = vec![None; classes.len()];
     let mut number_of = |state: StateId| {
-        *numbers.entry(classes[state.index()]).or_insert_with(|| {
+        *numbers[classes[state.index()]].get_or_insert_with(|| {
             kept.push(state);
             StateId::new(kept.len() - 1)
         })

@@ -58,10 +58,10 @@ pub(crate) fn product(
         .events()
         .map(|event| (0..rules.len()).filter(|&rule| rules[rule].receives[event.index()]).collect())
         .collect();
-    let mut tuples = Explorer::new(rules.iter().map(|rule| rule.chart.start.index()).collect::<Vec<usize>>());
+    let mut tuples = Explorer::new(&rules.iter().map(|rule| rule.chart.start.index()).collect::<Vec<usize>>());
 
-    while let Some(tuple) = tuples.nodes.get(chart.states.len()).cloned() {
-        if tuples.nodes.len() > usize::from(max_states) {
+    while chart.states.len() < tuples.len() {
+        if tuples.len() > usize::from(max_states) {
             return Err(too_many_states(max_states)
                 .at(rules[0].span.clone())
                 .with_note("rules multiply: each combination of their states is a state of the policy")
@@ -70,21 +70,30 @@ pub(crate) fn product(
                      `step` all: see \"Separate machines\" in the manual (docs/recipes.md)",
                 ));
         }
-        check_cells(tuples.nodes.len(), chart.events.len())?;
-        budget.spend(chart.events.len() * (Budget::LOOKUP + 2 * rules.len()))?;
+        check_cells(tuples.len(), chart.events.len())?;
         let number = chart.states.len();
+        let tuple = tuples.node(number).to_vec();
+        budget.spend(5 * Budget::LOOKUP + 4 * rules.len())?;
         for event in chart.events() {
-            let step = step_all(rules, &receivers[event.index()], &tuple, event);
-            let Some((next, proposals)) = step else {
+            let receivers = &receivers[event.index()];
+            budget.spend(8 + 6 * receivers.len())?;
+            let Some((next, proposals)) = step_all(rules, receivers, &tuple, event) else {
                 chart.edges.push(None);
                 continue;
             };
             let action = proposals.first().map(|&(_, action)| action);
             if let Some(&other) = proposals.iter().find(|&&(_, other)| Some(other) != action) {
-                let trace = tuples.trace_through(number, event);
-                return Err(ambiguous(&chart, rules, [proposals[0], other], event).with_trace(chart.spell(&trace)));
+                let trace = budget.spell(&chart.events, &tuples.trace_through(number, event))?;
+                return Err(ambiguous(&chart, rules, [proposals[0], other], event).with_trace(trace));
             }
-            chart.edges.push(Some(Edge { target: StateId::new(tuples.visit(number, event, &next)), action }));
+            let target = match next {
+                Some(next) => {
+                    budget.spend(Budget::LOOKUP + 2 * rules.len())?;
+                    tuples.visit(number, event, &next)
+                }
+                None => number,
+            };
+            chart.edges.push(Some(Edge { target: StateId::new(target), action }));
         }
         let mut accepting = true;
         for (rule, own) in rules.iter_mut().zip(tuple) {
@@ -99,17 +108,19 @@ pub(crate) fn product(
 /// A rule's index, and the action that it proposes.
 type Proposal = (usize, ActionId);
 
-/// The next tuple, if every receiver handles the event.
+/// `None` unless every receiver handles the event. There is a next tuple only if one of them moves.
 fn step_all(
     rules: &[Rule],
     receivers: &[usize],
     tuple: &[usize],
     event: EventId,
-) -> Option<(Vec<usize>, Vec<Proposal>)> {
-    let (mut next, mut proposals) = (tuple.to_vec(), Vec::new());
+) -> Option<(Option<Vec<usize>>, Vec<Proposal>)> {
+    let (mut next, mut proposals) = (None, Vec::new());
     for &rule in receivers {
         let edge = rules[rule].chart.edge(StateId::new(tuple[rule]), event)?;
-        next[rule] = edge.target.index();
+        if edge.target.index() != tuple[rule] {
+            next.get_or_insert_with(|| tuple.to_vec())[rule] = edge.target.index();
+        }
         if let Some(action) = edge.action {
             proposals.push((rule, action));
         }

@@ -5,10 +5,14 @@
 //! ε-edge enters a state that an event does, so kernels and closures match one to one, and a
 //! closure is computed once a state instead of once an edge.
 
+use super::alphabet::Alphabet;
 use super::thompson::Nfa;
 use crate::explorer::Explorer;
 use crate::limits::{Budget, check_cells, too_many_states};
 use crate::{ActionId, Diagnostic, EventId};
+
+/// What finding, keeping and naming a state costs, whatever its size.
+const STATE_COST: usize = 100;
 
 pub(crate) struct DfaState {
     pub(crate) action: Option<ActionId>,
@@ -21,7 +25,7 @@ pub(crate) struct Dfa {
     /// A row of letters for each state.
     pub(crate) targets: Vec<usize>,
     pub(crate) dead: Option<usize>,
-    pub(crate) kernels: Explorer<Vec<usize>>,
+    pub(crate) kernels: Explorer,
     /// The first state with two different actions, and its NFA states that carry one.
     pub(crate) conflict: Option<(usize, Vec<usize>)>,
     /// For each of the NFA's complements, the first state that is inside it.
@@ -57,65 +61,56 @@ impl Dfa {
 }
 
 pub(crate) fn determinize(nfa: &Nfa, events: usize, max_states: u16, budget: &mut Budget) -> Result<Dfa, Diagnostic> {
+    let Alphabet { letters, classes, firsts, moves } = Alphabet::of(nfa, events);
     let mut dfa = Dfa {
-        letters: letters(nfa, events),
+        letters,
         states: Vec::new(),
         targets: Vec::new(),
         dead: None,
-        kernels: Explorer::new(vec![nfa.start]),
+        kernels: Explorer::new(&[nfa.start]),
         conflict: None,
         first_inside: vec![None; nfa.complements.len()],
     };
-    let mut column = vec![0; events];
-    for (index, letter) in dfa.letters.iter().enumerate() {
-        column[letter.index()] = index;
-    }
     let mut last_seen_in = vec![usize::MAX; nfa.states.len()];
-    let mut next_kernels: Vec<Vec<usize>> = vec![Vec::new(); dfa.letters.len()];
+    // Both have an item for each class of letters.
+    let mut next_kernels: Vec<Vec<usize>> = vec![Vec::new(); firsts.len()];
+    let mut targets = vec![0; firsts.len()];
 
-    while dfa.states.len() < dfa.kernels.nodes.len() {
-        if dfa.kernels.nodes.len() > usize::from(max_states) {
+    while dfa.states.len() < dfa.kernels.len() {
+        if dfa.kernels.len() > usize::from(max_states) {
             return Err(too_many_states(max_states));
         }
-        check_cells(dfa.kernels.nodes.len() - 1, dfa.letters.len())?;
+        // One of the subsets may be the dead one, which has no row in the table.
+        check_cells(dfa.kernels.len() - 1, dfa.letters.len())?;
         let number = dfa.states.len();
-        let closure = epsilon_closure(nfa, &dfa.kernels.nodes[number], number, &mut last_seen_in);
-        budget.spend(4 * closure.len() + 2 * dfa.letters.len())?;
+        let closure = epsilon_closure(nfa, dfa.kernels.node(number), number, &mut last_seen_in);
+        budget.spend(STATE_COST + 6 * closure.len() + 2 * dfa.letters.len())?;
         dfa.add_state(nfa, &closure);
 
         for &member in &closure {
-            let moves = &nfa.states[member].moves;
-            budget.spend(4 * moves.len())?;
-            for &(event, target) in moves {
-                next_kernels[column[event.index()]].push(target);
+            for &(class, target) in &moves[member] {
+                next_kernels[class].push(target);
             }
         }
-        for (index, kernel) in next_kernels.iter_mut().enumerate() {
-            let target = if let (true, Some(dead)) = (kernel.is_empty(), dfa.dead) {
-                dead
-            } else {
-                budget.spend(Budget::LOOKUP + 6 * kernel.len())?;
-                kernel.sort_unstable();
-                kernel.dedup();
-                dfa.kernels.visit(number, dfa.letters[index], kernel)
-            };
+        for (class, kernel) in next_kernels.iter_mut().enumerate() {
+            budget.spend(kernel_cost(kernel.len()))?;
+            kernel.sort_unstable();
+            // Two states of a `not` can lead to the same one.
+            kernel.dedup();
+            targets[class] = dfa.kernels.visit(number, firsts[class], kernel);
             if kernel.is_empty() {
-                dfa.dead = Some(target);
+                dfa.dead = Some(targets[class]);
             }
-            dfa.targets.push(target);
             kernel.clear();
         }
+        dfa.targets.extend(classes.iter().map(|&class| targets[class]));
     }
     Ok(dfa)
 }
 
-/// The events on the NFA's edges, in order.
-fn letters(nfa: &Nfa, events: usize) -> Vec<EventId> {
-    let mut seen = vec![false; events];
-    let all = nfa.states.iter().flat_map(|state| &state.moves).map(|&(event, _)| event);
-    let mut letters: Vec<EventId> = all.filter(|event| !std::mem::replace(&mut seen[event.index()], true)).collect();
-    letters.sort_unstable();
-    letters
+/// The work of gathering, sorting and looking up a kernel.
+fn kernel_cost(length: usize) -> usize {
+    8 + length * (3 + length.max(1).ilog2() as usize)
 }
 
 /// `last_seen_in` holds the last subset that each NFA state joined, so it never needs clearing.

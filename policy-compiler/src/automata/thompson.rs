@@ -14,6 +14,8 @@ use crate::{ActionId, Diagnostic, EventId, Kind, Options};
 
 /// What a determinization costs before its first state.
 const SETUP_COST: usize = 500;
+/// What an edge on an event costs to make, to keep, and to sort into its class.
+const MOVE_COST: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct NfaState {
@@ -55,7 +57,7 @@ impl<'a> Thompson<'a> {
     }
 
     pub(crate) fn compile(&mut self, expr: &Expr) -> Result<(Nfa, Dfa), Diagnostic> {
-        self.budget.spend(SETUP_COST + self.vocabulary.events.len() / 8)?;
+        self.budget.spend(SETUP_COST + self.vocabulary.events.len() * 3)?;
         let (states, max) = (self.size(expr)?, self.options.max_nfa_states);
         if states > u64::from(max) {
             let at_least = if states == u64::MAX { "at least " } else { "" };
@@ -114,12 +116,12 @@ impl<'a> Thompson<'a> {
     }
 
     fn build(&mut self, nfa: &mut Nfa, expr: &Expr) -> Result<Ends, Diagnostic> {
-        self.budget.spend(Budget::LOOKUP + expr.node.lookup_cost())?;
+        self.budget.spend(2 * Budget::LOOKUP + expr.node.lookup_cost())?;
         Ok(match &*expr.node {
             Node::Epsilon | Node::TooDeep => nfa.epsilon(),
             Node::Test(name) => nfa.one_of(&[self.vocabulary.event(name)]),
             Node::Except(names) => {
-                self.budget.spend(4 * self.vocabulary.events.len())?;
+                self.budget.spend(MOVE_COST * self.vocabulary.events.len())?;
                 nfa.one_of(&self.vocabulary.all_except(names))
             }
             Node::Act(name) => {
@@ -138,7 +140,7 @@ impl<'a> Thompson<'a> {
             Node::Repeat { inner, min, max } => self.repeat(nfa, inner, *min, *max)?,
             Node::Complement(inner) => {
                 let dfa = self.operand(expr, inner)?;
-                self.budget.spend(2 * dfa.targets.len() + 4 * dfa.states.len())?;
+                self.budget.spend(MOVE_COST * dfa.targets.len() + Budget::LOOKUP * dfa.states.len())?;
                 nfa.complement(&dfa, expr)
             }
         })

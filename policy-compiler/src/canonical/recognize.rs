@@ -6,8 +6,7 @@
 use super::emit::emit;
 use super::line::{Line, Token};
 use super::number::{THRESHOLD, settle_threshold};
-use super::refusal::{self, refusal};
-use super::string::{forbidden_character, is_forbidden};
+use super::refusal::{self, forbidden_character, is_forbidden, refusal};
 use super::{MAX_DEPTH, Map, Value};
 use crate::Diagnostic;
 use crate::text::{printable, quoted};

@@ -27,3 +27,20 @@ pub(crate) fn list_in_list() -> Diagnostic {
 pub(crate) fn too_deep() -> Diagnostic {
     refusal(format!("mappings and lists nest more than {MAX_DEPTH} deep"), "flatten the manifest")
 }
+
+/// Whether no manifest may hold `c`, because YAML parsers disagree about it.
+pub(crate) fn is_forbidden(c: char) -> bool {
+    matches!(c, '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{2028}' | '\u{2029}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{10ffff}')
+}
+
+pub(crate) fn forbidden_character(c: char) -> Diagnostic {
+    let (what, fix) = match c {
+        '\t' => ("a tab", "use spaces"),
+        '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ("a line break", "keep each string on one line"),
+        '\u{feff}' => ("a byte order mark", "delete it"),
+        _ if c.is_control() => ("a control character", "delete it"),
+        _ => ("a noncharacter", "delete it"),
+    };
+    refusal(format!("{what} (U+{:04X}) is not allowed here", u32::from(c)), fix)
+}

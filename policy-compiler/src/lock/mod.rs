@@ -3,6 +3,7 @@
 //! Users store both, so the bytes written for a chart never change. `docs/formats.md` gives them.
 
 mod names;
+mod outline;
 mod read;
 mod write;
 
@@ -14,6 +15,10 @@ use crate::text::quoted;
 use crate::{Chart, Diagnostic, Kind, Source, diff};
 
 const FORMAT: &str = "policy-lock/1";
+/// The largest manifest. With CRLF line ends it is still a file that `Source` reads.
+const MAX_MANIFEST_BYTES: usize = 56 << 20;
+/// The most that the states, events and actions of a manifest may take, each spelled once.
+const MAX_NAME_BYTES: usize = 4 << 20;
 
 /// The SHA-256 of a manifest. `Display` is lower-case hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

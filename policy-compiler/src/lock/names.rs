@@ -13,8 +13,15 @@ pub(super) fn escape(name: &str) -> String {
     out
 }
 
-/// Takes more spellings than `escape` writes. The reader writes the chart again to rule them out.
-pub(super) fn unescape(text: &str) -> Option<String> {
+/// Takes more spellings than the writer has. The reader writes the chart again to rule them out.
+pub(super) fn read_name(spelling: &str) -> Option<String> {
+    match spelling.strip_prefix('\'') {
+        Some(quoted) => unescape(&quoted.strip_suffix('\'')?.replace("''", "'")),
+        None => unescape(spelling),
+    }
+}
+
+fn unescape(text: &str) -> Option<String> {
     let mut pieces = text.split("\\u{");
     let mut name = pieces.next()?.to_owned();
     for piece in pieces {

@@ -1,107 +1,107 @@
 //! Reads a lock file: builds a chart from it, writes that chart again, and requires the same text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use super::FORMAT;
-use super::names::unescape;
-use crate::canonical::{Map, Value, recognize};
+use super::names::read_name;
+use super::outline::{Outline, outline};
+use super::{FORMAT, MAX_NAME_BYTES};
 use crate::chart::State;
-use crate::limits::{MAX_CELLS, MAX_NAMES};
+use crate::limits::MAX_NAMES;
 use crate::text::quoted;
-use crate::{Chart, Diagnostic, Edge, Kind, StateId};
+use crate::{ActionId, Chart, Diagnostic, Edge, Kind, StateId};
 
-const REWRITE: &str =
-    "lock files are not edited by hand: restore it from version control, or write it with `policy lock`";
+/// How far down `format` is sought in a file that this release cannot read.
+const MAX_LINES_BEFORE_FORMAT: usize = 100_000;
 
 pub(super) fn chart(text: &str) -> Result<Chart, Diagnostic> {
-    let invalid = |cause: &str| Diagnostic::new(Kind::Lock, format!("this is not a policy's lock file: {cause}"));
-    let root = recognize(text).map_err(|error| {
-        let whole = invalid(error.message()).with_help(REWRITE);
-        error.places().iter().fold(whole, |whole, place| whole.at(place.range.clone()))
-    })?;
-    match map(&root).and_then(|root| string(root.get("format")?)) {
-        Some(FORMAT) => {}
-        Some(other) => {
-            return Err(Diagnostic::new(Kind::Lock, format!("the lock file has the unknown format {}", quoted(other)))
-                .with_help(format!("this release reads {FORMAT}; upgrade to the release that wrote it")));
-        }
-        None => return Err(invalid("it has no `format`").with_help(REWRITE)),
-    }
-    let chart = map(&root)
-        .and_then(build)
+    let outline = outline(text).map_err(|at| other_format(text).unwrap_or_else(|| foreign_line(at)))?;
+    let chart = build(&outline)
         .filter(is_well_formed)
-        .ok_or_else(|| invalid("its states, events and transitions do not fit together").with_help(REWRITE))?;
+        .ok_or_else(|| invalid("its states, events and transitions do not fit together"))?;
     super::check_size(&chart)?;
     let again = chart.manifest();
     if again != text {
-        let at = text.bytes().zip(again.bytes()).take_while(|(a, b)| a == b).count();
-        return Err(invalid("`policy lock` would not write this line").at(at..at).with_help(REWRITE));
+        let lines = text.split_inclusive('\n').zip(again.split_inclusive('\n'));
+        return Err(foreign_line(lines.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum()));
     }
     Ok(chart)
 }
 
-fn build(root: &Map) -> Option<Chart> {
-    let entries: Vec<(&String, &Map)> = list(root.get("states")?)?
-        .iter()
-        .map(|item| map(item)?.first_key_value().and_then(|(name, state)| Some((name, map(state)?))))
-        .collect::<Option<_>>()?;
-    let events: Vec<String> = list(root.get("events")?)?.iter().map(name).collect::<Option<_>>()?;
-    let mut actions = BTreeSet::new();
-    for (_, state) in &entries {
-        let steps = map(state.get("transitions")?)?.values().filter_map(map);
-        actions.extend(steps.chain([*state]).filter_map(|carrier| name(carrier.get("action")?)));
+fn invalid(cause: &str) -> Diagnostic {
+    Diagnostic::new(Kind::Lock, format!("this is not a policy's lock file: {cause}"))
+        .with_help("lock files are not edited by hand: restore it from version control, or write it with `policy lock`")
+}
+
+fn foreign_line(at: usize) -> Diagnostic {
+    invalid("`policy lock` would not write this line").at(at..at)
+}
+
+fn other_format(text: &str) -> Option<Diagnostic> {
+    match text.lines().take(MAX_LINES_BEFORE_FORMAT).find_map(|line| line.strip_prefix("format: ")) {
+        Some(FORMAT) => None,
+        Some(other) => Some(
+            Diagnostic::new(Kind::Lock, format!("the lock file has the unknown format {}", quoted(other)))
+                .with_help(format!("this release reads {FORMAT}; upgrade to the release that wrote it")),
+        ),
+        None => Some(invalid("it has no `format`")),
     }
-    let cells = entries.len().saturating_mul(events.len());
-    if entries.len() > usize::from(u16::MAX) || events.len().max(actions.len()) > MAX_NAMES || cells > MAX_CELLS {
+}
+
+fn build(outline: &Outline<'_>) -> Option<Chart> {
+    let states: Vec<&str> = outline.states.iter().map(|state| state.name).collect();
+    let actions = action_spellings(outline)?;
+    if states.iter().chain(&outline.events).chain(&actions).map(|name| name.len()).sum::<usize>() > MAX_NAME_BYTES {
         return None;
     }
+    let mut actions = actions.into_iter().map(|it| Some((read_name(it)?, it))).collect::<Option<Vec<_>>>()?;
+    actions.sort();
+    let (action_names, actions): (Vec<String>, Vec<&str>) = actions.into_iter().unzip();
+
+    let [states, events, actions] = [&states, &outline.events, &actions].map(|spellings| numbered(spellings));
+    let state = |spelling: &str| Some(StateId::new(*states.get(spelling)?));
+    let action = |spelling: Option<&str>| Some(ActionId::new(*actions.get(spelling?)?));
+    let width = outline.events.len();
     let mut chart = Chart {
-        start: StateId::new(0),
-        authored: string(root.get("state_names")?)? == "authored",
+        start: state(outline.start)?,
+        authored: outline.authored,
         states: Vec::new(),
-        ignored: vec![false; events.len()],
-        events,
-        actions: actions.into_iter().collect(),
-        edges: vec![None; cells],
+        events: outline.events.iter().map(|event| read_name(event)).collect::<Option<_>>()?,
+        ignored: vec![false; width],
+        actions: action_names,
+        edges: vec![None; outline.states.len() * width],
     };
-    let action = |chart: &Chart, carrier: &Map| chart.find_action(&name(carrier.get("action")?)?);
-    for (key, state) in &entries {
-        let accepting = *state.get("accepting")? == Value::Bool(true);
-        chart.states.push(State { name: unescape(key)?, action: action(&chart, state), accepting });
-    }
-    chart.start = chart.find_state(&name(root.get("start")?)?)?;
-    for (index, (_, state)) in entries.iter().enumerate() {
-        for (event, step) in map(state.get("transitions")?)? {
-            let (target, action) = match map(step) {
-                Some(step) => (step.get("goto")?, action(&chart, step)),
-                None => (step, None),
-            };
-            let cell = index * chart.events.len() + chart.find_event(&unescape(event)?)?.index();
-            chart.edges[cell] = Some(Edge { target: chart.find_state(&name(target)?)?, action });
+    for (row, entry) in outline.states.iter().enumerate() {
+        let name = read_name(entry.name)?;
+        chart.states.push(State { name, action: action(entry.action), accepting: entry.accepting });
+        for step in &entry.transitions {
+            let edge = Edge { target: state(step.target)?, action: action(step.action) };
+            chart.edges[row * width + events.get(step.event)?] = Some(edge);
         }
     }
     Some(chart)
 }
 
+fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
+    let mut actions = BTreeSet::new();
+    for state in &outline.states {
+        actions.extend(state.transitions.iter().filter_map(|step| step.action).chain(state.action));
+        if actions.len() > MAX_NAMES {
+            return None;
+        }
+    }
+    Some(actions.into_iter().collect())
+}
+
+fn numbered<'a>(spellings: &[&'a str]) -> HashMap<&'a str, usize> {
+    spellings.iter().copied().zip(0..).collect()
+}
+
 /// Whether the lists are in order without repeats, and every state can be reached.
 fn is_well_formed(chart: &Chart) -> bool {
     let traces = chart.shortest_traces();
-    chart.events.is_sorted_by(|a, b| a < b)
+    let is_numbered = |name: &str| name.strip_prefix('s').is_some_and(|number| number.parse::<u16>().is_ok());
+    let is_generated = chart.state_name(chart.start) == "s0" && chart.states.iter().all(|it| is_numbered(&it.name));
+    (chart.authored || is_generated)
+        && chart.events.is_sorted_by(|a, b| a < b)
         && chart.states().all(|state| traces.reaches(state) && chart.find_state(chart.state_name(state)) == Some(state))
-}
-
-fn map(value: &Value) -> Option<&Map> {
-    if let Value::Map(map) = value { Some(map) } else { None }
-}
-
-fn list(value: &Value) -> Option<&[Value]> {
-    if let Value::List(list) = value { Some(list) } else { None }
-}
-
-fn string(value: &Value) -> Option<&str> {
-    if let Value::String(string) = value { Some(string) } else { None }
-}
-
-fn name(value: &Value) -> Option<String> {
-    unescape(string(value)?)
 }

@@ -1,9 +1,8 @@
 //! Writes a chart's manifest. Every build hashes one, so it goes straight to text.
 
-use super::FORMAT;
 use super::names::escape;
+use super::{FORMAT, MAX_MANIFEST_BYTES, MAX_NAME_BYTES};
 use crate::canonical::render_string;
-use crate::source::MAX_FILE_BYTES;
 use crate::{ActionId, Chart, Diagnostic, EventId, Kind};
 
 pub(super) fn manifest(chart: &Chart) -> String {
@@ -19,19 +18,24 @@ pub(super) fn manifest(chart: &Chart) -> String {
 /// Long names on many edges could make a manifest too large to hash, or to read back.
 pub(crate) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
     let mut bytes = 0_usize;
-    write(chart, &mut |pieces| {
+    let name_bytes = write(chart, &mut |pieces| {
         for piece in pieces {
             bytes = bytes.saturating_add(piece.len());
         }
     });
-    if bytes <= MAX_FILE_BYTES {
+    let message = if bytes > MAX_MANIFEST_BYTES {
+        "the policy's manifest would be larger than 56 MiB"
+    } else if name_bytes > MAX_NAME_BYTES {
+        "the policy's names would take more than 4 MiB in its manifest"
+    } else {
         return Ok(());
-    }
-    Err(Diagnostic::new(Kind::TableLimit, "the policy's manifest would be larger than 64 MiB")
+    };
+    Err(Diagnostic::new(Kind::TableLimit, message)
         .with_help("it spells out the names of every transition; shorten them, or split the policy"))
 }
 
-fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) {
+/// Returns how many bytes the names take, each spelled once.
+fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
     let scalar = |name: &String| render_string(&escape(name));
     let states: Vec<String> = chart.states.iter().map(|state| scalar(&state.name)).collect();
     let events: Vec<String> = chart.events.iter().map(scalar).collect();
@@ -66,4 +70,5 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) {
             }
         }
     }
+    states.iter().chain(&events).chain(&actions).map(String::len).sum()
 }

@@ -1,6 +1,6 @@
 //! Warnings about `not(...)`, which often means something else than its author thinks.
 
-use crate::analysis::reach::can_reach;
+use crate::analysis::reach::{can_reach, predecessors};
 use crate::automata::subset::Dfa;
 use crate::automata::thompson::{Nfa, Thompson};
 use crate::limits::Budget;
@@ -22,58 +22,76 @@ pub(super) fn check(
     if nfa.complements.is_empty() {
         return Ok(());
     }
-    for not in expr.walk(|_| true, thompson.budget)? {
+    let parts = expr.walk(|_| true, thompson.budget)?;
+    // In a rule, the events of other rules matter only if `any` or `except` brings them here.
+    let named: Vec<EventId> = if parts.iter().any(|part| matches!(*part.node, Node::Except(_))) {
+        chart.events().filter(|event| !chart.ignored[event.index()]).collect()
+    } else {
+        dfa.letters.clone()
+    };
+    for not in parts {
         let Node::Complement(inner) = &*not.node else { continue };
-        thompson.budget.spend(4 * nfa.complements.len() + Budget::LOOKUP * dfa.letters.len())?;
+        thompson.budget.spend(4 * nfa.complements.len() + Budget::LOOKUP * named.len())?;
         let own = &thompson.operand(not, inner)?.letters;
         // A `not` inside another has no states of its own, and so no trace.
         let copies = nfa.complements.iter().zip(&dfa.first_inside);
         let entered = copies.filter(|(copy, _)| copy.identity() == not.identity()).filter_map(|(_, &at)| at).min();
-        let traced = |warning: Diagnostic, then: &[EventId]| match entered {
-            Some(state) => warning.with_trace(chart.spell(&[&dfa.kernels.trace(state), then].concat())),
-            None => warning,
+        let trace_then = |then: &[EventId], budget: &mut Budget| {
+            entered.map(|state| budget.spell(&chart.events, &[&dfa.kernels.trace(state), then].concat())).transpose()
+        };
+        let placed = |warning: Diagnostic, trace: Option<Vec<String>>| {
+            trace.into_iter().fold(warning.at(not.span.clone()), Diagnostic::with_trace)
         };
 
         let single = inner.alternatives(thompson.budget)?.iter().all(|part| matches!(*part.node, Node::Test(_)));
-        if let (true, Some(&first)) = (single, own.first()) {
-            let twice = trace(&chart.spell(&[first, first]));
+        if let Some(&first) = own.first().filter(|_| single && warnings.wants(Lint::NotSingleEvent)) {
+            let twice = trace(&[chart.event_name(first); 2]);
             let message =
                 format!("this `not` does not mean \"another event\": it matches `{twice}`, and no event at all");
+            let trace = trace_then(&[first, first], thompson.budget)?;
             warnings.add(Lint::NotSingleEvent, &message, |warning| {
-                traced(warning.at(not.span.clone()), &[first, first])
+                placed(warning, trace)
                     .with_help(format!("for any one other event, write `except({})`", list(chart, own, spelled)))
             });
         }
-        let excluded: Vec<EventId> = dfa.letters.iter().copied().filter(|it| own.binary_search(it).is_err()).collect();
-        if let Some(&first) = excluded.first() {
+        let excluded: Vec<EventId> = named.iter().copied().filter(|it| own.binary_search(it).is_err()).collect();
+        if let Some(&first) = excluded.first().filter(|_| warnings.wants(Lint::NotAlphabet)) {
             let message = format!(
                 "this `not` never matches {}: it ranges over its operand's own events",
                 list(chart, &excluded, quoted)
             );
+            let trace = trace_then(&[first], thompson.budget)?;
             warnings.add(Lint::NotAlphabet, &message, |warning| {
-                traced(warning.at(not.span.clone()), &[first]).with_help(
+                placed(warning, trace).with_help(
                     "write `except(...)` for one other event, or use `any` inside the `not` to range over all",
                 )
             });
         }
     }
-    trap_state(chart, (nfa, dfa), warnings);
-    Ok(())
+    if warnings.wants(Lint::TrapState) { trap_state(chart, (nfa, dfa), thompson.budget, warnings) } else { Ok(()) }
 }
 
 /// Only a `not` leaves a state from which nothing is accepted. One warning stands for all of them.
-fn trap_state(chart: &Chart, (nfa, dfa): (&Nfa, &Dfa), warnings: &mut Warnings<'_>) {
-    let hopeful = can_reach(chart, |state| chart.is_accepting(state));
+fn trap_state(
+    chart: &Chart,
+    (nfa, dfa): (&Nfa, &Dfa),
+    budget: &mut Budget,
+    warnings: &mut Warnings<'_>,
+) -> Result<(), Diagnostic> {
+    budget.spend(6 * chart.edges.len())?;
+    let hopeful = can_reach(chart, &predecessors(chart), &|state| chart.is_accepting(state));
     let numbers = (0..dfa.states.len()).filter(|&number| Some(number) != dfa.dead);
-    let Some((number, _)) = numbers.zip(hopeful).find(|&(_, hopeful)| !hopeful) else { return };
-    let inside = dfa.kernels.nodes[number].iter().find_map(|&member| nfa.states[member].complement);
+    let Some((number, _)) = numbers.zip(hopeful).find(|&(_, hopeful)| !hopeful) else { return Ok(()) };
+    let inside = dfa.kernels.node(number).iter().find_map(|&member| nfa.states[member].complement);
+    let trace = budget.spell(&chart.events, &dfa.kernels.trace(number))?;
     let message = format!("state s{number} is a trap: nothing can be accepted from it any more");
     warnings.add(Lint::TrapState, &message, |warning| {
         warning
             .at(nfa.complements[inside.unwrap_or(0)].span.clone())
-            .with_trace(chart.spell(&dfa.kernels.trace(number)))
+            .with_trace(trace)
             .with_help("a `not` goes on handling events after a forbidden run; to refuse them, use `except(...)` or a `never` rule")
     });
+    Ok(())
 }
 
 fn list(chart: &Chart, events: &[EventId], show: fn(&str) -> String) -> String {

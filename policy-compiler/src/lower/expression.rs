@@ -18,7 +18,8 @@ impl Lowering<'_, '_> {
         let (nfa, dfa) = thompson.compile(expr)?;
         let chart = chart_of(&dfa, self.vocabulary)?;
         if let Some((state, marked)) = &dfa.conflict {
-            return Err(ambiguous(&chart, &nfa, *state, marked, chart.spell(&dfa.kernels.trace(*state))));
+            let trace = thompson.budget.spell(&chart.events, &dfa.kernels.trace(*state))?;
+            return Err(ambiguous(&chart, &nfa, *state, marked, trace));
         }
         complement_lints::check(expr, &chart, (&nfa, &dfa), &mut thompson, self.warnings)?;
         self.star_height = self.star_height.max(expr.star_height());

@@ -2,6 +2,7 @@
 
 mod complement_lints;
 mod expression;
+mod lookalikes;
 mod rows;
 mod typos;
 pub(crate) mod vocabulary;
@@ -14,6 +15,9 @@ use crate::limits::{Budget, check_cells};
 use crate::syntax::tree::{Body, Policy, Shape};
 use crate::warnings::Warnings;
 use crate::{Chart, Diagnostic, Edge, Options};
+
+/// What filling and checking one cell of a body's table costs.
+const CELL_COST: usize = 10;
 
 pub(crate) struct Lowered {
     pub(crate) chart: Chart,
@@ -43,7 +47,7 @@ impl Lowering<'_, '_> {
             Body::Chart(text) => self.rows(text)?,
             Body::Enforced(safety) => Monitor::enforce(safety, self.vocabulary),
         };
-        self.budget.spend(2 * chart.edges.len())?;
+        self.budget.spend(CELL_COST * chart.edges.len())?;
         Ok(chart)
     }
 }
@@ -59,7 +63,7 @@ pub(crate) fn lower(
         Shape::Rules(rules) => rules.iter().map(|(_, body)| Mentions::of(body, budget)).collect::<Result<_, _>>()?,
     };
     let vocabulary = Vocabulary::new(&policy.ignored, &mentions)?;
-    typos::misspelled_events(&mentions, &vocabulary, warnings);
+    typos::misspelled_events(&mentions, &vocabulary, budget, warnings)?;
 
     let mut lowering = Lowering { vocabulary: &vocabulary, options, budget, warnings, star_height: 0, nfa_states: 0 };
     let mut rules = Vec::new();

@@ -46,7 +46,7 @@ impl Lowering<'_, '_> {
         chart.edges = self.table(&chart, &text.rows)?;
 
         check_reachable(&chart, &mentions)?;
-        misspelled_states(&mentions, self.warnings);
+        misspelled_states(&mentions, self.budget, self.warnings)?;
         Ok(chart)
     }
 
@@ -63,7 +63,7 @@ impl Lowering<'_, '_> {
             };
             let events = indexes(&row.on, otherwise, &|name| self.vocabulary.event(name).index());
             for from in indexes(&row.from, any, &|name| state(chart, name).index()) {
-                self.budget.spend(Budget::LOOKUP + 3 * events.len())?;
+                self.budget.spend(Budget::LOOKUP + 5 * events.len())?;
                 for &event in &events {
                     // `any` is no state's index, so there staying differs from every `goto`.
                     let earlier = *grid[slot(from, event)].get_or_insert(resolved);

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::nfc;
 use crate::Diagnostic;
 use crate::canonical::number::{THRESHOLD, settle_threshold};
-use crate::canonical::refusal::{self, refusal};
-use crate::canonical::string::{forbidden_character, is_forbidden};
+use crate::canonical::refusal::{self, forbidden_character, is_forbidden, refusal};
 use crate::canonical::{MAX_DEPTH, Map, Value};
 
 pub(super) enum Event {

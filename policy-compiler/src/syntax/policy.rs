@@ -6,7 +6,7 @@ use super::Parser;
 use super::expr::{Expr, eps};
 use super::lexer::{TokenKind, token_at};
 use super::tree::{Body, Fragment, Name, Policy, Shape, Span};
-use crate::text::{nearest, quoted};
+use crate::text::{lookalike_help, nearest, quoted};
 use crate::{Diagnostic, Kind};
 
 const KEYWORDS: [&str; 26] = [
@@ -182,6 +182,8 @@ impl Parser<'_> {
         let known = self.fragments.keys().map(String::as_str).chain(["any", "eps"]);
         let help = if self.is_defined_later(word) {
             "it is defined further down; move its `let` above this line".to_owned()
+        } else if let Some(cause) = next.text.chars().next().and_then(lookalike_help) {
+            format!("{} follows it: {cause}", quoted(next.text))
         } else if let Some(meant) = nearest(word, known) {
             format!("did you mean `{meant}`?")
         } else {

@@ -1,0 +1,127 @@
+//! A state is mapped exactly when every history that reaches it says where it goes.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use policy_compiler::{Chart, Inference, Kind, Overrides, Source, StateId, infer_mapping, migration};
+
+use crate::minimal::behave_alike;
+use crate::random::{EVENTS, Table};
+use crate::support::{chart, step};
+
+/// Where each history of `old` ends in both. The new side is `None` once it has refused an event.
+fn ends_of_histories(old: &Chart, new: &Chart) -> BTreeSet<(StateId, Option<StateId>)> {
+    let (mut ends, mut pending) = (BTreeSet::new(), vec![(old.start(), Some(new.start()))]);
+    while let Some((state, partner)) = pending.pop() {
+        if ends.insert((state, partner)) {
+            for event in EVENTS {
+                let mut state = state;
+                let partner = partner.and_then(|mut partner| step(new, &mut partner, event).map(|_| partner));
+                pending.extend(step(old, &mut state, event).map(|_| (state, partner)));
+            }
+        }
+    }
+    ends
+}
+
+#[test]
+fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
+    let mut rng = Rng::with_seed(15);
+    let (mut proved, mut doubtful) = (0, 0);
+    for _ in 0..400 {
+        let before = Table::new(&mut rng, 5);
+        let mut behind = before.unrolled(&mut rng);
+        for _ in 0..rng.usize(..3) {
+            behind = behind.edited(&mut rng);
+        }
+        let (old, new) = (Chart::from_lock(&Source::new(&before.chart().manifest())).unwrap(), behind.chart());
+        let (ends, inferences) = (ends_of_histories(&old, &new), infer_mapping(&old, &new).unwrap());
+        let mut targets = Vec::new();
+        for (state, inference) in old.states().zip(inferences) {
+            let partners = || ends.iter().filter(|end| end.0 == state).map(|end| end.1);
+            let fits = |target| partners().all(|end| end.is_some_and(|end| behave_alike(&new, end, target)));
+            if let Inference::Proved(target) = inference {
+                assert!(fits(target), "{state:?} of {before} in {behind}");
+                targets.push(Some(target));
+                proved += 1;
+            } else {
+                assert!(!new.states().any(fits), "{state:?} of {before} in {behind}");
+                doubtful += 1;
+            }
+        }
+        let mapping = (targets.len() == old.states().len()).then_some(targets);
+        assert_eq!(migration(&old, &new, &Overrides::default()).ok(), mapping, "{before} to {behind}");
+    }
+    assert!(proved > 200 && doubtful > 200, "{proved} proved, {doubtful} doubtful");
+}
+
+const V1: &str = "chart { start new from new on pay goto paid from paid on ship goto sent }";
+const V2: &str =
+    "chart { start new from new on pay goto held from held on approve goto paid from paid on ship goto sent }";
+
+/// The names that `old`'s states go to, in order, or the report.
+fn migrated(old: &str, new: &str, states: &[(&str, &str)], by_name: bool) -> Result<String, String> {
+    let mut overrides = Overrides::default();
+    overrides.states = states.iter().map(|&(from, to)| (from.into(), (to != "refuse").then(|| to.into()))).collect();
+    overrides.by_name = by_name;
+    let new = chart(new);
+    let mapping = migration(&chart(old), &new, &overrides).map_err(|error| {
+        assert_eq!(*error.kind(), Kind::Migration);
+        error.render(&Source::new(""))
+    })?;
+    Ok(mapping.iter().map(|state| state.map_or("refuse", |state| new.state_name(state))).collect::<Vec<_>>().join(" "))
+}
+
+#[track_caller]
+fn assert_says(outcome: Result<String, String>, says: &str) {
+    let report = outcome.unwrap_err();
+    assert!(report.contains(says), "{report}");
+}
+
+#[test]
+fn a_skipped_approval_does_not_slip_through() {
+    for says in ["1 saved state has", "state 'sent': the history `pay, ship` reaches it", "\n  sent => refuse"] {
+        assert_says(migrated(V1, V2, &[], false), says);
+    }
+}
+
+#[test]
+fn a_given_mapping_precedes_inference_and_that_precedes_names() {
+    assert_eq!(migrated(V1, V2, &[], true).unwrap(), "new held sent");
+    assert_eq!(migrated(V1, V2, &[("sent", "refuse"), ("paid", "paid")], true).unwrap(), "new paid refuse");
+    assert_says(migrated(V1, &V2.replace("sent", "done"), &[], true), "sent => refuse");
+}
+
+#[test]
+fn of_states_that_behave_alike_the_namesake_is_chosen() {
+    let old = "chart { start p from p on a, b goto z }";
+    assert_eq!(migrated(old, "chart { start p from p on a goto q from p on b goto z }", &[], false).unwrap(), "p z");
+}
+
+#[test]
+fn a_doubt_shows_the_histories_that_disagree() {
+    let outcome = migrated("chart { start p from p on a }", "test(a)*; test(a) ; act(x)", &[], false);
+    assert_says(outcome, "the history of no event now ends in 's0' and the history `a` in 's1'");
+    assert_says(
+        migrated("test(a){32}", "test(a){31}", &[], false),
+        &format!("history `{}a` reaches", "a, ".repeat(31)),
+    );
+    assert_says(migrated("test(a){33}", "test(a){32}", &[], false), &format!("history `..., {}a`", "a, ".repeat(31)));
+}
+
+#[test]
+fn the_mapping_to_paste_is_rust() {
+    let old = r#"chart { start p from p on a goto "a b" from p on b goto _ }"#;
+    assert_says(migrated(old, "eps", &[], false), "2 saved states have");
+    assert_says(migrated(old, "eps", &[], false), r#""_" => refuse, "a b" => refuse"#);
+}
+
+#[test]
+fn a_mapping_that_does_not_fit_is_refused() {
+    assert_says(migrated(V1, V2, &[("snet", "sent")], false), "the lock file has no state 'snet'");
+    assert_says(migrated(V1, V2, &[("sent", "hled")], false), "did you mean 'held'?");
+    assert_says(migrated("eps", V2, &[("S0", "new")], false), "not the enum's variants");
+    assert_says(migrated(V1, V2, &[("sent", "sent"), ("sent", "refuse")], false), "mapped twice");
+    assert_says(migrated("eps", V2, &[], true), "named by their author");
+    assert_says(migrated(V1, "eps", &[], true), "named by their author");
+}

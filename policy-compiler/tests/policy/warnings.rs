@@ -1,0 +1,100 @@
+//! Each warning: when it is raised, where it points, and `allow` and `deny`.
+
+use policy_compiler::{Diagnostic, Kind, Lint, Options, Severity, Source, compile};
+
+use crate::support::{compiled, marked, refused, refused_with};
+
+/// A policy that raises only this lint, the text that it marks, and its trace.
+fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static str]>) {
+    match lint {
+        Lint::MisspelledEvent => ("rule a { test(delete)* } rule b { test(delte) requires test(ok) }", "delte", None),
+        Lint::MisspelledState => ("chart { start idle from idle on a goto idel }", "idel", None),
+        Lint::NoProgress => ("test(a) ; act(x) ; test(b) ; test(c)*", "test", Some(&["a", "b", "c"])),
+        Lint::NotAlphabet => ("test(b) ; not(test(a){2})", "not(test(a){2})", Some(&["b", "b"])),
+        Lint::NotSingleEvent => ("test(a) ; not(test(a))", "not(test(a))", Some(&["a", "a", "a"])),
+        Lint::TrapState => ("not(test(a) ; test(a)+)", "not(test(a) ; test(a)+)", Some(&["a", "a"])),
+        Lint::UnusedAction => ("act(x) ; test(a)", "x", None),
+        Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
+        _ => panic!("{lint} has no example"),
+    }
+}
+
+fn diagnostics(text: &str, options: &Options) -> Vec<Diagnostic> {
+    compile(&Source::new(text), options).map_or_else(|it| it.errors().cloned().collect(), |it| it.warnings)
+}
+
+fn codes(text: &str) -> Vec<&'static str> {
+    diagnostics(text, &Options::default()).iter().map(|it| it.kind().code()).collect()
+}
+
+#[test]
+fn each_lint_has_its_place_trace_and_fix() {
+    for &lint in Lint::ALL {
+        let (text, place, trace) = example(lint);
+        let [found] = &diagnostics(text, &Options::default())[..] else { panic!("{text}: {:?}", codes(text)) };
+        let severity = if lint == Lint::MisspelledEvent { Severity::Error } else { Severity::Warning };
+        assert_eq!((found.kind(), found.severity()), (&Kind::Lint(lint), severity));
+        assert_eq!(marked(text, found)[0], place);
+        assert_eq!(found.trace().map(|it| it.join(" ")), trace.map(|it| it.join(" ")), "{text}");
+        assert!(found.help().is_some(), "{text}");
+        assert_eq!(Lint::from_name(lint.name()), Some(lint));
+    }
+}
+
+#[test]
+fn each_lint_obeys_allow_and_deny() {
+    for &lint in Lint::ALL {
+        let (text, ..) = example(lint);
+        let mut options = Options::default();
+        options.allow.extend(Lint::ALL.iter().filter(|&&other| other != lint));
+        assert_eq!(diagnostics(text, &options).len(), 1, "{text}");
+        options.allow.insert(lint);
+        assert_eq!(diagnostics(text, &options), [], "{text}");
+        options.deny.insert(lint);
+        refused_with(text, &options, lint.name(), &format!("deny({lint})"));
+    }
+}
+
+#[test]
+fn near_misses_raise_nothing() {
+    for text in [
+        "test(ping)*",
+        "test(a) ; test(b) ; not(any ; any)",
+        "ignore i  not(test(a){2})",
+        "rule one { not(test(a){2}) } rule two { test(b) }",
+        "(act(x) ; test(a))*",
+        "chart { start wait1 from wait1 on a goto wait2 }",
+        "chart { start door_a from door_a on a goto door_b }",
+        "chart { start idle from idle on a goto idel from idel on a goto idle }",
+        "rule a { test(ping)* } rule b { test(pong)* } rule c { test(get_key) } rule d { test(set_key) }",
+        "test(delete) | test(delte)",
+    ] {
+        assert_eq!(codes(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn every_kind_of_slip_in_a_refused_event_is_found() {
+    for typo in ["sendMail", "send-mail", "sned_mail", "send_mall", "send_mai", "send_mails", "ssend_mail"] {
+        let text = format!("chart {{ start p from any on send_mail from p on \"{typo}\" refuse }}");
+        refused(&text, "misspelled_event", "did you mean 'send_mail'?");
+    }
+}
+
+#[test]
+fn a_not_excludes_an_event_that_except_brings_to_its_rule() {
+    assert_eq!(codes("rule one { except(b) ; not(test(a){2}) } rule two { test(b) }"), ["not_alphabet"]);
+}
+
+#[test]
+fn an_action_is_unused_inside_a_not_or_behind_another_rule() {
+    assert!(codes("not(test(a) ; act(x))").contains(&"unused_action"));
+    assert_eq!(codes("rule one { test(a) ; act(x) } rule two { test(a) requires test(a) }"), ["unused_action"]);
+}
+
+#[test]
+fn a_fragment_in_several_rules_is_one_mistake_and_warnings_follow_the_text() {
+    let text = "let spare = eps let f = not(test(a)) let other = eps rule one { f } rule two { f }";
+    assert_eq!(codes(text), ["unused_fragment", "not_single_event", "unused_fragment"]);
+    assert_eq!(compiled("let f = test(a)  test(a)* assert always reachable f").warnings, []);
+}

@@ -73,7 +73,8 @@ pub(crate) fn product(
         check_cells(tuples.len(), chart.events.len())?;
         let number = chart.states.len();
         let tuple = tuples.node(number).to_vec();
-        budget.spend(5 * Budget::LOOKUP + 4 * rules.len())?;
+        // Generated code has a bit for each cell and rule, which says whether that rule refuses.
+        budget.spend(5 * Budget::LOOKUP + (4 + chart.events.len()) * rules.len())?;
         for event in chart.events() {
             let receivers = &receivers[event.index()];
             budget.spend(8 + 6 * receivers.len())?;

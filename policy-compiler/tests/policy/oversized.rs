@@ -80,6 +80,10 @@ cases! {
         let rules = joined(40_000, "\n", |n| format!("rule r{n}{{any}}"));
         exhausts_the_budget(&format!("rule all {{ {} }} {rules}", ring(1, 4096)));
     };
+    many_rules_on_a_large_table: {
+        let rules = joined(500, "\n", |n| format!("rule r{n} {{ test(e0)* }}"));
+        exhausts_the_budget(&format!("rule all {{ {} }} {rules}", ring(1000, 1000)));
+    };
     many_large_rules: exhausts_the_budget(&joined(50, "\n", |n| format!("rule r{n} {{ {} }}", exponential(13))));
     many_large_chart_rules: exhausts_the_budget(&joined(35, "\n", |n| format!("rule r{n} {{ {} }}", ring(240, 4000))));
     many_assertions: {

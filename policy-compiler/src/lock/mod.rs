@@ -78,7 +78,10 @@ impl Chart {
         let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file").with_help(
             "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`",
         );
-        Err(match diff(&locked, self)?.into_iter().min_by_key(|difference| difference.trace.len()) {
+        let Ok(differences) = diff(&locked, self) else {
+            return Err(error.with_note("the two are too large to search for a run on which they differ"));
+        };
+        Err(match differences.into_iter().min_by_key(|difference| difference.trace.len()) {
             Some(difference) => {
                 let event = difference.trace.last().map_or(String::new(), |event| quoted(event));
                 let note =

@@ -87,11 +87,21 @@ fn trap_state(
     let message = format!("state s{number} is a trap: nothing can be accepted from it any more");
     warnings.add(Lint::TrapState, &message, |warning| {
         warning
-            .at(nfa.complements[inside.unwrap_or(0)].span.clone())
+            .at(nfa.complements[inside.or_else(|| matching_nothing(nfa)).unwrap_or(0)].span.clone())
             .with_trace(trace)
             .with_help("a `not` goes on handling events after a forbidden run; to refuse them, use `except(...)` or a `never` rule")
     });
     Ok(())
+}
+
+/// The first `not` with no way out. It makes a trap of the states before it, too.
+fn matching_nothing(nfa: &Nfa) -> Option<usize> {
+    let mut has_exit = vec![false; nfa.complements.len()];
+    for complement in nfa.states.iter().filter(|state| !state.epsilons.is_empty()).filter_map(|state| state.complement)
+    {
+        has_exit[complement] = true;
+    }
+    has_exit.iter().position(|has_exit| !has_exit)
 }
 
 fn list(chart: &Chart, events: &[EventId], show: fn(&str) -> String) -> String {

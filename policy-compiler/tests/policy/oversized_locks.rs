@@ -116,3 +116,10 @@ fn many_doubtful_states() {
     let error = migration(&old, &chart("test(a)"), &Overrides::default()).unwrap_err();
     assert!(error.message().contains("30000 saved states"), "{error}");
 }
+
+#[test]
+fn a_lock_too_large_to_compare_is_still_said_not_to_match() {
+    let lock = Source::new(&large(&ring(300, 100)).manifest());
+    let error = large(&ring(299, 100)).check_lock(&lock).unwrap_err();
+    assert!(error.message().contains("no longer matches") && error.notes()[0].contains("too large"), "{error:?}");
+}

@@ -98,3 +98,9 @@ fn a_fragment_in_several_rules_is_one_mistake_and_warnings_follow_the_text() {
     assert_eq!(codes(text), ["unused_fragment", "not_single_event", "unused_fragment"]);
     assert_eq!(compiled("let f = test(a)  test(a)* assert always reachable f").warnings, []);
 }
+
+#[test]
+fn a_trap_points_at_the_not_that_matches_nothing() {
+    let text = "not(any ; any) ; test(a) ; not(any*)";
+    assert_eq!(marked(text, &compiled(text).warnings[0]), ["not(any*)"]);
+}

@@ -3,6 +3,7 @@
 //! Users store both, so the bytes written for a chart never change. `docs/formats.md` gives them.
 
 mod names;
+mod outline;
 mod read;
 mod write;
 
@@ -14,6 +15,10 @@ use crate::text::quoted;
 use crate::{Chart, Diagnostic, Kind, Source, diff};
 
 const FORMAT: &str = "policy-lock/1";
+/// The largest manifest. With CRLF line ends it is still a file that `Source` reads.
+const MAX_MANIFEST_BYTES: usize = 56 << 20;
+/// The most that the states, events and actions of a manifest may take, each spelled once.
+const MAX_NAME_BYTES: usize = 4 << 20;
 
 /// The SHA-256 of a manifest. `Display` is lower-case hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,7 +78,10 @@ impl Chart {
         let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file").with_help(
             "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`",
         );
-        Err(match diff(&locked, self)?.into_iter().min_by_key(|difference| difference.trace.len()) {
+        let Ok(differences) = diff(&locked, self) else {
+            return Err(error.with_note("the two are too large to search for a run on which they differ"));
+        };
+        Err(match differences.into_iter().min_by_key(|difference| difference.trace.len()) {
             Some(difference) => {
                 let event = difference.trace.last().map_or(String::new(), |event| quoted(event));
                 let note =

@@ -103,10 +103,9 @@ impl<P: Definition, Gate> Machine<P, Gate> {
     /// holds the state that it is in.
     #[inline]
     pub(crate) fn advance(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
-        let (cursor, outcome) = P::TABLE.step(self.cursor.widen(), event.index());
+        let (cursor, place) = P::TABLE.step(self.cursor.widen(), event.index());
         self.cursor = Cursor::narrow(cursor);
-        let action = P::proposal(outcome);
-        if outcome > P::Action::ALL.len() { Err(Unhandled { state: self.state(), event }) } else { Ok(action) }
+        P::reply(place).map_err(|()| Unhandled { state: self.state(), event })
     }
 }
 

@@ -219,24 +219,15 @@ impl Enums<'_> {
         let chart = &compiled.chart;
         let cursor =
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
-        let (table, refusals, start) = (table::table(chart, runtime), rules::refusals(compiled), chart.start().index());
-        let actions = &self.actions.variants;
-        let outcomes = 0..actions.len();
+        let (table, refusals, start) =
+            (table::items(chart, &self.actions.variants, runtime), rules::refusals(compiled), chart.start().index());
         quote! {
             impl #runtime::__private::Tables for ThisPolicy {
                 type Cursor = #cursor;
                 const START_CURSOR: #cursor = <Self as #runtime::__private::Tables>::TABLE.cursor_of(#start) as #cursor;
-                const TABLE: #runtime::__private::Table = #table;
                 const REFUSALS: &'static [::core::primitive::u8] = #refusals;
                 const MIGRATIONS: &'static [#runtime::__private::Migration] = #migrations;
-
-                #[inline]
-                fn proposal(outcome: ::core::primitive::usize) -> ::core::option::Option<Action> {
-                    match outcome {
-                        #(#outcomes => ::core::option::Option::Some(Action::#actions),)*
-                        _ => ::core::option::Option::None,
-                    }
-                }
+                #table
             }
         }
     }

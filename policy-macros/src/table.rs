@@ -1,69 +1,115 @@
 //! Encodes a chart's table. `private/table.rs` of policy-core reads it, and describes the layouts.
 
 use policy_compiler::{ActionId, Chart};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-/// The next state and the outcome, for each state of each event.
-fn cells(chart: &Chart) -> Vec<(usize, usize)> {
+/// With shifts an event takes up to 72 bytes, and past this many the rows crowd a 32 KiB cache.
+const MOST_SHIFTED_EVENTS: usize = 256;
+
+struct Cell {
+    next: usize,
+    outcome: usize,
+}
+
+/// A row of states for each event.
+fn cells(chart: &Chart) -> Vec<Cell> {
     let no_action = chart.actions().len();
     let mut cells = Vec::new();
     for event in chart.events() {
         for state in chart.states() {
             cells.push(match chart.edge(state, event) {
-                Some(edge) => (edge.target.index(), edge.action.map_or(no_action, ActionId::index)),
-                None => (state.index(), no_action + 1),
+                Some(edge) => {
+                    Cell { next: edge.target.index(), outcome: edge.action.map_or(no_action, ActionId::index) }
+                }
+                None => Cell { next: state.index(), outcome: no_action + 1 },
             });
         }
     }
     cells
 }
 
-pub(crate) fn table(chart: &Chart, runtime: &TokenStream) -> TokenStream {
-    let (states, outcomes, cells) = (chart.states().len(), chart.actions().len() + 2, cells(chart));
-    let widest = states.max(outcomes);
-    let mut bytes = Vec::new();
-    for &(next, outcome) in &cells {
-        let ([next_low, next_high, ..], [outcome_low, outcome_high, ..]) = (next.to_le_bytes(), outcome.to_le_bytes());
-        match widest {
-            ..=16 => bytes.push(outcome_low << 4 | next_low),
-            17..=256 => bytes.extend_from_slice(&[next_low, outcome_low]),
-            _ => bytes.extend_from_slice(&[next_low, next_high, outcome_low, outcome_high]),
+/// `TABLE` and `reply`, for the impl of `Tables`.
+pub(crate) fn items(chart: &Chart, actions: &[Ident], runtime: &TokenStream) -> TokenStream {
+    let (states, events, outcomes) = (chart.states().len(), chart.events().len(), chart.actions().len() + 2);
+    let cells = cells(chart);
+    let packed = packed(&cells, states, states.max(outcomes), runtime);
+    let (shifts, places) = match (states, events) {
+        (..=10, ..=MOST_SHIFTED_EVENTS) => {
+            let words = words(&cells, states, 6, 6);
+            (quote!(SixBits(#words)), events * 64)
         }
-    }
-    let bytes = Literal::byte_string(&bytes);
-    let packed = match widest {
-        ..=16 => quote!(Nibbles(#bytes)),
-        17..=256 => quote!(Bytes(#bytes)),
-        _ => quote!(Words(#bytes)),
+        (..=16, ..=MOST_SHIFTED_EVENTS) => {
+            let words = words(&cells, states, 4, 1);
+            (quote!(FourBits(#words)), events * 16)
+        }
+        _ => (quote!(None), 256),
     };
-
-    let rows = |bits: usize, cursor_step: usize| {
-        let rows = cells.chunks(states).map(|row| {
-            let word = |field: &dyn Fn(&(usize, usize)) -> usize| {
-                row.iter().rev().fold(0, |word, cell| word << bits | field(cell) as u64)
-            };
-            let (next, outcomes) = (word(&|cell| cell.0 * cursor_step), word(&|cell| cell.1));
-            quote!([#next, #outcomes])
-        });
-        quote!(&[#(#rows),*])
-    };
-    let shifts = if states <= 10 && outcomes <= 64 {
-        let rows = rows(6, 6);
-        quote!(SixBits(#rows))
-    } else if widest <= 16 {
-        let rows = rows(4, 1);
-        quote!(FourBits(#rows))
-    } else {
-        quote!(None)
-    };
+    // A narrow target ignores the shifts, so its places are the outcomes.
+    let reply = reply(actions, events, places.max(outcomes), runtime);
     quote! {
-        #runtime::__private::Table {
+        const TABLE: #runtime::__private::Table = #runtime::__private::Table {
             states: #states,
             cells: #runtime::__private::Cells::#packed,
             shifts: #runtime::__private::Shifts::#shifts,
+        };
+        #reply
+    }
+}
+
+/// A table on wide targets, for speed, and a `match` on narrow ones, for size.
+fn reply(actions: &[Ident], events: usize, places: usize, runtime: &TokenStream) -> TokenStream {
+    let (private, result, option) =
+        (quote!(#runtime::__private), quote!(::core::result::Result), quote!(::core::option::Option));
+    let (outcomes, no_action) = (0..actions.len(), actions.len());
+    quote! {
+        #[inline]
+        fn reply(place: ::core::primitive::usize) -> #private::Reply<Action> {
+            if #private::IS_WIDE {
+                let replies = const { &#private::replies::<Action, #places>(<Self as #private::Tables>::TABLE, #events) };
+                return #private::get_or(replies, place, #result::Err(()));
+            }
+            match place {
+                #(#outcomes => #result::Ok(#option::Some(Action::#actions)),)*
+                #no_action => #result::Ok(#option::None),
+                _ => #result::Err(()),
+            }
         }
     }
+}
+
+/// The narrowest `Cells` that can count to `widest`.
+fn packed(cells: &[Cell], states: usize, widest: usize, runtime: &TokenStream) -> TokenStream {
+    let mut bytes = Vec::new();
+    match widest {
+        ..=16 => {
+            bytes.extend(cells.iter().map(|cell| (cell.outcome << 4 | cell.next).to_le_bytes()[0]));
+            let bytes = Literal::byte_string(&bytes);
+            quote!(Nibbles(#bytes))
+        }
+        17..=256 => {
+            for row in cells.chunks(states) {
+                bytes.extend(row.iter().map(|cell| cell.next.to_le_bytes()[0]));
+                bytes.extend(row.iter().map(|cell| cell.outcome.to_le_bytes()[0]));
+            }
+            let (len, bytes) = (bytes.len(), Literal::byte_string(&bytes));
+            quote!(Bytes(&#runtime::__private::padded::<{ #runtime::__private::padded_len(#len, #states) }>(#bytes)))
+        }
+        _ => {
+            for cell in cells {
+                bytes.extend_from_slice(&(cell.outcome << 16 | cell.next).to_le_bytes()[..4]);
+            }
+            let bytes = Literal::byte_string(&bytes);
+            quote!(Words(#bytes))
+        }
+    }
+}
+
+/// The words of `Shifts`, with fields of `bits` bits. A state's cursor is its index times `cursor_step`.
+fn words(cells: &[Cell], states: usize, bits: usize, cursor_step: usize) -> TokenStream {
+    let word = |row: &[Cell]| row.iter().rev().fold(0, |word, cell| word << bits | (cell.next * cursor_step) as u64);
+    let words = cells.chunks(states).map(word);
+    quote!(&[#(#words),*])
 }
 
 /// A byte string that policy-core's `bit` reads.

@@ -8,6 +8,8 @@ use crate::scratch_crate::ScratchCrate;
 
 const STATES: [usize; 8] = [1, 2, 10, 11, 16, 17, 256, 257];
 const ACTIONS: [usize; 7] = [0, 14, 15, 62, 63, 254, 255];
+/// States and actions that give 256 events, then 257.
+const MANY_EVENTS: [(usize, usize); 2] = [(16, 2040), (16, 2048)];
 
 /// Prints every cell as `step` sees it, after checking that all other ways to ask agree.
 const DESCRIBE: &str = r#"
@@ -65,11 +67,9 @@ fn emitted_tables_equal_the_chart() {
     options.max_dfa_states = 300;
     let (mut program, mut calls, mut expected) =
         (format!("#![allow(deprecated)]{DESCRIBE}"), String::new(), String::new());
-    for (states, actions) in STATES.into_iter().flat_map(|states| ACTIONS.map(|actions| (states, actions))) {
-        // Many actions on few states take hundreds of events, and show nothing more.
-        if actions > 30 * states {
-            continue;
-        }
+    let sizes = STATES.into_iter().flat_map(|states| ACTIONS.map(|actions| (states, actions)));
+    // Many actions on few states take hundreds of events, so only the edge of that is tried.
+    for (states, actions) in sizes.filter(|&(states, actions)| actions <= 30 * states).chain(MANY_EVENTS) {
         let text = random_chart(states, actions, &mut random);
         let chart = compile(&Source::new(&text), &options).unwrap().chart;
         assert_eq!((chart.states().len(), chart.actions().len()), (states, actions));

@@ -1,6 +1,7 @@
 //! What generated code needs, and nothing else may use. It can change in any release.
 
 mod optional_impls;
+mod replies;
 mod table;
 
 use core::cmp::Ordering;
@@ -12,7 +13,8 @@ pub use policy_macros::{contract, policy};
 #[cfg(feature = "serde")]
 pub use serde;
 
-pub use self::table::{Cells, Cursor, Shifts, Table};
+pub use self::replies::{Reply, replies};
+pub use self::table::{Cells, Cursor, IS_WIDE, Shifts, Table, padded, padded_len};
 #[cfg(feature = "defmt")]
 pub use crate::defmt_impls::format_str;
 #[cfg(feature = "serde")]
@@ -32,8 +34,9 @@ pub trait Tables {
     const REFUSALS: &'static [u8];
     const MIGRATIONS: &'static [Migration];
 
-    /// The action of that index, if there is one.
-    fn proposal(outcome: usize) -> Option<<Self as Definition>::Action>
+    /// The reply at a place that [`Table::step`] gave.
+    #[expect(clippy::result_unit_err, reason = "the machine adds the state and the event")]
+    fn reply(place: usize) -> Reply<<Self as Definition>::Action>
     where
         Self: Definition;
 }

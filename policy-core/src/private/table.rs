@@ -6,7 +6,7 @@
 
 #![expect(clippy::inline_always, reason = "a call would keep every layout, and every table, in flash")]
 
-use super::get;
+use super::{get, get_or};
 
 /// A machine's place in its table.
 pub trait Cursor: Copy + Send + Sync + 'static {
@@ -37,11 +37,12 @@ cursor!(u16);
 #[derive(Clone, Copy, Debug)]
 pub enum Cells {
     Nibbles(&'static [u8]),
+    /// A row has all its next states, then all its outcomes: a scaled index would slow each load by a cycle.
     Bytes(&'static [u8]),
     Words(&'static [u8]),
 }
 
-/// For each event, one word of next cursors and one of outcomes, with a field for each state.
+/// For each event, one word with a field for each state's next cursor.
 ///
 /// A shift takes a cycle where a load takes four or five. The cursor keeps stray high bits, since
 /// a shift ignores them.
@@ -49,9 +50,9 @@ pub enum Cells {
 pub enum Shifts {
     None,
     /// Up to 10 states. The cursor is the shift itself.
-    SixBits(&'static [[u64; 2]]),
+    SixBits(&'static [u64]),
     /// Up to 16 states. The cursor is the state.
-    FourBits(&'static [[u64; 2]]),
+    FourBits(&'static [u64]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,14 +62,26 @@ pub struct Table {
     pub shifts: Shifts,
 }
 
+/// Whether the target has a cheap 64-bit shift, and memory to spend on speed. Others keep only the cells.
+pub const IS_WIDE: bool = cfg!(target_pointer_width = "64");
+
 /// An outcome past every other.
 const OUT_OF_RANGE: usize = usize::MAX;
 
 impl Table {
-    /// Narrower targets have no cheap 64-bit shift, and want the smaller table.
     #[inline(always)]
     const fn shifts(self) -> Shifts {
-        if cfg!(target_pointer_width = "64") { self.shifts } else { Shifts::None }
+        if IS_WIDE { self.shifts } else { Shifts::None }
+    }
+
+    /// With shifts, each event has a reply for every value that a cursor's field can hold.
+    #[inline(always)]
+    pub(super) const fn replies_an_event(self) -> Option<usize> {
+        match self.shifts() {
+            Shifts::None => None,
+            Shifts::SixBits(_) => Some(64),
+            Shifts::FourBits(_) => Some(16),
+        }
     }
 
     #[must_use]
@@ -87,20 +100,17 @@ impl Table {
         }
     }
 
-    /// The next cursor, and the outcome.
+    /// The next cursor, and the place of the reply. Without shifts that is the outcome.
     #[must_use]
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "only the low bits mean anything")]
     pub const fn step(self, cursor: usize, event: usize) -> (usize, usize) {
-        let (rows, shift, mask) = match self.shifts() {
+        let (words, shift, place) = match self.shifts() {
             Shifts::None => return self.cell(cursor, event),
-            Shifts::SixBits(rows) => (rows, cursor & 63, 63),
-            Shifts::FourBits(rows) => (rows, cursor << 2 & 63, 15),
+            Shifts::SixBits(words) => (words, cursor & 63, (event << 6).wrapping_add(cursor & 63)),
+            Shifts::FourBits(words) => (words, cursor << 2 & 63, (event << 4).wrapping_add(cursor & 15)),
         };
-        match get(rows, event) {
-            Some([next, outcomes]) => ((next >> shift) as usize, (outcomes >> shift) as usize & mask),
-            None => (cursor, OUT_OF_RANGE),
-        }
+        ((get_or(words, event, 0) >> shift) as usize, place)
     }
 
     /// The next state, and the outcome.
@@ -113,10 +123,13 @@ impl Table {
                 Some(cell) => (cell as usize & 15, cell as usize >> 4),
                 None => (state, OUT_OF_RANGE),
             },
-            Cells::Bytes(cells) => match get(cells.as_chunks().0, index) {
-                Some([next, outcome]) => (next as usize, outcome as usize),
-                None => (state, OUT_OF_RANGE),
-            },
+            Cells::Bytes(cells) => {
+                let next = tail(cells, event.wrapping_mul(self.states).wrapping_mul(2));
+                match (get(next, state), get(tail(next, self.states), state)) {
+                    (Some(next), Some(outcome)) => (next as usize, outcome as usize),
+                    _ => (0, OUT_OF_RANGE),
+                }
+            }
             Cells::Words(cells) => match get(cells.as_chunks().0, index) {
                 Some([n0, n1, o0, o1]) => {
                     (u16::from_le_bytes([n0, n1]) as usize, u16::from_le_bytes([o0, o1]) as usize)
@@ -125,4 +138,24 @@ impl Table {
             },
         }
     }
+}
+
+/// `&bytes[start..]`. Finding the row first leaves only a load between one state and the next.
+#[inline(always)]
+const fn tail(bytes: &[u8], start: usize) -> &[u8] {
+    if let Some((_, tail)) = bytes.split_at_checked(start) { tail } else { &[] }
+}
+
+/// On wide targets `Cells::Bytes` has room for any byte to index its last row, which spares the bounds checks.
+#[must_use]
+pub const fn padded_len(len: usize, states: usize) -> usize {
+    if IS_WIDE { len.wrapping_add(256_usize.saturating_sub(states)) } else { len }
+}
+
+/// It only runs during the build.
+#[must_use]
+pub const fn padded<const LEN: usize>(bytes: &[u8]) -> [u8; LEN] {
+    let mut padded = [0; LEN];
+    padded.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+    padded
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{Ident, Path};
 
 use crate::docs::code;
@@ -10,6 +11,7 @@ use crate::input::Input;
 /// Up to this many names a `match` finds one faster than a hash does, and in less flash.
 const MOST_MATCHED: usize = 32;
 
+/// What every enum implements, whether or not the user asks to derive it.
 const DERIVED: [&str; 8] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 pub(crate) struct Enum<'a> {
@@ -61,10 +63,11 @@ impl<'a> Enum<'a> {
         .map(|(_, _, name)| Ident::new(name, Span::call_site()));
         let (count, index, lookup) =
             (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), self.lookup(runtime));
+        let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
         quote! {
             #[doc = #doc]
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
             #[derive(#(#derives),*)]
             pub enum #ident {
@@ -73,13 +76,14 @@ impl<'a> Enum<'a> {
 
             impl #ident {
                 /// Every value, in order.
-                pub const ALL: [Self; #count] = [#(Self::#variants),*];
+                // Not `Self::`, which rustc resolves by searching the variants.
+                pub const ALL: [Self; #count] = [#(#ident::#variants),*];
 
                 /// The name as it was written.
                 #[must_use]
                 #[inline]
                 pub const fn name(self) -> &'static #str {
-                    #runtime::__private::get_or(&[#(#names),*], #index, "")
+                    #runtime::__private::get_or(const { &[#(#names),*] }, #index, "")
                 }
 
                 /// The value of exactly that name.
@@ -108,6 +112,15 @@ impl<'a> Enum<'a> {
                 #[inline]
                 fn index(self) -> ::core::primitive::usize {
                     #index
+                }
+            }
+
+            // Derived, it takes rustc memory that is quadratic in the variants: 2.6 GB for 10,000.
+            impl ::core::fmt::Debug for #ident {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let index = #runtime::Symbol::index(*self);
+                    f.write_str(#runtime::__private::get_or(const { &[#(#spellings),*] }, index, ""))
                 }
             }
 
@@ -143,8 +156,8 @@ impl<'a> Enum<'a> {
         }
         let phf_generator::HashState { key, disps, map } = phf_generator::generate_hash(names);
         let displacements = disps.iter().map(|(d1, d2)| quote!((#d1, #d2)));
-        let slots = map.iter().map(|&index| &variants[index]);
-        quote!(#runtime::__private::find_hashed(name, #key, &[#(#displacements),*], &[#(Self::#slots),*]))
+        let slots = map.into_iter().map(Literal::usize_unsuffixed);
+        quote!(#runtime::__private::find_hashed(name, #key, &[#(#displacements),*], &[#(#slots),*]))
     }
 }
 

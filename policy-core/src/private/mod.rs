@@ -139,11 +139,11 @@ pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::Sta
 /// macro builds a second `syn`, and its lookup can keep a panic path.
 #[must_use]
 #[inline]
-pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], values: &[T]) -> Option<T> {
+pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], slots: &[u16]) -> Option<T> {
     let hashes = phf_shared::hash(name, &key);
     let &(d1, d2) = displacements.get((hashes.g as usize).checked_rem(displacements.len())?)?;
-    let slot = (phf_shared::displace(hashes.f1, hashes.f2, d1, d2) as usize).checked_rem(values.len())?;
-    values.get(slot).copied().filter(|value| value.name() == name)
+    let slot = (phf_shared::displace(hashes.f1, hashes.f2, d1, d2) as usize).checked_rem(slots.len())?;
+    get(T::ALL, usize::from(*slots.get(slot)?)).filter(|value| value.name() == name)
 }
 
 /// Orders an `int` and a `float` exactly. A NaN is a violation by itself, so its order is moot.

@@ -65,37 +65,49 @@ impl Checks {
 /// What one contract says about one of its triggers.
 fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mut Conditions<'_>) -> TokenStream {
     let (undecided, applies) = (conditions.has_nan(trigger.when.as_ref()), conditions.holds(trigger.when.as_ref()));
-    let mut clauses = TokenStream::new();
+    let (mut clauses, mut bits) = (TokenStream::new(), Vec::new());
     for (bit, clause) in (first.clause..).zip(&contract.clauses).filter(|(_, clause)| clause.action == trigger.action) {
         let (has_nan, holds) = (conditions.has_nan(clause.when.as_ref()), conditions.holds(clause.when.as_ref()));
         let not = (clause.kind == ClauseKind::Ensure).then(|| quote!(!));
-        let mark = mark([bit], &quote!(broken));
+        let mark = mark(&[bit], &quote!(broken));
+        // With `||` LLVM branches on the comparison after a test for NaN, and facts are hard to predict.
         clauses.extend(quote!({
-            let broken = undecided || #has_nan || applies && #not #holds;
-            violated |= broken;
+            let broken = undecided | #has_nan | (applies && #not #holds);
             #mark
         }));
+        bits.push(bit);
     }
-    let logs = |on: LogOn| (first.log..).zip(&contract.logs).filter(move |(_, log)| log.on == on).map(|(bit, _)| bit);
-    let on_action = mark(logs(LogOn::Action(trigger.action.clone())), &quote!(applies));
-    let on_violation = (!clauses.is_empty()).then(|| mark(logs(LogOn::Violation), &quote!(violated)));
+    let logs = |on: LogOn| -> Vec<usize> {
+        (first.log..).zip(&contract.logs).filter(|(_, log)| log.on == on).map(|(bit, _)| bit).collect()
+    };
+    let on_action = mark(&logs(LogOn::Action(trigger.action.clone())), &quote!(applies));
+    let violation_logs = logs(LogOn::Violation);
+    let on_violation = (!bits.is_empty() && !violation_logs.is_empty()).then(|| {
+        let (words, masks): (Vec<usize>, Vec<u32>) = masks(&bits).unzip();
+        let mark = mark(&violation_logs, &quote!(violated != 0));
+        quote! {
+            let mut violated = 0;
+            #(violated |= marks[#words] & #masks;)*
+            #mark
+        }
+    });
     quote!({
         let undecided = #undecided;
         let applies = undecided || #applies;
-        let mut violated = false;
         #clauses
         #on_action
         #on_violation
-        let _ = (applies, &mut violated);
+        let _ = applies;
     })
 }
 
-/// Sets `bits`, which ascend, if `condition` holds.
-fn mark(bits: impl IntoIterator<Item = usize>, condition: &TokenStream) -> TokenStream {
-    let bits: Vec<usize> = bits.into_iter().collect();
-    let set = |bits: &[usize]| {
-        let (word, mask) = (bits[0] / 32, bits.iter().fold(0_u32, |mask, bit| mask | 1 << (bit % 32)));
-        quote!(marks[#word] |= if #condition { #mask } else { 0 };)
-    };
-    bits.chunk_by(|a, b| a / 32 == b / 32).map(set).collect()
+/// Sets `bits` if `condition` holds.
+fn mark(bits: &[usize], condition: &TokenStream) -> TokenStream {
+    masks(bits).map(|(word, mask)| quote!(marks[#word] |= if #condition { #mask } else { 0 };)).collect()
+}
+
+/// Ascending bits as words of `marks`, each with its mask.
+fn masks(bits: &[usize]) -> impl Iterator<Item = (usize, u32)> {
+    let mask = |bits: &[usize]| (bits[0] / 32, bits.iter().fold(0, |mask, bit| mask | 1 << (bit % 32)));
+    bits.chunk_by(|a, b| a / 32 == b / 32).map(mask)
 }

@@ -1,0 +1,75 @@
+//! What the macro costs in a dev build, beside the peers' macros.
+
+use generator::{Library, synthetic};
+
+use crate::Result;
+use crate::scratch::{self, Crate, run};
+use crate::table::{Table, Target};
+
+const ROUNDS: usize = 5;
+
+pub fn report() -> Result {
+    let ours = policy_core_by_git()?;
+    let columns = ["Build", "Peer", "policy", "The peer", "Ours / peer", "Target"];
+    let table = Table::start("Dev builds: CPU seconds", columns);
+    let row = |build: &str, peer: Library, [ours, theirs]: [f64; 2], target: Target| {
+        let cells = [build.to_owned(), peer.name().to_owned(), format!("{ours:.2}"), format!("{theirs:.2}")];
+        table.row(cells.into_iter().chain(target.judge(ours / theirs)));
+    };
+    row("A hello, cold", Library::Statig, cold(&ours)?, Target::AtMost(1.5));
+    row("256 states, after an edit", Library::Smlang, after_edit(&ours)?, Target::AtMost(1.0));
+    Ok(())
+}
+
+/// A dependency on a commit of the working tree. By path, Cargo would build it incrementally and
+/// lint it, which it never does to a peer from the registry.
+fn policy_core_by_git() -> Result<String> {
+    let copy = Crate::empty("repository")?;
+    let git = |arguments: &[&str]| run(copy.command("git").args(arguments));
+    let work_tree = format!("--work-tree={}", scratch::repository().display());
+    git(&["init", "--quiet", "--initial-branch=main"])?;
+    git(&[&work_tree, "add", "--all"])?;
+    let identity = ["-c", "user.name=benches", "-c", "user.email=", "-c", "commit.gpgsign=false"];
+    git(&[&identity[..], &["commit", "--quiet", "--message=Snapshot"]].concat())?;
+    Ok(format!("policy-core = {{ git = 'file://{}' }}", copy.directory.display()))
+}
+
+fn cold(ours: &str) -> Result<[f64; 2]> {
+    let hello = |name: &str, dependency: &str, source: &str| -> Result<Crate> {
+        let hello = Crate::new(name, dependency)?;
+        hello.write("src/main.rs", source)?;
+        hello.cargo("fetch")?;
+        Ok(hello)
+    };
+    let crates = [
+        hello("hello-policy", ours, include_str!("../data/hello_policy.rs"))?,
+        hello("hello-statig", "statig = '0.4'", include_str!("../data/hello_statig.rs"))?,
+    ];
+    fastest_builds(&crates, |index, _| crates[index].remove("target"))
+}
+
+fn after_edit(ours: &str) -> Result<[f64; 2]> {
+    let crates = [Crate::new("edit-policy", ours)?, Crate::new("edit-smlang", "smlang = '0.8'")?];
+    let edit = |index: usize, revision: usize| {
+        let source = [Library::Policy, Library::Smlang][index].source(&synthetic(256, revision));
+        let main = "fn main() { assert!(step(&mut new(), Event::E0) == step(&mut new(), Event::E0)); }";
+        crates[index].write("src/main.rs", &format!("#![allow(dead_code)]\n{source}\n{main}"))
+    };
+    for (index, user) in crates.iter().enumerate() {
+        edit(index, 0)?;
+        user.cargo("build")?;
+    }
+    fastest_builds(&crates, |index, round| edit(index, round + 1))
+}
+
+/// `prepare` takes the crate's place and the round.
+fn fastest_builds(crates: &[Crate; 2], prepare: impl Fn(usize, usize) -> Result) -> Result<[f64; 2]> {
+    let mut fastest = [f64::INFINITY; 2];
+    for round in 0..ROUNDS {
+        for (index, user) in crates.iter().enumerate() {
+            prepare(index, round)?;
+            fastest[index] = fastest[index].min(user.cargo("build")?.cpu_seconds);
+        }
+    }
+    Ok(fastest)
+}

@@ -12,7 +12,7 @@ use self::subjects::{for_branching, for_storing};
 use crate::table::{Table, Target};
 use crate::timing::fastest_rounds;
 
-const ROUNDS: usize = 100;
+const ROUNDS: usize = 250;
 
 pub fn report() {
     let (storing, branching) = (for_storing::all::<Storing>(), for_branching::all::<Branching>());

@@ -1,6 +1,7 @@
 //! What generated code needs, and nothing else may use. It can change in any release.
 
 mod optional_impls;
+mod replies;
 mod table;
 
 use core::cmp::Ordering;
@@ -12,7 +13,8 @@ pub use policy_macros::{contract, policy};
 #[cfg(feature = "serde")]
 pub use serde;
 
-pub use self::table::{Cells, Cursor, Shifts, Table};
+pub use self::replies::{Reply, replies};
+pub use self::table::{Cells, Cursor, IS_WIDE, Shifts, Table, padded, padded_len};
 #[cfg(feature = "defmt")]
 pub use crate::defmt_impls::format_str;
 #[cfg(feature = "serde")]
@@ -32,8 +34,9 @@ pub trait Tables {
     const REFUSALS: &'static [u8];
     const MIGRATIONS: &'static [Migration];
 
-    /// The action of that index, if there is one.
-    fn proposal(outcome: usize) -> Option<<Self as Definition>::Action>
+    /// The reply at a place that [`Table::step`] gave.
+    #[expect(clippy::result_unit_err, reason = "the machine adds the state and the event")]
+    fn reply(place: usize) -> Reply<<Self as Definition>::Action>
     where
         Self: Definition;
 }
@@ -136,11 +139,11 @@ pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::Sta
 /// macro builds a second `syn`, and its lookup can keep a panic path.
 #[must_use]
 #[inline]
-pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], values: &[T]) -> Option<T> {
+pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], slots: &[u16]) -> Option<T> {
     let hashes = phf_shared::hash(name, &key);
     let &(d1, d2) = displacements.get((hashes.g as usize).checked_rem(displacements.len())?)?;
-    let slot = (phf_shared::displace(hashes.f1, hashes.f2, d1, d2) as usize).checked_rem(values.len())?;
-    values.get(slot).copied().filter(|value| value.name() == name)
+    let slot = (phf_shared::displace(hashes.f1, hashes.f2, d1, d2) as usize).checked_rem(slots.len())?;
+    get(T::ALL, usize::from(*slots.get(slot)?)).filter(|value| value.name() == name)
 }
 
 /// Orders an `int` and a `float` exactly. A NaN is a violation by itself, so its order is moot.

@@ -2,18 +2,18 @@
 policy_core::policy!(
     "ignore search, list_files
      rule mail { never test(send_mail) after test(read_inbox) until test(approve) }
-     rule tested { test(deploy) requires test(run_tests) }
-     rule fresh { never test(deploy) after test(edit_file) until test(run_tests) }"
+     rule once { never test(deploy) after test(deploy) until test(approve) }"
 );
 
 fn main() {
     let mut gate = Machine::new();
-    for tool in ["search", "read_inbox", "send_mail", "approve", "send_mail", "edit_file", "deploy", "rm_rf"] {
-        let decision = gate.decide_name(tool);
-        match decision.rules().map(Rule::name).collect::<Vec<_>>().join(", ") {
-            _ if decision.is_handled() => println!("{tool}: go ahead"),
-            rules if rules.is_empty() => println!("{tool}: no such tool"),
-            rules => println!("{tool}: refused by {rules}"),
+    for tool in ["search", "send_mail", "read_inbox", "approve", "send_mail", "deploy", "deploy", "rm_rf"] {
+        // Only the host steps `approve`, when a person has. The agent must not approve itself.
+        let decision = Event::from_name(tool).filter(|&event| event != Event::Approve).map(|event| gate.step(event));
+        match decision {
+            Some(Ok(_)) => println!("{tool}: go ahead"),
+            Some(Err(refusal)) => println!("{tool}: {refusal}"),
+            None => println!("{tool}: no such tool"),
         }
     }
 }

@@ -12,8 +12,12 @@ use crate::input::{self, Policy};
 use crate::json;
 use crate::terminal::{self, BAD, GOOD};
 
-/// An old state's name, and its proved counterpart or why there is none.
-type Counterpart<'a> = (&'a str, std::result::Result<&'a str, String>);
+struct Counterpart<'a> {
+    old: &'a str,
+    new: Option<&'a str>,
+    /// Why there is no new state, or what to know about it.
+    doubt: Option<String>,
+}
 
 pub fn diff(args: &DiffArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.old, &*args.new])?;
@@ -47,12 +51,16 @@ fn too_large(error: &Diagnostic) -> Failure {
 
 fn mapping<'a>(old: &'a Chart, new: &'a Chart) -> Result<Vec<Counterpart<'a>>> {
     let inferences = infer_mapping(old, new).map_err(|error| too_large(&error))?;
-    let counterpart = |inference| match inference {
-        Inference::Proved(state) => Ok(new.state_name(state)),
-        Inference::Doubtful(doubt) => Err(doubt.to_string()),
-        _ => Err("no counterpart is proved".to_owned()),
+    let counterpart = |(state, inference)| {
+        let (target, doubt) = match inference {
+            Inference::Proved(target) => (Some(target), None),
+            Inference::Qualified(target, doubt) => (Some(target), Some(doubt.to_string())),
+            Inference::Doubtful(doubt) => (None, Some(doubt.to_string())),
+            _ => (None, None),
+        };
+        Counterpart { old: old.state_name(state), new: target.map(|target| new.state_name(target)), doubt }
     };
-    Ok(old.states().map(|state| old.state_name(state)).zip(inferences.into_iter().map(counterpart)).collect())
+    Ok(old.states().zip(inferences).map(counterpart).collect())
 }
 
 fn difference_lines(differences: &[Difference]) -> Vec<String> {
@@ -90,15 +98,10 @@ fn mapping_lines(mapping: &[Counterpart<'_>], lock: &str) -> Vec<String> {
     let mut lines = vec!["saved states:".to_owned()];
     // Proved states stay out of the option, so that each build proves them again.
     let mut option = vec![format!("{lock:?}")];
-    for (old, counterpart) in mapping {
-        let old = rust_token(old);
-        match counterpart {
-            Ok(new) => lines.push(format!("  {old} => {}", rust_token(new))),
-            Err(doubt) => {
-                lines.push(format!("  {old} => refuse  // {doubt}"));
-                option.push(format!("{old} => refuse"));
-            }
-        }
+    for Counterpart { old, new, doubt } in mapping {
+        let entry = format!("{} => {}", rust_token(old), new.map_or("refuse".to_owned(), rust_token));
+        lines.push(format!("  {entry}{}", doubt.as_ref().map_or(String::new(), |doubt| format!("  // {doubt}"))));
+        option.extend(new.is_none().then_some(entry));
     }
     let advice = if option.len() > 1 { ", and replace `refuse` where you know the right state" } else { "" };
     lines.push(format!("add this to `policy!`{advice}:"));
@@ -116,15 +119,14 @@ fn record(differences: &[Difference], same_fingerprint: bool, mapping: Option<&[
         Response::Refuses => json!({ "status": "refused", "action": null }),
         Response::Handles(action) => json!({ "status": "handled", "action": action }),
     };
-    let difference = |Difference { change, trace, old, new, .. }: &Difference| json!({ "kind": change.code(), "trace": trace, "old": response(old), "new": response(new) });
+    let difference = |it: &Difference| json!({ "kind": it.change.code(), "trace": it.trace, "old": response(&it.old), "new": response(&it.new) });
     let mut record = json!({
         "equivalent": differences.is_empty(),
         "differences": differences.iter().map(difference).collect::<Value>(),
         "same_fingerprint": same_fingerprint,
     });
     if let Some(mapping) = mapping {
-        let entry =
-            |(old, new): &Counterpart<'_>| json!({ "old": old, "new": new.as_ref().ok(), "doubt": new.as_ref().err() });
+        let entry = |it: &Counterpart<'_>| json!({ "old": it.old, "new": it.new, "doubt": it.doubt });
         record["mapping"] = mapping.iter().map(entry).collect();
     }
     record

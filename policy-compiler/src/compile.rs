@@ -164,6 +164,8 @@ fn warn_about_whole(
     for action in chart.actions().filter(|action| !proposed[action.index()]) {
         let help = if chart.action_of(chart.start) == Some(action) {
             "it is only on the start state, and starting is not a step; put an event before it"
+        } else if chart.states().any(|state| chart.action_of(state) == Some(action)) {
+            "a state's action is proposed only by a `goto` with no action of its own; move it, or remove it"
         } else {
             "a `not` drops its actions, and so does a row that is always overridden or refused; move it, or remove it"
         };

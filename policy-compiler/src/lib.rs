@@ -1,7 +1,8 @@
 //! Compiles policy text to a state chart, and proves, compares and migrates charts.
 //!
 //! This is the compiler behind `policy_core::policy!` and the `policy` command, for build scripts
-//! and tools. It never panics on any text, and the same text always gives the same result.
+//! and tools. It never panics on any text, and the same text always gives the same result. Items that
+//! these docs hide serve the macro and the command alone, and may change in any release.
 //!
 //! ```
 //! use policy_compiler::{Options, Source, compile};
@@ -39,12 +40,14 @@ pub mod prml;
 mod render;
 mod source;
 mod syntax;
+#[doc(hidden)]
 pub mod text;
 mod warnings;
 
 pub use analysis::diff::{Change, Difference, Response, diff};
 pub use analysis::inference::{Doubt, Inference, infer_mapping};
-pub use analysis::migration::{Overrides, migration};
+#[doc(hidden)]
+pub use analysis::migration::{Migration, Overrides, Target, migration};
 pub use analysis::reach::Traces;
 pub use automata::product::Rule;
 pub use chart::{ActionId, Chart, Edge, EventId, StateId};

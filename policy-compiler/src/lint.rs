@@ -17,8 +17,12 @@ pub enum Lint {
     NotAlphabet,
     /// A `not(...)` around single events, where `except(...)` was probably meant.
     NotSingleEvent,
+    /// A `from any` row handles an event in a state that has `on else refuse`.
+    OverriddenRefusal,
     /// Nothing can be accepted any more from a reachable state.
     TrapState,
+    /// A migration maps a state whose histories proposed other actions, or end in several named states.
+    UncertainMigration,
     /// No step proposes an action.
     UnusedAction,
     /// Nothing uses a `let` fragment.
@@ -33,7 +37,9 @@ impl Lint {
         Self::NoProgress,
         Self::NotAlphabet,
         Self::NotSingleEvent,
+        Self::OverriddenRefusal,
         Self::TrapState,
+        Self::UncertainMigration,
         Self::UnusedAction,
         Self::UnusedFragment,
     ];
@@ -47,7 +53,9 @@ impl Lint {
             Self::NoProgress => "no_progress",
             Self::NotAlphabet => "not_alphabet",
             Self::NotSingleEvent => "not_single_event",
+            Self::OverriddenRefusal => "overridden_refusal",
             Self::TrapState => "trap_state",
+            Self::UncertainMigration => "uncertain_migration",
             Self::UnusedAction => "unused_action",
             Self::UnusedFragment => "unused_fragment",
         }

@@ -4,7 +4,7 @@ use core::fmt;
 
 /// The SHA-256 of a policy's lock file. Equal fingerprints mean that saved states mean the same.
 ///
-/// `Display` is lower-case hex, as `sha256sum` prints it.
+/// `Display` is lower-case hex, as `sha256sum` prints it. `{:.8}` gives the first eight digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint([u8; 32]);
 
@@ -30,7 +30,12 @@ impl AsRef<[u8]> for Fingerprint {
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Hex(&self.0).fmt(f)
+        let mut digits = [0; 64];
+        let nibbles = self.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        for (digit, nibble) in digits.iter_mut().zip(nibbles) {
+            *digit = char::from_digit(nibble.into(), 16).map_or(0, |digit| digit as u8);
+        }
+        f.pad(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
     }
 }
 

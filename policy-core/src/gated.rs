@@ -41,6 +41,12 @@ pub enum Refusal<P: Definition> {
 }
 
 impl<P: Definition> Refusal<P> {
+    /// The rules that refused the event, by name.
+    pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
+        let unhandled = if let Self::Unhandled(unhandled) = self { Some(*unhandled) } else { None };
+        unhandled.into_iter().flat_map(|unhandled| unhandled.rules())
+    }
+
     /// Every violated clause, if a contract blocked the step.
     pub fn violations(&self) -> impl Iterator<Item = &'static Violation> + Clone + use<P> {
         let outcome = if let Self::Blocked(blocked) = self { Some(blocked.outcome) } else { None };

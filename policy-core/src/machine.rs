@@ -26,7 +26,7 @@ pub enum Ungated {}
 
 /// The current state does not handle an event. The machine has not moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[error("event {} is not handled in state {}", Quoted(.event.name()), Quoted(.state.name()))]
+#[error("event {} is not handled in state {}{}", Quoted(.event.name()), Quoted(.state.name()), ByRules(*self))]
 #[non_exhaustive]
 pub struct Unhandled<P: Definition> {
     /// The state that the machine is still in.
@@ -36,9 +36,27 @@ pub struct Unhandled<P: Definition> {
 }
 
 impl<P: Definition> Unhandled<P> {
+    /// A refusal to compare with, or to stand in for one in a test.
+    #[must_use]
+    pub const fn new(state: P::State, event: P::Event) -> Self {
+        Self { state, event }
+    }
+
     /// The rules that refused the event, by name. There are none unless the policy is made of rules.
     pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
         refusing_rules::<P>(self.state, self.event)
+    }
+}
+
+struct ByRules<P: Definition>(Unhandled<P>);
+
+impl<P: Definition> fmt::Display for ByRules<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lead = |index: usize| if index == 0 { ": refused by" } else { " and" };
+        self.0
+            .rules()
+            .enumerate()
+            .try_for_each(|(index, rule)| write!(f, "{} rule {}", lead(index), Quoted(rule.name())))
     }
 }
 

@@ -30,7 +30,7 @@
 /// | `rename("low-risk" = Low)` | The variant for a name. |
 /// | `allow(..)`, `deny(..)` | Silences warnings, or makes them errors. |
 /// | `lock = "path"` | Fails the build unless the policy matches this lock file. |
-/// | `migrate("path", old => new, ..)` | Restores snapshots of the version in this lock file. |
+/// | `migrate("path", old => new, old => after(event, ..), old => refuse, by_name)` | Restores snapshots of the version in this lock file. |
 /// | `contract = "path"` | Gates the actions. It also emits the items of [`contract!`](crate::contract!). |
 ///
 /// | Reserved name | What it is |

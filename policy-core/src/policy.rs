@@ -31,10 +31,10 @@ pub trait Definition: Tables + Copy + Eq + Hash + Debug + Send + Sync + 'static 
 /// A policy without a contract: the bound for code that steps any [`Machine`](crate::Machine).
 ///
 /// ```
-/// use policy_core::{Machine, Policy};
+/// use policy_core::Policy;
 ///
 /// fn accepts<P: Policy>(run: &[P::Event]) -> bool {
-///     let mut machine = Machine::<P>::new();
+///     let mut machine = policy_core::Machine::<P>::new();
 ///     run.iter().all(|&event| machine.step(event).is_ok()) && machine.is_accepting()
 /// }
 ///
@@ -53,9 +53,9 @@ pub trait GatedPolicy: Definition {
 /// The generated `State`, for generic code. The enum has these as `const fn`s of its own.
 pub trait PolicyState: Symbol {
     /// The generated `Event`.
-    type Event;
+    type Event: Symbol;
     /// The generated `Action`.
-    type Action;
+    type Action: Symbol;
 
     /// The state after `event`, or `None` if this one refuses it.
     fn next(self, event: Self::Event) -> Option<Self>;

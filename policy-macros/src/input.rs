@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use policy_compiler::text::{nearest, quoted};
-use policy_compiler::{Lint, Options, Overrides};
+use policy_compiler::{Lint, Options, Overrides, Target};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
+use syn::token::Paren;
 use syn::{Error, Ident, LitInt, LitStr, Path, Result, Token, parenthesized};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +98,7 @@ impl Input {
             "max_dfa_states" => self.options.max_dfa_states = cap(key, stream)?,
             "lock" => self.lock = Some(path(stream)?),
             "contract" => self.contract = Some(path(stream)?),
-            "derive" => self.derives.extend(list(stream, Path::parse_mod_style)?),
+            "derive" => self.derives.extend(list(stream, derive)?),
             "rename" => self.renames.extend(list(stream, rename)?),
             "migrate" => self.migrations.push(migration(stream)?),
             "allow" => self.options.allow.extend(list(stream, lint)?),
@@ -146,6 +147,17 @@ fn list<T>(stream: ParseStream<'_>, item: fn(ParseStream<'_>) -> Result<T>) -> R
     Ok(inside.parse_terminated(item, Token![,])?.into_iter().collect())
 }
 
+fn derive(stream: ParseStream<'_>) -> Result<Path> {
+    let path = Path::parse_mod_style(stream)?;
+    match path.segments.last() {
+        Some(last) if last.ident == "Default" => Err(Error::new(
+            last.ident.span(),
+            "the enums have no default value\nhelp: remove this; `Machine::default()` is a machine at its start",
+        )),
+        _ => Ok(path),
+    }
+}
+
 fn lint(stream: ParseStream<'_>) -> Result<Lint> {
     let name: Ident = stream.parse()?;
     let known: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).collect();
@@ -179,11 +191,19 @@ fn migration(stream: ParseStream<'_>) -> Result<(LitStr, Overrides)> {
             continue;
         }
         inside.parse::<Token![=>]>()?;
-        let is_bare = !inside.peek(LitStr);
-        let to = name(&inside)?.value();
-        overrides.states.push((from, (!is_bare || to != "refuse").then_some(to)));
+        overrides.states.push((from, target(&inside)?));
     }
     Ok((lock, overrides))
+}
+
+fn target(stream: ParseStream<'_>) -> Result<Target> {
+    let is_bare = !stream.peek(LitStr);
+    let word = name(stream)?.value();
+    Ok(match word.as_str() {
+        "refuse" if is_bare => Target::Refuse,
+        "after" if stream.peek(Paren) => Target::After(list(stream, name)?.iter().map(LitStr::value).collect()),
+        _ => Target::State(word),
+    })
 }
 
 fn unknown(word: &Ident, what: &str, known: &[&str]) -> Error {

@@ -7,6 +7,7 @@ use syn::{Error, LitStr, Result};
 
 use crate::files::Loaded;
 use crate::input::Input;
+use crate::report;
 
 /// How many bytes of a fingerprint a snapshot holds.
 const ID_BYTES: usize = 9;
@@ -15,14 +16,14 @@ fn load(path: &LitStr) -> Result<Loaded> {
     Loaded::file(path, "; `policy lock FILE` prints a policy's lock file")
 }
 
-/// The items that tie the build to the lock files, and the expression for the migrations.
+/// The items that warn and tie the build to the lock files, and the expression for the migrations.
 pub(crate) fn check(chart: &Chart, fingerprint: Fingerprint, input: &Input) -> Result<(TokenStream, TokenStream)> {
     let runtime = &input.runtime;
-    let mut dependencies = TokenStream::new();
+    let mut items = TokenStream::new();
     if let Some(path) = &input.lock {
         let lock = load(path)?;
         chart.check_lock(&lock.source).map_err(|error| lock.error(&error))?;
-        dependencies.extend(lock.dependency);
+        items.extend(lock.dependency);
     }
     let (mut migrations, mut known): (Vec<TokenStream>, Vec<Fingerprint>) = (Vec::new(), Vec::new());
     for (path, overrides) in &input.migrations {
@@ -41,13 +42,14 @@ pub(crate) fn check(chart: &Chart, fingerprint: Fingerprint, input: &Input) -> R
             return Err(Error::new(path.span(), message));
         }
         known.push(theirs);
-        let mapping = migration(&old, chart, overrides).map_err(|error| lock.error(&error))?;
+        let mapping = migration(&old, chart, overrides, &input.options).map_err(|error| lock.error(&error))?;
+        items.extend(mapping.warning.map(|warning| report::warning(&warning.render(&lock.source), lock.span)));
         let refuse = quote!(#runtime::__private::REFUSE);
         let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
-        let states = mapping.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
+        let states = mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
         let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
         migrations.push(quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] }));
-        dependencies.extend(lock.dependency);
+        items.extend(lock.dependency);
     }
-    Ok((dependencies, quote!(&[#(#migrations),*])))
+    Ok((items, quote!(&[#(#migrations),*])))
 }

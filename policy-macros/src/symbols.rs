@@ -12,7 +12,9 @@ use crate::input::Input;
 const MOST_MATCHED: usize = 32;
 
 /// What every enum implements, whether or not the user asks to derive it.
-const DERIVED: [&str; 8] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
+/// What the enums implement anyway.
+const DERIVED: [&str; 10] =
+    ["Clone", "Copy", "Debug", "Display", "FromStr", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 pub(crate) struct Enum<'a> {
     pub(crate) ident: Ident,
@@ -63,6 +65,11 @@ impl<'a> Enum<'a> {
         .map(|(_, _, name)| Ident::new(name, Span::call_site()));
         let (count, index, lookup) =
             (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), self.lookup(runtime));
+        // Stored names must not depend on whether serde came by the feature or by a derive.
+        let derives_serde = ["Serialize", "Deserialize"]
+            .iter()
+            .any(|derive| input.derives.iter().any(|path| last_is(path, derive) && implements(path, "serde", derive)));
+        let renames = names.iter().map(|name| derives_serde.then(|| quote!(#[serde(rename = #name)])));
         let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
         quote! {
@@ -71,7 +78,7 @@ impl<'a> Enum<'a> {
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
             #[derive(#(#derives),*)]
             pub enum #ident {
-                #(#[doc = #docs] #variants,)*
+                #(#[doc = #docs] #renames #variants,)*
             }
 
             impl #ident {

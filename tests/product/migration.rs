@@ -80,3 +80,13 @@ fn comments_assertions_options_and_contracts_are_no_part_of_the_fingerprint() {
     assert_eq!(ungated::FINGERPRINT, crate::refund::FINGERPRINT);
     assert_ne!(named::FINGERPRINT, v1::FINGERPRINT);
 }
+
+#[test]
+fn a_target_given_by_its_run_survives_renumbering() {
+    policy_core::policy!(
+        "test(order) ; (test(cancel) | test(approve) ; test(pay) ; act(ship))",
+        migrate("tests/data/locks/order-v1.lock", s3 => after(order, "approve", pay)),
+    );
+    let [.., paid] = saved_by_v1();
+    assert_eq!(Machine::restore(&paid).unwrap().state().action(), Some(Action::Ship));
+}

@@ -22,6 +22,10 @@ fn a_refusal_names_every_rule_that_caused_it_and_moves_none() {
     machine.step(Event::Read).unwrap();
     assert!(machine.step(Event::Send).unwrap_err().rules().eq([Rule::Mail]));
     machine.step(Event::HangUp).unwrap();
+    let refusal = machine.step(Event::Send).unwrap_err();
+    assert_eq!(refusal, policy_core::Unhandled::new(machine.state(), Event::Send));
+    assert!(refusal.to_string().ends_with("': refused by rule 'link' and rule 'mail'"), "{refusal}");
+    assert!(policy_core::Refusal::from(refusal).rules().eq([Rule::Link, Rule::Mail]));
     assert!(machine.decide(Event::Send).rules().eq([Rule::Link, Rule::Mail]));
     assert_eq!(machine.decide_name("sned").rules().count(), 0);
 }

@@ -77,3 +77,12 @@ fn a_decision_is_a_record_for_an_audit_log() {
     let outcome = json!({ "permitted": false, "violations": violations, "logs": ["refund held back"] });
     assert_eq!(to_value(decision.outcome).unwrap(), outcome);
 }
+
+#[test]
+fn a_derive_of_serde_spells_names_as_the_feature_does() {
+    use serde::Deserialize;
+
+    policy_core::policy!("test(send_mail)", derive(serde::Serialize, Deserialize, Display));
+    assert_eq!(to_value(Event::SendMail).unwrap(), "send_mail");
+    assert_eq!(from_value::<Event>(json!("send_mail")).unwrap(), Event::SendMail);
+}

@@ -31,6 +31,7 @@ fn golden_snapshots_are_written_and_restored() {
 fn the_fingerprint_is_golden() {
     let hex = "6723c525d3f93e2f3005d21e1fc2111a9293000005862581ffb68cbcf8e19658";
     assert_eq!((FINGERPRINT.to_string(), format!("{FINGERPRINT:?}")), (hex.to_owned(), format!("Fingerprint({hex})")));
+    assert_eq!(format!("{FINGERPRINT:>9.8}"), " 6723c525");
     assert_eq!(Fingerprint::from_bytes(*FINGERPRINT.as_bytes()).as_ref()[30..], [0x96, 0x58]);
 }
 

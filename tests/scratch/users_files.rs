@@ -29,7 +29,7 @@ fn an_edit_to_any_file_rebuilds() {
         for (path, text) in [("a.policy", POLICY), ("a.contract", CONTRACT), ("a.lock", LOCK)] {
             program.cargo(&["build"]);
             program.write(path, "$");
-            assert!(errors(&program).contains(&format!("error: {path}: line 1")), "{path}");
+            assert!(errors(&program).contains(&format!("error: {path}: ")), "{path}");
             program.write(path, text);
         }
     }

@@ -86,9 +86,11 @@ fn contract_lines(path: &Path, all: &Contracts) -> Vec<String> {
         (counted(all.contracts.len() as u64, "contract"), counted(all.fields.len() as u64, "fact"));
     let mut lines = vec![format!("{}: {GOOD}ok{GOOD:#}: {contracts}; {facts}", input::name(path))];
     for contract in &all.contracts {
-        let clauses = counted(contract.clauses.len() as u64, "clause");
-        let actions = terminal::listed(contract.triggers.iter().map(|trigger| trigger.action.clone()));
-        lines.push(format!("  {} ({}): {clauses} on {actions}", contract.name, contract.mode.name()));
+        let actions = terminal::listed(contract.triggers.iter().map(|trigger| {
+            let clauses = contract.clauses.iter().filter(|clause| clause.action == trigger.action).count();
+            format!("{} on {}", counted(clauses as u64, "clause"), trigger.action)
+        }));
+        lines.push(format!("  {} ({}): {actions}", contract.name, contract.mode.name()));
     }
     lines
 }

@@ -8,7 +8,7 @@ use super::columns::{self, Columns, Header};
 use super::line_ends::LineEnds;
 use super::{BUFFER_BYTES, MAX_LINE_BYTES, Row, text};
 use crate::exit::{Failure, Result};
-use crate::terminal::counted;
+use crate::terminal::{self, counted};
 
 /// How much the parser may take in for one row. It reads ahead, so this is not the exact limit.
 const ROW_ALLOWANCE: u64 = 2 * MAX_LINE_BYTES;
@@ -93,33 +93,53 @@ fn trim_slowly(cell: &[u8]) -> &[u8] {
 }
 
 /// The `csv` reader, with true line numbers, a bound on memory, and no patience for an open quote.
-struct Records<R>(csv::Reader<Take<LineEnds<R>>>);
+struct Records<R> {
+    parser: csv::Reader<Take<LineEnds<R>>>,
+    delimiter: u8,
+    has_warned: bool,
+}
 
 impl<R: Read> Records<R> {
     fn new(reader: LineEnds<R>, delimiter: u8) -> Self {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(BUFFER_BYTES);
-        Self(builder.from_reader(reader.take(ROW_ALLOWANCE)))
+        Self { parser: builder.from_reader(reader.take(ROW_ALLOWANCE)), delimiter, has_warned: false }
+    }
+
+    /// Two stray quotes make one cell of the rows between them, and that is valid CSV.
+    #[cold]
+    fn warn_if_rows_are_swallowed(&mut self, record: &ByteRecord, line: u64) {
+        let is_a_row = |text: &[u8]| memchr::memchr_iter(self.delimiter, text).count() + 1 == record.len();
+        if !self.has_warned && record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_a_row)) {
+            self.has_warned = true;
+            terminal::warning(&format!(
+                "line {line}: a quoted cell holds lines that look like rows, and those are not checked\n\
+                 help: if they are rows, remove the stray double quote"
+            ));
+        }
     }
 
     /// Reads the next row that is not blank, and gives the line that it starts on.
     #[inline]
     fn next(&mut self, record: &mut ByteRecord) -> Result<Option<u64>> {
         loop {
-            let (first_line, first_byte) = (self.0.position().line(), self.0.position().byte());
-            self.0.get_mut().set_limit(ROW_ALLOWANCE);
-            let found = self.0.read_byte_record(record).map_err(|error| Failure::unreadable(&error.into()))?;
-            let (is_cut, has_ended) = (self.0.get_ref().limit() == 0, self.0.get_ref().get_ref().ended());
+            let (first_line, first_byte) = (self.parser.position().line(), self.parser.position().byte());
+            self.parser.get_mut().set_limit(ROW_ALLOWANCE);
+            let found = self.parser.read_byte_record(record).map_err(|error| Failure::unreadable(&error.into()))?;
+            let (is_cut, has_ended) = (self.parser.get_ref().limit() == 0, self.parser.get_ref().get_ref().ended());
             if !found && !is_cut {
                 return Ok(None);
             }
             // The parser skips empty lines without a word, and a quoted cell may hold line breaks.
             let mut line = first_line;
-            if is_cut || self.0.position().line() != first_line + 1 {
+            if is_cut || self.parser.position().line() != first_line + 1 {
                 let inside = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-                line = self.0.position().line() - inside - u64::from(!is_cut && !has_ended);
+                line = self.parser.position().line() - inside - u64::from(!is_cut && !has_ended);
+                if inside > 0 && !is_cut && !has_ended {
+                    self.warn_if_rows_are_swallowed(record, line);
+                }
             }
-            if is_cut || self.0.position().byte() - first_byte - (line - first_line) > MAX_LINE_BYTES + 1 {
+            if is_cut || self.parser.position().byte() - first_byte - (line - first_line) > MAX_LINE_BYTES + 1 {
                 let help = "a log has one event in each row; look for a double quote that is never closed";
                 return Err(Failure::new("the row is longer than 1 MiB", help).at_line(line));
             }

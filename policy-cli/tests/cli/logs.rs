@@ -122,3 +122,12 @@ fn an_open_quote_does_not_gather_the_rest_of_a_long_file() {
     let ran = Session::new().pipe(log, "run door.policy -q --format csv");
     assert!(ran.code == 2 && ran.stderr.contains("line 2: the row is longer than 1 MiB"), "{ran:?}");
 }
+
+#[test]
+fn rows_between_two_stray_quotes_draw_a_warning() {
+    let mut session = Session::new();
+    session.write("stray.csv", "id,event,note\n1,push,\"5 inch\n2,pull,\n3,pull,\"ok\"\n");
+    session.write("note.csv", "id,event,note\n1,push,\"first,\nsecond\"\n");
+    assert!(session.run("run door.policy stray.csv").stderr.contains("line 2: a quoted cell holds lines that look"));
+    assert_eq!(session.run("run door.policy note.csv").stderr, "");
+}

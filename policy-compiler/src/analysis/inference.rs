@@ -7,7 +7,7 @@ use super::pairs::Pairs;
 use crate::automata::minimize::classes;
 use crate::limits::Budget;
 use crate::text::{quoted, trace};
-use crate::{Chart, Diagnostic, EventId, StateId};
+use crate::{ActionId, Chart, Diagnostic, EventId, StateId};
 
 /// How many events of a history a doubt shows, counted from its end.
 const SHOWN_EVENTS: usize = 32;
@@ -18,11 +18,14 @@ const SHOWN_EVENTS: usize = 32;
 pub enum Inference {
     /// The new chart handles them all, and they end in this state or ones that behave like it.
     Proved(StateId),
+    /// The same, but an author should know this: the histories proposed other actions than they
+    /// do now, or they end in several states that an author has told apart by name.
+    Qualified(StateId, Doubt),
     /// No state is right for all of them.
     Doubtful(Doubt),
 }
 
-/// Why an old state has no counterpart. `Display` explains it with histories.
+/// Why an old state has no counterpart, or only a qualified one. `Display` explains it with histories.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt(Cause);
 
@@ -31,6 +34,10 @@ enum Cause {
     Refused(History),
     /// Each with the new state that it ends in, quoted.
     Split([(History, String); 2]),
+    /// As `Split`, but the states behave alike.
+    Alike([(History, String); 2]),
+    /// What the last step proposed, and what it proposes now.
+    OtherAction(History, [String; 2]),
 }
 
 /// The end of a run. It is spelled only when shown, as most doubts of a large chart never are.
@@ -48,6 +55,14 @@ impl fmt::Display for Doubt {
             Cause::Split([(here, one), (there, other)]) => write!(
                 f,
                 "the history {here} now ends in {one} and the history {there} in {other}, which behave differently"
+            ),
+            Cause::Alike([(here, one), (there, other)]) => write!(
+                f,
+                "the history {here} now ends in {one} and the history {there} in {other}, and a snapshot does not say which it had"
+            ),
+            Cause::OtherAction(history, [before, now]) => write!(
+                f,
+                "on the way there, the last step of {history} proposed {before} and now proposes {now}, so an action may be missed or repeated"
             ),
         }
     }
@@ -67,9 +82,11 @@ impl fmt::Display for History {
 /// If the runs of both charts reach so many pairs of states that the work budget runs out.
 pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnostic> {
     let mut pairs = Pairs::new(old, new);
+    let namesakes: Vec<Option<ActionId>> = old.actions.iter().map(|name| new.find_action(name)).collect();
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
+    let mut changes: Vec<Option<ChangedStep>> = vec![None; old.states.len()];
     let mut next = 0;
     while next < pairs.found.len() {
         match pairs.states(next) {
@@ -77,12 +94,19 @@ pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnos
             (state, None) => refused[state.index()] = Some(next),
         }
         for (event, [before, after]) in pairs.steps(next)? {
-            if let Some(before) = before {
-                pairs.follow(next, event, before, after);
+            let Some(before) = before else { continue };
+            pairs.follow(next, event, before, after);
+            if let Some(after) = after
+                && before.action.map(|action| namesakes[action.index()]) != after.action.map(Some)
+            {
+                let actions = [before.action, after.action];
+                changes[before.target.index()].get_or_insert(ChangedStep { pair: next, event, actions });
             }
         }
         next += 1;
     }
+
+    spread(old, &mut changes);
 
     let is_split = partners.iter().any(|partners| partners.len() > 1);
     let class = if is_split { classes(new, &mut Budget::for_comparing())? } else { vec![0; new.states.len()] };
@@ -98,12 +122,49 @@ pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnos
         // Some history reaches every state of a chart, and the new one refuses none of these.
         let partners = &partners[state.index()];
         let first = partners[0];
+        let ends =
+            |other: (StateId, usize)| [first, other].map(|(end, pair)| (history(pair), quoted(new.state_name(end))));
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {
-            let ends = [first, other].map(|(end, pair)| (history(pair), quoted(new.state_name(end))));
-            return Inference::Doubtful(Doubt(Cause::Split(ends)));
+            return Inference::Doubtful(Doubt(Cause::Split(ends(other))));
         }
         let namesake = new.find_state(old.state_name(state)).filter(|_| old.authored);
-        Inference::Proved(partners.iter().find(|&&(it, _)| Some(it) == namesake).unwrap_or(&first).0)
+        let target = partners.iter().find(|&&(it, _)| Some(it) == namesake).unwrap_or(&first).0;
+        if let Some(ChangedStep { pair, event, actions: [before, now] }) = changes[state.index()] {
+            let mut history = history(pair);
+            history.length += 1;
+            history.tail.push(event);
+            let actions = [proposal(old, before), proposal(new, now)];
+            Inference::Qualified(target, Doubt(Cause::OtherAction(history, actions)))
+        } else if let Some(&other) = partners.get(1).filter(|_| new.authored) {
+            Inference::Qualified(target, Doubt(Cause::Alike(ends(other))))
+        } else {
+            Inference::Proved(target)
+        }
     };
     Ok(old.states().map(infer).collect())
+}
+
+/// A step from a pair of states, on which the old and the new chart propose different actions.
+#[derive(Clone, Copy)]
+struct ChangedStep {
+    pair: usize,
+    event: EventId,
+    actions: [Option<ActionId>; 2],
+}
+
+/// A changed step is in the past of every state that can be reached after it.
+fn spread(chart: &Chart, changes: &mut [Option<ChangedStep>]) {
+    let mut pending: Vec<StateId> = chart.states().filter(|state| changes[state.index()].is_some()).collect();
+    while let Some(state) = pending.pop() {
+        for (_, edge) in chart.edges(state) {
+            if changes[edge.target.index()].is_none() {
+                changes[edge.target.index()] = changes[state.index()];
+                pending.push(edge.target);
+            }
+        }
+    }
+}
+
+fn proposal(chart: &Chart, action: Option<ActionId>) -> String {
+    action.map_or("nothing".to_owned(), |action| quoted(chart.action_name(action)))
 }

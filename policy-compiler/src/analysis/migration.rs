@@ -2,26 +2,47 @@
 
 use super::inference::{Doubt, Inference, infer_mapping};
 use crate::text::{is_bare, nearest, quoted};
-use crate::{Chart, Diagnostic, Kind, StateId};
+use crate::warnings::Warnings;
+use crate::{Chart, Diagnostic, Kind, Lint, Options, Severity, StateId};
 
-/// How many doubtful states one error explains.
+/// How many doubtful states one message explains.
 const EXPLAINED: usize = 5;
+
+/// Where an author sends an old state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// To the state of this name.
+    State(String),
+    /// To the state that these events lead to. Unlike a generated name, that survives an edit.
+    After(Vec<String>),
+    /// Nowhere: its snapshots are refused.
+    Refuse,
+}
 
 /// What an author says about old states. It is taken on trust.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Overrides {
-    /// An old state's name, and the new state's, or `None` to refuse its snapshots.
-    pub states: Vec<(String, Option<String>)>,
+    /// Old states by name.
+    pub states: Vec<(String, Target)>,
     /// Whether states that are neither listed nor proved go to their namesakes.
     pub by_name: bool,
 }
 
-/// For each state of `old` in order, its state in `new`, or `None` if `overrides` refuses it.
+/// A complete mapping of saved states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Migration {
+    /// For each old state in order, its new state, or `None` if it is refused.
+    pub states: Vec<Option<StateId>>,
+    /// About the states whose inference is qualified.
+    pub warning: Option<Diagnostic>,
+}
+
+/// Maps every state of `old`.
 ///
 /// # Errors
-/// If a state is neither proved nor overridden, or `overrides` does not fit the charts.
-pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Vec<Option<StateId>>, Diagnostic> {
+/// If a state is neither proved nor overridden, `overrides` does not fit the charts, or the
+/// warning is denied.
+pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
     if overrides.by_name && !(old.authored && new.authored) {
         return Err(Diagnostic::new(
             Kind::Migration,
@@ -31,22 +52,50 @@ pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Vec<
     }
     let mut given = vec![None; old.states.len()];
     for (from, to) in &overrides.states {
-        let to = to.as_deref().map(|name| find(new, "this policy", name)).transpose()?;
+        let to = match to {
+            Target::State(name) => Some(find(new, "this policy", name)?),
+            Target::After(events) => Some(after(new, events)?),
+            Target::Refuse => None,
+        };
         if given[find(old, "the lock file", from)?.index()].replace(to).is_some() {
             return Err(Diagnostic::new(Kind::Migration, format!("state {} is mapped twice", quoted(from)))
                 .with_help("keep one"));
         }
     }
-    let (mut mapping, mut doubts) = (Vec::new(), Vec::new());
+    let (mut states, mut doubts, mut qualified) = (Vec::new(), Vec::new(), Vec::new());
     for (state, inference) in old.states().zip(infer_mapping(old, new)?) {
         let name = old.state_name(state);
         match (given[state.index()], inference, new.find_state(name).filter(|_| overrides.by_name)) {
-            (Some(target), _, _) => mapping.push(target),
-            (None, Inference::Proved(target), _) | (None, _, Some(target)) => mapping.push(Some(target)),
+            (Some(target), _, _) => states.push(target),
+            (None, Inference::Qualified(target, doubt), _) => {
+                states.push(Some(target));
+                qualified.push((name, doubt));
+            }
+            (None, Inference::Proved(target), _) | (None, _, Some(target)) => states.push(Some(target)),
             (None, Inference::Doubtful(doubt), None) => doubts.push((name, doubt)),
         }
     }
-    if doubts.is_empty() { Ok(mapping) } else { Err(undecided(&doubts)) }
+    if !doubts.is_empty() {
+        return Err(undecided(&doubts));
+    }
+    match uncertain(&qualified, options) {
+        Some(denied) if denied.severity() == Severity::Error => Err(denied),
+        warning => Ok(Migration { states, warning }),
+    }
+}
+
+fn after(chart: &Chart, events: &[String]) -> Result<StateId, Diagnostic> {
+    let mut state = chart.start;
+    for (at, name) in events.iter().enumerate() {
+        let Some(edge) = chart.find_event(name).and_then(|event| chart.edge(state, event)) else {
+            let message = format!("this policy refuses the {} in an `after(..)`", quoted(name));
+            return Err(Diagnostic::new(Kind::Migration, message)
+                .with_trace(events[..=at].to_vec())
+                .with_help("list the events of a run that this policy handles, from its start"));
+        };
+        state = edge.target;
+    }
+    Ok(state)
 }
 
 fn find(chart: &Chart, owner: &str, name: &str) -> Result<StateId, Diagnostic> {
@@ -60,18 +109,32 @@ fn find(chart: &Chart, owner: &str, name: &str) -> Result<StateId, Diagnostic> {
 }
 
 fn undecided(doubts: &[(&str, Doubt)]) -> Diagnostic {
-    let count =
-        if doubts.len() == 1 { "1 saved state has".to_owned() } else { format!("{} saved states have", doubts.len()) };
-    let mut error =
-        Diagnostic::new(Kind::Migration, format!("cannot migrate: {count} no certain counterpart in this policy"));
+    let message = format!("cannot migrate: {} no certain counterpart in this policy", saved_states_have(doubts));
+    let advice = "add this to its `migrate(..)`; where you know the right state, replace `refuse` with its name, \
+                  or with `after(event, ..)` for the state that those events lead to";
+    explained(Diagnostic::new(Kind::Migration, message), doubts, advice)
+}
+
+fn uncertain(doubts: &[(&str, Doubt)], options: &Options) -> Option<Diagnostic> {
+    let mut warnings = Warnings::new(options);
+    if !doubts.is_empty() {
+        let message = format!("{} a counterpart with the right future, but another past", saved_states_have(doubts));
+        let advice = "to decide for yourself, add this to its `migrate(..)`, and replace `refuse` where you know the right state";
+        warnings.add(Lint::UncertainMigration, &message, |warning| explained(warning, doubts, advice));
+    }
+    warnings.finish().pop()
+}
+
+fn saved_states_have(doubts: &[(&str, Doubt)]) -> String {
+    if doubts.len() == 1 { "1 saved state has".to_owned() } else { format!("{} saved states have", doubts.len()) }
+}
+
+fn explained(mut diagnostic: Diagnostic, doubts: &[(&str, Doubt)], advice: &str) -> Diagnostic {
     for (name, doubt) in doubts.iter().take(EXPLAINED) {
-        error = error.with_note(format!("state {}: {doubt}", quoted(name)));
+        diagnostic = diagnostic.with_note(format!("state {}: {doubt}", quoted(name)));
     }
     // The list is pasted into Rust, where a name that is no identifier is a Rust string.
     let token = |name: &str| if is_bare(name) && name != "_" { name.to_owned() } else { format!("{name:?}") };
     let list: Vec<String> = doubts.iter().map(|(name, _)| format!("{} => refuse", token(name))).collect();
-    error.with_help(format!(
-        "add this to its `migrate(..)`, and replace `refuse` with a new state where you know the right one:\n  {}",
-        list.join(", ")
-    ))
+    diagnostic.with_help(format!("{advice}:\n  {}", list.join(", ")))
 }

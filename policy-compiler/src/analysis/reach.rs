@@ -19,6 +19,7 @@ impl Traces {
 
     /// How many events lead to `state`, and the last `most` of them, in time that `most` bounds.
     #[must_use]
+    #[doc(hidden)]
     pub fn tail(&self, state: StateId, most: usize) -> (usize, Vec<EventId>) {
         self.numbers[state.index()].map_or((0, Vec::new()), |number| self.found.tail(number, most))
     }

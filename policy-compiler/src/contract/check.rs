@@ -8,7 +8,7 @@ use super::facts::Facts;
 use super::scope::Scope;
 use super::{Clause, Condition, Contract, Contracts, Log, LogOn, Trigger, code, hint, token};
 use crate::Diagnostic;
-use crate::text::quoted;
+use crate::text::{is_bare, nearest, quoted};
 
 /// Where one contract lists each action.
 type Listed<'a> = BTreeMap<&'a str, &'a Name<'a>>;
@@ -122,7 +122,13 @@ impl Contracts {
         let mut triggers = self.contracts.iter().flat_map(|contract| &contract.triggers);
         let Some(stray) = triggers.find(|trigger| !actions.contains(&trigger.action)) else { return Ok(()) };
         let known: Vec<&str> = actions.iter().map(String::as_str).collect();
-        let help = hint::did_you_mean(&stray.action, &known).unwrap_or_else(|| hint::policy_actions(&known));
+        let help = match nearest(&stray.action, known.iter().copied()) {
+            Some(meant) if is_bare(meant) => format!("did you mean {}?", quoted(meant)),
+            Some(meant) => {
+                format!("a contract cannot spell {}; call it {} in the policy too", quoted(meant), stray.action)
+            }
+            None => hint::policy_actions(&known),
+        };
         Err(code::UNKNOWN_ACTION
             .at(&stray.range, &format!("{} is no action of the policy", quoted(&stray.action)))
             .with_help(help))

@@ -42,7 +42,7 @@ pub(super) fn did_you_mean(name: &str, candidates: &[&str]) -> Option<String> {
 pub(super) fn policy_actions(actions: &[&str]) -> String {
     const MAX_SHOWN: usize = 8;
     if actions.is_empty() {
-        return "the policy has no actions, so there is nothing to gate".to_owned();
+        return "a contract gates actions, and the policy has none; add one, as in `rule pays { (test(pay) ; act(pay))* }`".to_owned();
     }
     let shown: Vec<String> = actions.iter().take(MAX_SHOWN).map(|action| quoted(action)).collect();
     let more = if actions.len() > MAX_SHOWN { ", ..." } else { "" };

@@ -34,10 +34,9 @@ mod scope;
 mod token;
 
 pub use evaluate::{EvaluateError, Outcome};
-pub use model::{
-    Clause, ClauseKind, Comparison, Condition, Contract, Contracts, Field, Log, LogOn, Mode, Operand, Trigger, Type,
-    Value,
-};
+pub use model::{Clause, ClauseKind, Contract, Contracts, Field, Log, Mode, Trigger, Type, Value};
+#[doc(hidden)]
+pub use model::{Comparison, Condition, LogOn, Operand};
 
 use crate::{Diagnostic, Source};
 

@@ -116,6 +116,7 @@ pub struct Trigger {
     /// The action.
     pub action: String,
     /// When the contract applies to it. `None` is always.
+    #[doc(hidden)]
     pub when: Option<Condition>,
     /// Where the action's name is.
     pub(crate) range: Range<usize>,
@@ -130,6 +131,7 @@ pub struct Clause {
     /// The action, which the contract's `TRIGGER` lists.
     pub action: String,
     /// The condition. `None` is true.
+    #[doc(hidden)]
     pub when: Option<Condition>,
     /// The clause as written from its keyword on, without comments or source tag, and with each run
     /// of white space outside strings folded to one space.
@@ -154,6 +156,7 @@ pub struct Log {
     /// The message, with its escapes resolved.
     pub message: String,
     /// When an outcome lists it.
+    #[doc(hidden)]
     pub on: LogOn,
 }
 

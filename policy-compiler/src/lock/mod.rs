@@ -76,7 +76,8 @@ impl Chart {
         }
         let locked = Self::from_lock(lock)?;
         let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file").with_help(
-            "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`",
+            "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`; \
+             a `migrate(..)` that maps to a numbered state such as s3 needs a new look too",
         );
         let Ok(differences) = diff(&locked, self) else {
             return Err(error.with_note("the two are too large to search for a run on which they differ"));

@@ -2,6 +2,7 @@
 
 mod complement_lints;
 mod expression;
+mod leaks;
 mod lookalikes;
 mod rows;
 mod typos;

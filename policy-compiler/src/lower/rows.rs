@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Lowering;
+use super::leaks::{self, Leak};
 use super::typos::misspelled_states;
 use super::vocabulary::Vocabulary;
 use crate::chart::State;
@@ -43,16 +44,18 @@ impl Lowering<'_, '_> {
             mentions.keys().map(|&name| State { name: name.to_owned(), action: None, accepting: false }).collect();
         chart.start = state(&chart, &text.start);
         apply_state_lines(&mut chart, &text.states, self.vocabulary)?;
-        chart.edges = self.table(&chart, &text.rows)?;
+        let leaks;
+        (chart.edges, leaks) = self.table(&chart, &text.rows)?;
 
         check_reachable(&chart, &mentions)?;
         misspelled_states(&mentions, self.budget, self.warnings)?;
+        leaks::report(&leaks, &chart, self.budget, self.warnings)?;
         Ok(chart)
     }
 
     /// Rows go into a grid with one more line for `any` and one more column for `else`. Each
     /// cell of the table then takes the most specific of its four candidates.
-    fn table(&mut self, chart: &Chart, rows: &[Row]) -> Result<Vec<Option<Edge>>, Diagnostic> {
+    fn table(&mut self, chart: &Chart, rows: &[Row]) -> Result<(Vec<Option<Edge>>, Vec<Leak>), Diagnostic> {
         let (any, otherwise) = (chart.states.len(), chart.events.len());
         let slot = |state: usize, event: usize| state * (otherwise + 1) + event;
         let mut grid: Vec<Option<Resolved<'_>>> = vec![None; slot(any, otherwise) + 1];
@@ -74,8 +77,17 @@ impl Lowering<'_, '_> {
             }
         }
         let mut edges = Vec::with_capacity(any * otherwise);
+        let mut leaks = Vec::new();
         for from in 0..any {
+            let mut lockout = grid[slot(from, otherwise)].filter(|it| matches!(it.row.effect, Effect::Refuse));
             for event in 0..otherwise {
+                if let (None, Some(general)) = (grid[slot(from, event)], grid[slot(any, event)])
+                    && matches!(general.row.effect, Effect::Step { .. })
+                    && let Some(refusal) = lockout.take()
+                {
+                    let rows = [refusal.row.span.clone(), general.row.span.clone()];
+                    leaks.push(Leak { state: StateId::new(from), event: EventId::new(event), rows });
+                }
                 let winner = grid[slot(from, event)]
                     .or(grid[slot(any, event)])
                     .or(grid[slot(from, otherwise)])
@@ -83,7 +95,7 @@ impl Lowering<'_, '_> {
                 edges.push(winner.filter(|_| !chart.ignored[event]).and_then(|row| row.edge_from(StateId::new(from))));
             }
         }
-        Ok(edges)
+        Ok((edges, leaks))
     }
 }
 

@@ -37,13 +37,20 @@ pub(super) fn misspelled_states(
 }
 
 /// A typo in a `refuse` row or a rule guards a new event, and leaves the one that was meant open.
+/// So does a typo anywhere, if the event that was meant is handled in every state.
 pub(super) fn misspelled_events(
     bodies: &[Mentions<'_>],
     vocabulary: &Vocabulary,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {
-    let guards = bodies.len() > 1 || bodies.iter().flat_map(|body| &body.events).any(|&(_, refused)| refused);
+    let mut is_open = vocabulary.ignored.clone();
+    for name in bodies.iter().flat_map(|body| &body.everywhere) {
+        is_open[vocabulary.event(name).index()] = true;
+    }
+    let any_open = is_open.contains(&true);
+    let guards =
+        any_open || bodies.len() > 1 || bodies.iter().flat_map(|body| &body.events).any(|&(_, refused)| refused);
     if !guards || !warnings.wants(Lint::MisspelledEvent) {
         return Ok(());
     }
@@ -59,13 +66,14 @@ pub(super) fn misspelled_events(
     for (body, events) in bodies.iter().zip(&events).rev() {
         let own: BTreeSet<usize> = events.iter().copied().collect();
         for (&(name, refused), &event) in body.events.iter().zip(events) {
-            if counts[event] > 1 || !(refused || bodies.len() > 1) || !warnings.wants(Lint::MisspelledEvent) {
+            if counts[event] > 1 || !(refused || any_open || bodies.len() > 1) || !warnings.wants(Lint::MisspelledEvent)
+            {
                 continue;
             }
             // Short words and first letters differ on purpose: `ping` and `pong`, `get_x` and `set_x`.
             let is_typo = |other: usize, slip: Slip| {
                 !matches!(slip, Slip::Character { at, length } if at == 0 || length < 5)
-                    && (refused || !own.contains(&other))
+                    && (refused || !own.contains(&other) || (is_open[other] && !is_open[event]))
                     && !reported[other]
             };
             let Some(other) = lookalikes.find(event, &is_typo, budget)? else { continue };

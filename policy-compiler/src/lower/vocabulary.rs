@@ -14,6 +14,8 @@ use crate::{ActionId, Chart, Diagnostic, EventId, Kind, StateId};
 pub(super) struct Mentions<'a> {
     /// Each with whether it stands in a `refuse` row.
     pub(super) events: Vec<(&'a Name, bool)>,
+    /// Those that a `from any` row names.
+    pub(super) everywhere: Vec<&'a Name>,
     actions: Vec<&'a Name>,
     /// Each `any` and `except`.
     classes: Vec<(&'a Expr, &'a [Name])>,
@@ -37,6 +39,7 @@ impl<'a> Mentions<'a> {
             Body::Chart(text) => {
                 for row in &text.rows {
                     found.has_else |= row.on.is_none();
+                    found.everywhere.extend(row.on.iter().flatten().filter(|_| row.from.is_none()));
                     found
                         .events
                         .extend(row.on.iter().flatten().map(|name| (name, matches!(row.effect, Effect::Refuse))));

@@ -165,6 +165,7 @@ impl<'a> Cursor<'a> {
             && self.text[..self.start()].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
         match text {
             "" | "}" | "assert" if wants(")") => "close the open parenthesis with `)`",
+            "and" | "&" if wants("|") => "`|` means either and `;` means then; for both, write two rules or two assertions",
             "" | "rule" | "assert" if wants("}") => "close the open brace with `}`",
             "" | ")" | "}" | ";" | "|" if wants("eps") => "`;` and `|` stand between two steps; add a step, or remove one of them",
             "" => "the text stops here; finish it",
@@ -177,6 +178,11 @@ impl<'a> Cursor<'a> {
             "never" | "always" | "requires" if wants(THE_END) => "a property follows `assert`, or stands alone in a `rule`",
             ";" | "," if wants("from") => "the lines of a chart need no separator; remove it",
             "accept" if wants("from") => "`accept` belongs on a line of its own: `state name accept`",
+            "act" if wants("goto") => "a step proposes one action; give the two one name, or an event each",
+            "*" if wants(A_NAME) => "in a row, every state is `from any`, and every other event is `on else`",
+            "until" | "}" if wants("before") => {
+                "`never X` goes on with `before Y` or `after Y`; an event that the policy does not name is always refused"
+            }
             "act" if wants("from") => "the action comes before `goto`: `from a on e act(x) goto b`",
             _ if wants(A_NAME) || (follows_a_word && !wants(";")) => {
                 "a bare name has only ASCII letters, digits and `_`, and starts with no digit; put any other in double quotes"

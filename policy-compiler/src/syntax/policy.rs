@@ -184,6 +184,10 @@ impl Parser<'_> {
             "it is defined further down; move its `let` above this line".to_owned()
         } else if let Some(cause) = next.text.chars().next().and_then(lookalike_help) {
             format!("{} follows it: {cause}", quoted(next.text))
+        } else if matches!(next.text, "." | "/") {
+            "if this is a path, write `policy!(file = \"path\")`".to_owned()
+        } else if (word, next.text) == ("events", ":") {
+            "this looks like a lock file; give the policy that it was made from".to_owned()
         } else if let Some(meant) = nearest(word, known) {
             format!("did you mean `{meant}`?")
         } else {

@@ -40,6 +40,12 @@ impl Parser<'_> {
             }
             self.requires(&expr)?
         };
+        if self.cursor.at("test") || self.cursor.at("never") {
+            return Err(self
+                .cursor
+                .unexpected()
+                .with_help("a rule holds one property; give the next a rule of its own"));
+        }
         Ok(Body::Enforced(Safety { relation, x: events(x)?, y: events(y)?, z: events(z)? }))
     }
 
@@ -72,7 +78,7 @@ impl Parser<'_> {
                 _ => {
                     return Err(Diagnostic::new(Kind::Parse, "a property is about single events and actions")
                         .at(branch.span.clone())
-                        .with_help("write `test(name)` or `act(name)`, or several of them joined by `|`"));
+                        .with_help("write `test(name)` or `act(name)`, or several joined by `|` for any one of them; for all of them, write a property each"));
                 }
             });
         }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Inference, Kind, Overrides, Source, StateId, infer_mapping, migration};
+use policy_compiler::{
+    Chart, Inference, Kind, Lint, Options, Overrides, Source, StateId, Target, infer_mapping, migration,
+};
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
@@ -40,7 +42,7 @@ fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
         for (state, inference) in old.states().zip(inferences) {
             let partners = || ends.iter().filter(|end| end.0 == state).map(|end| end.1);
             let fits = |target| partners().all(|end| end.is_some_and(|end| behave_alike(&new, end, target)));
-            if let Inference::Proved(target) = inference {
+            if let Inference::Proved(target) | Inference::Qualified(target, _) = inference {
                 assert!(fits(target), "{state:?} of {before} in {behind}");
                 targets.push(Some(target));
                 proved += 1;
@@ -50,7 +52,8 @@ fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
             }
         }
         let mapping = (targets.len() == old.states().len()).then_some(targets);
-        assert_eq!(migration(&old, &new, &Overrides::default()).ok(), mapping, "{before} to {behind}");
+        let migration = migration(&old, &new, &Overrides::default(), &Options::default());
+        assert_eq!(migration.ok().map(|it| it.states), mapping, "{before} to {behind}");
     }
     assert!(proved > 200 && doubtful > 200, "{proved} proved, {doubtful} doubtful");
 }
@@ -61,15 +64,23 @@ const V2: &str =
 
 /// The names that `old`'s states go to, in order, or the report.
 fn migrated(old: &str, new: &str, states: &[(&str, &str)], by_name: bool) -> Result<String, String> {
-    let mut overrides = Overrides::default();
-    overrides.states = states.iter().map(|&(from, to)| (from.into(), (to != "refuse").then(|| to.into()))).collect();
-    overrides.by_name = by_name;
+    let target = |to: &str| match to.strip_prefix("after") {
+        Some(events) => Target::After(events.split_whitespace().map(String::from).collect()),
+        None if to == "refuse" => Target::Refuse,
+        None => Target::State(to.into()),
+    };
+    let overrides = Overrides { states: states.iter().map(|&(from, to)| (from.into(), target(to))).collect(), by_name };
     let new = chart(new);
-    let mapping = migration(&chart(old), &new, &overrides).map_err(|error| {
+    let mapping = migration(&chart(old), &new, &overrides, &Options::default()).map_err(|error| {
         assert_eq!(*error.kind(), Kind::Migration);
         error.render(&Source::new(""))
     })?;
-    Ok(mapping.iter().map(|state| state.map_or("refuse", |state| new.state_name(state))).collect::<Vec<_>>().join(" "))
+    Ok(mapping
+        .states
+        .iter()
+        .map(|state| state.map_or("refuse", |state| new.state_name(state)))
+        .collect::<Vec<_>>()
+        .join(" "))
 }
 
 #[track_caller]
@@ -124,4 +135,43 @@ fn a_mapping_that_does_not_fit_is_refused() {
     assert_says(migrated(V1, V2, &[("sent", "sent"), ("sent", "refuse")], false), "mapped twice");
     assert_says(migrated("eps", V2, &[], true), "named by their author");
     assert_says(migrated(V1, "eps", &[], true), "named by their author");
+}
+
+#[test]
+fn a_target_may_be_given_by_the_run_that_leads_to_it() {
+    assert_eq!(migrated(V1, V2, &[("sent", "after pay approve"), ("paid", "after")], false).unwrap(), "new new paid");
+    assert_says(migrated(V1, V2, &[("sent", "after pay ship approve")], false), "trace: pay, ship\n");
+    assert_says(migrated(V1, V2, &[("sent", "after pya")], false), "refuses the 'pya'");
+}
+
+fn warning(old: &str, new: &str, options: &Options) -> Result<Option<String>, String> {
+    let render = |found: policy_compiler::Diagnostic| found.render(&Source::new(""));
+    migration(&chart(old), &chart(new), &Overrides::default(), options).map(|it| it.warning.map(render)).map_err(render)
+}
+
+#[test]
+fn an_action_that_has_moved_draws_a_warning_for_every_state_after_it() {
+    let (old, new) =
+        ("test(pay) ; act(ship) ; test(pack) ; test(end)", "test(pay) ; test(pack) ; test(end) ; act(ship)");
+    let mut options = Options::default();
+    let report = warning(old, new, &options).unwrap().unwrap();
+    assert!(report.starts_with("3 saved states have"), "{report}");
+    assert!(report.contains("the last step of `pay` proposed 'ship' and now proposes nothing"), "{report}");
+    assert!(warning(new, old, &options).unwrap().unwrap().contains("proposed nothing and now proposes 'ship'"));
+    assert!(warning(old, &old.replace("ship", "send"), &options).unwrap().is_some());
+    assert_eq!(warning(old, &format!("{old} | test(cancel) ; act(free)"), &options), Ok(None));
+
+    options.allow.insert(Lint::UncertainMigration);
+    assert_eq!(warning(old, new, &options), Ok(None));
+    options.deny.insert(Lint::UncertainMigration);
+    assert!(warning(old, new, &options).unwrap_err().contains("deny(uncertain_migration)"));
+}
+
+#[test]
+fn a_choice_among_states_that_the_author_named_draws_a_warning() {
+    let old = "chart { start new from new on domestic, foreign goto ready }";
+    let new = "chart { start new from new on domestic goto home from new on foreign goto abroad }";
+    let report = warning(old, new, &Options::default()).unwrap().unwrap();
+    assert!(report.contains("`domestic` now ends in 'home' and the history `foreign` in 'abroad'"), "{report}");
+    assert_eq!(warning(old, "test(domestic) | test(foreign)", &Options::default()), Ok(None));
 }

@@ -113,7 +113,8 @@ fn long_names_in_a_difference() {
 #[test]
 fn many_doubtful_states() {
     let old = large(&format!("test({}){{30000}}", "n".repeat(80)));
-    let error = migration(&old, &chart("test(a)"), &Overrides::default()).unwrap_err();
+    let error =
+        migration(&old, &chart("test(a)"), &Overrides::default(), &policy_compiler::Options::default()).unwrap_err();
     assert!(error.message().contains("30000 saved states"), "{error}");
 }
 

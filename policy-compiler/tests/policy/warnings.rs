@@ -12,11 +12,21 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
         Lint::NoProgress => ("test(a) ; act(x) ; test(b) ; test(c)*", "test", Some(&["a", "b", "c"])),
         Lint::NotAlphabet => ("test(b) ; not(test(a){2})", "not(test(a){2})", Some(&["b", "b"])),
         Lint::NotSingleEvent => ("test(a) ; not(test(a))", "not(test(a))", Some(&["a", "a", "a"])),
+        Lint::OverriddenRefusal => (
+            "chart { start p from p on fail goto q from any on login, other goto p from q on else refuse }",
+            "from q on else refuse",
+            Some(&["fail", "login"]),
+        ),
         Lint::TrapState => ("not(test(a) ; test(a)+)", "not(test(a) ; test(a)+)", Some(&["a", "a"])),
         Lint::UnusedAction => ("act(x) ; test(a)", "x", None),
         Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
         _ => panic!("{lint} has no example"),
     }
+}
+
+/// The one that is left needs two policies, and is tested with migration.
+fn lints_of_the_text() -> impl Iterator<Item = Lint> {
+    Lint::ALL.iter().copied().filter(|&lint| lint != Lint::UncertainMigration)
 }
 
 fn diagnostics(text: &str, options: &Options) -> Vec<Diagnostic> {
@@ -29,7 +39,7 @@ fn codes(text: &str) -> Vec<&'static str> {
 
 #[test]
 fn each_lint_has_its_place_trace_and_fix() {
-    for &lint in Lint::ALL {
+    for lint in lints_of_the_text() {
         let (text, place, trace) = example(lint);
         let [found] = &diagnostics(text, &Options::default())[..] else { panic!("{text}: {:?}", codes(text)) };
         let severity = if lint == Lint::MisspelledEvent { Severity::Error } else { Severity::Warning };
@@ -43,7 +53,7 @@ fn each_lint_has_its_place_trace_and_fix() {
 
 #[test]
 fn each_lint_obeys_allow_and_deny() {
-    for &lint in Lint::ALL {
+    for lint in lints_of_the_text() {
         let (text, ..) = example(lint);
         let mut options = Options::default();
         options.allow.extend(Lint::ALL.iter().filter(|&&other| other != lint));
@@ -68,6 +78,8 @@ fn near_misses_raise_nothing() {
         "chart { start idle from idle on a goto idel from idel on a goto idle }",
         "rule a { test(ping)* } rule b { test(pong)* } rule c { test(get_key) } rule d { test(set_key) }",
         "test(delete) | test(delte)",
+        "chart { start p from any on delete, delte }",
+        "chart { start p from any on login from p on login from any on stop refuse from p on else refuse }",
     ] {
         assert_eq!(codes(text), [""; 0], "{text}");
     }
@@ -103,4 +115,10 @@ fn a_fragment_in_several_rules_is_one_mistake_and_warnings_follow_the_text() {
 fn a_trap_points_at_the_not_that_matches_nothing() {
     let text = "not(any ; any) ; test(a) ; not(any*)";
     assert_eq!(marked(text, &compiled(text).warnings[0]), ["not(any*)"]);
+}
+
+#[test]
+fn a_slip_in_an_event_that_is_handled_everywhere_is_found() {
+    refused("ignore read_file  rule a { never test(send) after test(read_files) }", "misspelled_event", "'read_file'?");
+    refused("chart { start p from any on login act(admit) from p on logn act(alarm) }", "misspelled_event", "'login'?");
 }

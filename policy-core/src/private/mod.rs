@@ -26,6 +26,7 @@ use crate::{Certificate, Contract, Definition, Mode, Outcome, Symbol, UnknownNam
 
 pub trait Sealed {}
 
+#[doc(hidden)]
 pub trait Tables {
     type Cursor: Cursor;
     const START_CURSOR: Self::Cursor;
@@ -50,6 +51,7 @@ pub struct Migration {
 
 pub const REFUSE: u16 = u16::MAX;
 
+#[doc(hidden)]
 pub trait Clauses {
     type Marks: AsRef<[u32]> + AsMut<[u32]> + Copy + Eq + Hash + Send + Sync;
     const BLOCKING: Self::Marks;

@@ -1,0 +1,3 @@
+policy_core::policy!("chart { start a  from * on go goto a }");
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(ping)", derive(Default));
+
+fn main() {}

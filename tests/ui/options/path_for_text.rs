@@ -1,0 +1,3 @@
+policy_core::policy!("order.policy");
+
+fn main() {}

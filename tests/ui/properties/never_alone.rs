@@ -1,0 +1,3 @@
+policy_core::policy!("rule r { never test(rm) }");
+
+fn main() {}

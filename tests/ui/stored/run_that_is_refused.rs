@@ -1,0 +1,6 @@
+policy_core::policy!(
+    "test(order) ; test(approve) ; test(pay) ; act(ship)",
+    migrate("v1.lock", s3 => after(order, pay))
+);
+
+fn main() {}

@@ -46,9 +46,12 @@ fn a_rule_has_one_state_for_each_behaviour() {
 /// Splitting off the larger half instead would take quadratic work, and exhaust the budget.
 #[test]
 fn long_chains_are_minimized() {
-    for (rule, states) in
-        [("test(a){20000}", 20_001), ("(test(a){20000})*", 20_000), ("(test(a) ; act(x)){9000}", 9001)]
-    {
+    for (rule, states) in [
+        ("test(a){20000}", 20_001),
+        ("(test(a){20000})*", 20_000),
+        ("(test(a) ; act(x)){9000}", 9001),
+        ("test(b) ; test(a){10000} | test(c) ; test(a){10000}", 10_002),
+    ] {
         assert_eq!(compiled_with(&format!("rule r {{ {rule} }}"), &uncapped()).chart.states().len(), states);
     }
 }

@@ -119,3 +119,14 @@ fn the_text_may_be_raw_forwarded_or_given_to_the_macro_crate() {
     assert_eq!(as_literal::FINGERPRINT, as_expression::FINGERPRINT);
     assert_eq!(as_literal::FINGERPRINT, direct::FINGERPRINT);
 }
+
+#[test]
+fn a_machine_too_large_for_shifts_steps_alike() {
+    policy_core::policy!("(test(tick){19} ; test(ring) ; act(chime))*");
+    let mut machine = Machine::new();
+    for _ in 0..19 {
+        assert!(machine.step(Event::Ring).is_err());
+        assert_eq!(machine.step(Event::Tick), Ok(None));
+    }
+    assert_eq!(machine.step(Event::Ring), Ok(Some(Action::Chime)));
+}

@@ -22,4 +22,4 @@ mod value;
 pub(crate) use recognize::recognize;
 pub(crate) use string::render_string;
 #[cfg(feature = "prml")]
-pub(crate) use value::{MAX_DEPTH, Map, Value};
+pub(crate) use value::{MAX_DEPTH, MAX_MAPPINGS, Map, Value};

@@ -7,7 +7,7 @@ use super::emit::emit;
 use super::line::{Line, Token};
 use super::number::{THRESHOLD, settle_threshold};
 use super::refusal::{self, forbidden_character, is_forbidden, refusal};
-use super::{MAX_DEPTH, Map, Value};
+use super::{MAX_DEPTH, MAX_MAPPINGS, Map, Value};
 use crate::Diagnostic;
 use crate::text::{printable, quoted};
 
@@ -17,7 +17,7 @@ pub(crate) fn recognize(text: &str) -> Result<Value, Diagnostic> {
     if text == "{}\n" {
         return Ok(Value::Map(Map::new()));
     }
-    let mut parser = Parser { text, next: 0, line: None, threshold: None };
+    let mut parser = Parser { text, next: 0, line: None, threshold: None, mappings: 0 };
     let mut root = parser.root()?;
     settle_threshold(&mut root).map_err(|broken| broken.at(parser.threshold.map_or(0..0, Token::range)))?;
     check_same(text, &emit(&root))?;
@@ -67,6 +67,7 @@ struct Parser<'a> {
     line: Option<Line<'a>>,
     /// The value of the root's `threshold`, which cannot be judged before `version` is known.
     threshold: Option<Token<'a>>,
+    mappings: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -94,6 +95,10 @@ impl<'a> Parser<'a> {
         while let Some(line) = self.line.filter(|line| line.indent >= indent) {
             let (key_token, value_token) = entry_at(line, indent)?;
             let key = key_token.key()?;
+            self.mappings += usize::from(map.is_empty());
+            if self.mappings > MAX_MAPPINGS {
+                return Err(refusal::too_many_mappings().at(key_token.range()));
+            }
             check_order(&map, &key).map_err(|broken| broken.at(key_token.range()))?;
             if depth == 1 && key == THRESHOLD {
                 self.threshold = value_token;

@@ -24,6 +24,10 @@ pub(crate) fn list_in_list() -> Diagnostic {
     refusal("a list may not stand directly in a list", "put the inner list under a key of a mapping")
 }
 
+pub(crate) fn too_many_mappings() -> Diagnostic {
+    refusal("the manifest has more than 1,200,000 mappings with keys", "split it into several")
+}
+
 pub(crate) fn too_deep() -> Diagnostic {
     refusal(format!("mappings and lists nest more than {MAX_DEPTH} deep"), "flatten the manifest")
 }

@@ -6,7 +6,7 @@ use super::nfc;
 use crate::Diagnostic;
 use crate::canonical::number::{THRESHOLD, settle_threshold};
 use crate::canonical::refusal::{self, forbidden_character, is_forbidden, refusal};
-use crate::canonical::{MAX_DEPTH, Map, Value};
+use crate::canonical::{MAX_DEPTH, MAX_MAPPINGS, Map, Value};
 
 pub(super) enum Event {
     /// A key or a value.
@@ -30,11 +30,12 @@ pub(super) struct Tree<Span, Locate> {
     root: Option<Map>,
     /// The value of the root's `threshold`, which cannot be judged before `version` is known.
     threshold: Option<Span>,
+    mappings: usize,
 }
 
 impl<Span: Copy, Locate: Fn(Span) -> Range<usize>> Tree<Span, Locate> {
     pub(super) fn new(locate: Locate) -> Self {
-        Self { locate, open: Vec::new(), root: None, threshold: None }
+        Self { locate, open: Vec::new(), root: None, threshold: None, mappings: 0 }
     }
 
     pub(super) fn expects_key(&self) -> bool {
@@ -85,6 +86,10 @@ impl<Span: Copy, Locate: Fn(Span) -> Range<usize>> Tree<Span, Locate> {
 
     /// Puts a finished key or value into the innermost container.
     fn add(&mut self, value: Value) -> Result<(), Diagnostic> {
+        self.mappings += usize::from(matches!(&value, Value::Map(entries) if !entries.is_empty()));
+        if self.mappings > MAX_MAPPINGS {
+            return Err(refusal::too_many_mappings());
+        }
         match (self.open.last_mut(), value) {
             (None, Value::Map(root)) => self.root = Some(root),
             (None, Value::String(text)) if text.contains(':') => {

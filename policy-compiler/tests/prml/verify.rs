@@ -135,3 +135,11 @@ m.yaml: line 2 col 7: the number '0.50' is not in its canonical spelling
 help: write 0.5"
     );
 }
+
+#[test]
+fn too_many_mappings_are_refused_before_memory_runs_out() {
+    let text = format!("a:\n{}", "- b: c\n".repeat(1_200_000));
+    assert!(prml::verify(text.as_bytes()).unwrap_err().message().contains("1,200,000 mappings"));
+    let json = Source::new(&format!("{{\"a\":[{}1]}}", "{\"b\":1},".repeat(1_200_000)));
+    assert!(prml::emit(&json, prml::Format::Json).unwrap_err().message().contains("1,200,000 mappings"));
+}

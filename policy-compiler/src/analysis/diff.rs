@@ -70,8 +70,6 @@ pub struct Difference {
 /// If the runs of both charts reach so many pairs of states that the work budget runs out.
 pub fn diff(old: &Chart, new: &Chart) -> Result<Vec<Difference>, Diagnostic> {
     let mut pairs = Pairs::new(old, new);
-    let in_new: Vec<_> = old.actions.iter().map(|name| new.find_action(name)).collect();
-    let same_action = |before: Edge, after: Edge| before.action.map(|it| in_new[it.index()]) == after.action.map(Some);
     let mut differences: Vec<Difference> = Vec::new();
     let mut next = 0;
     while next < pairs.found.len() && differences.len() < 3 {
@@ -81,7 +79,7 @@ pub fn diff(old: &Chart, new: &Chart) -> Result<Vec<Difference>, Diagnostic> {
                 [_, None] => Change::NewlyRefused,
                 [Some(before), Some(after)] => {
                     pairs.follow(next, event, before, Some(after));
-                    if same_action(before, after) {
+                    if pairs.same_action(before, after) {
                         continue;
                     }
                     Change::AnotherAction

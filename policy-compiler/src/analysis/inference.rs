@@ -82,7 +82,6 @@ impl fmt::Display for History {
 /// If the runs of both charts reach so many pairs of states that the work budget runs out.
 pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnostic> {
     let mut pairs = Pairs::new(old, new);
-    let namesakes: Vec<Option<ActionId>> = old.actions.iter().map(|name| new.find_action(name)).collect();
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
@@ -97,7 +96,7 @@ pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnos
             let Some(before) = before else { continue };
             pairs.follow(next, event, before, after);
             if let Some(after) = after
-                && before.action.map(|action| namesakes[action.index()]) != after.action.map(Some)
+                && !pairs.same_action(before, after)
             {
                 let actions = [before.action, after.action];
                 changes[before.target.index()].get_or_insert(ChangedStep { pair: next, event, actions });

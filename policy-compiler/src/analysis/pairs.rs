@@ -2,7 +2,7 @@
 
 use crate::explorer::Explorer;
 use crate::limits::Budget;
-use crate::{Chart, Diagnostic, Edge, EventId, StateId};
+use crate::{ActionId, Chart, Diagnostic, Edge, EventId, StateId};
 
 /// Stands for the state of a chart that has refused an event of the history.
 const REFUSED: usize = usize::MAX;
@@ -13,6 +13,8 @@ pub(super) struct Pairs<'a> {
     pub(super) events: Vec<String>,
     /// For each of `events`, its id in either chart.
     ids: Vec<[Option<EventId>; 2]>,
+    /// For each action of the old chart, that of the same name in the new one.
+    namesakes: Vec<Option<ActionId>>,
     pub(super) found: Explorer,
     pub(super) budget: Budget,
 }
@@ -26,8 +28,9 @@ impl<'a> Pairs<'a> {
         events.sort();
         events.dedup();
         let ids = events.iter().map(|name| [old.find_event(name), new.find_event(name)]).collect();
+        let namesakes = old.actions.iter().map(|name| new.find_action(name)).collect();
         let found = Explorer::new(&[old.start.index(), new.start.index()]);
-        Self { charts: [old, new], events, ids, found, budget: Budget::for_comparing() }
+        Self { charts: [old, new], events, ids, namesakes, found, budget: Budget::for_comparing() }
     }
 
     /// The old and the new state of the pair with this number.
@@ -50,6 +53,11 @@ impl<'a> Pairs<'a> {
         }
         self.budget.spend(3 * Budget::LOOKUP + 2 * self.ids.len() + 10 * steps.len())?;
         Ok(steps)
+    }
+
+    /// Whether an old and a new edge propose the same action by name, or both propose none.
+    pub(super) fn same_action(&self, before: Edge, after: Edge) -> bool {
+        before.action.map(|action| self.namesakes[action.index()]) == after.action.map(Some)
     }
 
     /// Notes where a step that the old chart handles leads from `pair`.

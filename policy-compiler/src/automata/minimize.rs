@@ -102,8 +102,8 @@ pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Result<Vec<usize>, 
 }
 
 /// The chart with one state for each class. States lose their own actions; edges keep theirs.
-pub(crate) fn minimize(chart: &Chart, budget: &mut Budget) -> Result<Chart, Diagnostic> {
-    let classes = classes(chart, budget)?;
+pub(crate) fn minimize(chart: Chart, budget: &mut Budget) -> Result<Chart, Diagnostic> {
+    let classes = classes(&chart, budget)?;
     let mut kept: Vec<StateId> = Vec::new();
     let mut numbers: Vec<Option<StateId>> = vec![None; classes.len()];
     let mut number_of = |state: StateId| {
@@ -118,6 +118,6 @@ pub(crate) fn minimize(chart: &Chart, budget: &mut Budget) -> Result<Chart, Diag
         start: merged[chart.start.index()],
         states: kept.iter().map(|state| State { action: None, ..chart.states[state.index()].clone() }).collect(),
         edges: kept.iter().flat_map(|&state| chart.row(state)).map(|edge| edge.map(redirect)).collect(),
-        ..chart.clone()
+        ..chart
     })
 }

@@ -76,7 +76,7 @@ pub(crate) fn lower(
                 rules.push(Rule {
                     name: name.text.clone(),
                     span: name.span.clone(),
-                    chart: if matches!(body, Body::Expr(_)) { minimize(&chart, lowering.budget)? } else { chart },
+                    chart: if matches!(body, Body::Expr(_)) { minimize(chart, lowering.budget)? } else { chart },
                     receives: vocabulary.received_by(mentions),
                     own_states: Vec::new(),
                 });

@@ -62,6 +62,13 @@ pub(crate) fn is_bare(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// The first `most` names with commas between them, and `...` if there are more.
+pub(crate) fn first_names(mut names: impl Iterator<Item = String>, most: usize) -> String {
+    let mut shown: Vec<String> = names.by_ref().take(most).collect();
+    shown.extend(names.next().map(|_| "...".to_owned()));
+    shown.join(", ")
+}
+
 /// A run of events as a list, with its middle left out when it is long.
 #[must_use]
 pub fn trace<S: AsRef<str>>(events: &[S]) -> String {

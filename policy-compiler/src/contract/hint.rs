@@ -1,7 +1,7 @@
 //! Help that guesses what an author meant.
 
 use super::token;
-use crate::text::{lookalike_help, nearest, quoted};
+use crate::text::{first_names, lookalike_help, nearest, quoted};
 
 pub(super) const PRECOMPUTE: &str = "compute the value in your program and pass it in as a field";
 pub(super) const MOVE_COMMENT: &str = "move the comment to a line of its own, or after a source tag";
@@ -44,9 +44,8 @@ pub(super) fn policy_actions(actions: &[&str]) -> String {
     if actions.is_empty() {
         return "a contract gates actions, and the policy has none; add one, as in `rule pays { (test(pay) ; act(pay))* }`".to_owned();
     }
-    let shown: Vec<String> = actions.iter().take(MAX_SHOWN).map(|action| quoted(action)).collect();
-    let more = if actions.len() > MAX_SHOWN { ", ..." } else { "" };
-    format!("name one of the policy's actions: {}{more}", shown.join(", "))
+    let shown = first_names(actions.iter().map(|action| quoted(action)), MAX_SHOWN);
+    format!("name one of the policy's actions: {shown}")
 }
 
 /// Help for text at `at` that is none of `expected`, after a token that starts at `previous`.

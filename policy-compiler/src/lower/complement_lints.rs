@@ -5,7 +5,7 @@ use crate::automata::subset::Dfa;
 use crate::automata::thompson::{Nfa, Thompson};
 use crate::limits::Budget;
 use crate::syntax::expr::{Expr, Node};
-use crate::text::{quoted, spelled, trace};
+use crate::text::{first_names, quoted, spelled, trace};
 use crate::warnings::Warnings;
 use crate::{Chart, Diagnostic, EventId, Lint};
 
@@ -105,7 +105,5 @@ fn matching_nothing(nfa: &Nfa) -> Option<usize> {
 }
 
 fn list(chart: &Chart, events: &[EventId], show: fn(&str) -> String) -> String {
-    let mut names: Vec<String> = events.iter().take(LISTED).map(|&event| show(chart.event_name(event))).collect();
-    names.extend((events.len() > LISTED).then(|| "...".to_owned()));
-    names.join(", ")
+    first_names(events.iter().map(|&event| show(chart.event_name(event))), LISTED)
 }

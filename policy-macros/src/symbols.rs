@@ -12,7 +12,6 @@ use crate::input::Input;
 const MOST_MATCHED: usize = 32;
 
 /// What every enum implements, whether or not the user asks to derive it.
-/// What the enums implement anyway.
 const DERIVED: [&str; 10] =
     ["Clone", "Copy", "Debug", "Display", "FromStr", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 

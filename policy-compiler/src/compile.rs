@@ -15,8 +15,10 @@ use crate::resolve::claim::Claim;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
+use crate::syntax::expr::Expr;
+use crate::syntax::parse::expression::within_nesting;
 use crate::syntax::parse::parse_policy;
-use crate::syntax::tree::{Policy, Property};
+use crate::syntax::tree::{Body, Declared, Policy, Property, Shape};
 use crate::{lints, lock};
 
 /// The most failed assertions that one compilation reports.
@@ -139,14 +141,11 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled, Rejection
 ///
 /// # Errors
 /// Those of [`compile`].
-#[cfg(feature = "tools")]
-pub fn compile_expr(expr: &crate::syntax::expr::Expr, options: &Options) -> Result<Compiled, Rejection> {
-    use crate::syntax::parse::expression::within_nesting;
-    use crate::syntax::tree::{Body, Shape};
-
+#[inline]
+pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejection> {
     let policy = Policy {
         unused_fragments: Vec::new(),
-        declared: crate::syntax::tree::Declared::default(),
+        declared: Declared::default(),
         shape: Shape::Single(Body::Expr(within_nesting(expr.clone())?)),
         head: expr.span.clone(),
         assertions: Vec::new(),
@@ -292,7 +291,7 @@ pub struct Separated {
 #[cfg(feature = "tools")]
 pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, Diagnostic> {
     use crate::syntax::name::Name;
-    use crate::syntax::tree::{RuleText, Shape};
+    use crate::syntax::tree::RuleText;
 
     let budget = &mut Budget::for_compiling();
     let mut policy = parse_policy(source, budget)?;

@@ -22,7 +22,8 @@
 //!
 //! The macro is built with neither.
 //!
-//! - `tools`, on by default: the builders of expressions, diagrams, and evaluating contracts.
+//! - `tools`, on by default: tables and diagrams show a statechart with its nesting. Without it they show each
+//!   combination as a state.
 //! - `prml`: canonical manifests from JSON and YAML.
 
 #![forbid(unsafe_code)]
@@ -69,9 +70,7 @@ pub use compare::translation::Translation;
 pub use compare::whole::diff;
 #[doc(hidden)]
 pub use compare::whole::diff_translated;
-#[cfg(feature = "tools")]
-pub use compile::compile_expr;
-pub use compile::{Certificate, Compiled, Rejection, compile};
+pub use compile::{Certificate, Compiled, Rejection, compile, compile_expr};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use compile::{Separated, separate_rules};
@@ -94,12 +93,10 @@ pub use migrate::{Migration, migration};
 #[doc(hidden)]
 pub use search::{by_name::ByName, sorted};
 pub use settings::Options;
-#[cfg(feature = "tools")]
 pub use syntax::builders::{act, complement, eps, evt, seq, star, union};
 #[doc(hidden)]
 pub use syntax::comments::{Docs, Topic};
 pub use syntax::expr::Expr;
-#[cfg(feature = "tools")]
 pub use syntax::parse::parse;
 
 /// The folded form of a statechart, for the macro.

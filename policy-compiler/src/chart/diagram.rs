@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::markup::{DOT_MARK, MERMAID_MARK, dot_arrow_label, dot_label, mermaid_label};
 use super::route::{ENDS_HERE, Route};
-use super::statechart::outline::Outline;
-use super::statechart::picture::Picture;
+#[cfg(feature = "tools")]
+use super::statechart::{outline::Outline, picture::Picture};
 use super::{ActionId, Chart, StateId};
 use crate::diagnostic::text::spelled;
 use crate::gather::Gather;
@@ -26,6 +26,7 @@ struct Arrow {
 }
 
 impl Arrow {
+    #[inline]
     fn nodes(&self) -> [String; 2] {
         [Some(self.from), self.to].map(|end| end.map_or("refused".to_owned(), |state| format!("n{}", state.index())))
     }
@@ -34,12 +35,14 @@ impl Arrow {
 impl Chart {
     /// The chart in Graphviz's DOT language. Accepting states have a double outline.
     #[must_use]
+    #[inline]
     pub fn to_dot(&self) -> String {
         self.marked_dot(&Route::default())
     }
 
     /// The chart as a flowchart for Mermaid 10 or later. Accepting states are double circles.
     #[must_use]
+    #[inline]
     pub fn to_mermaid(&self) -> String {
         self.marked_mermaid(&Route::default())
     }
@@ -47,7 +50,9 @@ impl Chart {
     /// [`Chart::to_dot`], with a counterexample numbered and in red.
     #[doc(hidden)]
     #[must_use]
+    #[inline]
     pub fn marked_dot(&self, route: &Route) -> String {
+        #[cfg(feature = "tools")]
         if let Some(nested) = self.statechart() {
             return Picture::new(&Outline::new(self, nested, route)).dot();
         }
@@ -71,7 +76,9 @@ impl Chart {
     /// [`Chart::to_mermaid`], with a counterexample numbered and in red.
     #[doc(hidden)]
     #[must_use]
+    #[inline]
     pub fn marked_mermaid(&self, route: &Route) -> String {
+        #[cfg(feature = "tools")]
         if let Some(nested) = self.statechart() {
             return Picture::new(&Outline::new(self, nested, route)).mermaid();
         }
@@ -100,6 +107,7 @@ impl Chart {
         lines.join("\n") + "\n"
     }
 
+    #[inline]
     fn node_label(&self, state: StateId, route: &Route) -> Vec<String> {
         let action = self.action_of(state).map(|action| format!("/ {}", spelled(self.action_name(action))));
         let end = (route.end == Some(state)).then(|| ENDS_HERE.to_owned());
@@ -107,6 +115,7 @@ impl Chart {
     }
 
     /// One arrow for each pair of states. A step of the route has a line of its own, at the top.
+    #[inline]
     fn arrows(&self, route: &Route) -> Vec<Arrow> {
         type Labels = (Vec<String>, BTreeMap<Option<ActionId>, Vec<String>>);
         let proposal = |action: Option<ActionId>| {

@@ -7,22 +7,26 @@ pub(crate) const DOT_MARK: &str = "color=\"#e5484d\", penwidth=2.5";
 pub(crate) const MERMAID_MARK: &str = "stroke:#e5484d,stroke-width:3px";
 
 /// What goes between the quotes of a label. Graphviz also reads HTML entities there.
+#[inline]
 pub(crate) fn dot_label(lines: &[String]) -> String {
     let escape = |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     lines.iter().map(escape).gather::<Vec<String>>().join("\\n")
 }
 
 /// Graphviz leaves no room between a label and the arrows beside it.
+#[inline]
 pub(crate) fn dot_arrow_label(lines: &[String]) -> String {
     dot_label(&lines.iter().map(|line| format!("  {line}  ")).gather::<Vec<String>>())
 }
 
 /// What goes between the quotes of a label.
+#[inline]
 pub(crate) fn mermaid_label(lines: &[String]) -> String {
     lines.iter().map(|line| mermaid_text(line)).gather::<Vec<String>>().join("<br>")
 }
 
 /// Mermaid reads Markdown, HTML, icons and directives in a label, so punctuation becomes an entity.
+#[inline]
 fn mermaid_text(text: &str) -> String {
     let chars: Vec<char> = text.chars().gather();
     let is_letter = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(char::is_ascii_alphanumeric);

@@ -2,9 +2,7 @@
 
 pub(crate) mod answers;
 pub(crate) mod condition;
-#[cfg(feature = "tools")]
 mod diagram;
-#[cfg(feature = "tools")]
 mod markup;
 pub(crate) mod reach;
 pub(crate) mod route;

@@ -19,6 +19,7 @@ pub struct Outcome<'a> {
 impl Outcome<'_> {
     /// Whether no enforced contract is violated.
     #[must_use]
+    #[inline]
     pub fn permitted(&self) -> bool {
         self.violations.iter().all(|(contract, _)| contract.mode != Mode::Enforced)
     }
@@ -59,6 +60,7 @@ pub enum EvaluateError {
 }
 
 impl fmt::Display for EvaluateError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownAction { action, suggestion } => {
@@ -81,6 +83,7 @@ impl Contracts {
     ///
     /// # Errors
     /// If no `TRIGGER` lists the action, or the facts do not match the fields, used or not.
+    #[inline]
     pub fn evaluate(&self, action: &str, facts: &[Value]) -> Result<Outcome<'_>, EvaluateError> {
         if !self.triggers.iter().any(|listed| listed == action) {
             let suggestion = nearest(action, self.triggers.iter().map(String::as_str)).map(str::to_owned);
@@ -94,6 +97,7 @@ impl Contracts {
         Ok(outcome)
     }
 
+    #[inline]
     fn check_facts(&self, facts: &[Value]) -> Result<(), EvaluateError> {
         if let Some(field) = self.fields.get(facts.len()) {
             return Err(EvaluateError::MissingFact { field: field.to_string() });
@@ -110,6 +114,7 @@ impl Contracts {
     }
 }
 
+#[inline]
 fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut Outcome<'a>) {
     let Some(trigger) = contract.triggers.iter().find(|trigger| trigger.action == action) else { return };
     let undecided = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
@@ -132,6 +137,7 @@ fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut 
     }
 }
 
+#[inline]
 fn is_violated(clause: &Clause, applies: bool, facts: &[Value]) -> bool {
     if clause.when.as_ref().is_some_and(|when| mentions_nan(when, facts)) {
         return true;
@@ -139,10 +145,12 @@ fn is_violated(clause: &Clause, applies: bool, facts: &[Value]) -> bool {
     applies && clause.when.as_ref().is_none_or(|when| holds(when, facts)) == (clause.kind == ClauseKind::Forbid)
 }
 
+#[inline]
 fn is_nan(value: &Value) -> bool {
     matches!(value, Value::Float(float) if float.is_nan())
 }
 
+#[inline]
 fn mentions_nan(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| mentions_nan(part, facts)),
@@ -150,6 +158,7 @@ fn mentions_nan(condition: &Condition, facts: &[Value]) -> bool {
     }
 }
 
+#[inline]
 fn holds(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) => parts.iter().all(|part| holds(part, facts)),
@@ -167,6 +176,7 @@ fn holds(condition: &Condition, facts: &[Value]) -> bool {
     }
 }
 
+#[inline]
 fn value<'a>(operand: &'a Operand, facts: &'a [Value]) -> &'a Value {
     match operand {
         Operand::Field(index) => &facts[*index],
@@ -175,6 +185,7 @@ fn value<'a>(operand: &'a Operand, facts: &'a [Value]) -> &'a Value {
 }
 
 /// `None` for a NaN or for types that do not compare, both of which are ruled out before this is asked.
+#[inline]
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
@@ -188,6 +199,7 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
 }
 
 /// Whole parts first, then the fraction: converting the int to a float would round it above 2^53.
+#[inline]
 fn order_exactly(int: i64, float: f64) -> Option<Ordering> {
     #[expect(clippy::cast_possible_truncation, reason = "drops only the fraction, or saturates beyond every i64")]
     let whole = float as i128;

@@ -23,7 +23,6 @@ mod check;
 mod check_condition;
 mod code;
 mod cursor;
-#[cfg(feature = "tools")]
 mod evaluate;
 mod facts;
 mod hint;
@@ -34,7 +33,6 @@ mod scan;
 mod scope;
 mod token;
 
-#[cfg(feature = "tools")]
 pub use evaluate::{EvaluateError, Outcome};
 pub use model::{Clause, ClauseKind, Contract, Contracts, Field, Log, Mode, Trigger, Type, Value};
 #[doc(hidden)]

@@ -8,6 +8,7 @@ const NOWHERE: Span = 0..0;
 
 /// `eps`: no event.
 #[must_use]
+#[inline]
 pub fn eps() -> Expr {
     Expr::new(Node::Epsilon, NOWHERE)
 }
@@ -39,12 +40,14 @@ pub fn union(parts: impl IntoIterator<Item = Expr>) -> Expr {
 
 /// `inner*`: any number of times.
 #[must_use]
+#[inline]
 pub fn star(inner: Expr) -> Expr {
     Expr::new(Node::Repeat { inner, min: 0, max: None }, NOWHERE)
 }
 
 /// `not(inner)`: every run of `inner`'s own events that `inner` does not accept.
 #[must_use]
+#[inline]
 pub fn complement(inner: Expr) -> Expr {
     Expr::new(Node::Complement(inner), NOWHERE)
 }

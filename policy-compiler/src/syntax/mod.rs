@@ -1,6 +1,5 @@
 //! Text to syntax tree.
 
-#[cfg(feature = "tools")]
 pub(crate) mod builders;
 pub(crate) mod comments;
 mod escapes;

@@ -18,6 +18,7 @@ use crate::search::by_name::ByName;
 use crate::settings::Budget;
 use crate::settings::limits::MAX_TEXT_BYTES;
 use crate::syntax::comments::Docs;
+use crate::syntax::expr::Expr;
 use crate::syntax::tree::{Fragment, Policy};
 
 /// A recursive-descent parser. Each file here adds its part.
@@ -80,8 +81,8 @@ pub(crate) fn parse_locked(text: &str, budget: &mut Budget) -> Result<Policy, Di
 ///
 /// # Errors
 /// If the text is anything but one expression. [`compile`](crate::compile) takes whole policies.
-#[cfg(feature = "tools")]
-pub fn parse(source: &Source) -> Result<crate::syntax::expr::Expr, Diagnostic> {
+#[inline]
+pub fn parse(source: &Source) -> Result<Expr, Diagnostic> {
     let mut budget = Budget::for_compiling();
     let mut parser = Parser::new(source, &mut budget)?;
     let expr = parser.union()?;

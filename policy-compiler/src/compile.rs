@@ -5,7 +5,7 @@ use std::fmt;
 use crate::chart::Chart;
 use crate::diagnostic::text::printable;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity, Source};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
 use crate::prove::progress::makes_progress;
@@ -176,7 +176,7 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         warnings.finish().into_iter().partition(|it| it.severity() == Severity::Error);
     let is_sound = errors.is_empty();
-    errors.extend(failures);
+    errors.add_all(failures);
     if !errors.is_empty() {
         return Err(Rejection {
             first: errors.remove(0),
@@ -217,10 +217,14 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
 /// Options and flags outrank the policy's own lines.
 fn with_lines_of(policy: &Policy, given: &Options) -> Options {
     let mut options = given.clone();
-    options.allow.extend(policy.declared.allowed.iter().map(|&(lint, _)| lint));
-    options
-        .deny
-        .extend(policy.declared.denied.iter().map(|&(lint, _)| lint).filter(|lint| !given.allow.contains(lint)));
+    for &(lint, _) in &policy.declared.allowed {
+        options.allow.insert(lint);
+    }
+    for &(lint, _) in &policy.declared.denied {
+        if !given.allow.contains(&lint) {
+            options.deny.insert(lint);
+        }
+    }
     options
 }
 

@@ -80,7 +80,7 @@ pub use diagnostic::Trace;
 pub use diagnostic::text;
 pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity, Source};
 #[doc(hidden)]
-pub use gather::Gather;
+pub use gather::{Gather, List};
 #[doc(hidden)]
 pub use lints::derives::derived_serde;
 pub use lock::Fingerprint;

@@ -8,8 +8,8 @@ use std::path::Path;
 const LAYERS: [&str; 17] = [
     "gather",
     "diagnostic",
-    "settings",
     "search",
+    "settings",
     "syntax",
     "chart",
     "automata",

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::{Chart, Edge, State, StateId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
 use crate::search::sorted::Set;
 use crate::settings::Budget;
@@ -160,8 +160,10 @@ pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) 
     };
     let merged: Vec<StateId> = chart.states().map(&mut number_of).gather();
     let redirect = |edge: Edge| Edge { target: merged[edge.target.index()], ..edge };
-    let cells = kept.iter().flat_map(|&state| chart.events().map(move |event| (state, event)));
-    let edges: Vec<Option<Edge>> = cells.map(|(state, event)| chart.edge(state, event).map(redirect)).gather();
+    let mut edges = Vec::new();
+    for &state in &kept {
+        edges.add_all(chart.events().map(|event| chart.edge(state, event).map(redirect)));
+    }
     chart.set_edges(&edges);
     chart.start = merged[chart.start.index()];
     chart.states = kept.iter().map(|state| State { action: None, ..chart.states[state.index()].clone() }).gather();

@@ -4,9 +4,9 @@ use crate::chart::answers::Answer;
 use crate::chart::system::{Member, System};
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
-use crate::search::sorted::Set;
+use crate::search::sorted::{Set, Sort};
 use crate::settings::Budget;
 
 pub(crate) struct Part {
@@ -30,9 +30,13 @@ impl Part {
         budget: &mut Budget,
     ) -> Result<Self, Diagnostic> {
         let chosen: Vec<&Member> = members.iter().map(|&member| &system.members[member]).gather();
-        let events: Set<EventId> = chosen.iter().flat_map(|member| &member.events).chain(further).copied().collect();
-        let events: Vec<EventId> = events.into_iter().gather();
-        let own_events: usize = chosen.iter().map(|member| member.events.len()).sum();
+        let mut events = further.to_vec();
+        for member in &chosen {
+            events.extend(&member.events);
+        }
+        let own_events = events.len() - further.len();
+        events.order();
+        events.dedup();
         budget.spend(
             500 + 3 * Budget::LOOKUP * (own_events + further.len())
                 + Budget::LOOKUP * (whole.actions.len() + whole.guards.len()),
@@ -109,7 +113,7 @@ impl<'a> Builder<'a> {
                 let several =
                     self.outputs.intern(&self.actions.iter().map(|action| action.index()).gather::<Vec<usize>>());
                 let output = 1 + self.chart.actions.len() + several;
-                self.chart.outputs.extend((output == self.chart.outputs.len()).then(|| self.actions.clone().into()));
+                self.chart.outputs.add_all((output == self.chart.outputs.len()).then(|| self.actions.clone().into()));
                 output
             }
         }
@@ -123,8 +127,9 @@ impl<'a> Builder<'a> {
         let number = self.chart.states.len();
         self.tuple.copy_from_slice(self.tuples.get(number));
         let mut state = State { name: format!("s{number}"), action: None, accepting: true, may_end: true };
-        for ((member, &own), column) in self.members.iter().zip(&self.tuple).zip(own_states) {
-            column.push(StateId::new(own));
+        for (at, member) in self.members.iter().enumerate() {
+            let own = self.tuple[at];
+            own_states[at].push(StateId::new(own));
             state.accepting &= member.chart.states[own].accepting;
             state.may_end &= member.chart.states[own].may_end;
         }
@@ -147,7 +152,7 @@ impl<'a> Builder<'a> {
             self.budget.spend(6 + asked + proposed)?;
             if step.answers == 0 || member.answers(step).all(|answer| !self.answers.contains(&(answer ^ 1))) {
                 for answer in member.answers(step) {
-                    self.answers.extend((!self.answers.contains(&answer)).then_some(answer));
+                    self.answers.add_all((!self.answers.contains(&answer)).then_some(answer));
                 }
                 if step.output != 0 {
                     member.propose(step.output, &mut self.actions);

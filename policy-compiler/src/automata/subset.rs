@@ -9,7 +9,7 @@ use super::alphabet::Alphabet;
 use super::nfa::{Ends, Nfa, NfaState};
 use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 use crate::settings::limits::{check_cells, too_many_states};
@@ -125,7 +125,7 @@ pub(crate) fn determinize(nfa: &Nfa, events: usize, max_states: u16, budget: &mu
             }
             kernel.clear();
         }
-        dfa.targets.extend(classes.iter().map(|&class| targets[class]));
+        dfa.targets.add_all(classes.iter().map(|&class| targets[class]));
     }
     Ok(dfa)
 }

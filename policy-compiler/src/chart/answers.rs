@@ -1,7 +1,7 @@
 //! What guards answer in a step. A list of answers stands for all the ways to answer the others.
 
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::settings::Budget;
 
 /// Twice a guard's index, and one more if it holds. It is a plain number, so that lists intern.
@@ -32,6 +32,11 @@ pub(crate) fn joined(one: &[Answer], other: &[Answer]) -> Option<Vec<Answer>> {
     agree(one, other).then(|| one.iter().chain(other.iter().filter(|answer| !one.contains(answer))).copied().gather())
 }
 
+/// `answers` with `next` added, and with its opposite.
+pub(crate) fn both_ways(answers: &[Answer], next: Answer) -> [Vec<Answer>; 2] {
+    [[answers, &[next]].concat(), [answers, &[next ^ 1]].concat()]
+}
+
 /// The ways to go on from `given` that fit none of `taken`.
 pub(crate) fn gaps(given: &[Answer], taken: &[&[Answer]], budget: &mut Budget) -> Result<Vec<Vec<Answer>>, Diagnostic> {
     let (mut gaps, mut pending) = (Vec::new(), vec![given.to_vec()]);
@@ -40,10 +45,9 @@ pub(crate) fn gaps(given: &[Answer], taken: &[&[Answer]], budget: &mut Budget) -
         match taken.iter().find(|taken| agree(&answers, taken)) {
             None => gaps.push(answers),
             Some(taken) => {
-                let open = taken.iter().find(|answer| !answers.contains(answer));
-                pending.extend(
-                    open.into_iter().flat_map(|&open| [open, open ^ 1].map(|it| [&answers[..], &[it]].concat())),
-                );
+                if let Some(&open) = taken.iter().find(|answer| !answers.contains(answer)) {
+                    pending.add_all(both_ways(&answers, open));
+                }
             }
         }
     }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::answers::{Answer, answer};
+use super::answers::{Answer, answer, both_ways};
 use crate::diagnostic::Diagnostic;
+use crate::gather::List;
 use crate::settings::Budget;
 use crate::syntax::term::Comparison;
 
@@ -175,7 +176,7 @@ impl Condition {
             match self.judge(scene, &answers) {
                 Ok(holds) if holds == wanted => return Ok(Some(answers)),
                 Ok(_) => {}
-                Err(guard) => pending.extend([true, false].map(|it| [&answers[..], &[answer(guard, it)]].concat())),
+                Err(guard) => pending.add_all(both_ways(&answers, answer(guard, true))),
             }
         }
         Ok(None)

@@ -1,4 +1,4 @@
-//! A chart as a Graphviz or Mermaid diagram.
+//! A chart as a Graphviz or Mermaid diagram. All is inline, since the macro's build has no use for its code.
 
 use std::collections::BTreeMap;
 

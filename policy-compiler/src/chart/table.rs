@@ -4,7 +4,7 @@ use super::answers::{Answer, guard_of, holds};
 use super::route::{ENDS_HERE, Route};
 use super::{ActionId, Chart, EventId, StateId};
 use crate::diagnostic::text::{spelled, width};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 
 type Row = [String; 5];
 
@@ -37,9 +37,8 @@ impl Chart {
             format!("{}guard({})", if holds(answer) { "" } else { "not " }, spelled(&self.guards[guard_of(answer)]))
         };
         let ways = self.cell(state, event).iter().filter(|step| step.answers != 0);
-        let ways: Vec<String> = ways
-            .map(|step| self.answers[step.answers].iter().map(one).collect::<Vec<String>>().join(" and "))
-            .collect();
+        let ways: Vec<String> =
+            ways.map(|step| self.answers[step.answers].iter().map(one).gather::<Vec<String>>().join(" and ")).gather();
         let name = spelled(self.event_name(event));
         if ways.is_empty() { name } else { format!("{name} [{}]", ways.join(" or ")) }
     }
@@ -49,8 +48,8 @@ impl Chart {
         let flags =
             [(state == self.start, "start"), (self.is_accepting(state), "accepting"), (self.is_final(state), "final")];
         let mut marks: Vec<String> = flags.iter().filter(|(set, _)| *set).map(|(_, mark)| (*mark).to_owned()).gather();
-        marks.extend(action(self.action_of(state)).map(|name| format!("act {name}")));
-        marks.extend((route.end == Some(state)).then(|| ENDS_HERE.to_owned()));
+        marks.add_all(action(self.action_of(state)).map(|name| format!("act {name}")));
+        marks.add_all((route.end == Some(state)).then(|| ENDS_HERE.to_owned()));
         let name = spelled(self.state_name(state));
         let mut heading = Some(if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) });
 
@@ -71,22 +70,26 @@ impl Chart {
                 steps.map_or(String::new(), |steps| format!("<- step {steps}")),
             ]);
         }
-        rows.extend(heading.map(|heading| [heading, String::new(), String::new(), String::new(), String::new()]));
+        rows.add_all(heading.map(|heading| [heading, String::new(), String::new(), String::new(), String::new()]));
         rows
     }
 }
 
 /// A column without a heading is left out.
 fn aligned<const N: usize>(heading: [String; N], mut rows: impl Iterator<Item = [String; N]>, most: usize) -> String {
-    let shown: Vec<[String; N]> = std::iter::once(heading).chain(rows.by_ref().take(most)).gather();
+    let mut shown = vec![heading];
+    while shown.len() <= most
+        && let Some(row) = rows.next()
+    {
+        shown.push(row);
+    }
     let widest = |column: usize| shown.iter().map(|row| width(&row[column])).max().unwrap_or(0);
     let columns: Vec<(usize, usize)> =
         (0..N).filter(|&at| !shown[0][at].is_empty()).map(|at| (at, widest(at))).gather();
     let mut table = String::new();
     for row in &shown {
         let padded = columns.iter().map(|&(at, wide)| row[at].clone() + &" ".repeat(wide + 2 - width(&row[at])));
-        table.extend([padded.collect::<String>().trim_end(), "\n"]);
+        table.add_all([padded.gather::<String>().trim_end(), "\n"]);
     }
-    table.extend(rows.next().map(|_| "...\n"));
-    table
+    table + if rows.next().is_some() { "...\n" } else { "" }
 }

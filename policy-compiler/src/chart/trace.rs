@@ -99,9 +99,11 @@ impl Names<'_> {
     /// For any number. A long run of one long name can take gigabytes.
     pub(crate) fn spell(self, letters: &[Letter], budget: &mut Budget) -> Result<Trace, Diagnostic> {
         for (event, answers) in letters {
-            let guards = answers.iter().map(|&answer| &self.guards[guard_of(answer)]);
-            budget
-                .spend(guards.chain([&self.events[event.index()]]).map(|name| Budget::LOOKUP + name.len() / 4).sum())?;
+            let mut cost = Budget::LOOKUP + self.events[event.index()].len() / 4;
+            for &answer in answers {
+                cost += Budget::LOOKUP + self.guards[guard_of(answer)].len() / 4;
+            }
+            budget.spend(cost)?;
         }
         Ok(self.trace(letters))
     }

@@ -5,7 +5,7 @@ use super::statechart::Statechart;
 use super::statechart::folded::{Op, Tree};
 use super::system::Member;
 use super::{ActionId, Chart, EventId, StateId};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::syntax::statechart::Delay;
 
 /// The most states of one policy that may own a value.
@@ -77,11 +77,16 @@ impl Chart {
     #[doc(hidden)]
     #[must_use]
     pub fn timers(&self) -> Vec<(EventId, &Delay)> {
-        let own = self.statechart().into_iter().flat_map(Statechart::timers).map(|timer| (timer.event, &timer.delay));
-        let of_rules = self.system().into_iter().flat_map(|system| &system.members).flat_map(|member| {
-            member.chart.timers().into_iter().map(|(event, delay)| (member.events[event.index()], delay))
-        });
-        own.chain(of_rules).gather()
+        let mut timers = Vec::new();
+        if let Some(nested) = self.statechart() {
+            timers.add_all(nested.timers().iter().map(|timer| (timer.event, &timer.delay)));
+        }
+        for member in self.system().map_or(&[][..], |system| &system.members) {
+            for &(event, delay) in &member.chart.timers() {
+                timers.push((member.events[event.index()], delay));
+            }
+        }
+        timers
     }
 }
 
@@ -111,7 +116,9 @@ impl Usage {
             usage.add_statechart(nested, payloads, &values.gather::<Vec<u128>>());
         } else if let Some(system) = chart.system() {
             usage.add_tasks(chart.start_actions().iter().map(|action| action.index()), Context::default());
-            system.members.iter().for_each(|member| usage.add_rule(member, payloads));
+            for member in &system.members {
+                usage.add_rule(member, payloads);
+            }
         } else {
             let values = chart.states().map(|active| values(&|state| state == active.index()));
             usage.add_flat(chart, payloads, &values.gather::<Vec<u128>>());
@@ -140,7 +147,9 @@ impl Usage {
         for step in &member.chart.steps {
             let context = Context::new(payloads[member.events[step.event.index()].index()], 0);
             self.add_tasks(member.output(step.output).map(ActionId::index), context);
-            member.answers(step).for_each(|answer| meet(&mut self.guards[guard_of(answer)], context));
+            for answer in member.answers(step) {
+                meet(&mut self.guards[guard_of(answer)], context);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use super::translation::Translation;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Trace};
+use crate::gather::both;
 use crate::search::sorted::Sort;
 use crate::settings::Budget;
 
@@ -91,7 +92,7 @@ impl Difference {
     #[doc(hidden)]
     #[must_use]
     pub fn phrases(&self) -> [String; 2] {
-        [(&self.old, &self.actions[0]), (&self.new, &self.actions[1])].map(|(response, actions)| {
+        both([(&self.old, &self.actions[0]), (&self.new, &self.actions[1])], |(response, actions)| {
             if actions.len() > 1 || self.trace.is_empty() {
                 format!("proposes {}", proposal(actions))
             } else {
@@ -116,9 +117,16 @@ pub(super) fn differences(
     let mut pairs = Pairs::new(old, new, translation, from.unwrap_or([old.start, new.start]))?;
     let difference = |change: Change, Trace { events, answers }: Trace, outputs: [Option<usize>; 2]| {
         let [before, after] =
-            [(old, outputs[0]), (new, outputs[1])].map(|(chart, output)| output.map(|it| chart.action_names(it)));
+            both([(old, outputs[0]), (new, outputs[1])], |(chart, output)| output.map(|it| chart.action_names(it)));
         let (old, new) = (Response::of(before.as_deref()), Response::of(after.as_deref()));
-        Difference { change, trace: events, old, new, answers, actions: [before, after].map(Option::unwrap_or_default) }
+        Difference {
+            change,
+            trace: events,
+            old,
+            new,
+            answers,
+            actions: both([before, after], Option::unwrap_or_default),
+        }
     };
     let mut found: Vec<Difference> = Vec::new();
     if from.is_none() && !pairs.same_output(old.start_output, new.start_output) {
@@ -146,11 +154,16 @@ pub(super) fn differences(
                 && !(sides[0].is_none() && pairs.old_handles_later(next, joint, budget)?)
             {
                 let trace = pairs.names().spell(&pairs.history(next, Some(joint), usize::MAX).1, budget)?;
-                found.push(difference(change, trace, sides.map(|step| Some(step?.output))));
+                found.push(difference(change, trace, both(sides, |step| Some(step?.output))));
             }
         }
         next += 1;
     }
     found.order_by(|difference| difference.change);
     Ok(found)
+}
+
+/// The first of those with the fewest steps.
+pub(crate) fn shortest(differences: &[Difference]) -> Option<&Difference> {
+    differences.iter().min_by_key(|difference| difference.trace.len())
 }

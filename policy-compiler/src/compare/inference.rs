@@ -10,7 +10,7 @@ use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::settings::Budget;
 
 /// How many events of a history a doubt shows, counted from its end.
@@ -89,7 +89,7 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         let partners = &partners[state.index()];
         let first = partners[0];
         let ends = |other: (StateId, usize)| {
-            [first, other].map(|(end, pair)| (history(pair, None), quoted(new.state_name(end))))
+            both([first, other], |(end, pair)| (history(pair, None), quoted(new.state_name(end))))
         };
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {
             return Inference::Doubtful(Doubt(Cause::Split(ends(other))));

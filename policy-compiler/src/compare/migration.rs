@@ -98,9 +98,12 @@ pub(crate) fn explained(
 /// its combinations where it can.
 #[must_use]
 pub fn refusals(old: &Chart, states: &[StateId]) -> Vec<String> {
-    let listed: Set<StateId> = states.iter().copied().collect();
-    let others = old.states().filter(|state| !listed.contains(state));
-    let shared: Set<&str> = others.flat_map(|state| old.active(state)).collect();
+    let listed = Set::from(states.to_vec());
+    let mut shared = Vec::new();
+    for state in old.states().filter(|state| !listed.contains(state)) {
+        shared.append(&mut old.active(state));
+    }
+    let shared = Set::from(shared);
     let mut seen = Set::new();
     let name = |&state: &StateId| {
         old.active(state).into_iter().find(|name| !shared.contains(name)).unwrap_or(old.state_name(state))

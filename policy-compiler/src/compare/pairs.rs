@@ -5,7 +5,7 @@ use crate::chart::answers::{Answer, answer, gaps, guard_of, holds, joined};
 use crate::chart::trace::{Letter, Names};
 use crate::chart::{Chart, EventId, StateId, Step, position};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List, both};
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
 use crate::search::sorted::Sort;
@@ -56,7 +56,7 @@ impl<'a> Pairs<'a> {
             let partner = new.find_event(name).inspect(|partner| is_matched[partner.index()] = true);
             events.push((name, [Some(event), partner]));
         }
-        events.extend(
+        events.add_all(
             new.events()
                 .filter(|event| !is_matched[event.index()])
                 .map(|event| (new.event_name(event), [None, Some(event)])),
@@ -67,7 +67,7 @@ impl<'a> Pairs<'a> {
         let mut guards: Vec<String> = renamed.guards.iter().chain(&new_guards).map(|&name| name.to_owned()).gather();
         guards.order();
         guards.dedup();
-        let answers = [(old, &renamed.guards), (new, &new_guards)].map(|(chart, names)| {
+        let answers = both([(old, &renamed.guards), (new, &new_guards)], |(chart, names)| {
             let shared = |&it: &Answer| answer(position(&guards, names[guard_of(it)]).unwrap_or(0), holds(it));
             chart.answers.iter().map(|answers| answers.iter().map(shared).gather()).gather()
         });
@@ -85,8 +85,8 @@ impl<'a> Pairs<'a> {
             .gather();
         let mut joint_answers = Interner::new();
         joint_answers.intern(&[]);
-        let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).unzip();
-        let found = Explorer::new(&from.map(StateId::index));
+        let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).gather();
+        let found = Explorer::new(&[from[0].index(), from[1].index()]);
         Ok(Self {
             charts: [old, new],
             events,
@@ -147,7 +147,7 @@ impl<'a> Pairs<'a> {
         joints: &mut Vec<Joint>,
         budget: &mut Budget,
     ) -> Result<(), Diagnostic> {
-        let lists = [0, 1].map(|side| {
+        let lists = both([0, 1], |side| {
             cells[side].iter().map(|step| &self.answers[side][step.answers][..]).gather::<Vec<&[Answer]>>()
         });
         let mut add = |answers: &[Answer], sides| {
@@ -209,7 +209,7 @@ impl<'a> Pairs<'a> {
     /// How long the history is that leads to `pair` and goes on with `then`, and its last `most` letters.
     pub(super) fn history(&self, pair: usize, then: Option<Joint>, most: usize) -> (usize, Vec<Letter>) {
         let (length, mut labels) = self.found.tail(pair, most);
-        labels.extend(then.map(|joint| (joint.event, joint.answers)));
+        labels.add_all(then.map(|joint| (joint.event, joint.answers)));
         let letters = labels.into_iter().map(|(event, answers)| (event, self.joint_answers.get(answers).to_vec()));
         (length + usize::from(then.is_some()), letters.gather())
     }

@@ -1,13 +1,13 @@
 //! Finds inferred states that are provably right, and still not what their author would expect.
 
-use super::diff::differences;
+use super::diff::{Difference, differences, shortest};
 use super::doubt::{Cause, Doubt};
 use super::translation::Translation;
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::settings::Budget;
 
 /// How many merged states get a run that shows what is lost.
@@ -51,11 +51,11 @@ pub(crate) fn surprises(
                     // The run only illustrates the warning, which stands without it.
                     let all = differences(old, old, &Translation::default(), Some([state, other]), budget)
                         .unwrap_or_default();
-                    run = all.iter().min_by_key(|difference| difference.trace.len()).map(super::diff::Difference::run);
+                    run = shortest(&all).map(Difference::run);
                 }
                 Cause::Merged { other: quoted(old.state_name(other)), target: quoted(new.state_name(target)), run }
             }
-            (Some(namesake), None) => Cause::Estranged([namesake, new.state_name(target)].map(quoted)),
+            (Some(namesake), None) => Cause::Estranged(both([namesake, new.state_name(target)], quoted)),
             (None, None) => continue,
         };
         found.push((state, Doubt(cause)));

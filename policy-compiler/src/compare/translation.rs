@@ -37,11 +37,8 @@ impl Translation {
         }
         let mut renames: Map<&str, &str> = Map::new();
         for (from, to) in &self.renames {
-            let having: Vec<&[String]> = kinds(old)
-                .into_iter()
-                .zip(kinds(new))
-                .filter_map(|(old, new)| position(old, from).map(|_| new))
-                .gather();
+            let having: Vec<&[String]> =
+                (0..3).filter_map(|kind| position(kinds(old)[kind], from).map(|_| kinds(new)[kind])).gather();
             if having.is_empty() {
                 return Err(lacks("the old policy has no event, action or guard", from, &kinds(old)));
             } else if having.iter().all(|names| position(names, to).is_none()) {
@@ -79,7 +76,7 @@ impl Translation {
 }
 
 fn lacks(lead: &str, name: &str, known: &[&[String]]) -> Diagnostic {
-    let help = match nearest(name, known.iter().copied().flatten().map(String::as_str)) {
+    let help = match nearest(name, known.concat().iter().map(String::as_str)) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
         None => "write the old name first, and both as `policy show` prints them".to_owned(),
     };

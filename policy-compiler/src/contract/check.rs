@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::{Clause, Condition, Contract, Contracts, Log, LogOn, Trigger, code, hint, token};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::{is_bare, nearest, quoted};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::by_name::ByName;
 use crate::search::sorted::Sort;
 
@@ -28,7 +28,7 @@ pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contract
                 .with_help("rename one, or merge them"));
         }
         contracts.push(contract(&Scope::new(text, &written.context, &mut facts)?, written)?);
-        triggers.extend(written.triggers.iter().map(|event| event.action.text.to_owned()));
+        triggers.add_all(written.triggers.iter().map(|event| event.action.text.to_owned()));
     }
     triggers.order();
     triggers.dedup();
@@ -120,8 +120,9 @@ impl Contracts {
                 .error("the source holds no contract, so it would gate nothing")
                 .with_help("write a CONTRACT in it, or use the policy without one"));
         }
-        let mut triggers = self.contracts.iter().flat_map(|contract| &contract.triggers);
-        let Some(stray) = triggers.find(|trigger| !actions.contains(&trigger.action)) else { return Ok(()) };
+        let stray =
+            self.contracts.iter().find_map(|it| it.triggers.iter().find(|trigger| !actions.contains(&trigger.action)));
+        let Some(stray) = stray else { return Ok(()) };
         let known: Vec<&str> = actions.iter().map(String::as_str).gather();
         let help = match nearest(&stray.action, known.iter().copied()) {
             Some(meant) if is_bare(meant) => format!("did you mean {}?", quoted(meant)),

@@ -1,4 +1,6 @@
 //! Interprets checked contracts. Generated code gives the same outcomes without an interpreter.
+//!
+//! All is inline, since the macro's build has no use for its code.
 
 use std::cmp::Ordering;
 use std::fmt;

@@ -9,7 +9,7 @@ use super::parse_condition::boolean;
 use super::{Operand, Type, Value, code, hint, token};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::by_name::ByName;
 
 pub(super) struct Scope<'a, 'f> {
@@ -74,7 +74,7 @@ impl<'a, 'f> Scope<'a, 'f> {
             return error.with_help("another contract declares it; declare it in this contract's CONTEXT too");
         }
         let mut known: Vec<&str> = self.words.keys().gather();
-        known.extend(["true", "false"]);
+        known.add_all(["true", "false"]);
         let in_another_block = known.iter().find(|other| last_name(other) == last_name(word));
         error.with_help(
             hint::split_keyword(self.text, range.start)

@@ -2,7 +2,7 @@
 
 use super::text::{printable, width};
 use super::{Diagnostic, Place, Source};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 
 /// How many characters of a long line are shown on each side of a place's start.
 const CONTEXT: usize = 60;
@@ -21,16 +21,16 @@ impl Diagnostic {
         // A tree from the builders has no text to point into.
         let places = if source.text().is_empty() { &[] } else { self.places() };
         let mut heading: Vec<String> = source.name().map(printable).into_iter().gather();
-        heading.extend(places.first().map(|place| source.position(place.range.start).to_string()));
+        heading.add_all(places.first().map(|place| source.position(place.range.start).to_string()));
         heading.push(self.message().to_owned());
 
         let mut lines = vec![heading.join(": ")];
         for place in places {
-            lines.extend(excerpt(source, place));
+            lines.add_all(excerpt(source, place));
         }
-        lines.extend(self.0.trace.as_ref().map(|trace| format!("trace: {trace}")));
-        lines.extend(self.notes().iter().map(|note| format!("note: {note}")));
-        lines.extend(self.help().map(|help| format!("help: {help}")));
+        lines.add_all(self.0.trace.as_ref().map(|trace| format!("trace: {trace}")));
+        lines.add_all(self.notes().iter().map(|note| format!("note: {note}")));
+        lines.add_all(self.help().map(|help| format!("help: {help}")));
         lines.join("\n")
     }
 }

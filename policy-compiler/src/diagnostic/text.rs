@@ -1,6 +1,6 @@
 //! Users' names inside messages: escaped, cut to length, and matched against near misses.
 
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 
 /// The most characters of one name that a message shows or a comparison reads.
 pub(crate) const MAX_NAME_CHARS: usize = 80;
@@ -50,7 +50,7 @@ pub fn spelled(name: &str) -> String {
     for c in name.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
-            _ if is_invisible(c) => out.extend(["\\u", &format!("{:04x}", u32::from(c))]),
+            _ if is_invisible(c) => out.add_all(["\\u", &format!("{:04x}", u32::from(c))]),
             _ => out.push(c),
         }
     }
@@ -66,8 +66,16 @@ pub fn is_bare(name: &str) -> bool {
 
 /// The first `most` names with commas between them, and `...` if there are more.
 pub(crate) fn first_names(mut names: impl Iterator<Item = String>, most: usize) -> String {
-    let mut shown: Vec<String> = names.by_ref().take(most).gather();
-    shown.extend(names.next().map(|_| "...".to_owned()));
+    first_of(&mut || names.next(), most)
+}
+
+fn first_of(next: &mut dyn FnMut() -> Option<String>, most: usize) -> String {
+    let mut shown = Vec::new();
+    while shown.len() <= most
+        && let Some(name) = next()
+    {
+        shown.push(if shown.len() < most { name } else { "...".to_owned() });
+    }
     shown.join(", ")
 }
 
@@ -75,10 +83,15 @@ pub(crate) fn first_names(mut names: impl Iterator<Item = String>, most: usize) 
 ///
 /// Of many thousands of long candidates, only the first are looked at.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let mut candidates = candidates.into_iter();
+    nearest_of(name, &mut || candidates.next())
+}
+
+fn nearest_of<'a>(name: &str, next: &mut dyn FnMut() -> Option<&'a str>) -> Option<&'a str> {
     let name = folded(name);
     let allowed = (name.len() / 3).max(1);
     let (mut best, mut cells): (Option<(usize, &str)>, usize) = (None, 0);
-    for candidate in candidates {
+    while let Some(candidate) = next() {
         let other = folded(candidate);
         if other.len().abs_diff(name.len()) > allowed {
             continue;
@@ -97,7 +110,13 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// A name without the differences that people overlook: letter case and separators.
 pub(crate) fn folded(name: &str) -> Vec<char> {
-    name.chars().take(MAX_NAME_CHARS).filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).gather()
+    let mut letters = Vec::new();
+    for c in name.chars().take(MAX_NAME_CHARS) {
+        if !matches!(c, '_' | '-' | ' ') {
+            letters.add_all(c.to_lowercase());
+        }
+    }
+    letters
 }
 
 /// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.

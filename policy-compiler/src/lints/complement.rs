@@ -31,10 +31,11 @@ pub(super) fn check(
     for not in parts {
         let Node::Complement(inner) = &*not.node else { continue };
         budget.spend(4 * nots.len() + Budget::LOOKUP * named.len())?;
-        let own = &operands[&not.identity()].letters;
+        let Some(own) = operands.get(&not.identity()).map(|operand| &operand.letters) else { continue };
         // A `not` inside another has no states of its own, and so no trace.
-        let copies = nots.iter().zip(&dfa.first_inside);
-        let entered = copies.filter(|(copy, _)| copy.identity() == not.identity()).filter_map(|(_, &at)| at).min();
+        let entered = (0..nots.len())
+            .filter_map(|copy| dfa.first_inside[copy].filter(|_| nots[copy].identity() == not.identity()))
+            .min();
         let trace_then = |then: &[EventId], budget: &mut Budget| {
             entered.map(|state| spell(budget, &chart.events, &[&dfa.kernels.trace(state), then].concat())).transpose()
         };

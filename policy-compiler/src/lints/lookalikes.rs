@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::folded;
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::search::interner::Interner;
 use crate::search::sorted::Set;
 use crate::settings::Budget;
@@ -29,10 +29,9 @@ fn slip((a, x): &Entry<'_>, (b, y): &Entry<'_>) -> Option<Slip> {
     if x == y {
         return (x.len() > 1).then_some(Slip::Style);
     }
-    let at = x.iter().zip(y).take_while(|(x, y)| x == y).count();
-    let tail = x[at..].iter().rev().zip(y[at..].iter().rev()).take_while(|(x, y)| x == y).count();
+    let (at, tail) = common_ends(x, y);
     let (one, other) = (&x[at..x.len() - tail], &y[at..y.len() - tail]);
-    let [words_a, words_b] = [a, b].map(|name| name.split(['_', '-', ' ']).gather::<Vec<&str>>());
+    let [words_a, words_b] = both([a, b], |name| name.split(['_', '-', ' ']).gather::<Vec<&str>>());
     let on_purpose = one.iter().chain(other).any(char::is_ascii_digit)
         || words_a.len() != words_b.len()
         || words_a.iter().zip(&words_b).any(|(a, b)| a != b && a.chars().count().max(b.chars().count()) < 3);
@@ -124,4 +123,16 @@ fn hashed_keys(name: &[char]) -> Vec<u32> {
     }
     keys.reverse();
     keys
+}
+
+/// How many letters two words share at the start, and how many of the rest at the end.
+pub(super) fn common_ends(one: &[char], other: &[char]) -> (usize, usize) {
+    let (most, mut head, mut tail) = (one.len().min(other.len()), 0, 0);
+    while head < most && one[head] == other[head] {
+        head += 1;
+    }
+    while head + tail < most && one[one.len() - 1 - tail] == other[other.len() - 1 - tail] {
+        tail += 1;
+    }
+    (head, tail)
 }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::gather::{List, both};
 use crate::lower::facts::{Nesting, Oddity};
 use crate::resolve::vocabulary::Vocabulary;
 use crate::search::sorted::{Map, Set};
@@ -12,13 +13,9 @@ use crate::syntax::statechart::{EffectText, NodeKind, StatechartText, TriggerTex
 pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_>, warnings: &mut Warnings<'_>) {
     let nodes = &text.nodes;
     // What is inside an unreachable state is the same mistake.
-    for (node, _) in nodes
-        .iter()
-        .zip(entered)
-        .skip(1)
-        .filter(|(node, is_entered)| !**is_entered && (node.parent == 0 || entered[node.parent]))
-    {
-        if !matches!(node.kind, NodeKind::History { .. }) {
+    for (number, node) in nodes.iter().enumerate().skip(1) {
+        let is_outermost = !entered[number] && (node.parent == 0 || entered[node.parent]);
+        if is_outermost && !matches!(node.kind, NodeKind::History { .. }) {
             warnings.add(
                 Lint::UnreachableState,
                 &format!("no run enters state {}", quoted(&node.name.text)),
@@ -60,9 +57,13 @@ pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_
 
 /// A slip in a `raise` drops the event, and lets the program send the one that was meant.
 fn unheard_events(text: &StatechartText, vocabulary: &Vocabulary, warnings: &mut Warnings<'_>) {
-    let named =
-        text.rows().flat_map(|row| if let TriggerText::On { events, .. } = &row.trigger { &events[..] } else { &[] });
-    let heard: Set<&str> = named.map(|name| name.text.as_str()).collect();
+    let mut heard = Vec::new();
+    for &(_, row) in &text.rows() {
+        if let TriggerText::On { events, .. } = &row.trigger {
+            heard.add_all(events.iter().map(|name| name.text.as_str()));
+        }
+    }
+    let heard = Set::from(heard);
     let mut reported = Set::new();
     for effect in text.effects() {
         let EffectText::Raise(name) = effect else { continue };
@@ -88,15 +89,14 @@ pub(super) fn distant_timers(
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {
     let (nodes, mut owners) = (&text.nodes, Map::<&str, Vec<usize>>::new());
-    let rows =
-        || nodes.iter().enumerate().flat_map(|(state, node)| node.rows.iter().map(move |row| (state, &row.trigger)));
-    for (state, trigger) in rows() {
-        if let TriggerText::After { event, .. } = trigger {
+    let rows = text.rows();
+    for &(state, row) in &rows {
+        if let TriggerText::After { event, .. } = &row.trigger {
             owners.slot(&event.text, Vec::new).push(state);
         }
     }
-    for (state, trigger) in rows() {
-        let TriggerText::On { events, .. } = trigger else { continue };
+    for &(state, row) in &rows {
+        let TriggerText::On { events, .. } = &row.trigger else { continue };
         'events: for event in events {
             let Some(owners) = owners.get(event.text.as_str()) else { continue };
             for &owner in owners {
@@ -109,7 +109,7 @@ pub(super) fn distant_timers(
                     continue 'events;
                 }
             }
-            let [name, state] = [&event.text, &nodes[state].name.text].map(|name| quoted(name));
+            let [name, state] = both([&event.text, &nodes[state].name.text], |name| quoted(name));
             let message = format!("{name} is the event of a timer that never runs in state {state}");
             warnings.add(Lint::NeverHandled, &message, |warning| {
                 warning.at(event.span.clone()).with_help(

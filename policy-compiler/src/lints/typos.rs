@@ -76,7 +76,7 @@ pub(super) fn unguarded_events(
     }
     let any_open = is_open.contains(&true);
     let guards =
-        any_open || bodies.len() > 1 || bodies.iter().flat_map(|body| &body.events).any(|&(_, refused)| refused);
+        any_open || bodies.len() > 1 || bodies.iter().any(|body| body.events.iter().any(|&(_, refused)| refused));
     if !guards {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 use crate::chart::EventId;
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::gather::List;
 use crate::lower::Lowered;
 use crate::prove::Judge;
 use crate::resolve::monitor::RunLetter;
@@ -29,7 +30,9 @@ pub(super) fn actions(
         if !warnings.wants(Lint::UnusedAction) || judge.has(RunLetter::Action(action), budget)? {
             continue;
         }
-        let help = if !mentions.iter().flat_map(|body| &body.actions).any(|name| name.text == chart.action_name(action))
+        let help = if !mentions
+            .iter()
+            .any(|body| body.actions.iter().any(|name| name.text == chart.action_name(action)))
         {
             "only the `actions` line names it; use it, or remove it there"
         } else if chart.statechart.is_some() || chart.system.is_some() {
@@ -63,17 +66,20 @@ pub(super) fn events(
     // For each event, where the policy first expects it, and whether it refuses it on purpose.
     let (mut expected, mut banned): (Vec<Option<&Span>>, _) =
         (vec![None; chart.events.len()], vec![false; chart.events.len()]);
-    let asserted = policy.assertions.iter().flat_map(|property| match &property.claim {
-        Claim::Safety(Safety { relation: Relation::Never, x, .. }) => &x[..],
-        _ => &[],
-    });
-    let asserted = asserted.filter_map(|letter| if let Letter::Event(name) = letter { Some(name) } else { None });
-    let excepted = mentions.iter().flat_map(|body| &body.classes).flat_map(|&(_, names)| names);
-    for (name, refused) in mentions
-        .iter()
-        .flat_map(|body| body.events.iter().copied())
-        .chain(asserted.chain(excepted).map(|name| (name, true)))
-    {
+    let mut named = Vec::new();
+    for body in mentions {
+        named.extend(&body.events);
+        named.add_all(body.excepted().into_iter().map(|name| (name, true)));
+    }
+    for property in &policy.assertions {
+        let Claim::Safety(Safety { relation: Relation::Never, x, .. }) = &property.claim else { continue };
+        for letter in x {
+            if let Letter::Event(name) = letter {
+                named.push((name, true));
+            }
+        }
+    }
+    for &(name, refused) in &named {
         budget.spend(2 * Budget::LOOKUP)?;
         let Some(event) = chart.find_event(&name.text).map(EventId::index) else { continue };
         banned[event] |= refused;

@@ -14,6 +14,7 @@ use std::fmt;
 pub(crate) use write::check_size;
 
 use crate::chart::Chart;
+use crate::compare::diff::shortest;
 use crate::compare::whole::diff;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Source};
@@ -93,7 +94,7 @@ impl Chart {
         let Ok(differences) = diff(&locked, self) else {
             return Err(error.with_note("the two are too large to search for a run on which they differ"));
         };
-        Err(match differences.into_iter().min_by_key(|difference| difference.trace.len()) {
+        Err(match shortest(&differences) {
             Some(difference) => {
                 let when = difference
                     .trace

@@ -1,7 +1,5 @@
 //! Reads a lock file: builds a chart from it, writes that chart again, and requires the same text.
 
-use std::collections::HashMap;
-
 use super::names::read_name;
 use super::outline::{Outline, outline};
 use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_line, invalid, same_text};
@@ -9,6 +7,7 @@ use crate::chart::{ActionId, Chart, Edge, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
+use crate::search::by_name::ByName;
 use crate::search::sorted::{Set, Sort};
 use crate::settings::limits::MAX_NAMES;
 
@@ -43,14 +42,15 @@ pub(super) fn format_of(text: &str) -> Option<&str> {
 fn build(outline: &Outline<'_>) -> Option<Chart> {
     let states: Vec<&str> = outline.states.iter().map(|state| state.name).gather();
     let actions = action_spellings(outline)?;
-    if states.iter().chain(&outline.events).chain(&actions).map(|name| name.len()).sum::<usize>() > MAX_NAME_BYTES {
+    let bytes = |names: &[&str]| names.iter().map(|name| name.len()).sum::<usize>();
+    if bytes(&states) + bytes(&outline.events) + bytes(&actions) > MAX_NAME_BYTES {
         return None;
     }
     let mut actions = actions.into_iter().map(|it| Some((read_name(it)?, it))).gather::<Option<Vec<_>>>()?;
     actions.order();
-    let (action_names, actions): (Vec<String>, Vec<&str>) = actions.into_iter().unzip();
+    let (action_names, actions): (Vec<String>, Vec<&str>) = actions.into_iter().gather();
 
-    let [states, events, actions] = [&states, &outline.events, &actions].map(|spellings| numbered(spellings));
+    let [states, events, actions] = [numbered(&states), numbered(&outline.events), numbered(&actions)];
     let state = |spelling: &str| Some(StateId::new(*states.get(spelling)?));
     let action = |spelling: Option<&str>| Some(ActionId::new(*actions.get(spelling?)?));
     let width = outline.events.len();
@@ -78,7 +78,8 @@ fn build(outline: &Outline<'_>) -> Option<Chart> {
 fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
     let mut actions = Set::new();
     for state in &outline.states {
-        actions.extend(state.transitions.iter().filter_map(|step| step.action).chain(state.action));
+        actions.extend(state.transitions.iter().filter_map(|step| step.action));
+        actions.extend(state.action);
         if actions.len() > MAX_NAMES {
             return None;
         }
@@ -86,8 +87,12 @@ fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
     Some(actions.into_iter().gather())
 }
 
-fn numbered<'a>(spellings: &[&'a str]) -> HashMap<&'a str, usize> {
-    spellings.iter().copied().zip(0..).collect()
+fn numbered(spellings: &[&str]) -> ByName<usize> {
+    let mut numbers = ByName::new();
+    for (number, spelling) in spellings.iter().enumerate() {
+        numbers.insert(spelling, number);
+    }
+    numbers
 }
 
 /// Whether the lists are in order without repeats, and every state can be reached.

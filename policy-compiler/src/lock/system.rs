@@ -5,7 +5,7 @@ use super::{MAX_MANIFEST_BYTES, SYSTEM_FORMAT, foreign_line, invalid, same_text,
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, position};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List, both};
 use crate::lower::lower;
 use crate::prml::render_string;
 use crate::search::sorted::Set;
@@ -18,21 +18,24 @@ const INDENT: &str = "    ";
 pub(super) fn manifest(chart: &Chart, system: &System) -> String {
     let list = |key: &str, only_ignored: bool| {
         let events = chart.events().filter(|&event| !only_ignored || chart.is_ignored(event));
-        let items: String = events
-            .flat_map(|event| ["- ".to_owned(), render_string(&escape(chart.event_name(event))), "\n".to_owned()])
-            .collect();
+        let items: String =
+            events.map(|event| format!("- {}\n", render_string(&escape(chart.event_name(event))))).gather();
         if items.is_empty() { format!("{key}: []\n") } else { format!("{key}:\n{items}") }
     };
     let mut text = format!("{}format: {SYSTEM_FORMAT}\n{}rules:\n", list("events", false), list("ignored", true));
     // Only the order of the rules that propose actions means anything.
-    let silent = system.sorted_members().into_iter().filter(|member| !member.proposes());
-    for member in silent.chain(system.members.iter().filter(|member| member.proposes())) {
-        text.extend(["- ", &render_string(&escape(&member.name)), ":\n"]);
+    let mut members = system.sorted_members();
+    members.retain(|member| !member.proposes());
+    members.add_all(system.members.iter().filter(|member| member.proposes()));
+    for member in members {
+        text.add_all(["- ", &render_string(&escape(&member.name)), ":\n"]);
         let body = member
             .property
             .as_ref()
             .map_or_else(|| member.chart.manifest(), |it| format!("property: {}\n", render_string(&it.text)));
-        text.extend(body.split_inclusive('\n').flat_map(|line| [INDENT, line]));
+        for line in body.split_inclusive('\n') {
+            text.add_all([INDENT, line]);
+        }
         if text.len() > MAX_MANIFEST_BYTES {
             break;
         }
@@ -44,11 +47,12 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     let (head, rules) = text.split_once("\nrules:\n").ok_or_else(|| foreign_line(0))?;
     let (events, ignored) = head.split_once("\nignored:").ok_or_else(|| foreign_line(0))?;
     let misfit = || invalid("its events and rules do not fit together");
-    let [events, ignored] = [events, ignored].map(|list| {
+    let [events, ignored] = both([events, ignored], |list| {
         let names = list.lines().filter_map(|line| line.strip_prefix("- ")).take(MAX_NAMES + 1);
         names
             .map(read_name)
-            .collect::<Option<Set<String>>>()
+            .gather::<Option<Vec<String>>>()
+            .map(Set::from)
             .filter(|names| names.len() <= MAX_NAMES)
             .ok_or_else(misfit)
     });

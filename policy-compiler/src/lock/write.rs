@@ -6,6 +6,7 @@ use crate::chart::{ActionId, Chart, EventId};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
 use crate::prml::render_string;
+use crate::search::sorted::Sort;
 
 pub(super) fn manifest(chart: &Chart) -> String {
     let mut text = String::new();
@@ -65,8 +66,9 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
     let actions: Vec<String> = chart.actions.iter().map(scalar).gather();
     let action = |action: Option<ActionId>| action.map(|action| actions[action.index()].as_str());
     // Keys go by their escaped bytes, which is not always the order of the names.
+    let escaped: Vec<String> = chart.events.iter().map(|name| escape(name)).gather();
     let mut keys: Vec<EventId> = chart.events().gather();
-    keys.sort_by_cached_key(|&event| escape(chart.event_name(event)));
+    keys.order_by(|event| &escaped[event.index()]);
 
     line(&["events:", if events.is_empty() { " []\n" } else { "\n" }]);
     for event in &events {
@@ -92,5 +94,6 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
             }
         }
     }
-    states.iter().chain(&events).chain(&actions).map(String::len).sum()
+    let bytes = |names: &[String]| names.iter().map(String::len).sum::<usize>();
+    bytes(&states) + bytes(&events) + bytes(&actions)
 }

@@ -1,14 +1,14 @@
 //! A property as a rule: the chart that refuses just the events which would break it.
 
 use super::Lowering;
-use crate::chart::answers::{Answer, answer};
+use crate::chart::answers::{Answer, answer, both_ways};
 use crate::chart::condition::{Condition, Constants};
 use crate::chart::statechart::model::Model;
 use crate::chart::statechart::print::{Printer, canonical_name};
 use crate::chart::system::Enforced;
 use crate::chart::{Chart, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::scope::Scope;
 use crate::search::interner::Interner;
@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
                 let target = StateId::new(usize::from(monitor.after(permitted, RunLetter::Event(event)) != start));
                 let ways = if monitor.is_broken_by(permitted, RunLetter::Event(event)) { &excuses[..] } else { &[0] };
                 self.budget.spend(8 * ways.len().saturating_sub(1))?;
-                chart.steps.extend(ways.iter().map(|&answers| Step { event, target, answers, output: 0 }));
+                chart.steps.add_all(ways.iter().map(|&answers| Step { event, target, answers, output: 0 }));
                 chart.end_cell();
                 next.push(target);
             }
@@ -69,8 +69,8 @@ impl Lowering<'_, '_> {
         while let Some(answers) = pending.pop() {
             self.budget.spend(60 + size * (6 + answers.len()))?;
             match condition.judge(&mut Constants, &answers) {
-                Ok(holds) => ways.extend((holds == wanted).then_some(answers)),
-                Err(guard) => pending.extend([true, false].map(|it| [&answers[..], &[answer(guard, it)]].concat())),
+                Ok(holds) => ways.add_all((holds == wanted).then_some(answers)),
+                Err(guard) => pending.add_all(both_ways(&answers, answer(guard, true))),
             }
         }
         Ok(ways)

@@ -14,7 +14,7 @@ use self::rules::Rule;
 use crate::chart::system::Enforced;
 use crate::chart::{Chart, Edge};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::limits::check_cells;
@@ -80,7 +80,7 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
         Shape::Rules(rules) | Shape::System(rules) => rules.iter().map(|rule| &rule.body).gather(),
     };
     let mentions =
-        bodies.into_iter().map(|body| Mentions::of(body, &policy.declared, budget)).gather::<Result<Vec<_>, _>>()?;
+        bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).gather::<Result<Vec<_>, _>>()?;
     let vocabulary = Vocabulary::new(&policy.declared, &mentions)?;
     let hosts = vocabulary.hosts(&policy.declared.hosts)?;
 
@@ -120,7 +120,7 @@ fn loop_ignored_events(chart: &mut Chart) {
         let mut edges = Vec::new();
         for state in chart.states() {
             let stay = Some(Edge { target: state, action: None });
-            edges.extend(
+            edges.add_all(
                 chart.events().map(|event| if chart.is_ignored(event) { stay } else { chart.edge(state, event) }),
             );
         }

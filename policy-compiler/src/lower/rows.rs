@@ -5,7 +5,7 @@ use super::facts::{Facts, Leak, Rows, StateMentions};
 use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List, both};
 use crate::resolve::vocabulary::Vocabulary;
 use crate::search::sorted::Sort;
 use crate::settings::Budget;
@@ -102,12 +102,12 @@ impl<'p> Lowering<'_, 'p> {
 fn state_mentions(text: &ChartText) -> StateMentions<'_> {
     let mut names = vec![&text.start];
     for row in &text.rows {
-        names.extend(row.from.iter().flatten());
+        names.add_all(row.from.as_deref().unwrap_or_default());
         if let Effect::Step { goto: Some(goto), .. } = &row.effect {
             names.push(goto);
         }
     }
-    names.extend(text.states.iter().map(|line| &line.name));
+    names.add_all(text.states.iter().map(|line| &line.name));
     let mut mentions = StateMentions::new();
     for name in names {
         match mentions.get_mut(&name.text) {
@@ -138,7 +138,7 @@ fn apply_state_lines(chart: &mut Chart, lines: &[StateLine], vocabulary: &Vocabu
         let Some(action) = &line.action else { continue };
         let first = *first_action[index].get_or_insert(action);
         if first != action {
-            let [one, other] = [first, action].map(|name| quoted(&name.text));
+            let [one, other] = both([first, action], |name| quoted(&name.text));
             let message =
                 format!("the chart is ambiguous: state {} carries both {one} and {other}", quoted(&line.name.text));
             let mut actions = vec![first.text.clone(), action.text.clone()];

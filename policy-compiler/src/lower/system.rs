@@ -48,14 +48,18 @@ impl<'p> Lowering<'_, 'p> {
 
 /// A timer's event goes to its own rule alone.
 fn check_timers(rules: &[RuleText], mentions: &[Mentions<'_>]) -> Result<(), Diagnostic> {
-    let timers = mentions
-        .iter()
-        .enumerate()
-        .rev()
-        .flat_map(|(rule, body)| body.timers.iter().map(move |&name| (name.text.as_str(), (rule, name))));
-    let owners: Map<&str, _> = timers.collect();
-    for (rule, body) in mentions.iter().enumerate().filter(|_| !owners.is_empty()) {
-        for name in body.events.iter().map(|&(name, _)| name).chain(body.classes.iter().flat_map(|&(_, names)| names)) {
+    // Of several owners, the first counts.
+    let mut owners = Map::new();
+    for (rule, body) in mentions.iter().enumerate() {
+        for &timer in &body.timers {
+            owners.slot(timer.text.as_str(), || (rule, timer));
+        }
+    }
+    if owners.is_empty() {
+        return Ok(());
+    }
+    for (rule, body) in mentions.iter().enumerate() {
+        for name in body.events.iter().map(|&(name, _)| name).chain(body.excepted()) {
             if let Some(&(owner, timer)) = owners.get(name.text.as_str()).filter(|(owner, _)| *owner != rule) {
                 let message = format!(
                     "{} is a timer of the rule {}, so no other rule may name it",

@@ -2,7 +2,6 @@
 //!
 //! States are counted before any is made, so a huge repeat is refused without being expanded.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::automata::nfa::{Ends, Nfa};
@@ -10,6 +9,8 @@ use crate::automata::subset::{Dfa, determinize};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
+use crate::search::interner::Interner;
+use crate::search::sorted::Map;
 use crate::settings::{Budget, Options};
 use crate::syntax::expr::{Expr, Node};
 
@@ -22,16 +23,26 @@ pub(super) struct Thompson<'a> {
     vocabulary: &'a Vocabulary,
     options: &'a Options,
     pub(super) budget: &'a mut Budget,
-    sizes: HashMap<*const Node, u64>,
+    /// By the number that `sized` gives an expression.
+    sizes: Vec<Option<u64>>,
+    sized: Interner,
     /// The DFA of each `not`'s operand, by the `not`.
-    pub(super) operands: HashMap<*const Node, Rc<Dfa>>,
+    pub(super) operands: Map<usize, Rc<Dfa>>,
     /// The `not` behind each complement of the NFA that was built last.
     pub(super) complements: Vec<Expr>,
 }
 
 impl<'a> Thompson<'a> {
     pub(super) fn new(vocabulary: &'a Vocabulary, options: &'a Options, budget: &'a mut Budget) -> Self {
-        Self { vocabulary, options, budget, sizes: HashMap::new(), operands: HashMap::new(), complements: Vec::new() }
+        Self {
+            vocabulary,
+            options,
+            budget,
+            sizes: Vec::new(),
+            sized: Interner::new(),
+            operands: Map::new(),
+            complements: Vec::new(),
+        }
     }
 
     pub(super) fn compile(&mut self, expr: &Expr) -> Result<(Nfa, Dfa), Diagnostic> {
@@ -70,7 +81,9 @@ impl<'a> Thompson<'a> {
         if expr.node.children().is_empty() {
             return Ok(2);
         }
-        if let Some(&size) = self.sizes.get(&expr.identity()) {
+        let number = self.sized.intern(&[expr.identity()]);
+        self.sizes.resize(self.sized.len(), None);
+        if let Some(size) = self.sizes[number] {
             return Ok(size);
         }
         let size = match &*expr.node {
@@ -91,7 +104,7 @@ impl<'a> Thompson<'a> {
                 size
             }
         };
-        self.sizes.insert(expr.identity(), size);
+        self.sizes[number] = Some(size);
         Ok(size)
     }
 

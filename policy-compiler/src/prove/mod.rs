@@ -103,8 +103,14 @@ impl Judge for Prover<'_> {
     fn has(&self, letter: RunLetter, _: &mut Budget) -> Result<bool, Diagnostic> {
         let seen = self.seen.get_or_init(|| {
             let mut seen = Seen::none(self.chart);
-            self.chart.steps.iter().for_each(|step| seen.mark(RunLetter::Event(step.event)));
-            self.chart.used_outputs().flatten().for_each(|&action| seen.mark(RunLetter::Action(action)));
+            for step in &self.chart.steps {
+                seen.mark(RunLetter::Event(step.event));
+            }
+            for output in self.chart.used_outputs() {
+                for &action in output {
+                    seen.mark(RunLetter::Action(action));
+                }
+            }
             seen
         });
         Ok(seen.has(letter))

@@ -9,7 +9,7 @@ use crate::chart::system::System;
 use crate::chart::{Chart, EventId, StateId, position};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::lower::rules::Rule;
 use crate::resolve::claim::Claim;
 use crate::resolve::scope::{Scope, unknown};
@@ -50,11 +50,11 @@ impl<'a> Subject<'a> {
             own_states: &rule.own_states,
             receives: Some(&rule.receives),
         });
-        let members = chart
-            .system()
-            .into_iter()
-            .flat_map(|system| (0..system.members.len()).map(move |number| Factor::of(system, number, &[])));
-        Self { chart, rules: bare.chain(members).gather(), is_whole: chart.system.is_none() }
+        let mut rules: Vec<Factor<'a>> = bare.gather();
+        if let Some(system) = chart.system() {
+            rules.add_all((0..system.members.len()).map(|number| Factor::of(system, number, &[])));
+        }
+        Self { chart, rules, is_whole: chart.system.is_none() }
     }
 
     pub(super) fn of_part(system: &'a System, part: &'a Part) -> Self {
@@ -74,7 +74,7 @@ impl<'a> Subject<'a> {
     fn spot(&self, StatePath { rule, state }: &StatePath) -> Result<Spot, Diagnostic> {
         let find = |chart: &Chart, owner: &str| {
             let found = chart.find_written(&state.text).filter(|_| chart.system.is_none());
-            found.ok_or_else(|| unknown(owner, "state", state, &mut chart.written_states().into_iter()))
+            found.ok_or_else(|| unknown(owner, "state", state, &chart.written_states()))
         };
         let Some(name) = rule else {
             let owner =
@@ -88,11 +88,9 @@ impl<'a> Subject<'a> {
                 (found, _) => Ok(Spot { rule: None, state: found? }),
             };
         };
-        let rule = self
-            .rules
-            .iter()
-            .find(|rule| rule.name == name.text)
-            .ok_or_else(|| unknown("the policy", "rule", name, &mut self.rules.iter().map(|rule| rule.name)))?;
+        let rule = self.rules.iter().find(|rule| rule.name == name.text).ok_or_else(|| {
+            unknown("the policy", "rule", name, &self.rules.iter().map(|rule| rule.name).gather::<Vec<&str>>())
+        })?;
         let owner = format!("the rule {}", quoted(&name.text));
         if !rule.chart.authored {
             return Err(Diagnostic::new(Kind::Name, format!("{owner} has no named states"))

@@ -14,7 +14,6 @@ use crate::chart::system::System;
 use crate::chart::{ActionId, Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::search::sorted::Set;
@@ -74,7 +73,9 @@ impl<'a> SystemProver<'a> {
         let (mut seen, budget) = (Seen::none(self.chart), &mut Budget::for_warning());
         let start = Rehearsal::new(self.chart, self.system);
         let mut onward = start.clone();
-        start.actions.iter().for_each(|&action| seen.mark(RunLetter::Action(action)));
+        for &action in &start.actions {
+            seen.mark(RunLetter::Action(action));
+        }
         for event in self.chart.events() {
             let is_new = !seen.has(RunLetter::Event(event));
             let mut watcher = |event: EventId, actions: &[ActionId]| {
@@ -95,9 +96,11 @@ impl<'a> SystemProver<'a> {
 
     /// Adds every rule that shared events connect with these rules and events.
     fn connect(&self, members: &mut Set<usize>, events: &[EventId]) {
-        let own = members.iter().flat_map(|&member| &self.system.members[member].events);
-        let (mut pending, mut seen): (Vec<EventId>, _) =
-            (own.chain(events).copied().gather(), vec![false; self.chart.events.len()]);
+        let (mut pending, mut seen): (Vec<EventId>, _) = (Vec::new(), vec![false; self.chart.events.len()]);
+        for &member in members.iter() {
+            pending.extend(&self.system.members[member].events);
+        }
+        pending.extend(events);
         while let Some(event) = pending.pop() {
             if !std::mem::replace(&mut seen[event.index()], true) {
                 for &(member, _) in
@@ -120,7 +123,8 @@ impl<'a> SystemProver<'a> {
                     self.refine(&claim, named.iter().copied().chain(suspect).collect(), &[event], budget),
                     shortest.take(),
                 ) {
-                    (Ok(found), known) => shortest = known.into_iter().chain(found).min_by_key(|it| it.run.len()),
+                    (Ok(Some(found)), Some(known)) if found.run.len() < known.run.len() => shortest = Some(found),
+                    (Ok(found), known) => shortest = known.or(found),
                     (Err(_), Some(known)) => {
                         return Ok(Some(Counterexample {
                             cause: known.cause.replace("this shortest ", "this "),

@@ -44,7 +44,7 @@ pub(crate) fn vacuity(claim: &Claim, judge: &dyn Judge, budget: &mut Budget) -> 
         Claim::Safety(monitor) if monitor.relation == Relation::After => {
             if occurs(&monitor.y, judge, budget)? {
                 // Only an action can follow a letter in its step.
-                let may_lift = monitor.z.members().any(|letter| matches!(letter, RunLetter::Action(_)));
+                let may_lift = monitor.z.members().iter().any(|letter| matches!(letter, RunLetter::Action(_)));
                 (may_lift && judge.refute(&Claim::Lifted(monitor.clone()), budget)?.is_none())
                     .then_some(Vacuity::Lifted)
             } else {

@@ -130,7 +130,9 @@ fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Result<Vec<bool>, Diagn
     for name in names {
         // Without quotes, the text of a name is as long as its place.
         if name.text == "timers" && name.span.len() == name.text.len() && vocabulary.timers.contains(&true) {
-            set.iter_mut().zip(&vocabulary.timers).for_each(|(usable, is_timer)| *usable |= is_timer);
+            for (usable, is_timer) in set.iter_mut().zip(&vocabulary.timers) {
+                *usable |= is_timer;
+            }
             continue;
         }
         set[vocabulary.observed_event(name)?.index()] = true;

@@ -1,7 +1,7 @@
 //! Where a body names events and actions.
 
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::sorted::Set;
 use crate::settings::Budget;
 use crate::syntax::expr::{Expr, Node};
@@ -47,30 +47,44 @@ impl<'a> Mentions<'a> {
             }
             Body::Chart(text) => {
                 for row in &text.rows {
-                    found.lists.extend(row.on.iter().map(|names| names.iter().gather()));
-                    found.has_else |= row.on.is_none();
-                    found.everywhere.extend(row.on.iter().flatten().filter(|_| row.from.is_none()));
-                    found
-                        .events
-                        .extend(row.on.iter().flatten().map(|name| (name, matches!(row.effect, Effect::Refuse))));
+                    if let Some(names) = &row.on {
+                        found.lists.push(names.iter().gather());
+                        found.events.add_all(names.iter().map(|name| (name, matches!(row.effect, Effect::Refuse))));
+                        if row.from.is_none() {
+                            found.everywhere.add_all(names);
+                        }
+                    } else {
+                        found.has_else = true;
+                    }
                     if let Effect::Step { action: Some(action), .. } = &row.effect {
                         found.actions.push(action);
                     }
                 }
-                found.actions.extend(text.states.iter().filter_map(|line| line.action.as_ref()));
+                found.actions.add_all(text.states.iter().filter_map(|line| line.action.as_ref()));
             }
             Body::Statechart(text) => found.add_statechart(text, declared),
             Body::Enforced(safety, condition) => {
                 if let Some(condition) = condition {
                     condition.guards(&mut found.guards);
                 }
-                found.lists.extend([&safety.x, &safety.y, &safety.z].map(|names| names.iter().gather()));
-                found.events.extend(
+                for names in [&safety.x, &safety.y, &safety.z] {
+                    found.lists.push(names.iter().gather());
+                }
+                found.events.add_all(
                     safety.letters().map(|name| (name, safety.relation == Relation::Never && condition.is_none())),
                 );
             }
         }
         Ok(found)
+    }
+
+    /// The events inside `except(..)`.
+    pub(crate) fn excepted(&self) -> Vec<&'a Name> {
+        let mut excepted = Vec::new();
+        for &(_, names) in &self.classes {
+            excepted.add_all(names);
+        }
+        excepted
     }
 
     fn add_statechart(&mut self, text: &'a StatechartText, declared: &Declared) {
@@ -82,10 +96,10 @@ impl<'a> Mentions<'a> {
             }
         }
         let mut internal: Set<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
-        for name in declared.events.iter().flatten() {
+        for name in declared.events.as_deref().unwrap_or_default() {
             internal.remove(name.text.as_str());
         }
-        for row in text.rows() {
+        for &(_, row) in &text.rows() {
             for condition in row.branches.iter().filter_map(|branch| branch.condition.as_ref()) {
                 condition.guards(&mut self.guards);
             }
@@ -93,7 +107,7 @@ impl<'a> Mentions<'a> {
                 TriggerText::On { events, .. } => {
                     self.lists.push(events.iter().filter(|name| !internal.contains(name.text.as_str())).gather());
                     let refused = row.branches.iter().all(|branch| branch.then.is_none());
-                    self.events.extend(
+                    self.events.add_all(
                         events.iter().filter(|name| !internal.contains(name.text.as_str())).map(|name| (name, refused)),
                     );
                 }

@@ -24,10 +24,9 @@ impl Scope<'_> {
         Ok(match &term.form {
             Form::Truth(holds) => Condition::Always(*holds),
             Form::In(path) => Condition::In((self.spot)(path)?),
-            Form::Guard(name) => Condition::Guard(
-                position(self.guards, &name.text)
-                    .ok_or_else(|| unknown("the policy", "guard", name, &mut self.guards.iter().map(String::as_str)))?,
-            ),
+            Form::Guard(name) => Condition::Guard(position(self.guards, &name.text).ok_or_else(|| {
+                unknown("the policy", "guard", name, &self.guards.iter().map(String::as_str).gather::<Vec<&str>>())
+            })?),
             Form::Not(inner) => Condition::Not(Box::new(self.condition(inner)?)),
             Form::And(parts) => Condition::All(each(parts)?),
             Form::Or(parts) => Condition::Any(each(parts)?),
@@ -72,9 +71,14 @@ impl Scope<'_> {
 
     /// The variable of a `set`.
     pub(crate) fn assigned(&self, name: &Name) -> Result<usize, Diagnostic> {
-        self.variables
-            .binary_search_by(|variable| variable.name.cmp(&name.text))
-            .map_err(|_| unknown("the policy", "variable", name, &mut self.variables.iter().map(|it| it.name.as_str())))
+        self.variables.binary_search_by(|variable| variable.name.cmp(&name.text)).map_err(|_| {
+            unknown(
+                "the policy",
+                "variable",
+                name,
+                &self.variables.iter().map(|it| it.name.as_str()).gather::<Vec<&str>>(),
+            )
+        })
     }
 
     fn variable(&self, name: &Name) -> Result<usize, Diagnostic> {
@@ -97,8 +101,8 @@ impl Scope<'_> {
 }
 
 /// `owner` has no `what` of this name.
-pub(crate) fn unknown(owner: &str, what: &str, name: &Name, known: &mut dyn Iterator<Item = &str>) -> Diagnostic {
-    let help = match nearest(&name.text, known) {
+pub(crate) fn unknown(owner: &str, what: &str, name: &Name, known: &[&str]) -> Diagnostic {
+    let help = match nearest(&name.text, known.iter().copied()) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
         None => format!("correct the name, or add the {what}"),
     };

@@ -107,7 +107,12 @@ fn variable(VariableText { name, range, initial: term }: &VariableText) -> Resul
 
 fn find(model: &Model, name: &Name) -> Result<usize, Diagnostic> {
     model.find(&name.text).ok_or_else(|| {
-        unknown("the statechart", "state", name, &mut model.nodes[1..].iter().map(|node| node.name.as_str()))
+        unknown(
+            "the statechart",
+            "state",
+            name,
+            &model.nodes[1..].iter().map(|node| node.name.as_str()).gather::<Vec<&str>>(),
+        )
     })
 }
 

@@ -4,7 +4,7 @@ use super::mentions::Mentions;
 use crate::chart::{ActionId, Chart, EventId, position};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::sorted::{Map, Set, Sort};
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::name::{Name, Span};
@@ -28,25 +28,30 @@ pub(crate) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub(crate) fn new(declared: &Declared, bodies: &[Mentions<'_>]) -> Result<Self, Diagnostic> {
-        let ignored = &declared.ignored;
-        let named = || bodies.iter().flat_map(|body| &body.events).map(|&(name, _)| name);
-        let proposed = || bodies.iter().flat_map(|body| body.actions.iter().copied());
-        let timers = || bodies.iter().flat_map(|body| body.timers.iter().copied());
-        if let Some(listed) = &declared.events {
-            let excepted = bodies.iter().flat_map(|body| &body.classes).flat_map(|&(_, names)| names);
-            check_listed("event", &mut listed.iter().chain(ignored).chain(timers()), &mut named().chain(excepted))?;
+    pub(crate) fn new<'a>(declared: &'a Declared, bodies: &[Mentions<'a>]) -> Result<Self, Diagnostic> {
+        let (mut named, mut excepted, mut proposed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut timers, mut guards, mut raised) = (Vec::new(), Vec::new(), Vec::new());
+        for body in bodies {
+            named.add_all(body.events.iter().map(|&(name, _)| name));
+            excepted.append(&mut body.excepted());
+            proposed.extend(&body.actions);
+            timers.extend(&body.timers);
+            guards.extend(&body.guards);
+            raised.extend(&body.raised);
         }
-        if let Some(listed) = &declared.actions {
-            check_listed("action", &mut listed.iter(), &mut proposed())?;
+        let each = |names: Option<&'a Vec<Name>>| names.map_or(Vec::new(), |names| names.iter().gather());
+        let ignored = each(Some(&declared.ignored));
+        let (listed_events, listed_actions) = (each(declared.events.as_ref()), each(declared.actions.as_ref()));
+        if declared.events.is_some() {
+            check_listed("event", &[&listed_events, &ignored, &timers], &[&named, &excepted])?;
         }
-        let (events, event_spans) =
-            sorted_names(&mut ignored.iter().chain(named()).chain(declared.events.iter().flatten()), "events")?;
-        let (actions, action_spans) =
-            sorted_names(&mut proposed().chain(declared.actions.iter().flatten()), "actions")?;
-        let (guards, _) = sorted_names(&mut bodies.iter().flat_map(|body| body.guards.iter().copied()), "guards")?;
-        let (raised, _) =
-            sorted_names(&mut bodies.iter().flat_map(|body| body.raised.iter().copied()), "raised events")?;
+        if declared.actions.is_some() {
+            check_listed("action", &[&listed_actions], &[&proposed])?;
+        }
+        let (events, event_spans) = sorted_names(&[&ignored, &named, &listed_events], "events")?;
+        let (actions, action_spans) = sorted_names(&[&proposed, &listed_actions], "actions")?;
+        let (guards, _) = sorted_names(&[&guards], "guards")?;
+        let (raised, _) = sorted_names(&[&raised], "raised events")?;
         let internal = raised.iter().filter(|name| position(&events, name).is_none()).cloned().gather();
         let none = vec![false; events.len()];
         let mut vocabulary = Self {
@@ -60,7 +65,7 @@ impl Vocabulary {
             internal,
             raised,
         };
-        for name in timers() {
+        for name in timers {
             let event = vocabulary.event(name);
             vocabulary.timers[event.index()] = true;
         }
@@ -68,7 +73,7 @@ impl Vocabulary {
             let event = vocabulary.event(name);
             vocabulary.ignored[event.index()] = true;
         }
-        for name in named() {
+        for name in named {
             vocabulary.known_event(name)?;
         }
         let moving = vocabulary.all_except(&[]).len();
@@ -160,12 +165,13 @@ impl Vocabulary {
             own.extend((0..self.events.len()).filter(is_open));
         }
         let events: Vec<String> = own.iter().map(|&event| self.events[event].clone()).gather();
-        let (actions, action_spans) = sorted_names(&mut body.actions.iter().copied(), "actions")?;
-        let mut internal = body.raised.iter().copied().filter(|name| position(&events, &name.text).is_none());
+        let (actions, action_spans) = sorted_names(&[&body.actions], "actions")?;
+        let mut internal = body.raised.clone();
+        internal.retain(|name| position(&events, &name.text).is_none());
         Ok(Self {
             raised: Vec::new(),
-            internal: sorted_names(&mut internal, "raised events")?.0,
-            guards: sorted_names(&mut body.guards.iter().copied(), "guards")?.0,
+            internal: sorted_names(&[&internal], "raised events")?.0,
+            guards: sorted_names(&[&body.guards], "guards")?.0,
             event_spans: own.iter().map(|&event| self.event_spans[event].clone()).gather(),
             timers: own.iter().map(|&event| self.timers[event]).gather(),
             ignored: vec![false; own.len()],
@@ -180,7 +186,7 @@ impl Vocabulary {
         let event = |name: &Name| {
             position(&self.events, &name.text).map_or_else(|| self.known_event(name), |event| Ok(EventId::new(event)))
         };
-        Ok(names.iter().map(event).collect::<Result<Set<EventId>, _>>()?.into_iter().gather())
+        Ok(Set::from(names.iter().map(event).gather::<Result<Vec<EventId>, _>>()?).to_vec())
     }
 
     /// A chart with these names, and no state yet.
@@ -197,16 +203,15 @@ impl Vocabulary {
 }
 
 /// With an `events` or `actions` line, the first name that it lacks is an error.
-fn check_listed<'a>(
-    what: &str,
-    listed: &mut dyn Iterator<Item = &'a Name>,
-    used: &mut dyn Iterator<Item = &'a Name>,
-) -> Result<(), Diagnostic> {
+fn check_listed(what: &str, listed: &[&[&Name]], used: &[&[&Name]]) -> Result<(), Diagnostic> {
     let (listed, _) = sorted_names(listed, &format!("{what}s"))?;
-    let Some(name) = used.filter(|name| position(&listed, &name.text).is_none()).min_by_key(|name| name.span.start)
-    else {
-        return Ok(());
-    };
+    let mut first: Option<&Name> = None;
+    for name in used.concat() {
+        if position(&listed, &name.text).is_none() && first.is_none_or(|first| name.span.start < first.span.start) {
+            first = Some(name);
+        }
+    }
+    let Some(name) = first else { return Ok(()) };
     let help = match nearest(&name.text, listed.iter().map(String::as_str)) {
         Some(meant) => format!("did you mean {}? If it is another {what}, add it to that line", quoted(meant)),
         None => "correct the name, or add it to that line".to_owned(),
@@ -215,9 +220,9 @@ fn check_listed<'a>(
     Err(Diagnostic::new(Kind::Name, message).at(name.span.clone()).with_help(help))
 }
 
-fn sorted_names(names: &mut dyn Iterator<Item = &Name>, what: &str) -> Result<(Vec<String>, Vec<Span>), Diagnostic> {
+fn sorted_names(lists: &[&[&Name]], what: &str) -> Result<(Vec<String>, Vec<Span>), Diagnostic> {
     let mut first: Map<&str, &Span> = Map::new();
-    for name in names {
+    for name in lists.concat() {
         first.slot(&name.text, || &name.span);
         if first.len() > MAX_NAMES {
             return Err(Diagnostic::new(Kind::TableLimit, format!("the policy names more than 4,096 {what}"))
@@ -225,7 +230,7 @@ fn sorted_names(names: &mut dyn Iterator<Item = &Name>, what: &str) -> Result<(V
                 .with_help("give those that the policy treats alike one name, or split the policy"));
         }
     }
-    Ok(first.into_iter().map(|(name, span)| (name.to_owned(), span.clone())).unzip())
+    Ok(first.iter().map(|&(name, span)| (name.to_owned(), span.clone())).gather())
 }
 
 fn unknown(

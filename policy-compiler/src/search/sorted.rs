@@ -41,7 +41,7 @@ impl<T> Sort<T> for [T] {
 
 /// What puts so many items in order.
 fn swaps(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
-    let (mut sources, mut swaps): (Vec<usize>, _) = ((0..len).collect(), Vec::new());
+    let (mut sources, mut swaps): (Vec<usize>, _) = ((0..len).gather(), Vec::new());
     sources.sort_by(|&a, &b| compare(a, b));
     for first in 0..len {
         let mut place = first;
@@ -143,7 +143,12 @@ impl<K, V> IntoIterator for Map<K, V> {
 /// Of several pairs with one key, the last counts.
 impl<K: Ord, V> FromIterator<(K, V)> for Map<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let mut pairs: Vec<(K, V)> = pairs.into_iter().gather();
+        Self::from(pairs.into_iter().gather::<Vec<(K, V)>>())
+    }
+}
+
+impl<K: Ord, V> From<Vec<(K, V)>> for Map<K, V> {
+    fn from(mut pairs: Vec<(K, V)>) -> Self {
         pairs.reverse();
         pairs.order_with(&|a, b| a.0.cmp(&b.0));
         pairs.dedup_by(|later, earlier| later.0 == earlier.0);
@@ -228,7 +233,12 @@ impl<T> IntoIterator for Set<T> {
 
 impl<T: Ord> FromIterator<T> for Set<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut items: Vec<T> = items.into_iter().gather();
+        Self::from(items.into_iter().gather::<Vec<T>>())
+    }
+}
+
+impl<T: Ord> From<Vec<T>> for Set<T> {
+    fn from(mut items: Vec<T>) -> Self {
         items.order();
         items.dedup();
         Self(items)

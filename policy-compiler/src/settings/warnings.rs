@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Options;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity};
+use crate::search::sorted::Sort;
 
 /// A generated policy can repeat one mistake thousands of times.
 const MAX_PER_LINT: usize = 20;
@@ -31,9 +32,13 @@ impl<'a> Warnings<'a> {
 
     /// Adds a warning. `describe` gives it its place, trace and fix.
     pub(crate) fn add(&mut self, lint: Lint, message: &str, describe: impl FnOnce(Diagnostic) -> Diagnostic) {
-        if self.wants(lint) {
-            self.keep(lint, describe(Diagnostic::new(Kind::Lint(lint), format!("{message} [{lint}]"))));
+        if let Some(warning) = self.begin(lint, message) {
+            self.keep(lint, describe(warning));
         }
+    }
+
+    fn begin(&self, lint: Lint, message: &str) -> Option<Diagnostic> {
+        self.wants(lint).then(|| Diagnostic::new(Kind::Lint(lint), format!("{message} [{lint}]")))
     }
 
     /// Says that the search for a kind of warning ran out of work. If that kind is denied, the doubt is an error.
@@ -69,7 +74,7 @@ impl<'a> Warnings<'a> {
 
     /// The warnings in the order of the text.
     pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
-        self.found.sort_by_key(|warning| warning.places().first().map(|place| place.range.start));
+        self.found.order_by(|warning| warning.places().first().map(|place| place.range.start));
         self.found
     }
 }

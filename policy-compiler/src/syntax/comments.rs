@@ -1,9 +1,8 @@
 //! Comments: `#` and `//` to the end of the line, and `/* */` as in Rust.
 
-use std::collections::BTreeMap;
-
 use super::name::Span;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::gather::List;
 
 /// What a `///` comment can describe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +19,8 @@ pub enum Topic {
     State(Option<String>),
 }
 
-/// The lines of the `///` comments, by what they describe and its name.
-pub type Docs = BTreeMap<(Topic, String), String>;
+/// The lines of the `///` comments, after what they describe and its name. In a policy they are sorted.
+pub type Docs = Vec<((Topic, String), String)>;
 
 /// Where the comment that starts at `start` ends, if one does, and what is wrong with it.
 pub(super) fn comment_at(text: &str, start: usize) -> Option<(usize, Option<Diagnostic>)> {
@@ -57,7 +56,7 @@ pub(super) fn doc_in(text: &str, gap: &Span) -> String {
     while at < gap.end {
         let end = comment_at(text, at).map_or(at + 1, |(end, _)| end);
         if let Some(line) = text[at..end].strip_prefix("///").filter(|line| !line.starts_with('/')) {
-            doc.extend([line.trim(), "\n"]);
+            doc.add_all([line.trim(), "\n"]);
         }
         at = end;
     }

@@ -1,11 +1,11 @@
 //! Expressions.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::name::{Name, Span};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::List;
+use crate::search::interner::Interner;
 use crate::settings::Budget;
 use crate::settings::limits::MAX_NESTING;
 
@@ -116,20 +116,20 @@ impl Expr {
     }
 
     /// The same for every use of one fragment.
-    pub(crate) fn identity(&self) -> *const Node {
-        Arc::as_ptr(&self.node)
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.node).addr()
     }
 
     /// This expression and those inside the nodes that `enter` picks, left to right, each once.
     pub(crate) fn walk(&self, enter: fn(&Node) -> bool, budget: &mut Budget) -> Result<Vec<&Self>, Diagnostic> {
         let (mut found, mut pending) = (Vec::new(), vec![self]);
-        let mut seen = HashSet::new();
+        let mut seen = Interner::new();
         while let Some(expr) = pending.pop() {
             budget.spend(Budget::LOOKUP + expr.node.lookup_cost())?;
-            if seen.insert(expr.identity()) {
+            if seen.intern(&[expr.identity()]) == found.len() {
                 found.push(expr);
                 if enter(&expr.node) {
-                    pending.extend(expr.node.children().iter().rev());
+                    pending.add_all(expr.node.children().iter().rev());
                 }
             }
         }
@@ -139,6 +139,8 @@ impl Expr {
     /// The branches of this union and of the unions in it.
     pub(crate) fn alternatives(&self, budget: &mut Budget) -> Result<Vec<&Self>, Diagnostic> {
         let is_union = |node: &Node| matches!(node, Node::Union(_));
-        Ok(self.walk(is_union, budget)?.into_iter().filter(|expr| !is_union(&expr.node)).gather())
+        let mut found = self.walk(is_union, budget)?;
+        found.retain(|expr| !is_union(&expr.node));
+        Ok(found)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::name::{Name, Span};
 use super::term::Term;
+use crate::gather::List;
 
 pub(crate) struct StatechartText {
     pub(crate) ordered: bool,
@@ -101,18 +102,27 @@ pub(crate) enum EffectText {
 }
 
 impl StatechartText {
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &RowText> {
-        self.nodes.iter().flat_map(|node| &node.rows)
+    /// Each with its state.
+    pub(crate) fn rows(&self) -> Vec<(usize, &RowText)> {
+        let mut rows = Vec::new();
+        for (state, node) in self.nodes.iter().enumerate() {
+            rows.add_all(node.rows.iter().map(|row| (state, row)));
+        }
+        rows
     }
 
-    pub(crate) fn effects(&self) -> Vec<&EffectText> {
+    pub(crate) fn effects<'a>(&'a self) -> Vec<&'a EffectText> {
         let mut effects = Vec::new();
         for node in &self.nodes {
-            effects.extend(node.entry.iter().chain(&node.exit));
-            let moves = node.rows.iter().flat_map(|row| &row.branches).filter_map(|branch| branch.then.as_ref());
-            for then in moves.chain(&node.start) {
-                effects.extend(&then.effects);
+            effects.add_all(&node.entry);
+            effects.add_all(&node.exit);
+            let mut add = |then: Option<&'a Move>| effects.add_all(then.map_or(&[][..], |then| &then.effects));
+            for row in &node.rows {
+                for branch in &row.branches {
+                    add(branch.then.as_ref());
+                }
             }
+            add(node.start.as_ref());
         }
         effects
     }

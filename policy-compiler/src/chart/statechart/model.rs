@@ -142,6 +142,6 @@ impl Model {
         let holds_all = |&state: &usize| {
             self.nodes[state].is_compound() && targets.iter().all(|&target| self.is_inside(target, state))
         };
-        within.then_some(source).into_iter().chain(self.ancestors(source)).find(holds_all).unwrap_or(0)
+        if within && holds_all(&source) { source } else { self.ancestors(source).find(holds_all).unwrap_or(0) }
     }
 }

@@ -11,7 +11,7 @@
 
 use super::Statechart;
 use super::folded::{Folded, Op, Tree};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
 
 /// One step of a program. A program lists its tree's nodes in preorder, with the no before the yes.
@@ -53,10 +53,10 @@ impl Numbers {
     }
 
     /// Where each list begins and the last ends, and then their items, end to end.
-    pub(crate) fn of_lists(lists: &mut dyn Iterator<Item = &[usize]>) -> (Self, Self) {
+    pub(crate) fn of_lists<'a>(lists: impl Iterator<Item = &'a [usize]>) -> (Self, Self) {
         let (mut bounds, mut items) = (vec![0], Vec::new());
         for list in lists {
-            items.extend(list.iter().map(|&item| item as u64));
+            items.add_all(list.iter().map(|&item| item as u64));
             bounds.push(items.len() as u64);
         }
         (Self::new(&bounds), Self::new(&items))
@@ -99,7 +99,7 @@ const READER_BYTES: usize = 96;
 impl Cells {
     fn new(mut cells: Vec<Cell>, leaves: Vec<Cell>, choices: Option<Choices>) -> Self {
         let first_leaf = cells.len();
-        cells.extend(leaves);
+        cells.add_all(leaves);
         let (cells, shift) = Numbers::of_cells(&cells);
         Self { cells, shift, leaves: first_leaf, choices }
     }
@@ -139,7 +139,7 @@ impl Statechart {
     pub fn packed(&self) -> Packed {
         let mut packer = Packer::new(&self.folded);
         let (fastest, smallest) = (packer.fastest(), packer.smallest());
-        let (bounds, items) = Numbers::of_lists(&mut self.folded.lists.iter().map(|list| &list.tasks[..]));
+        let (bounds, items) = Numbers::of_lists(self.folded.lists.iter().map(|list| &list.tasks[..]));
         Packed {
             smallest: Some(smallest).filter(|smallest| smallest.size() + READER_BYTES < fastest.size()),
             fastest,
@@ -218,7 +218,7 @@ impl<'a> Packer<'a> {
             let is_relative = relative.0.len() < absolute.0.len();
             let (distinct, choices) = if is_relative { relative } else { absolute };
             firsts.push(2 * cells.len() as u64 + u64::from(is_relative));
-            cells.extend((0..distinct.len()).map(|it| leaves.cell(distinct.get(it), self.folded.lists.len())));
+            cells.add_all((0..distinct.len()).map(|it| leaves.cell(distinct.get(it), self.folded.lists.len())));
 
             let (before, width) = (widths[event], bits_for(distinct.len() as u64 - 1));
             widths.push(before + width);
@@ -226,7 +226,9 @@ impl<'a> Packer<'a> {
             for (configuration, choice) in choices.into_iter().enumerate().filter(|&(_, choice)| choice != 0) {
                 let bit = before * self.height + width * configuration;
                 let window = (choice << (bit % 8)).to_le_bytes();
-                bits[bit / 8..].iter_mut().zip(window).for_each(|(byte, more)| *byte |= more);
+                for (byte, more) in bits[bit / 8..].iter_mut().zip(&window) {
+                    *byte |= more;
+                }
             }
         }
         let widths: Vec<u64> = widths.into_iter().map(|width| width as u64).gather();
@@ -273,7 +275,7 @@ impl<'a> Packer<'a> {
             if let Tree::Node(node) = tree {
                 let node = self.folded.nodes[node];
                 let ways = if matches!(self.folded.ops[node.op], Op::Set(_)) { 1 } else { 2 };
-                pending.extend(node.next[..ways].iter().rev());
+                pending.add_all((0..ways).rev().map(|way| node.next[way]));
                 shape.push(node.op);
                 program.push(Instruction::Op(node.op));
             } else {

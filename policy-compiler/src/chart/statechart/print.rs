@@ -4,7 +4,7 @@ use super::model::{Branch, Effect, Model, Move, Row, Signal, Trigger};
 use crate::chart::Chart;
 use crate::chart::condition::{Condition, Test, Value};
 use crate::diagnostic::text::is_bare;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::sorted::Sort;
 
 pub(crate) struct Printer<'a> {
@@ -21,7 +21,7 @@ impl Printer<'_> {
         let branches: Vec<String> = row.branches.iter().map(|branch| self.branch(branch)).gather();
         let mut words = vec![self.trigger(&row.trigger)];
         for (at, branch) in branches.into_iter().enumerate() {
-            words.extend([if at == 0 { String::new() } else { "else".to_owned() }, branch]);
+            words.add_all([if at == 0 { String::new() } else { "else".to_owned() }, branch]);
         }
         spaced(words)
     }
@@ -124,7 +124,7 @@ impl Printer<'_> {
                     .iter()
                     .enumerate()
                     .map(|(at, (minus, term))| sign(at, *minus).to_owned() + &operand(term))
-                    .collect()
+                    .gather()
             }
             Value::Min(pair) => format!("min({}, {})", self.value(&pair[0]), self.value(&pair[1])),
             Value::Max(pair) => format!("max({}, {})", self.value(&pair[0]), self.value(&pair[1])),
@@ -155,5 +155,5 @@ pub(crate) fn canonical_name(name: &str) -> String {
             format!("\\U{:08x}", u32::from(c))
         }
     };
-    format!("\"{}\"", name.chars().map(piece).collect::<String>())
+    format!("\"{}\"", name.chars().map(piece).gather::<String>())
 }

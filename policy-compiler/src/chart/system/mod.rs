@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::answers::{Answer, answer, guard_of, holds};
 use super::{ActionId, Chart, EventId, State, StateId, Step, position};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::sorted::Sort;
 
 /// The rules of a system.
@@ -170,7 +170,7 @@ impl Chart {
             member.propose(member.chart.start_output, &mut start);
         }
         self.start_output = self.outputs.iter().position(|output| **output == *start).unwrap_or(self.outputs.len());
-        self.outputs.extend((self.start_output == self.outputs.len()).then(|| start.into()));
+        self.outputs.add_all((self.start_output == self.outputs.len()).then(|| start.into()));
         self.states.push(State { name: "system".to_owned(), action: None, accepting: false, may_end: false });
         self.set_edges(&vec![None; self.events.len()]);
         (self, System { members, receivers })

@@ -11,7 +11,7 @@ use super::{Member, System};
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::statechart::packed::{Cell, Numbers};
 use crate::chart::{ActionId, Chart, EventId, StateId};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
 use crate::search::sorted::Sort;
 
@@ -139,7 +139,7 @@ impl System {
             all.end_event();
         }
         let start_lists: Vec<usize> = packer.starts.iter().copied().filter(|&list| list != 0).gather();
-        let (bounds, items) = Numbers::of_lists(&mut packer.lists.into_lists().iter().map(|list| &list[..]));
+        let (bounds, items) = Numbers::of_lists(packer.lists.into_lists().iter().map(|list| &list[..]));
         let slots = slots.max(start_lists.len());
         Packed {
             word_bits,
@@ -252,7 +252,7 @@ impl<'a> Packer<'a> {
             match chart.cell(state, own) {
                 [] => {}
                 [step] if step.answers == 0 && self.lists_of(member, state, own).eq([0]) => {
-                    moves.push([state, step.target].map(|it| it.index() as u64));
+                    moves.push([state.index() as u64, step.target.index() as u64]);
                 }
                 _ => return None,
             }
@@ -273,7 +273,7 @@ impl<'a> Packer<'a> {
     /// Slots count from 1, and 0 is none.
     fn add(&self, table: &mut Table, number: usize, own: EventId, slot: usize) {
         let (member, first) = (&self.members[number], table.cells.len());
-        table.entries.extend([self.places[number], first, slot].map(|it| it as u64));
+        table.entries.add_all([self.places[number] as u64, first as u64, slot as u64]);
         table.cells.resize(first + member.chart.states.len(), [0, 0]);
         for state in member.chart.states() {
             for (step, list) in member.chart.cell(state, own).iter().zip(self.lists_of(number, state, own)) {
@@ -281,7 +281,7 @@ impl<'a> Packer<'a> {
                 for answer in member.answers(step) {
                     if table.cells[cell][0] != ASK {
                         table.cells[cell] = [ASK, table.cells.len()];
-                        table.cells.extend([[0, guard_of(answer)], [0, 0], [0, 0]]);
+                        table.cells.add_all([[0, guard_of(answer)], [0, 0], [0, 0]]);
                     }
                     cell = table.cells[cell][1] + 1 + usize::from(holds(answer));
                 }

@@ -4,7 +4,7 @@ use crate::chart::answers::{guard_of, holds};
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, Step, position};
 use crate::compare::translation::Translation;
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::search::sorted::Map;
 
 /// What has become of a rule.
@@ -27,8 +27,12 @@ pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Transla
         system.members.iter().map(|member| (member.name.as_str(), member)).collect::<Map<&str, &Member>>()
     };
     let (before, after) = (by_name(old), by_name(new));
-    let mut changes: Map<&str, RuleChange> =
-        after.keys().filter(|name| !before.contains_key(*name)).map(|&name| (name, RuleChange::Added)).collect();
+    let mut changes = Map::new();
+    for &(name, _) in after.iter() {
+        if !before.contains_key(name) {
+            changes.insert(name, RuleChange::Added);
+        }
+    }
     for &(name, member) in before.iter() {
         match after.get(name) {
             None => changes.insert(name, RuleChange::Removed),
@@ -41,10 +45,11 @@ pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Transla
             system.members.iter().filter(|member| member.proposes() && !changes.contains_key(member.name.as_str()));
         kept.map(|member| member.name.as_str()).gather::<Vec<&str>>()
     };
-    let moved: Vec<&str> =
-        order(old).into_iter().zip(order(new)).filter(|(was, is)| was != is).map(|(was, _)| was).gather();
-    for name in moved {
-        changes.insert(name, RuleChange::Moved);
+    let (was, is) = (order(old), order(new));
+    for (at, &name) in was.iter().enumerate() {
+        if is.get(at).is_some_and(|&other| other != name) {
+            changes.insert(name, RuleChange::Moved);
+        }
     }
     changes
 }
@@ -55,14 +60,9 @@ fn is_same(old: &Chart, new: &Chart, translation: &Translation) -> bool {
         .renames
         .iter()
         .any(|(from, _)| [&old.events, &old.actions, &old.guards].iter().any(|names| position(names, from).is_some()));
-    let same_output = |one: usize, other: usize| {
-        old.outputs[one]
-            .iter()
-            .map(|&it| old.action_name(it))
-            .eq(new.outputs[other].iter().map(|&it| new.action_name(it)))
-    };
+    let same_output = |one: usize, other: usize| old.action_names(one) == new.action_names(other);
     let same_step = |(one, other): (&Step, &Step)| {
-        let answers = [(old, one), (new, other)].map(|(chart, step)| {
+        let answers = both([(old, one), (new, other)], |(chart, step)| {
             chart.answers[step.answers].iter().map(move |&it| (&chart.guards[guard_of(it)], holds(it)))
         });
         let [before, now] = answers;

@@ -10,7 +10,7 @@ use crate::chart::{Chart, EventId};
 use crate::compare::diff::{Change, Difference, Response, differences};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::search::sorted::{Set, Sort};
 use crate::settings::Budget;
 
@@ -35,13 +35,13 @@ pub(crate) fn system_differences(
     let is_possible = |side: &Side<'_>, name: &str| {
         side.event(name).is_some_and(|it| side.chart.is_ignored(it) || !side.system.receivers[it.index()].is_empty())
     };
-    let names = search.sides.iter().flat_map(|side| side.event_names.iter().copied());
     let is_received = |name: &str| {
         search.sides.iter().any(|side| side.event(name).is_some_and(|it| !side.system.receivers[it.index()].is_empty()))
     };
-    let loose: Vec<&str> = names
-        .filter(|name| is_possible(&search.sides[0], name) != is_possible(&search.sides[1], name) && !is_received(name))
-        .gather();
+    let mut loose = [&search.sides[0].event_names[..], &search.sides[1].event_names].concat();
+    loose.retain(|name| {
+        is_possible(&search.sides[0], name) != is_possible(&search.sides[1], name) && !is_received(name)
+    });
     let mut done = vec![search.refine(Members::default(), &loose)?];
     for (name, _) in changed_rules(search.sides[0].system, search.sides[1].system, translation) {
         let seed = search.with_rival_proposers(search.named(name));
@@ -64,7 +64,12 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn named(&self, name: &str) -> Members {
-        [0, 1].map(|side| self.sides[side].system.find(name).into_iter().collect())
+        both([0, 1], |side| self.sides[side].system.find(name).into_iter().collect())
+    }
+
+    /// The events of these rules on either side, and `further`.
+    fn events_of(&self, members: &Members, further: &[&'a str]) -> Set<&'a str> {
+        Set::from([further, &self.sides[0].events_of(&members[0]), &self.sides[1].events_of(&members[1])].concat())
     }
 
     /// Adds the rules whose actions can share a step with those of `members`, for they decide order and repeats.
@@ -72,8 +77,8 @@ impl<'a> Search<'a> {
         let proposers = |side: usize| {
             members[side].iter().copied().filter(move |&it| self.sides[side].system.members[it].proposes())
         };
-        let proposers = [0, 1].map(|side| proposers(side).collect::<Set<usize>>());
-        let events: Set<&str> = (0..2).flat_map(|side| self.sides[side].events_of(&proposers[side])).collect();
+        let proposers = both([0, 1], |side| proposers(side).collect::<Set<usize>>());
+        let events = self.events_of(&proposers, &[]);
         let starts = (0..2)
             .any(|side| proposers[side].iter().any(|&it| self.sides[side].system.members[it].chart.start_output != 0));
         for (side, members) in self.sides.iter().zip(&mut members) {
@@ -103,7 +108,7 @@ impl<'a> Search<'a> {
         }) {
             for member in group {
                 let named = self.named(&old.system.members[member].name);
-                members.iter_mut().zip(named).for_each(|(members, named)| members.extend(named));
+                add(members, named);
             }
         }
     }
@@ -112,10 +117,7 @@ impl<'a> Search<'a> {
     fn refine(&mut self, mut members: Members, loose: &[&'a str]) -> Result<Members, Diagnostic> {
         loop {
             self.complete_drops(&mut members);
-            let names: Set<&str> = (0..2)
-                .flat_map(|side| self.sides[side].events_of(&members[side]))
-                .chain(loose.iter().copied())
-                .collect();
+            let names = self.events_of(&members, loose);
             let mut part = |side: usize| {
                 let events: Vec<EventId> = names.iter().filter_map(|name| self.sides[side].event(name)).gather();
                 Part::new(self.sides[side].chart, self.sides[side].system, &members[side], &events, &mut self.budget)
@@ -146,8 +148,8 @@ impl<'a> Search<'a> {
         known: &Members,
         members: &mut Members,
     ) -> Result<Option<Difference>, Diagnostic> {
-        let mut rehearsals = [0, 1].map(|side| self.sides[side].rehearsal());
-        let mut outcomes: [Outcome<'_>; 2] = [0, 1].map(|side| Ok(self.sides[side].actions(&rehearsals[side])));
+        let mut rehearsals = both([0, 1], |side| self.sides[side].rehearsal());
+        let mut outcomes: [Outcome<'_>; 2] = both([0, 1], |side| Ok(self.sides[side].actions(&rehearsals[side])));
         let mut last = None;
         for (at, (name, answers)) in difference.trace.iter().zip(&mut difference.answers).enumerate() {
             let is_dropped = self.sides[0]
@@ -173,9 +175,9 @@ impl<'a> Search<'a> {
         };
         if change == Some(difference.change) && last.is_none_or(|(is_last, _)| is_last) {
             let owned = |actions: &Vec<&str>| actions.iter().map(|&action| action.to_owned()).gather::<Vec<String>>();
-            let actions = outcomes.each_ref().map(|outcome| outcome.as_ref().ok().map(owned));
-            [difference.old, difference.new] = actions.each_ref().map(|it| Response::of(it.as_deref()));
-            difference.actions = actions.map(Option::unwrap_or_default);
+            let actions = both([&outcomes[0], &outcomes[1]], |outcome| outcome.as_ref().ok().map(owned));
+            [difference.old, difference.new] = both([&actions[0], &actions[1]], |it| Response::of(it.as_deref()));
+            difference.actions = both(actions, Option::unwrap_or_default);
             return Ok(Some(difference));
         }
         for (side, outcome) in outcomes.iter().enumerate() {
@@ -192,12 +194,14 @@ impl<'a> Search<'a> {
                 (Ok(_), None) => (0..all.len()).filter(|&member| all[member].chart.start_output != 0).gather(),
             };
             for member in missing {
-                members
-                    .iter_mut()
-                    .zip(self.named(&all[member].name))
-                    .for_each(|(members, named)| members.extend(named));
+                add(members, self.named(&all[member].name));
             }
         }
         Ok(None)
     }
+}
+
+fn add(members: &mut Members, [old, new]: Members) {
+    members[0].extend(old);
+    members[1].extend(new);
 }

@@ -12,7 +12,7 @@ use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Trace};
-use crate::gather::Gather;
+use crate::gather::{Gather, both};
 use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 
@@ -112,7 +112,7 @@ impl Inquiry<'_> {
         );
         names.guards.clone_from(&own.guards);
         let alone = names.with_members(vec![self.rule.clone()]);
-        Part::new(&alone.0, &alone.1, &Set::from_iter([0]), &alone.0.events().gather::<Vec<EventId>>(), budget)
+        Part::new(&alone.0, &alone.1, &Set::from(vec![0]), &alone.0.events().gather::<Vec<EventId>>(), budget)
     }
 
     /// The doubt in words if it is real, and otherwise an old rule that can clear it up.
@@ -148,14 +148,15 @@ impl Inquiry<'_> {
             (0..states[0].len()).filter(|&member| states[0][member] != states[1][member] && !members.contains(&member));
         let shared = |&member: &usize| {
             self.old
-                .events_of(&Set::from_iter([member]))
+                .events_of(&Set::from(vec![member]))
+                .iter()
                 .filter(|name| self.rule.chart.find_event(name).is_some())
                 .count()
         };
         if let Some(missing) = telling.min_by_key(|member| std::cmp::Reverse(shared(member))) {
             return Ok(Err(missing));
         }
-        let [one, other] = [one, other].map(|state| quoted(self.rule.chart.state_name(state)));
+        let [one, other] = both([one, other], |state| quoted(self.rule.chart.state_name(state)));
         Ok(Ok(format!(
             "the history {} ends in its state {one} and the history {} in {other}, and both left the same snapshot",
             show(&histories[0]),

@@ -9,7 +9,7 @@ use crate::compare::migration::{EXPLAINED, Overrides, refusals};
 use crate::compare::targets::{RuleMapping, Target, Targets, rust_token};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::sorted::Map;
 use crate::settings::Budget;
 
@@ -177,14 +177,21 @@ fn check_entries<'a>(
 }
 
 /// A slip in an `after(..)` must not pass for an event that some rule does not receive.
-fn check_runs(overrides: &Overrides, new: &Chart) -> Result<(), Diagnostic> {
-    let of_rules = overrides.rules.iter().flat_map(|(_, mapping)| match mapping {
-        RuleMapping::All(target) => vec![target],
-        RuleMapping::States(states) => states.iter().map(|(_, target)| target).gather(),
-    });
-    for target in of_rules.chain(overrides.states.iter().map(|(_, target)| target)) {
+fn check_runs<'a>(overrides: &'a Overrides, new: &Chart) -> Result<(), Diagnostic> {
+    let mut targets = Vec::new();
+    let of_states = |(_, target): &'a (String, Target)| target;
+    for (_, mapping) in &overrides.rules {
+        match mapping {
+            RuleMapping::All(target) => targets.push(target),
+            RuleMapping::States(states) => targets.add_all(states.iter().map(of_states)),
+        }
+    }
+    targets.add_all(overrides.states.iter().map(of_states));
+    for target in targets {
         let Target::After(run) = target else { continue };
-        let guard = run.answers.iter().flatten().map(|(guard, _)| guard).find(|guard| !new.guards.contains(guard));
+        let unknown =
+            run.answers.iter().find_map(|answers| answers.iter().find(|(guard, _)| !new.guards.contains(guard)));
+        let guard = unknown.map(|(guard, _)| guard);
         if let Some(name) = run.events.iter().find(|event| new.find_event(event).is_none()).or(guard) {
             let message = format!("this policy does not know the {} in an `after(..)`", quoted(name));
             return Err(Diagnostic::new(Kind::Migration, message).with_help("correct the name"));
@@ -201,21 +208,23 @@ fn given(
 ) -> Result<Map<StateId, Option<StateId>>, Diagnostic> {
     let own = |(name, target): &(String, Target)| {
         let Target::After(run) = target else { return (name.clone(), target.clone()) };
-        let steps = run
-            .events
-            .iter()
-            .cloned()
-            .zip(run.answers.iter().cloned())
-            .filter(|(event, _)| rule.chart.find_event(event).is_some());
-        let (events, mut answers): (_, Vec<Vec<_>>) = steps.unzip();
-        for answers in &mut answers {
-            answers.retain(|(guard, _)| rule.chart.guards.contains(guard));
+        let (mut events, mut answers) = (Vec::new(), Vec::new());
+        for (event, given) in run.events.iter().zip(&run.answers) {
+            if rule.chart.find_event(event).is_some() {
+                events.push(event.clone());
+                answers.push(given.iter().filter(|(guard, _)| rule.chart.guards.contains(guard)).cloned().gather());
+            }
         }
         (name.clone(), Target::After(Trace { events, answers }))
     };
     let entries: Vec<(String, Target)> = entries.iter().map(own).gather();
     let placed = |error: Diagnostic| error.with_note(format!("this is about the rule {}", quoted(&rule.name)));
     let mut targets = Targets::new(before, &rule.chart, &entries).map_err(placed)?;
-    let covered: Vec<StateId> = before.states().filter(|&state| targets.covers(state)).gather();
-    covered.into_iter().map(|state| Ok((state, targets.target(state).map_err(placed)?))).collect()
+    let mut given = Map::new();
+    for state in before.states() {
+        if targets.covers(state) {
+            given.insert(state, targets.target(state).map_err(placed)?);
+        }
+    }
+    Ok(given)
 }

@@ -7,7 +7,7 @@ use crate::chart::system::{Member, System};
 use crate::chart::{Chart, EventId, position};
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Answers, Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::prove::rehearsal::Rehearsal;
 use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
@@ -62,11 +62,12 @@ impl<'a> Side<'a> {
     }
 
     /// The names of the events that these members receive.
-    pub(super) fn events_of(&self, members: &Set<usize>) -> impl Iterator<Item = &'a str> {
-        members
-            .iter()
-            .flat_map(|&member| &self.system.members[member].events)
-            .map(|event| self.event_names[event.index()])
+    pub(super) fn events_of(&self, members: &Set<usize>) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        for &member in members.iter() {
+            names.add_all(self.system.members[member].events.iter().map(|event| self.event_names[event.index()]));
+        }
+        names
     }
 
     pub(super) fn rehearsal(&self) -> Rehearsal<'a> {
@@ -93,7 +94,7 @@ impl<'a> Side<'a> {
         let given: Vec<usize> = answers.iter().filter_map(known).gather();
         Ok(match rehearsal.step(event, &given, budget)? {
             Ok(all) => {
-                answers.extend(
+                answers.add_all(
                     all[given.len()..].iter().map(|&it| (self.guard_names[guard_of(it)].to_owned(), holds(it))),
                 );
                 Ok(self.actions(rehearsal))

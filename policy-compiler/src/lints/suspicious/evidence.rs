@@ -6,7 +6,8 @@
 use std::cell::OnceCell;
 
 use crate::diagnostic::text::{MAX_NAME_CHARS, folded};
-use crate::gather::Gather;
+use crate::gather::{Gather, List, both};
+use crate::lints::lookalikes::common_ends;
 
 /// Common words of protocols and devices, and words that are one edit from those. Sorted.
 const WORDS: &str = include_str!("words.txt");
@@ -35,9 +36,9 @@ impl Judge {
         if folded(first) == folded(second) {
             return differ_in_style(first, second).then_some(Suspect::Either);
         }
-        let [mut one, mut other] = [first, second].map(words);
+        let [mut one, mut other] = both([first, second], words);
         if one.len() != other.len() {
-            [one, other] = [first, second].map(|name| vec![folded(name)]);
+            [one, other] = both([first, second], |name| vec![folded(name)]);
         }
         let (a, b) = one.iter().zip(&other).find(|(a, b)| a != b)?;
         match (self.is_word(a), self.is_word(b)) {
@@ -74,8 +75,7 @@ impl Judge {
 
     /// Whether `typed` is likely a slip for `meant`, which `is_known` to be a word or not.
     fn is_slip(&self, meant: &[char], typed: &[char], is_known: bool) -> bool {
-        let at = meant.iter().zip(typed).take_while(|(a, b)| a == b).count();
-        let tail = meant[at..].iter().rev().zip(typed[at..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let (at, tail) = common_ends(meant, typed);
         let (lost, gained) = (&meant[at..meant.len() - tail], &typed[at..typed.len() - tail]);
         let (longer, shorter) = if meant.len() < typed.len() { (typed, meant) } else { (meant, typed) };
         if shorter.len() < 3 || !lost.iter().chain(gained).all(|c| c.is_alphabetic()) {
@@ -117,7 +117,7 @@ impl Judge {
 
 /// `sendMail` and `send_mail` do. In `v1_2` and `v12`, or `TO-` and `TO`, the sign means something.
 fn differ_in_style(first: &str, second: &str) -> bool {
-    let [one, other] = [first, second].map(|name| {
+    let [one, other] = both([first, second], |name| {
         let numbers: Vec<&str> = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).gather();
         (numbers, name.starts_with(['-', '_']), name.ends_with(['-', '_']))
     });
@@ -132,7 +132,7 @@ fn words(name: &str) -> Vec<Vec<char>> {
     for c in name.chars().take(MAX_NAME_CHARS) {
         let goes_on = c.is_alphabetic() && previous.is_alphabetic() && !(c.is_uppercase() && previous.is_lowercase());
         match words.last_mut() {
-            Some(word) if goes_on => word.extend(c.to_lowercase()),
+            Some(word) if goes_on => word.add_all(c.to_lowercase()),
             _ if matches!(c, '_' | '-' | ' ') => {}
             _ => words.push(c.to_lowercase().gather()),
         }

@@ -9,7 +9,7 @@ use super::typos::unguarded_events;
 use crate::chart::position;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::search::sorted::{Map, Set};
@@ -42,13 +42,17 @@ pub(super) fn names(
 ) -> Result<(), Diagnostic> {
     if declared.events.is_none() {
         let mut events = Names::new("event", &vocabulary.events, &vocabulary.event_spans);
-        events.count(&mut bodies.iter().flat_map(|body| &body.events).map(|&(name, _)| name), budget)?;
-        events.count(&mut declared.ignored.iter(), budget)?;
         let ignored: Vec<&Name> = declared.ignored.iter().gather();
-        let lists = bodies.iter().flat_map(|body| &body.lists).chain([&ignored]).filter(|list| list.len() > 1);
-        for (number, list) in lists.enumerate() {
+        let mut lists = Vec::new();
+        for body in bodies {
+            events.count(&body.events.iter().map(|&(name, _)| name).gather::<Vec<&Name>>(), budget)?;
+            lists.add_all(&body.lists);
+        }
+        events.count(&ignored, budget)?;
+        lists.push(&ignored);
+        for (number, list) in lists.iter().filter(|list| list.len() > 1).enumerate() {
             budget.spend(3 * Budget::LOOKUP * list.len())?;
-            for name in list {
+            for name in *list {
                 events.lists[vocabulary.event(name).index()].push(number);
             }
         }
@@ -62,7 +66,9 @@ pub(super) fn names(
     }
     if declared.actions.is_none() {
         let mut actions = Names::new("action", &vocabulary.actions, &vocabulary.action_spans);
-        actions.count(&mut bodies.iter().flat_map(|body| body.actions.iter().copied()), budget)?;
+        for body in bodies {
+            actions.count(&body.actions, budget)?;
+        }
         actions.check(&Set::new(), budget, warnings)?;
     }
     Ok(())
@@ -73,7 +79,7 @@ impl<'a> Names<'a> {
         Self { what, sorted, spans, counts: vec![0; sorted.len()], lists: vec![Vec::new(); sorted.len()] }
     }
 
-    fn count(&mut self, mentions: &mut dyn Iterator<Item = &Name>, budget: &mut Budget) -> Result<(), Diagnostic> {
+    fn count(&mut self, mentions: &[&Name], budget: &mut Budget) -> Result<(), Diagnostic> {
         for name in mentions {
             budget.spend(2 * Budget::LOOKUP)?;
             if let Some(index) = position(self.sorted, &name.text) {

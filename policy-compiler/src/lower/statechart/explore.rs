@@ -197,7 +197,8 @@ impl<'a> Exploration<'a> {
             .trace(number)
             .into_iter()
             .map(|(event, answers)| (event, self.answers.get(answers).to_vec()));
-        let letters: Vec<Letter> = before.chain([(event, self.walk.answers.clone())]).gather();
+        let mut letters: Vec<Letter> = before.gather();
+        letters.push((event, self.walk.answers.clone()));
         self.chart.names().spell(&letters, self.run.budget)
     }
 }

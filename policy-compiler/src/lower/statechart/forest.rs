@@ -7,6 +7,7 @@ use super::journal::{Entry, Journal};
 use crate::chart::answers::{Answer, answer, answer_to};
 use crate::chart::condition::Variable;
 use crate::chart::statechart::folded::{Node, Op, Tree};
+use crate::gather::both;
 use crate::search::interner::Interner;
 
 /// A part of a tree that no path has reached.
@@ -108,7 +109,7 @@ impl Forest {
         };
         // A node comes before those that follow it.
         for (number, &Node { op, next }) in self.nodes.iter().enumerate().rev() {
-            let [no, yes] = next.map(|tree| replace(tree, &replacements));
+            let [no, yes] = both(next, |tree| replace(tree, &replacements));
             replacements[number] = match ops[op] {
                 Op::Test(_) | Op::Ask(_) if yes == UNKNOWN || yes == no => no,
                 Op::Test(_) | Op::Ask(_) if no == UNKNOWN => yes,

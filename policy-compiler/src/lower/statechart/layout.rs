@@ -5,7 +5,7 @@ use crate::chart::EventId;
 use crate::chart::statechart::folded::Configuration;
 use crate::chart::statechart::model::{Model, Signal, Trigger};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::bits::Bits;
 use crate::search::sorted::Sort;
 use crate::settings::Budget;
@@ -70,7 +70,7 @@ impl<'a> Layout<'a> {
         let mut rows = Vec::new();
         for (index, row) in model.nodes[state].rows.iter().enumerate() {
             match &row.trigger {
-                Trigger::On(signals) => rows.extend(signals.iter().map(|&signal| (self.channel(signal), index))),
+                Trigger::On(signals) => rows.add_all(signals.iter().map(|&signal| (self.channel(signal), index))),
                 Trigger::After(timer) => rows.push((model.timers[*timer].event.index(), index)),
                 Trigger::Always => rows.push((self.always(), index)),
                 Trigger::Else => {
@@ -88,7 +88,7 @@ impl<'a> Layout<'a> {
                         }
                     }
                     budget.spend(2 * Budget::LOOKUP * is_open.len() + 4 * model.nodes[state].rows.len())?;
-                    rows.extend((0..is_open.len()).filter(|&event| is_open[event]).map(|event| (event, index)));
+                    rows.add_all((0..is_open.len()).filter(|&event| is_open[event]).map(|event| (event, index)));
                 }
             }
         }

@@ -5,7 +5,7 @@
 use super::plan::Plan;
 use crate::chart::statechart::model::Model;
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 
@@ -39,17 +39,20 @@ pub(super) fn memories(model: &Model, budget: &mut Budget) -> Result<Vec<Memory>
             let plan =
                 Plan::new(model, model.domain(source, then.within, &then.targets), &then.targets, &|_| Vec::new());
             budget.spend(plan.cost(model))?;
-            let recalled =
-                plan.histories.iter().map(|&it| model.nodes[it].parent).flat_map(|state| state..model.nodes[state].end);
-            for state in plan.states.iter().copied().chain(recalled) {
-                budget.spend(8)?;
+            let mut entered = plan.states.clone();
+            for &history in &plan.histories {
+                let owner = model.nodes[history].parent;
+                entered.add_all(owner..model.nodes[owner].end);
+            }
+            budget.spend(8 * entered.len())?;
+            for &state in &entered {
                 entering[state].push(ways.len());
             }
             let names_a_history = then.targets.iter().any(|&target| model.nodes[target].is_history());
             ways.push(Way { source, within: then.within, names_a_history, plan });
         }
     }
-    histories.into_iter().map(|history| memory(model, history, &ways, &entering, budget)).gather()
+    histories.iter().map(|&history| memory(model, history, &ways, &entering, budget)).gather()
 }
 
 fn memory(
@@ -65,7 +68,8 @@ fn memory(
     let is_used_inside = consulting()
         .any(|way| way.names_a_history && (model.is_inside(way.source, owner) || (way.source == owner && way.within)));
     let starting = model.ancestors(history).filter(|&state| model.nodes[state].start.targets.contains(&history));
-    let mut pending: Vec<usize> = consulting().map(|way| way.source).chain(starting).gather();
+    let mut pending: Vec<usize> = consulting().map(|way| way.source).gather();
+    pending.add_all(starting);
     let mut wanted_by = Bits::new(model.nodes.len());
     while let Some(state) = pending.pop() {
         if wanted_by.has(state) {

@@ -7,7 +7,7 @@ use crate::chart::statechart::model::Model;
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::spelled;
-use crate::gather::Gather;
+use crate::gather::{Gather, List as _};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 use crate::search::sorted::Sort;
@@ -78,7 +78,8 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configurati
         let mut key: Vec<(usize, usize)> = Vec::new();
         let mut add = |mut list: Vec<(usize, usize)>| {
             list.order();
-            key.extend(list.into_iter().chain([(0, 0)]));
+            key.append(&mut list);
+            key.push((0, 0));
         };
         add(configuration
             .active
@@ -103,7 +104,7 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configurati
         all.push((key, number, configuration));
     }
     all.order_with(&|a, b| a.0.cmp(&b.0));
-    Ok(all.into_iter().map(|(_, number, configuration)| (configuration, number)).unzip())
+    Ok(all.into_iter().map(|(_, number, configuration)| (configuration, number)).gather())
 }
 
 impl Unfolded {
@@ -137,7 +138,7 @@ impl Unfolded {
         for node in sorted {
             let (configuration, first) = (&self.configurations[node[0]], self.values.len());
             self.values
-                .extend(model.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)));
+                .add_all(model.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)));
             let name = name(model, &self.chart, &spellings, configuration, &self.values[first..]);
             found.run.budget.spend(300 + 50 * node.len() + 10 * configuration.active.len() + name.len())?;
             self.chart.states.push(State {
@@ -196,9 +197,8 @@ impl Unfolded {
 
 /// Such as `dosing+quiet[tries = 2, last = slow, idle_timeout fired]`.
 fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Configuration, values: &[i64]) -> String {
-    let joined = |states: &mut dyn Iterator<Item = &usize>| {
-        states.map(|&state| spellings[state].as_str()).gather::<Vec<&str>>().join("+")
-    };
+    let joined =
+        |states: &[usize]| states.iter().map(|&state| spellings[state].as_str()).gather::<Vec<&str>>().join("+");
     let mut details: Vec<String> = model
         .variables
         .iter()
@@ -209,7 +209,7 @@ fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Conf
     let mut memories: Vec<&(usize, Vec<usize>)> = configuration.memories.iter().gather();
     memories.order_by(|(history, _)| &model.nodes[*history].name);
     for (history, states) in memories {
-        details.push(format!("{} = {}", spellings[*history], joined(&mut states.iter())));
+        details.push(format!("{} = {}", spellings[*history], joined(states)));
     }
     let mut fired: Vec<EventId> = Vec::new();
     for &state in &configuration.active {
@@ -218,12 +218,12 @@ fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Conf
         }
     }
     fired.order();
-    details.extend(fired.iter().map(|&event| format!("{} fired", spelled(chart.event_name(event)))));
+    details.add_all(fired.iter().map(|&event| format!("{} fired", spelled(chart.event_name(event)))));
     let innermost: Vec<usize> =
         configuration.active.iter().copied().filter(|&state| model.nodes[state].children.is_empty()).gather();
     match (&innermost[..], details.is_empty()) {
         ([only], true) => model.nodes[*only].name.clone(),
-        (_, true) => joined(&mut innermost.iter()),
-        (_, false) => format!("{}[{}]", joined(&mut innermost.iter()), details.join(", ")),
+        (_, true) => joined(&innermost),
+        (_, false) => format!("{}[{}]", joined(&innermost), details.join(", ")),
     }
 }

@@ -4,7 +4,7 @@ use super::Parser;
 use super::policy::stray_semicolon;
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Lint};
-use crate::gather::Gather;
+use crate::gather::{Gather, List};
 use crate::syntax::comments::Topic;
 use crate::syntax::name::Span;
 use crate::syntax::tree::Declared;
@@ -18,13 +18,13 @@ impl Parser<'_> {
                 self.definition()?;
                 continue;
             } else if self.cursor.eat("ignore") {
-                declared.ignored.extend(self.documented_list(&Topic::Event)?);
+                declared.ignored.add_all(self.documented_list(&Topic::Event)?);
             } else if self.cursor.next_token().text != ":" && self.eat_unless_fragment("events") {
-                declared.events.get_or_insert_default().extend(self.documented_list(&Topic::Event)?);
+                declared.events.get_or_insert_default().add_all(self.documented_list(&Topic::Event)?);
             } else if self.eat_unless_fragment("actions") {
-                declared.actions.get_or_insert_default().extend(self.documented_list(&Topic::Action)?);
+                declared.actions.get_or_insert_default().add_all(self.documented_list(&Topic::Action)?);
             } else if self.eat_unless_fragment("host") {
-                declared.hosts.extend(self.cursor.names()?);
+                declared.hosts.add_all(self.cursor.names()?);
             } else if self.eat_unless_fragment("allow") {
                 self.lints(&mut declared.allowed, &declared.denied)?;
             } else if self.eat_unless_fragment("deny") {

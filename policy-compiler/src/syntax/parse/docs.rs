@@ -2,7 +2,8 @@
 
 use super::Parser;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::comments::Topic;
+use crate::search::sorted::Sort;
+use crate::syntax::comments::{Docs, Topic};
 use crate::syntax::name::Name;
 
 impl Parser<'_> {
@@ -30,13 +31,24 @@ impl Parser<'_> {
         }
     }
 
-    /// A name that is declared twice gets a paragraph from each place.
     pub(super) fn document(&mut self, topic: Topic, name: &Name, doc: &str) -> Result<(), Diagnostic> {
         if !doc.is_empty() {
             // One comment can go to thousands of names, and the macro escapes each copy.
             self.budget.spend(10 * doc.len()).map_err(|error| error.at(name.span.clone()))?;
-            self.docs.entry((topic, name.text.clone())).or_default().extend([doc, "\n"]);
+            self.docs.push(((topic, name.text.clone()), format!("{doc}\n")));
         }
         Ok(())
     }
+}
+
+/// A name that is declared twice gets a paragraph from each place.
+pub(super) fn merged(mut docs: Docs) -> Docs {
+    docs.order_with(&|a, b| a.0.cmp(&b.0));
+    docs.dedup_by(|(later, more), (earlier, doc)| {
+        if later == earlier {
+            doc.push_str(more);
+        }
+        later == earlier
+    });
+    docs
 }

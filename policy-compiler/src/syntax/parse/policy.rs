@@ -1,6 +1,7 @@
 //! Parses the outline of a policy: declarations, then a body or rules, then assertions.
 
 use super::Parser;
+use super::docs::merged;
 use crate::diagnostic::text::{lookalike_help, nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
@@ -73,7 +74,7 @@ impl Parser<'_> {
         }
         self.cursor.expect_end()?;
         let unused_fragments = self.fragments.values().filter(|it| !it.used).map(|it| it.name.clone()).gather();
-        Ok(Policy { unused_fragments, declared, shape, head, assertions, docs: self.docs })
+        Ok(Policy { unused_fragments, declared, shape, head, assertions, docs: merged(self.docs) })
     }
 
     fn lacks_body(&self) -> bool {

@@ -5,6 +5,7 @@ use super::policy::defined_twice;
 use super::term::RESERVED;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::gather::List;
 use crate::search::sorted::Map;
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::comments::Topic;
@@ -95,9 +96,9 @@ impl Parser<'_> {
                 }
                 nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
             } else if self.cursor.eat("entry") {
-                nodes[owner].entry.extend(self.some_effects()?);
+                nodes[owner].entry.add_all(self.some_effects()?);
             } else if self.cursor.eat("exit") {
-                nodes[owner].exit.extend(self.some_effects()?);
+                nodes[owner].exit.add_all(self.some_effects()?);
             } else {
                 let row = self.transition(&nodes[owner].name)?;
                 nodes[owner].rows.push(row);

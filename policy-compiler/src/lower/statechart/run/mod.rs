@@ -17,7 +17,7 @@ use crate::chart::statechart::model::Model;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
+use crate::gather::{Gather, List as _};
 use crate::lower::facts::Oddity;
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
@@ -68,7 +68,12 @@ impl<'a> Run<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, chart: &'a Chart, budget: &'a mut Budget) -> Self {
         let model = layout.model;
         let values = model.variables.iter().map(|variable| variable.initial).gather();
-        let branches = model.nodes.iter().flat_map(|node| &node.rows).map(|row| row.branches.len()).sum();
+        let mut branches = 0;
+        for node in &model.nodes {
+            for row in &node.rows {
+                branches += row.branches.len();
+            }
+        }
         Self {
             layout,
             model,
@@ -167,10 +172,10 @@ impl<'a> Run<'a> {
 
     fn has_been_here(&mut self, seen: &mut Interner) -> Result<bool, Diagnostic> {
         let mut place = self.journal.bits.words.to_vec();
-        place.extend(
+        place.add_all(
             self.model.variables.iter().zip(&self.journal.values).map(|(variable, &value)| variable.offset_of(value)),
         );
-        place.extend(&self.queue);
+        place.add_all(self.queue.iter().copied());
         self.budget.spend(3 * Budget::LOOKUP + 6 * place.len())?;
         let before = seen.len();
         Ok(seen.intern(&place) < before)

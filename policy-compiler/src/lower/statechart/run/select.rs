@@ -7,6 +7,7 @@ use crate::chart::condition::Condition;
 use crate::chart::statechart::model::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::gather::{Gather, both};
 use crate::lower::statechart::plan::{Plan, effective};
 use crate::settings::Budget;
 
@@ -156,7 +157,7 @@ impl<'a> Run<'a> {
                 let are_nested =
                     model.is_inside(choice.source, earlier.source) || model.is_inside(earlier.source, choice.source);
                 if !are_nested && (leaves(choice, earlier) || leaves(earlier, choice)) {
-                    let [one, other] = [earlier, choice].map(|choice| quoted(&model.nodes[choice.source].name));
+                    let [one, other] = both([earlier, choice], |choice| quoted(&model.nodes[choice.source].name));
                     let message = format!(
                         "rows of {one} and {other} can {} at once, and one leaves the other's state",
                         self.taking(cue)
@@ -178,8 +179,8 @@ impl<'a> Run<'a> {
     fn taking(&self, cue: Cue) -> String {
         let (events, internal) = (&self.chart.events, &self.model.internal);
         let done = self.model.nodes.iter().map(|node| format!("done({})", node.name));
-        let name = events.iter().chain(internal).cloned().chain(done).nth(cue.channel);
-        name.map_or("be taken".to_owned(), |name| format!("take {}", quoted(&name)))
+        let names = [&events[..], internal, &done.gather::<Vec<String>>()].concat();
+        names.get(cue.channel).map_or("be taken".to_owned(), |name| format!("take {}", quoted(name)))
     }
 
     fn ambiguous(&self, state: usize, message: &str, rows: [&Row; 2], help: &str) -> Diagnostic {

@@ -11,6 +11,7 @@ use crate::docs;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
+use crate::template::template;
 
 /// What differs between the kinds of composite policy.
 pub(crate) struct Kind<'a> {
@@ -34,12 +35,14 @@ pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_
     let ask = if guards.names.is_empty() { quote!(Unguarded) } else { quote!(Guarded) };
     let (gate, trigger) = match &shared.gate {
         Some(gate) => (quote!(Gated), gate.trigger.clone()),
-        None => (quote!(Ungated), quote!(let _ = action; ::core::option::Option::None)),
+        None => (quote!(Ungated), template!([] let _ = action; ::core::option::Option::None)),
     };
     let rule = if chart.system().is_some() { quote!(Rule) } else { quote!(#runtime::Nothing) };
     let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
     let hosts = crate::table::bits(chart.events().map(|event| chart.is_hosts(event)));
-    Ok(quote! {
+    Ok(template! {
+        [doc, runtime, guard_items, delays, quiet, rule, contract, gate, ask, snapshot, timers, engine, trigger,
+         hosts]
         #[doc = #doc]
         pub type Machine = #runtime::composite::Machine<ThisPolicy>;
 
@@ -99,7 +102,7 @@ fn timers(
         let delay = match delay {
             Delay::Fixed(duration) => {
                 let (seconds, nanoseconds) = (duration.as_secs(), duration.subsec_nanos());
-                quote!(Fixed(::core::time::Duration::new(#seconds, #nanoseconds)))
+                template!([seconds, nanoseconds] Fixed(::core::time::Duration::new(#seconds, #nanoseconds)))
             }
             Delay::Named(name) => {
                 let variant = &delays.variants[delays.names.partition_point(|other| *other < name.as_str())];
@@ -107,7 +110,10 @@ fn timers(
             }
         };
         let event = &shared.events.variants[event.index()];
-        quote!(#runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay))
+        template! {
+            [runtime, event, delay]
+            #runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay)
+        }
     });
     Ok((delays.emit(shared.input, "The durations whose length the program gives."), quote!(&[#(#timers),*])))
 }
@@ -115,5 +121,5 @@ fn timers(
 /// An expression for policy-core's `Numbers`.
 pub(crate) fn numbers(Numbers { width, bytes }: &Numbers, runtime: &TokenStream) -> TokenStream {
     let bytes = Literal::byte_string(bytes);
-    quote!(#runtime::__private::Numbers { width: #width, bytes: #bytes })
+    template!([runtime, width, bytes] #runtime::__private::Numbers { width: #width, bytes: #bytes })
 }

@@ -2,7 +2,7 @@
 //! it makes no link, HTML or doctest.
 
 use policy_compiler::text::{printable, spelled};
-use policy_compiler::{Chart, Compiled, Gather, Source, StateId, Traces};
+use policy_compiler::{Chart, Compiled, Gather, List, Source, StateId, Traces};
 
 const MOST_LINES: usize = 200;
 const MOST_LINE_CHARS: usize = 400;
@@ -25,7 +25,7 @@ pub(crate) fn prose(comment: &str) -> String {
             return escaped(&line);
         }
         let part = |(at, part): (usize, &str)| if at % 2 == 0 { escaped(part) } else { format!("`{part}`") };
-        parts.into_iter().enumerate().map(part).collect()
+        parts.into_iter().enumerate().map(part).gather()
     };
     comment.trim().lines().map(line).gather::<Vec<String>>().join("\n")
 }
@@ -53,8 +53,8 @@ pub(crate) fn block(text: &str) -> String {
         let shown: String = line.chars().take(MOST_LINE_CHARS).collect();
         printable(&shown.replace('\t', "    ")) + if shown.len() < line.len() { "...\n" } else { "\n" }
     };
-    let mut body: String = lines.by_ref().take(MOST_LINES).map(show).collect();
-    body.extend(lines.next().map(|_| "...\n"));
+    let mut body: String = lines.by_ref().take(MOST_LINES).map(show).gather();
+    body.add_all(lines.next().map(|_| "...\n"));
     let fence = ticks_around(&body, 3);
     format!("{fence}text\n{body}{fence}")
 }

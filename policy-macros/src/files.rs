@@ -12,6 +12,7 @@ use syn::{Error, LitStr, Result};
 
 use crate::input::Text;
 use crate::report;
+use crate::template::template;
 use crate::tokens::{Tokens, error_over};
 
 pub(crate) struct Loaded {
@@ -51,14 +52,15 @@ impl Loaded {
         let source = File::open(&full).and_then(|file| Source::read(&name, file)).map_err(unreadable)?;
         let included = if folder.is_absolute() && Path::new(&name).is_relative() {
             // Not `full`, so that the generated code is the same wherever Cargo builds the crate.
-            quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #name))
+            template!([name] ::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #name))
         } else {
             // `include_bytes!` would take a relative path from the calling file, not from where rustc runs.
             full.to_string_lossy().to_token_stream()
         };
-        let dependency = quote!(
+        let dependency = template! {
+            [included]
             const _: &[::core::primitive::u8] = ::core::include_bytes!(#included);
-        );
+        };
         Ok(Self { source, span: path.span(), tokens: None, dependency })
     }
 

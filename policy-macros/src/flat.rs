@@ -2,7 +2,7 @@
 
 use policy_compiler::{ActionId, Chart, Compiled, Gather, StateId};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::Result;
 
 use crate::contract::Gate;
@@ -10,6 +10,7 @@ use crate::input::Input;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
+use crate::template::template;
 use crate::{docs, rules, table};
 
 struct Enums<'a> {
@@ -27,7 +28,8 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
     let (machine, kind) = match &shared.gate {
         Some(Gate { trigger, .. }) => (
             quote!(GatedMachine),
-            quote! {
+            template! {
+                [runtime, trigger]
                 impl #runtime::GatedPolicy for ThisPolicy {
                     #[inline]
                     fn trigger(action: Action) -> ::core::option::Option<Trigger> {
@@ -40,7 +42,8 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
     };
     let (machine_doc, contract) = (docs::machine(shared.source, compiled), shared.contract());
     let start = &enums.states.variants[chart.start().index()];
-    let mut items = quote! {
+    let mut items = template! {
+        [machine_doc, runtime, machine, rule, contract, start, kind]
         #[doc = #machine_doc]
         pub type Machine = #runtime::#machine<ThisPolicy>;
 
@@ -57,7 +60,7 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
 
         #kind
     };
-    items.extend([
+    items.append_all([
         enums.emit(chart, input),
         enums.state_methods(chart, runtime),
         enums.transitions(runtime),
@@ -79,14 +82,13 @@ impl Enums<'_> {
             (quote!(::core::option::Option), quote!(::core::primitive::bool), self.states.index_of(&quote!(self)));
         let accepting = table::bits(chart.states().map(|state| chart.is_accepting(state)));
         let finals = table::bits(chart.states().map(|state| chart.is_final(state)));
-        let carried: Vec<u8> = chart
-            .states()
-            .flat_map(|state| {
-                chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes().into_iter().take(2)
-            })
-            .gather();
+        let mut carried = Vec::new();
+        for state in chart.states() {
+            carried.extend_from_slice(&chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes()[..2]);
+        }
         let carried = Literal::byte_string(&carried);
-        quote! {
+        template! {
+            [option, runtime, carried, index, bool, accepting, finals]
             impl State {
                 /// The state after `event`, or `None` if this one refuses it.
                 #[must_use]
@@ -150,7 +152,8 @@ impl Enums<'_> {
     fn transitions(&self, runtime: &TokenStream) -> TokenStream {
         let option = quote!(::core::option::Option);
         let (state, event) = (self.states.index_of(&quote!(state)), self.events.index_of(&quote!(event)));
-        quote! {
+        template! {
+            [option, runtime, state, event]
             /// The type of `TRANSITIONS`. Its layout is private, and may change.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct Transitions(());
@@ -175,10 +178,13 @@ impl Enums<'_> {
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
         let (table, refusals, start) =
             (table::items(chart, &self.actions.variants, runtime), rules::refusals(compiled), chart.start().index());
-        let (pending, messages) =
-            (rules::pending(compiled), rules::messages(compiled.rules.iter().map(policy_compiler::Rule::message)));
+        let (pending, messages) = (
+            rules::pending(compiled),
+            rules::messages(&compiled.rules.iter().map(policy_compiler::Rule::message).gather::<Vec<_>>()),
+        );
         let hosts = table::bits(chart.events().map(|event| chart.is_hosts(event)));
-        quote! {
+        template! {
+            [runtime, cursor, start, refusals, pending, messages, hosts, migrations, table]
             impl #runtime::__private::Tables for ThisPolicy {
                 type Cursor = #cursor;
                 const START_CURSOR: #cursor = <Self as #runtime::__private::Tables>::TABLE.cursor_of(#start) as #cursor;

@@ -22,6 +22,7 @@ mod strings;
 mod symbols;
 mod system;
 mod table;
+mod template;
 mod tokens;
 mod types;
 

@@ -156,15 +156,17 @@ fn upper_camel_case(name: &str) -> String {
         }
         out.extend(first.to_uppercase());
         if word.contains(char::is_lowercase) {
-            out.extend(chars);
+            out.push_str(chars.as_str());
         } else {
-            out.extend(chars.flat_map(char::to_lowercase));
+            for c in chars {
+                out.extend(c.to_lowercase());
+            }
         }
     }
     out.retain(is_xid_continue);
     match out.as_str() {
         "" if name.is_empty() => "Empty".to_owned(),
-        "" => name.chars().flat_map(|c| ["U".to_owned(), format!("{:04X}", u32::from(c))]).collect(),
+        "" => name.chars().map(|c| format!("U{:04X}", u32::from(c))).gather(),
         "Self" | "ALL" => out + "_",
         _ if out.starts_with(is_xid_start) => out,
         _ => format!("_{out}"),

@@ -2,7 +2,7 @@
 
 use policy_compiler::{Certificate, Compiled, Fingerprint, compile};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::Result;
 
 use crate::files::Loaded;
@@ -10,13 +10,16 @@ use crate::input::Input;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::check_derives;
+use crate::template::template;
 use crate::{docs, flat, handlers, statechart, stored, system};
 
 pub(crate) fn expand(input: &Input) -> Result<TokenStream> {
     let text = Loaded::text(&input.text)?;
     let compiled = compile(&text.source, &input.options).map_err(|rejection| {
         let mut all = text.error(rejection.first());
-        all.extend(rejection.errors().skip(1).map(|error| text.error(error)));
+        for error in rejection.errors().skip(1) {
+            all.combine(text.error(error));
+        }
         all
     })?;
     let fingerprint = compiled.chart.fingerprint();
@@ -29,16 +32,20 @@ pub(crate) fn expand(input: &Input) -> Result<TokenStream> {
         (_, Some(rules)) => system::items(&shared, rules, &mut naming)?,
         _ => flat::items(&shared, &mut naming)?,
     };
-    items.extend(input.handlers.as_ref().map(|wishes| handlers::items(&shared, wishes, &mut naming)).transpose()?);
+    if let Some(wishes) = &input.handlers {
+        items.extend(handlers::items(&shared, wishes, &mut naming)?);
+    }
     naming.finish()?;
-    items.extend([
+    items.append_all([
         shared.items(),
         constants(&compiled, fingerprint, &input.runtime),
         lock_files,
         check_derives(input, &compiled.options)?,
     ]);
-    items.extend(compiled.warnings.iter().map(|warning| text.warning(warning)));
-    items.extend([text.dependency, input.dependencies.clone()]);
+    for warning in &compiled.warnings {
+        items.extend(text.warning(warning));
+    }
+    items.append_all([text.dependency, input.dependencies.clone()]);
     Ok(items)
 }
 
@@ -57,13 +64,15 @@ fn constants(compiled: &Compiled, fingerprint: Fingerprint, runtime: &TokenStrea
     let certificate_doc = docs::certificate(compiled);
     let fingerprint_doc = format!("The SHA-256 of this policy's lock file: `{fingerprint}`.");
     let bytes = Literal::byte_string(fingerprint.as_bytes());
-    quote! {
+    template! {
+        [certificate_doc, runtime, star_height, nfa_states, dfa_states, max_star_height, max_nfa_states,
+         max_dfa_states, progress, assertions = quote!(#(#assertions),*), fingerprint_doc, bytes]
         #[doc = #certificate_doc]
         pub const CERTIFICATE: #runtime::Certificate = #runtime::__private::certificate(
             [#star_height, #nfa_states, #dfa_states],
             [#max_star_height, #max_nfa_states, #max_dfa_states],
             #progress,
-            &[#(#assertions),*],
+            &[#assertions],
         );
 
         #[doc = #fingerprint_doc]

@@ -1,6 +1,6 @@
 //! Emits what a policy made of rules adds: `Rule`, and an enum for each chart rule's states.
 
-use policy_compiler::{Compiled, Gather};
+use policy_compiler::{Compiled, Gather, List};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
@@ -10,6 +10,7 @@ use crate::docs::code;
 use crate::input::Input;
 use crate::naming::Naming;
 use crate::symbols::Enum;
+use crate::template::template;
 
 /// The items, and the type of the policy's rules.
 pub(crate) fn emit(compiled: &Compiled, input: &Input, naming: &mut Naming<'_>) -> Result<(TokenStream, TokenStream)> {
@@ -29,13 +30,14 @@ pub(crate) fn emit(compiled: &Compiled, input: &Input, naming: &mut Naming<'_>) 
         items.extend(states.emit(input, &format!("The states of the rule {}, by name.", code(rule.name()))));
         let (ident, first) = (&states.ident, &states.variants[0]);
         let own = compiled.chart.states().map(|state| &states.variants[rule.state_index(state)]);
-        items.extend(quote! {
+        items.extend(template! {
+            [ident, runtime, own = quote!(#(Self::#own),*), first]
             impl #ident {
                 /// The state that this rule is in while the policy is in `state`.
                 #[must_use]
                 #[inline]
                 pub const fn of(state: State) -> Self {
-                    #runtime::__private::get_or(&[#(Self::#own),*], state as ::core::primitive::usize, Self::#first)
+                    #runtime::__private::get_or(&[#own], state as ::core::primitive::usize, Self::#first)
                 }
             }
         });
@@ -46,27 +48,36 @@ pub(crate) fn emit(compiled: &Compiled, input: &Input, naming: &mut Naming<'_>) 
 /// For each state, event and rule, whether the rule refuses.
 pub(crate) fn refusals(compiled: &Compiled) -> proc_macro2::Literal {
     let Compiled { chart, rules, .. } = compiled;
-    let states = chart.states().take(if rules.is_empty() { 0 } else { usize::MAX });
-    let cells = states.flat_map(|state| chart.events().map(move |event| (state, event)));
-    crate::table::bits(cells.flat_map(|(state, event)| rules.iter().map(move |rule| rule.refuses(state, event))))
+    let mut refuses = Vec::new();
+    for state in chart.states().take(if rules.is_empty() { 0 } else { usize::MAX }) {
+        for event in chart.events() {
+            refuses.add_all(rules.iter().map(|rule| rule.refuses(state, event)));
+        }
+    }
+    crate::table::bits(refuses.iter().copied())
 }
 
 /// For each state and rule, whether the rule is an open obligation.
 pub(crate) fn pending(Compiled { chart, rules, .. }: &Compiled) -> proc_macro2::Literal {
-    crate::table::bits(chart.states().flat_map(|state| rules.iter().map(move |rule| rule.is_pending(state))))
+    let mut pending = Vec::new();
+    for state in chart.states() {
+        pending.add_all(rules.iter().map(|rule| rule.is_pending(state)));
+    }
+    crate::table::bits(pending.iter().copied())
 }
 
 /// An expression for `MESSAGES`.
-pub(crate) fn messages<'a>(messages: impl Iterator<Item = Option<&'a str>> + Clone) -> TokenStream {
-    let any = messages.clone().any(|message| message.is_some());
+pub(crate) fn messages(messages: &[Option<&str>]) -> TokenStream {
+    let messages = if messages.iter().any(Option::is_some) { messages } else { &[] };
     let option = |message: Option<&str>| message.map_or(quote!(None), |text| quote!(Some(#text)));
-    let messages = messages.filter(|_| any).map(option);
+    let messages = messages.iter().copied().map(option);
     quote!(&[#(::core::option::Option::#messages),*])
 }
 
 /// `owner` is the private trait that has `MESSAGES`.
 pub(crate) fn message_method(runtime: &TokenStream, owner: &TokenStream) -> TokenStream {
-    quote! {
+    template! {
+        [runtime, owner]
         impl Rule {
             /// What to tell whoever this rule refuses.
             #[must_use]

@@ -10,6 +10,7 @@ use crate::input::Input;
 use crate::naming::Naming;
 use crate::stored::Migrations;
 use crate::symbols::Enum;
+use crate::template::template;
 
 pub(crate) struct Shared<'a> {
     pub(crate) input: &'a Input,
@@ -46,7 +47,8 @@ impl<'a> Shared<'a> {
         let events = self.events.emit(self.input, "The events that the policy names.");
         let actions = self.actions.emit(self.input, "The actions that the policy names.");
         let contract = self.gate.map(|gate| gate.items);
-        quote! {
+        template! {
+            [events, actions, contract]
             /// This policy as a type, for code that is generic over policies.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]

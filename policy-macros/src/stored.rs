@@ -65,7 +65,9 @@ pub(crate) fn check(compiled: &Compiled, fingerprint: Fingerprint, input: &Input
             (quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] }), mapping.warnings)
         };
         migrations.push(migration);
-        items.extend(warnings.iter().map(|warning| lock.warning(warning)));
+        for warning in &warnings {
+            items.extend(lock.warning(warning));
+        }
         items.extend(lock.dependency);
     }
     Ok((items, Migrations { list: quote!(&[#(#migrations),*]), longest }))

@@ -10,6 +10,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, Lit, LitStr, Result, Token};
 
 use crate::paths::Path;
+use crate::template::template;
 
 pub(crate) struct Evaluated {
     pub(crate) value: LitStr,
@@ -39,7 +40,7 @@ pub(crate) fn evaluate(stream: ParseStream<'_>) -> Result<Evaluated> {
         "include_str" if is_built_in => included(&name, &each(&arguments, string)?)?,
         _ => return Err(Error::new(name.span(), format!("`{name}!` cannot be expanded here\n{HELP}"))),
     };
-    let dependency = quote!(const _: &::core::primitive::str = #tokens #bang #arguments;);
+    let dependency = template!([tokens, bang, arguments] const _: &::core::primitive::str = #tokens #bang #arguments;);
     Ok(Evaluated { value: LitStr::new(&value, name.span()), file, dependency })
 }
 

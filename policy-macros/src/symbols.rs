@@ -1,7 +1,7 @@
 //! Emits an enum of names.
 
 use policy_compiler::sorted::Set;
-use policy_compiler::{Gather, Options, Severity, Source, derived_serde};
+use policy_compiler::{Gather, List, Options, Severity, Source, derived_serde};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
 use syn::Ident;
@@ -11,6 +11,7 @@ use crate::docs::code;
 use crate::input::Input;
 use crate::paths::Path;
 use crate::report;
+use crate::template::template;
 
 /// Up to this many names a `match` finds one faster than a hash does, and in less flash.
 const MOST_MATCHED: usize = 32;
@@ -78,26 +79,31 @@ impl<'a> Enum<'a> {
         let renames = names.iter().map(|name| derives_serde.then(|| quote!(#[serde(rename = #name)])));
         let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
-        quote! {
+        template! {
+            [doc, derives = quote!(#(#derives),*), attributes, ident,
+             declared = quote!(#(#[doc = #docs] #renames #variants,)*), count,
+             all = quote!(#(#ident::#variants),*), str, runtime, names = quote!(#(#names),*), index, option,
+             lookup, spellings = quote!(#(#spellings),*), what,
+             optional = quote!(#(#runtime::__private::#optional!(#ident);)*)]
             #[doc = #doc]
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
-            #[derive(#(#derives),*)]
+            #[derive(#derives)]
             #attributes
             pub enum #ident {
-                #(#[doc = #docs] #renames #variants,)*
+                #declared
             }
 
             impl #ident {
                 /// Every value, in order.
                 // Not `Self::`, which rustc resolves by searching the variants.
-                pub const ALL: [Self; #count] = [#(#ident::#variants),*];
+                pub const ALL: [Self; #count] = [#all];
 
                 /// The name as it was written.
                 #[must_use]
                 #[inline]
                 pub const fn name(self) -> &'static #str {
-                    #runtime::__private::get_or(const { &[#(#names),*] }, #index, "")
+                    #runtime::__private::get_or(const { &[#names] }, #index, "")
                 }
 
                 /// The value of exactly that name.
@@ -134,7 +140,7 @@ impl<'a> Enum<'a> {
                 #[inline]
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     let index = #runtime::Symbol::index(*self);
-                    f.write_str(#runtime::__private::get_or(const { &[#(#spellings),*] }, index, ""))
+                    f.write_str(#runtime::__private::get_or(const { &[#spellings] }, index, ""))
                 }
             }
 
@@ -154,25 +160,29 @@ impl<'a> Enum<'a> {
                 }
             }
 
-            #(#runtime::__private::#optional!(#ident);)*
+            #optional
         }
     }
 
     /// The derives that the call adds to this enum, each once, and its other attributes.
     fn attributes<'i>(&self, input: &'i Input) -> (Vec<&'i Path>, TokenStream) {
-        let own = || input.attributes.iter().filter(|attributes| attributes.target == self.ident);
+        let (mut derives, mut others): (Vec<&Path>, _) = (input.derives.iter().gather(), TokenStream::new());
+        for own in input.attributes.iter().filter(|attributes| attributes.target == self.ident) {
+            derives.add_all(&own.derives);
+            others.extend(own.others.clone());
+        }
         let mut seen = Set::new();
         let is_new = |path: &&Path| !DERIVED.iter().any(|it| path.last == it) && seen.insert(path.tokens.to_string());
-        let derives = input.derives.iter().chain(own().flat_map(|it| &it.derives)).filter(is_new).gather();
-        (derives, own().map(|it| it.others.clone()).collect())
+        (derives.iter().copied().filter(is_new).gather(), others)
     }
 
     fn lookup(&self, runtime: &TokenStream) -> TokenStream {
         let Self { names, variants, .. } = self;
         if names.len() <= MOST_MATCHED {
-            return quote! {
+            return template! {
+                [arms = quote!(#(#names => ::core::option::Option::Some(Self::#variants),)*)]
                 match name {
-                    #(#names => ::core::option::Option::Some(Self::#variants),)*
+                    #arms
                     _ => ::core::option::Option::None,
                 }
             };
@@ -186,8 +196,11 @@ impl<'a> Enum<'a> {
 
 /// The warning for a call that derives serde's traits. One covers all of its enums.
 pub(crate) fn check_derives(input: &Input, options: &Options) -> syn::Result<TokenStream> {
-    let mut derives = input.derives.iter().chain(input.attributes.iter().flat_map(|it| &it.derives));
-    let Some(Path { last: derive, .. }) = derives.find(|path| is_serde(path)) else { return Ok(quote!()) };
+    let mut derives: Vec<&Path> = input.derives.iter().gather();
+    for attributes in &input.attributes {
+        derives.add_all(&attributes.derives);
+    }
+    let Some(Path { last: derive, .. }) = derives.iter().find(|path| is_serde(path)) else { return Ok(quote!()) };
     let Some(found) = derived_serde(options) else { return Ok(quote!()) };
     let text = found.render(&Source::new(""));
     match found.severity() {

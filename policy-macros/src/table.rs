@@ -1,8 +1,10 @@
 //! Encodes a chart's table. `private/table.rs` of policy-core reads it, and describes the layouts.
 
-use policy_compiler::{ActionId, Chart, Gather};
+use policy_compiler::{ActionId, Chart, Gather, List};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
+
+use crate::template::template;
 
 /// With shifts an event takes up to 72 bytes, and past this many the rows crowd a 32 KiB cache.
 const MOST_SHIFTED_EVENTS: usize = 256;
@@ -46,7 +48,8 @@ pub(crate) fn items(chart: &Chart, actions: &[Ident], runtime: &TokenStream) -> 
         _ => (quote!(None), 256),
     };
     let reply = reply(actions, events, places.max(outcomes), runtime);
-    quote! {
+    template! {
+        [runtime, states, packed, shifts, reply]
         const TABLE: #runtime::__private::Table = #runtime::__private::Table {
             states: #states,
             cells: #runtime::__private::Cells::#packed,
@@ -62,8 +65,10 @@ fn reply(actions: &[Ident], events: usize, places: usize, runtime: &TokenStream)
         (quote!(#runtime::__private), quote!(::core::result::Result), quote!(::core::option::Option));
     let (outcomes, no_action) = (0..actions.len(), actions.len());
     // A narrow target evaluates the table too. Its places are the outcomes, and the others may not fit in 16 bits.
-    let len = quote!({ if #private::IS_WIDE { #places } else { #no_action + 2 } });
-    quote! {
+    let len = template!([private, places, no_action] { if #private::IS_WIDE { #places } else { #no_action + 2 } });
+    template! {
+        [private, len, events, result,
+         arms = quote!(#(#outcomes => #result::Ok(#option::Some(Action::#actions)),)*), no_action, option]
         #[inline]
         fn reply(place: ::core::primitive::usize) -> #private::Reply<Action> {
             if #private::IS_WIDE {
@@ -71,7 +76,7 @@ fn reply(actions: &[Ident], events: usize, places: usize, runtime: &TokenStream)
                 return #private::get_or(replies, place, #result::Err(()));
             }
             match place {
-                #(#outcomes => #result::Ok(#option::Some(Action::#actions)),)*
+                #arms
                 #no_action => #result::Ok(#option::None),
                 _ => #result::Err(()),
             }
@@ -84,17 +89,20 @@ fn packed(cells: &[Cell], states: usize, widest: usize, runtime: &TokenStream) -
     let mut bytes = Vec::new();
     match widest {
         ..=16 => {
-            bytes.extend(cells.iter().map(|cell| (cell.outcome << 4 | cell.next).to_le_bytes()[0]));
+            bytes.add_all(cells.iter().map(|cell| (cell.outcome << 4 | cell.next).to_le_bytes()[0]));
             let bytes = Literal::byte_string(&bytes);
             quote!(Nibbles(#bytes))
         }
         17..=256 => {
             for row in cells.chunks(states) {
-                bytes.extend(row.iter().map(|cell| cell.next.to_le_bytes()[0]));
-                bytes.extend(row.iter().map(|cell| cell.outcome.to_le_bytes()[0]));
+                bytes.add_all(row.iter().map(|cell| cell.next.to_le_bytes()[0]));
+                bytes.add_all(row.iter().map(|cell| cell.outcome.to_le_bytes()[0]));
             }
             let (len, bytes) = (bytes.len(), Literal::byte_string(&bytes));
-            quote!(Bytes(&#runtime::__private::padded::<{ #runtime::__private::padded_len(#len, #states) }>(#bytes)))
+            template! {
+                [runtime, len, states, bytes]
+                Bytes(&#runtime::__private::padded::<{ #runtime::__private::padded_len(#len, #states) }>(#bytes))
+            }
         }
         _ => {
             for cell in cells {
@@ -115,7 +123,13 @@ fn words(cells: &[Cell], states: usize, bits: usize, cursor_step: usize) -> Toke
 
 /// A byte string that policy-core's `bit` reads.
 pub(crate) fn bits(flags: impl Iterator<Item = bool>) -> Literal {
-    let flags: Vec<bool> = flags.gather();
-    let byte = |flags: &[bool]| flags.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag));
-    Literal::byte_string(&flags.chunks(8).map(byte).gather::<Vec<u8>>())
+    packed_bits(&flags.gather::<Vec<bool>>())
+}
+
+fn packed_bits(flags: &[bool]) -> Literal {
+    let mut bytes = vec![0; flags.len().div_ceil(8)];
+    for (at, &flag) in flags.iter().enumerate() {
+        bytes[at / 8] |= u8::from(flag) << (at % 8);
+    }
+    Literal::byte_string(&bytes)
 }

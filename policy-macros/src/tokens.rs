@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use policy_compiler::text::quoted;
-use policy_compiler::{Diagnostic, Gather, Source};
+use policy_compiler::{Diagnostic, Gather, List, Source};
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Error, LitStr, Result};
@@ -43,7 +43,8 @@ impl Tokens {
     fn ends(&self, range: &Range<usize>) -> [Span; 2] {
         let first = self.spans.partition_point(|(it, _)| it.end <= range.start).min(self.spans.len().saturating_sub(1));
         let last = self.spans.partition_point(|(it, _)| it.start < range.end).saturating_sub(1).max(first);
-        [first, last].map(|at| self.spans.get(at).map_or(self.whole, |&(_, span)| span))
+        let span = |at: usize| self.spans.get(at).map_or(self.whole, |&(_, span)| span);
+        [span(first), span(last)]
     }
 
     pub(crate) fn extent(&self, diagnostic: &Diagnostic) -> [Span; 2] {
@@ -67,7 +68,7 @@ impl Tokens {
             let place_name = if at == 0 { "here".to_owned() } else { format!("line {line}") };
             let colon = if place.label.is_empty() { "" } else { ": " };
             let excerpt = quoted(&words.gather::<Vec<&str>>().join(" "));
-            notes.extend(["\nnote: ", &place_name, ", ", &excerpt, colon, &place.label]);
+            notes.add_all(["\nnote: ", &place_name, ", ", &excerpt, colon, &place.label]);
         }
         format!("{cause}{notes}{rest}")
     }
@@ -75,7 +76,7 @@ impl Tokens {
 
 /// An error whose carets run from one span to the other.
 pub(crate) fn error_over([first, last]: [Span; 2], message: String) -> Error {
-    let [first, last] = [first, last].map(|span| Ident::new("_", span));
+    let (first, last) = (Ident::new("_", first), Ident::new("_", last));
     Error::new_spanned(quote!(#first #last), message)
 }
 

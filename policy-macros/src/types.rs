@@ -1,8 +1,8 @@
 //! Rust types as plain tokens, since syn is built without its syntax tree.
 
-use policy_compiler::Gather;
+use policy_compiler::{Gather, List};
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::parse::ParseStream;
 use syn::{Error, Result};
 
@@ -26,7 +26,7 @@ pub(crate) fn parse(stream: ParseStream<'_>) -> Result<TokenStream> {
         }
         match token {
             // What a `macro_rules!` passes on as a `ty`.
-            TokenTree::Group(group) if group.delimiter() == Delimiter::None => tokens.extend(group.stream()),
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => tokens.add_all(group.stream()),
             token => tokens.push(token),
         }
     }
@@ -35,7 +35,7 @@ pub(crate) fn parse(stream: ParseStream<'_>) -> Result<TokenStream> {
         *last = proc_macro2::Punct::new(last.as_char(), Spacing::Alone);
         last.set_span(span);
     }
-    if tokens.is_empty() { Err(stream.error("expected a type")) } else { Ok(tokens.into_iter().collect()) }
+    if tokens.is_empty() { Err(stream.error("expected a type")) } else { Ok(quote!(#(#tokens)*)) }
 }
 
 /// With `lifetime` for each lifetime but `'static`, written or elided, and whether there was one. Those
@@ -52,16 +52,16 @@ pub(crate) fn with_lifetime(kind: &TokenStream, lifetime: &TokenStream) -> (Toke
             out.extend(quote!(& #lifetime));
             borrows = true;
         } else if ["fn", "Fn", "FnMut", "FnOnce", "for"].iter().any(|word| is_word(Some(token), word)) {
-            out.extend(tokens[at - 1..].iter().cloned());
+            out.append_all(&tokens[at - 1..]);
             break;
         } else if let TokenTree::Group(group) = token {
             let (inside, inside_borrows) = with_lifetime(&group.stream(), lifetime);
             let mut replaced = Group::new(group.delimiter(), inside);
             replaced.set_span(group.span());
-            out.extend([TokenTree::Group(replaced)]);
+            out.append(replaced);
             borrows |= inside_borrows;
         } else {
-            out.extend([token.clone()]);
+            out.append(token.clone());
         }
     }
     (out, borrows)
@@ -89,5 +89,6 @@ pub(crate) fn lent(kind: &TokenStream) -> Result<TokenStream> {
 
 /// An enum's path without its generic arguments, for patterns.
 pub(crate) fn path(kind: &TokenStream) -> TokenStream {
-    kind.clone().into_iter().take_while(|token| !is(Some(token), '<')).collect()
+    let tokens = kind.clone().into_iter().take_while(|token| !is(Some(token), '<'));
+    quote!(#(#tokens)*)
 }

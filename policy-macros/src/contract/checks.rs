@@ -1,12 +1,14 @@
 //! The body of `check`: statements that set one bit of `marks` for each violated clause, then one
 //! for each message to log.
 
-use policy_compiler::Gather;
 use policy_compiler::contract::{ClauseKind, Contract, Contracts, LogOn, Mode, Trigger};
+use policy_compiler::{Gather, List};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::conditions::Conditions;
+
+use crate::template::template;
 
 pub(super) struct Checks {
     /// The statements for each trigger.
@@ -57,9 +59,12 @@ impl Checks {
             let (bit, text) = (self.clauses.len(), &clause.text);
             self.blocking[bit / 32] |= u32::from(contract.mode == Mode::Enforced) << (bit % 32);
             let source = clause.source.as_ref().map_or(quote!(#option::None), |tag| quote!(#option::Some(#tag)));
-            self.clauses.push(quote!(#runtime::__private::violation(#name, #text, #source, #runtime::Mode::#mode)));
+            self.clauses.push(template! {
+                [runtime, name, text, source, mode]
+                #runtime::__private::violation(#name, #text, #source, #runtime::Mode::#mode)
+            });
         }
-        self.logs.extend(contract.logs.iter().map(|log| log.message.to_token_stream()));
+        self.logs.add_all(contract.logs.iter().map(|log| log.message.to_token_stream()));
     }
 }
 
@@ -72,7 +77,7 @@ fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mu
         let not = (clause.kind == ClauseKind::Ensure).then(|| quote!(!));
         let mark = mark(&[bit], &quote!(broken));
         // With `||` LLVM branches on the comparison after a test for NaN, and facts are hard to predict.
-        clauses.extend(quote!({
+        clauses.extend(template!([has_nan, not, holds, mark] {
             let broken = undecided | #has_nan | (applies && #not #holds);
             #mark
         }));
@@ -84,7 +89,7 @@ fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mu
     let on_action = mark(&logs(LogOn::Action(trigger.action.clone())), &quote!(applies));
     let violation_logs = logs(LogOn::Violation);
     let on_violation = (!bits.is_empty() && !violation_logs.is_empty()).then(|| {
-        let (words, masks): (Vec<usize>, Vec<u32>) = masks(&bits).unzip();
+        let (words, masks): (Vec<usize>, Vec<u32>) = masks(&bits).gather();
         let mark = mark(&violation_logs, &quote!(violated != 0));
         quote! {
             let mut violated = 0;
@@ -92,7 +97,7 @@ fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mu
             #mark
         }
     });
-    quote!({
+    template!([undecided, applies, clauses, on_action, on_violation] {
         let undecided = #undecided;
         let applies = undecided || #applies;
         #clauses
@@ -104,7 +109,8 @@ fn ask(contract: &Contract, trigger: &Trigger, first: FirstBits, conditions: &mu
 
 /// Sets `bits` if `condition` holds.
 fn mark(bits: &[usize], condition: &TokenStream) -> TokenStream {
-    masks(bits).map(|(word, mask)| quote!(marks[#word] |= if #condition { #mask } else { 0 };)).collect()
+    let (words, masks): (Vec<usize>, Vec<u32>) = masks(bits).gather();
+    quote!(#(marks[#words] |= if #condition { #masks } else { 0 };)*)
 }
 
 /// Ascending bits as words of `marks`, each with its mask.

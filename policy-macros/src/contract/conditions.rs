@@ -1,10 +1,12 @@
 //! Conditions as Rust expressions, each safe to use as an operand.
 
-use policy_compiler::Gather;
 use policy_compiler::contract::{Comparison, Condition, Contracts, Operand, Type, Value};
 use policy_compiler::sorted::{Map, Set};
+use policy_compiler::{Gather, List};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+
+use crate::template::template;
 
 /// Every integer up to this size is an `f64` exactly.
 const EXACT_IN_FLOAT: u64 = 1 << 53;
@@ -48,10 +50,10 @@ impl<'a> Conditions<'a> {
 
     /// Whether a float field that the condition mentions is NaN.
     pub(super) fn has_nan(&self, condition: Option<&Condition>) -> TokenStream {
-        let (mut floats, mut pending) = (Set::new(), Vec::from_iter(condition));
+        let (mut floats, mut pending): (_, Vec<_>) = (Set::new(), condition.into_iter().gather());
         while let Some(condition) = pending.pop() {
             match condition {
-                Condition::All(parts) | Condition::Any(parts) => pending.extend(parts),
+                Condition::All(parts) | Condition::Any(parts) => pending.add_all(parts),
                 Condition::Compare(left, _, right) => {
                     for operand in [left, right] {
                         if let (Operand::Field(field), Type::Float) = (operand, self.kind(operand)) {
@@ -68,8 +70,8 @@ impl<'a> Conditions<'a> {
     fn compare(&mut self, left: &Operand, comparison: Comparison, right: &Operand) -> TokenStream {
         // Clippy objects to `==` on floats even in generated code, and a host may forbid an `allow`.
         let test = |a: TokenStream, b: TokenStream| match comparison {
-            Comparison::Eq => quote!(::core::cmp::PartialEq::eq(&#a, &#b)),
-            Comparison::Ne => quote!(::core::cmp::PartialEq::ne(&#a, &#b)),
+            Comparison::Eq => template!([a, b] ::core::cmp::PartialEq::eq(&#a, &#b)),
+            Comparison::Ne => template!([a, b] ::core::cmp::PartialEq::ne(&#a, &#b)),
             Comparison::Lt => quote!((#a < #b)),
             Comparison::Le => quote!((#a <= #b)),
             Comparison::Gt => quote!((#a > #b)),
@@ -83,8 +85,8 @@ impl<'a> Conditions<'a> {
         match (self.kind(left), self.kind(right)) {
             (Type::Int, Type::Float) if is_exact(left) => test(quote!((#a as #f64)), b),
             (Type::Float, Type::Int) if is_exact(right) => test(a, quote!((#b as #f64))),
-            (Type::Int, Type::Float) => test(quote!(#runtime::__private::order(#a, #b)), equal),
-            (Type::Float, Type::Int) => test(equal, quote!(#runtime::__private::order(#b, #a))),
+            (Type::Int, Type::Float) => test(template!([runtime, a, b] #runtime::__private::order(#a, #b)), equal),
+            (Type::Float, Type::Int) => test(equal, template!([runtime, b, a] #runtime::__private::order(#b, #a))),
             _ => test(a, b),
         }
     }

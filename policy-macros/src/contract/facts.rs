@@ -1,7 +1,7 @@
 //! The structs that hold a contract's facts.
 
-use policy_compiler::Gather;
 use policy_compiler::contract::{Contracts, Field, Type};
+use policy_compiler::{Gather, List};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -9,6 +9,7 @@ use syn::{Ident, Result};
 
 use crate::docs::code;
 use crate::naming::{Naming, field_for};
+use crate::template::template;
 
 pub(super) struct Facts {
     pub(super) items: TokenStream,
@@ -54,7 +55,7 @@ impl Facts {
             let lifetime = borrows.then(|| quote!(<'a>));
             top.push(Member { name, ident, kind: quote!(entities::#type_name #lifetime), borrows });
         }
-        top.extend(members_of(None, &quote!(facts), naming));
+        top.add_all(members_of(None, &quote!(facts), naming));
         let ident = Ident::new("Facts", proc_macro2::Span::call_site());
         let (facts, borrows) = structure(&ident, "Everything that the contracts may ask about.", &top, naming)?;
         let items = quote! {
@@ -90,11 +91,12 @@ fn structure(ident: &Ident, doc: &str, members: &[Member<'_>], naming: &Naming<'
     let lifetime = borrows.then(|| quote!(<'a>));
     let (docs, kinds) =
         (names.iter().map(|name| format!("The value of {}.", code(name))), members.iter().map(|it| &it.kind));
-    let item = quote! {
+    let item = template! {
+        [doc, ident, lifetime, fields = quote!(#(#[doc = #docs] pub #idents: #kinds,)*)]
         #[doc = #doc]
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
         pub struct #ident #lifetime {
-            #(#[doc = #docs] pub #idents: #kinds,)*
+            #fields
         }
     };
     Ok((item, borrows))

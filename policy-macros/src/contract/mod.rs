@@ -18,6 +18,7 @@ use crate::files::Loaded;
 use crate::input::Input;
 use crate::naming::Naming;
 use crate::symbols::{Enum, check_derives};
+use crate::template::template;
 
 pub(crate) fn expand(input: &Input) -> Result<TokenStream> {
     let text = Loaded::text(&input.text)?;
@@ -25,7 +26,8 @@ pub(crate) fn expand(input: &Input) -> Result<TokenStream> {
     let mut naming = Naming::new(input, text.span)?;
     let (mut items, _) = emit(&contracts, text, input, &mut naming)?;
     naming.finish()?;
-    items.extend([check_derives(input, &input.options)?, input.dependencies.clone()]);
+    items.extend(check_derives(input, &input.options)?);
+    items.extend(input.dependencies.clone());
     Ok(items)
 }
 
@@ -46,9 +48,10 @@ pub(crate) fn gate(path: &LitStr, actions: &Enum<'_>, input: &Input, naming: &mu
     // One name always gives one variant.
     let variants = &triggers.variants;
     let unlisted = (variants.len() < names.len()).then(|| quote!(_ => ::core::option::Option::None));
-    let trigger = quote! {
+    let trigger = template! {
+        [arms = quote!(#(Action::#variants => ::core::option::Option::Some(Trigger::#variants),)*), unlisted]
         match action {
-            #(Action::#variants => ::core::option::Option::Some(Trigger::#variants),)*
+            #arms
             #unlisted
         }
     };
@@ -73,7 +76,14 @@ fn emit<'a>(
         if facts.borrows { (quote!(Facts<'a>), quote!(Facts<'_>)) } else { (quote!(Facts), quote!(Facts)) };
     let doc = format!("Asks every contract about an action.\n\n{}", docs::block(text.source.text()));
     let dependency = text.dependency;
-    let items = quote! {
+    let arms = quote!(#(Trigger::#variants => {
+        let mut marks = [0; #words];
+        #arms
+        #runtime::__private::outcome(marks)
+    })*);
+    let items = template! {
+        [trigger_items, fact_items, runtime, doc, elided, texts, words, blocking = quote!(#(#blocking),*),
+         clauses = quote!(#(#clauses),*), logs = quote!(#(#logs),*), fact_type, arms, dependency]
         #trigger_items
         #fact_items
 
@@ -96,9 +106,9 @@ fn emit<'a>(
 
             impl #runtime::__private::Clauses for ThisContract {
                 type Marks = [::core::primitive::u32; #words];
-                const BLOCKING: Self::Marks = [#(#blocking),*];
-                const CLAUSES: &'static [#runtime::Violation] = &[#(#clauses),*];
-                const LOGS: &'static [&'static ::core::primitive::str] = &[#(#logs),*];
+                const BLOCKING: Self::Marks = [#blocking];
+                const CLAUSES: &'static [#runtime::Violation] = &[#clauses];
+                const LOGS: &'static [&'static ::core::primitive::str] = &[#logs];
             }
 
             impl #runtime::Contract for ThisContract {
@@ -108,11 +118,7 @@ fn emit<'a>(
                 #[inline]
                 fn check(trigger: Trigger, facts: &Self::Facts<'_>) -> Outcome {
                     match trigger {
-                        #(Trigger::#variants => {
-                            let mut marks = [0; #words];
-                            #arms
-                            #runtime::__private::outcome(marks)
-                        })*
+                        #arms
                     }
                 }
             }

@@ -10,6 +10,7 @@ use super::{Emitter, Wishes, find_each};
 use crate::docs::code;
 use crate::naming::Naming;
 use crate::shared::Shared;
+use crate::template::template;
 use crate::types;
 
 /// A state that owns a value.
@@ -50,7 +51,7 @@ pub(super) fn owners(chart: &Chart, wishes: &Wishes, naming: &mut Naming<'_>) ->
             displaced: None,
         });
     }
-    let (names, fields): (Vec<&str>, Vec<Ident>) = owners.iter().map(|it| (&*it.name, it.field.clone())).unzip();
+    let (names, fields): (Vec<&str>, Vec<Ident>) = owners.iter().map(|it| (&*it.name, it.field.clone())).gather();
     naming.distinct("states", &names, &fields)?;
     Ok(owners)
 }
@@ -88,7 +89,7 @@ impl Emitter<'_> {
             return quote!();
         }
         let docs: Vec<String> = self.owners.iter().map(|it| format!("The value of {}.", code(&it.name))).gather();
-        let (fields, kinds): (Vec<_>, Vec<_>) = self.owners.iter().map(|it| (&it.field, &it.kind)).unzip();
+        let (fields, kinds): (Vec<_>, Vec<_>) = self.owners.iter().map(|it| (&it.field, &it.kind)).gather();
         quote! {
             /// The values that states own. Between steps, exactly the active states have one.
             #[derive(::core::default::Default)]
@@ -107,7 +108,7 @@ impl Emitter<'_> {
         if self.nested.is_some() {
             quote!(#machine.is_in(State::#variant))
         } else {
-            quote!((#machine.state() == State::#variant))
+            template!([machine, variant] (#machine.state() == State::#variant))
         }
     }
 
@@ -119,7 +120,13 @@ impl Emitter<'_> {
         let fields: Vec<&Ident> = self.owners.iter().map(|owner| &owner.field).gather();
         let active = self.owners.iter().map(|owner| self.is_active(owner, &quote!(self.machine)));
         let displaced = self.owners.iter().filter_map(|owner| owner.displaced.as_ref());
-        quote! {
+        let borrowed = quote!(#(#fields: self.data.#fields.as_mut()),*);
+        let drops = quote! {
+            #(self.#displaced = ::core::option::Option::None;)*
+            #(if self.data.#fields.is_some() && !#active { self.data.#fields = ::core::option::Option::None; })*
+        };
+        template! {
+            [borrowed, drops]
             /// The states' values.
             #[inline]
             pub const fn data(&self) -> &Data {
@@ -129,13 +136,12 @@ impl Emitter<'_> {
             /// The states' values, to change.
             #[inline]
             pub const fn data_mut(&mut self) -> DataMut<'_> {
-                DataMut { #(#fields: self.data.#fields.as_mut()),* }
+                DataMut { #borrowed }
             }
 
             #[inline]
             fn drop_left_values(&mut self) {
-                #(self.#displaced = ::core::option::Option::None;)*
-                #(if self.data.#fields.is_some() && !#active { self.data.#fields = ::core::option::Option::None; })*
+                #drops
             }
         }
     }

@@ -9,6 +9,7 @@ use syn::{Error, Result};
 use super::{Emitter, Wishes, find_each, when};
 use crate::docs::code;
 use crate::shared::Shared;
+use crate::template::template;
 use crate::types;
 
 pub(super) struct Inputs {
@@ -25,7 +26,7 @@ impl Inputs {
     pub(super) fn new(shared: &Shared<'_>, wishes: &Wishes) -> Result<Self> {
         let (chart, payloads) = (&shared.compiled.chart, &wishes.payloads);
         let spellings: Vec<String> =
-            payloads.iter().map(|(_, kind)| types::elided(kind).to_string().split_whitespace().collect()).gather();
+            payloads.iter().map(|(_, kind)| types::elided(kind).to_string().split_whitespace().gather()).gather();
         let mut kinds = vec![None; chart.events().len()];
         for (place, event) in find_each(payloads, "event", &shared.events.names)?.into_iter().enumerate() {
             let name = &payloads[place].0;
@@ -79,10 +80,11 @@ impl Emitter<'_> {
             quote!(#[doc = #doc] #variant #payload)
         });
         let event = self.event_of(&quote!(self));
-        quote! {
+        template! {
+            [lifetime, variants = quote!(#(#variants,)*), event]
             /// The events that a program sends, with their payloads.
             pub enum Input #lifetime {
-                #(#variants,)*
+                #variants
             }
 
             impl #lifetime Input #lifetime {
@@ -105,7 +107,7 @@ impl Emitter<'_> {
         let arms = self.sent_events().map(|event| {
             let variant = &self.shared.events.variants[event];
             let fields = if self.inputs.kinds[event].is_some() { quote!((_)) } else { quote!({ .. }) };
-            quote!(#path::#variant #fields => Event::#variant)
+            template!([path, variant, fields] #path::#variant #fields => Event::#variant)
         });
         quote!(match *#input { #(#arms,)* })
     }
@@ -125,6 +127,6 @@ impl Emitter<'_> {
             self.inputs.kinds[event.index()].is_some() || is_asked && !chart.is_timer(event)
         };
         let bits = crate::table::bits(chart.events().map(needs));
-        quote!(|event| #runtime::__private::bit(#bits, #runtime::Symbol::index(event)))
+        template!([runtime, bits] |event| #runtime::__private::bit(#bits, #runtime::Symbol::index(event)))
     }
 }

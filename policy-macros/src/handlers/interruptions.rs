@@ -7,6 +7,8 @@ use quote::quote;
 use super::tasks::dispatch;
 use super::{Emitter, when};
 
+use crate::template::template;
+
 impl Emitter<'_> {
     /// `carry_out`, which goes on from `self.progress`.
     pub(super) fn carry_out_interruptibly(&self) -> TokenStream {
@@ -23,11 +25,13 @@ impl Emitter<'_> {
         let (borrow, make_early) = if self.owners.is_empty() {
             (quote!(let this = self;), quote!())
         } else {
-            let borrow = quote! {
+            let borrow = template! {
+                [private, passed]
                 let guard = #private::OnDrop(self, move |runner: &mut Self| runner.make_values_early(#passed));
                 let this = &mut *guard.0;
             };
-            let make_early = quote! {
+            let make_early = template! {
+                [declared, early]
                 // The payload may never come again, and the machine is in its new states already.
                 fn make_values_early(&mut self #declared) {
                     for task in self.progress.interrupt().into_iter().flatten() { #early }
@@ -36,7 +40,8 @@ impl Emitter<'_> {
             (borrow, make_early)
         };
         let note_time = when(!self.timers.is_empty(), quote!(self.step_time = now;));
-        quote! {
+        template! {
+            [asyncness, declared, error, note_time, borrow, one, finish, make_early]
             #[inline]
             #asyncness fn carry_out(&mut self #declared) -> ::core::result::Result<(), #error> {
                 #note_time
@@ -57,19 +62,25 @@ impl Emitter<'_> {
         let (runtime, tasks, error) = (&self.shared.input.runtime, self.tasks_type(), self.error_type());
         let (context, (asyncness, awaited)) = (self.context(), self.asyncness());
         let (declared, passed, now) = (&context.declared, &context.passed, self.now().declared);
-        let unfinished = quote!(::core::option::Option<#runtime::runner::Unfinished<#tasks>>);
+        let unfinished = template!([runtime, tasks] ::core::option::Option<#runtime::runner::Unfinished<#tasks>>);
         let (event, needs_input) = (self.event_of(&quote!(input)), self.needs_input());
-        let check =
-            when(self.passes_input(), quote!(self.progress.check_input(input.map(|input| #event), #needs_input)?;));
+        let check = when(
+            self.passes_input(),
+            template! {
+                [event, needs_input]
+                self.progress.check_input(input.map(|input| #event), #needs_input)?;
+            },
+        );
         let (start, finish) = (dispatch(&quote!(task), &self.timer_tasks(&quote!(self))), self.finish(&quote!(self)));
         // Only a future that was leaked has not made them.
         let check_values = when(
             !self.owners.is_empty(),
-            quote!(if !self.progress.has_made_values {
+            template!([] if !self.progress.has_made_values {
                 return ::core::option::Option::None;
             }),
         );
-        quote! {
+        template! {
+            [unfinished, asyncness, declared, error, check, passed, awaited, now, check_values, start, finish]
             /// The step that a failed action or a dropped future left unfinished. The runner takes no event
             /// until you `resume`, `skip` or `abandon` it.
             #[inline]

@@ -14,6 +14,7 @@ use crate::docs::code;
 use crate::input::wishes::{Ask, Chosen, ROLES, Rename};
 use crate::naming::Naming;
 use crate::shared::Shared;
+use crate::template::template;
 
 /// The trait's own methods.
 const RESERVED: [&str; 2] = ["instant_after", "on_step"];
@@ -67,7 +68,9 @@ impl Methods {
         for ((_, delay), &context) in timers.iter().zip(&usage.timers) {
             if let Delay::Named(name) = delay {
                 let known = durations.slot(name, || None);
-                *known = known.iter().copied().chain(context).reduce(Context::and);
+                if let Some(context) = context {
+                    *known = Some(known.map_or(context, |known| known.and(context)));
+                }
             }
         }
         let mut methods = Self(Vec::new());
@@ -88,12 +91,18 @@ impl Methods {
             });
         };
         let (chart, owners) = (&shared.compiled.chart, wishes.owners());
-        shared.actions.names.iter().zip(&usage.actions).for_each(|(name, &it)| add(Role::Action, name, it));
-        chart.guards().iter().zip(&usage.guards).for_each(|(name, &it)| add(Role::Guard, name, it));
+        for (name, &context) in shared.actions.names.iter().zip(&usage.actions) {
+            add(Role::Action, name, context);
+        }
+        for (name, &context) in chart.guards().iter().zip(&usage.guards) {
+            add(Role::Guard, name, context);
+        }
         for (name, context) in durations {
             add(Role::Duration, name, context);
         }
-        owners.iter().zip(&usage.makers).for_each(|(name, &it)| add(Role::Maker, name, it));
+        for (name, &context) in owners.iter().zip(&usage.makers) {
+            add(Role::Maker, name, context);
+        }
 
         wishes.renames.iter().try_for_each(|rename| methods.rename(rename))?;
         methods.check_distinct(wishes.span)?;
@@ -126,8 +135,10 @@ impl Methods {
     }
 
     fn check_distinct(&self, span: Span) -> Result<()> {
-        let mut seen: Map<String, String> =
-            RESERVED.map(|name| (name.to_owned(), "the trait's own method".to_owned())).into_iter().collect();
+        let mut seen = Map::new();
+        for name in RESERVED {
+            seen.insert(name.to_owned(), "the trait's own method".to_owned());
+        }
         for Method { role, name, ident, .. } in &self.0 {
             let this = format!("the {} {}", role.noun(), quoted(name));
             if let Some(first) = seen.insert(ident.unraw().to_string(), this.clone()) {
@@ -233,7 +244,10 @@ impl Emitter<'_> {
             let name = if is_taken { format_ident!("{field}_value") } else { field.clone() };
             let kind = if is_mutable { quote!(&mut #kind) } else { quote!(&#kind) };
             let value = match &owner.displaced {
-                Some(old) if method.role == Role::Action => quote!(#this.#old.as_mut().or(#this.data.#field.as_mut())),
+                Some(old) if method.role == Role::Action => template! {
+                    [this, old, field]
+                    #this.#old.as_mut().or(#this.data.#field.as_mut())
+                },
                 _ if is_mutable => quote!(#this.data.#field.as_mut()),
                 _ => quote!(#this.data.#field.as_ref()),
             };
@@ -251,14 +265,14 @@ impl Emitter<'_> {
         &self,
         method: &Method,
         this: &TokenStream,
-        use_result: impl FnOnce(TokenStream) -> TokenStream,
+        use_result: &dyn Fn(TokenStream) -> TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
         let (ident, parameters) = (&method.ident, self.parameters(method, this));
         let (arguments, borrow) =
             (parameters.iter().map(|it| &it.argument), when(method.role != Role::Guard, quote!(mut)));
         let call = use_result(quote!(<H as Handlers>::#ident(&#borrow #this.handlers #(, #arguments)*)));
-        let (patterns, options): (Vec<_>, Vec<_>) = parameters.into_iter().filter_map(|it| it.binding).unzip();
+        let (patterns, options): (Vec<_>, Vec<_>) = parameters.iter().filter_map(|it| it.binding.clone()).gather();
         if patterns.is_empty() {
             return call;
         }
@@ -270,7 +284,7 @@ impl Emitter<'_> {
         let (doc, output) = match method.role {
             Role::Action if method.fails => (
                 format!("Carries out the action {name}.\n\n# Errors\nAn error leaves the step unfinished."),
-                quote!(::core::result::Result<(), Self::Error>),
+                template!([] ::core::result::Result<(), Self::Error>),
             ),
             Role::Action => (format!("Carries out the action {name}."), quote!(())),
             Role::Guard => (format!("Answers the guard {name}."), quote!(::core::primitive::bool)),
@@ -285,7 +299,7 @@ impl Emitter<'_> {
             }
         };
         let output = match method.role {
-            Role::Action if method.awaits => quote!(-> impl ::core::future::Future<Output = #output>),
+            Role::Action if method.awaits => template!([output] -> impl ::core::future::Future<Output = #output>),
             Role::Action if !method.fails => quote!(),
             _ => quote!(-> #output),
         };
@@ -293,9 +307,10 @@ impl Emitter<'_> {
         let doc = authors.cloned().unwrap_or_default() + &doc;
         let (ident, borrow) = (&method.ident, when(method.role != Role::Guard, quote!(mut)));
         let parameters = self.parameters(method, &quote!()).into_iter().map(|it| it.declaration);
-        quote! {
+        template! {
+            [doc, ident, borrow, parameters = quote!(#(, #parameters)*), output]
             #[doc = #doc]
-            fn #ident(&#borrow self #(, #parameters)*) #output;
+            fn #ident(&#borrow self #parameters) #output;
         }
     }
 
@@ -312,7 +327,8 @@ impl Emitter<'_> {
             },
         );
         let (clock, module) = (self.clock(), when(self.is_composite(), quote!(::composite)));
-        quote! {
+        template! {
+            [runtime, module, error, clock, methods = quote!(#(#methods)*)]
             /// The record of a step or a refusal.
             pub type Step = #runtime #module::Decision<'static, ThisPolicy>;
 
@@ -320,7 +336,7 @@ impl Emitter<'_> {
             pub trait Handlers {
                 #error
                 #clock
-                #(#methods)*
+                #methods
 
                 /// Sees each step before its actions, and each refusal. It does nothing by default.
                 #[inline]

@@ -46,7 +46,8 @@ pub(crate) fn items(shared: &Shared<'_>, wishes: &Wishes, naming: &mut Naming<'_
     let methods = Methods::new(shared, wishes, &timers, &usage, naming)?;
     let private = quote!(#runtime::__private::runner);
     let emitter = Emitter { shared, wishes, nested, timers, inputs, owners, methods, private };
-    Ok([emitter.input_enum(), emitter.data_types(), emitter.handlers_trait(), emitter.runner()].into_iter().collect())
+    let items = [emitter.input_enum(), emitter.data_types(), emitter.handlers_trait(), emitter.runner()];
+    Ok(quote!(#(#items)*))
 }
 
 impl Emitter<'_> {

@@ -1,10 +1,13 @@
 //! The struct `Runner`, with the ways to make one and to give it an event.
 
+use policy_compiler::List;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
+
+use crate::template::template;
 
 /// Parameters that only some runners have.
 #[derive(Default)]
@@ -39,7 +42,7 @@ impl Emitter<'_> {
 
     pub(super) fn facts(&self) -> Parameters {
         let runtime = &self.shared.input.runtime;
-        let kind = quote!(&<ThisContract as #runtime::Contract>::Facts<'_>);
+        let kind = template!([runtime] &<ThisContract as #runtime::Contract>::Facts<'_>);
         Parameters::one(self.shared.gate.is_some(), &quote!(facts), &kind)
     }
 
@@ -53,7 +56,7 @@ impl Emitter<'_> {
     pub(super) fn no_input(&self) -> TokenStream {
         when(self.passes_input(), {
             let kind = &self.inputs.kind;
-            quote!(let input = ::core::option::Option::<&#kind>::None;)
+            template!([kind] let input = ::core::option::Option::<&#kind>::None;)
         })
     }
 
@@ -85,20 +88,20 @@ impl Emitter<'_> {
         }
         for owner in &self.owners {
             let (kind, option) = (&owner.kind, quote!(::core::option::Option));
-            fields.extend(
+            fields.add_all(
                 owner.displaced.as_ref().map(|old| [quote!(#old), quote!(#option<#kind>), quote!(#option::None)]),
             );
         }
         if count > 0 {
             fields.push([
                 quote!(deadlines),
-                quote!(#private::Deadlines<H::Instant, #count>),
+                template!([private, count] #private::Deadlines<H::Instant, #count>),
                 quote!(#private::Deadlines::none(now)),
             ]);
         }
         if self.wishes.is_interruptible() {
             fields.push(same(quote!(progress), quote!(#private::Progress<#tasks>)));
-            fields.extend((count > 0).then(|| [quote!(step_time), quote!(H::Instant), quote!(now)]));
+            fields.add_all((count > 0).then(|| [quote!(step_time), quote!(H::Instant), quote!(now)]));
         }
         fields
     }
@@ -111,8 +114,10 @@ impl Emitter<'_> {
         let mut methods = vec![self.constructor(&literal), self.restore(&literal), self.handle(), self.timer_methods()];
         let mut alias = quote!();
         if self.wishes.is_interruptible() {
-            methods.extend([self.interruption_methods(), self.carry_out_interruptibly()]);
-            alias = quote! {
+            methods.push(self.interruption_methods());
+            methods.push(self.carry_out_interruptibly());
+            alias = template! {
+                [runtime, refusal]
                 /// Why a `Runner` did not take an event, or did not finish its step. `E` is `Handlers::Error`.
                 pub type RunError<E = ::core::convert::Infallible> = #runtime::runner::Error<#refusal, Action, E>;
             };
@@ -120,16 +125,17 @@ impl Emitter<'_> {
             methods.push(self.carry_out());
         }
         methods.push(self.data_methods());
-        quote! {
+        template! {
+            [alias, declared = quote!(#(#declared,)*), methods = quote!(#(#methods)*)]
             #alias
 
             /// A machine that calls its `Handlers`.
             pub struct Runner<H: Handlers> {
-                #(#declared,)*
+                #declared
             }
 
             impl<H: Handlers> Runner<H> {
-                #(#methods)*
+                #methods
 
                 /// The machine, to look at or to save.
                 #[inline]
@@ -171,7 +177,7 @@ impl Emitter<'_> {
         if self.is_composite() {
             quote!(Machine::start())
         } else {
-            quote!((Machine::new(), #private::FlatTasks::<ThisPolicy>::START))
+            template!([private] (Machine::new(), #private::FlatTasks::<ThisPolicy>::START))
         }
     }
 
@@ -181,22 +187,32 @@ impl Emitter<'_> {
         let (mut errors, mut output) = (quote!(), quote!(Self));
         let end = if self.wishes.failing.is_some() {
             errors = quote!(#[doc = "\n# Errors\nIf an action fails. The error has the runner, to resume or abandon the start."]);
-            output = quote!(::core::result::Result<Self, #runtime::runner::StartError<Self, #error>>);
-            quote!(#private::started(runner.carry_out(#passed) #awaited, runner))
+            output = template! {
+                [runtime, error]
+                ::core::result::Result<Self, #runtime::runner::StartError<Self, #error>>
+            };
+            template!([private, passed, awaited] #private::started(runner.carry_out(#passed) #awaited, runner))
         } else if self.wishes.awaiting.is_some() {
             // No action can fail.
-            quote!(let _ = runner.carry_out(#passed).await; runner)
+            template!([passed] let _ = runner.carry_out(#passed).await; runner)
         } else {
             let start = self.carry_out_start(&quote!(runner));
             quote!(#start runner)
         };
         let (start, no_input) = (self.start(), self.no_input());
-        let data = when(!self.owners.is_empty(), quote!(let data = <Data as ::core::default::Default>::default();));
+        let data = when(
+            !self.owners.is_empty(),
+            template! {
+                []
+                let data = <Data as ::core::default::Default>::default();
+            },
+        );
         let progress = when(
             self.wishes.is_interruptible(),
-            quote!(let progress = #private::Progress::new(::core::option::Option::None, tasks);),
+            template!([private] let progress = #private::Progress::new(::core::option::Option::None, tasks);),
         );
-        quote! {
+        template! {
+            [errors, asyncness, now, output, start, no_input, data, progress, literal, end]
             /// A runner at the start. It carries out the start's actions, and asks no contract about them.
             #errors
             #[inline]
@@ -213,7 +229,13 @@ impl Emitter<'_> {
 
     fn restore(&self, literal: &TokenStream) -> TokenStream {
         let (runtime, private, start) = (&self.shared.input.runtime, &self.private, self.start());
-        let progress = when(self.wishes.is_interruptible(), quote!(let progress = #private::Progress::idle(#start.1);));
+        let progress = when(
+            self.wishes.is_interruptible(),
+            template! {
+                [private, start]
+                let progress = #private::Progress::idle(#start.1);
+            },
+        );
         let (now, restart, finish) = (self.now().declared, self.restart_timers(), self.finish(&quote!(runner)));
         let timers = when(
             !self.timers.is_empty(),
@@ -221,7 +243,10 @@ impl Emitter<'_> {
         );
         let checks = self.owners.iter().map(|owner| {
             let (variant, field, active) = (&owner.variant, &owner.field, self.is_active(owner, &quote!(machine)));
-            quote!(#private::require(State::#variant, #active, data.#field.as_ref())?;)
+            template! {
+                [private, variant, active, field]
+                #private::require(State::#variant, #active, data.#field.as_ref())?;
+            }
         });
         let (errors, data, output, end) = if self.owners.is_empty() {
             (quote!(), quote!(), quote!(Self), quote!(runner))
@@ -229,17 +254,18 @@ impl Emitter<'_> {
             (
                 quote!(#[doc = "\n# Errors\nIf `data` lacks the value of an active state. The values of other states are dropped."]),
                 quote!(, data: Data),
-                quote!(::core::result::Result<Self, #runtime::runner::MissingValue<State>>),
+                template!([runtime] ::core::result::Result<Self, #runtime::runner::MissingValue<State>>),
                 quote!(::core::result::Result::Ok(runner)),
             )
         };
-        quote! {
+        template! {
+            [timers, errors, data, now, output, checks = quote!(#(#checks)*), progress, literal, finish, restart, end]
             /// A runner for a machine that has run before, such as one from `Machine::restore`. It runs no action.
             #timers
             #errors
             #[inline]
             pub fn restore(handlers: H, machine: Machine #data #now) -> #output {
-                #(#checks)*
+                #checks
                 #progress
                 let mut runner = #literal;
                 #finish
@@ -254,7 +280,7 @@ impl Emitter<'_> {
         let (runtime, otherwise) = (&self.shared.input.runtime, quote!(else { false }));
         let methods = self.methods.of(Role::Guard).iter().enumerate();
         let arms = methods.map(|(index, method)| {
-            let answer = self.call(method, &quote!(self), |call| call, &otherwise);
+            let answer = self.call(method, &quote!(self), &|call| call, &otherwise);
             quote!(#index => #answer,)
         });
         when(self.is_composite(), quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false },))
@@ -266,22 +292,27 @@ impl Emitter<'_> {
         let (kind, event) = (&self.inputs.kind, self.event_of(&quote!(input)));
         let (generics, given, unpack) = if self.has_input_enum() {
             let (named, borrows) = crate::types::with_lifetime(kind, &quote!('a));
-            let unpack = quote!(let input: &#kind = ::core::borrow::Borrow::borrow(&input); let event = #event;);
-            (when(borrows, quote!(<'a>)), quote!(input: impl ::core::borrow::Borrow<#named>), unpack)
+            let unpack = template! {
+                [kind, event]
+                let input: &#kind = ::core::borrow::Borrow::borrow(&input); let event = #event;
+            };
+            (when(borrows, quote!(<'a>)), template!([named] input: impl ::core::borrow::Borrow<#named>), unpack)
         } else {
             (quote!(), quote!(event: Event), when(self.passes_input(), quote!(let input = &event;)))
         };
-        let wrap = when(self.passes_input(), quote!(let input = ::core::option::Option::Some(input);));
+        let wrap = when(self.passes_input(), template!([] let input = ::core::option::Option::Some(input);));
         let vars =
             when(self.methods.of(Role::Guard).iter().any(|it| it.asks.vars), quote!(let vars = self.machine.vars();));
         let (guards, passed, facts_passed) = (self.guards(), &context.passed, &facts.passed);
-        let decide = quote! {
+        let decide = template! {
+            [vars, facts_passed, guards]
             #vars
             let (tasks, step) = self.machine.__step(event, #facts_passed #guards);
             <H as Handlers>::on_step(&mut self.handlers, &step);
         };
         let (errors, body) = if self.wishes.is_interruptible() {
-            let body = quote! {
+            let body = template! {
+                [decide, private, runtime, passed, awaited]
                 self.progress.check_finished()?;
                 self.progress = {
                     #decide
@@ -291,14 +322,24 @@ impl Emitter<'_> {
             };
             ("If the event is refused, which changes nothing; if an action fails; or if a step is unfinished.", body)
         } else {
-            let find =
-                when(self.jumps_by_cell(), quote!(let cell = #runtime::__private::folded::cell(&self.machine, event);));
+            let find = when(
+                self.jumps_by_cell(),
+                template! {
+                    [runtime]
+                    let cell = #runtime::__private::folded::cell(&self.machine, event);
+                },
+            );
             let cell = when(self.jumps_by_cell(), quote!(cell,));
-            let body = quote!(#find #decide self.carry_out(tasks?, #cell #passed); ::core::result::Result::Ok(()));
+            let body = template! {
+                [find, decide, cell, passed]
+                #find #decide self.carry_out(tasks?, #cell #passed); ::core::result::Result::Ok(())
+            };
             ("If the event is refused. Nothing changes then.", body)
         };
         let (outer, inner) = (self.now().and(self.facts()).declared, self.context().and(self.facts()).declared);
-        quote! {
+        template! {
+            [errors, asyncness, generics, given, outer, error, unpack, wrap, passed, facts_passed, awaited, inner,
+             body]
             /// Steps the machine, and calls the methods of the step in order.
             ///
             /// # Errors

@@ -9,6 +9,8 @@ use quote::quote;
 use super::methods::Role;
 use super::{Emitter, when};
 
+use crate::template::template;
+
 /// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a
 /// mispredicted branch or two a step, and past this it would cost the build and the cache more.
 const MOST_IN_A_ROW: usize = 2048;
@@ -28,9 +30,12 @@ impl Emitter<'_> {
             let awaited = when(method.awaits, quote!(.await));
             let checked = when(
                 method.fails,
-                quote!(.map_err(|error| #runtime::runner::Error::Failed { action: Action::#variant, error })?),
+                template! {
+                    [runtime, variant]
+                    .map_err(|error| #runtime::runner::Error::Failed { action: Action::#variant, error })?
+                },
             );
-            self.call(method, this, |call| quote!(#call #awaited #checked;), &quote!())
+            self.call(method, this, &|call| quote!(#call #awaited #checked;), &quote!())
         });
         statements.enumerate().gather()
     }
@@ -42,12 +47,15 @@ impl Emitter<'_> {
             let field = &owner.field;
             let store = |call| {
                 if let Some(old) = owner.displaced.as_ref().filter(|_| early) {
-                    quote!(let value = #call; #this.#old = #this.data.#field.replace(value);)
+                    template! {
+                        [call, this, old, field]
+                        let value = #call; #this.#old = #this.data.#field.replace(value);
+                    }
                 } else {
-                    quote!(#this.data.#field = ::core::option::Option::Some(#call);)
+                    template!([this, field, call] #this.data.#field = ::core::option::Option::Some(#call);)
                 }
             };
-            (first + owner.number, self.call(method, this, store, &quote!()))
+            (first + owner.number, self.call(method, this, &store, &quote!()))
         };
         self.owners.iter().zip(self.methods.of(Role::Maker)).map(task).gather()
     }
@@ -59,21 +67,31 @@ impl Emitter<'_> {
         let body = if self.is_composite() {
             let all = [actions, self.timer_tasks(&this), makers].concat();
             let one = dispatch(&quote!(task), &all);
-            let in_a_loop = quote!(for task in #private::tasks(tasks) { #one });
-            match self.nested.and_then(|nested| self.in_a_row(nested, &all.into_iter().collect())) {
-                Some(in_a_row) => quote!(if #runtime::__private::IS_WIDE { #in_a_row } else { #in_a_loop }),
+            let in_a_loop = template!([private, one] for task in #private::tasks(tasks) { #one });
+            match self.nested.and_then(|nested| self.in_a_row(nested, &Map::from(all))) {
+                Some(in_a_row) => template! {
+                    [runtime, in_a_row, in_a_loop]
+                    if #runtime::__private::IS_WIDE { #in_a_row } else { #in_a_loop }
+                },
                 None => in_a_loop,
             }
         } else {
             let (first, some) = (actions.len(), quote!(::core::option::Option::Some));
             let act = dispatch(&quote!(#runtime::Symbol::index(action)), &actions);
-            let make = dispatch(&quote!(#runtime::Symbol::index(state).wrapping_add(#first)), &makers);
-            let make = when(!makers.is_empty(), quote!(if let #some(state) = tasks.entered { #make }));
-            quote!(if let #some(action) = tasks.action { #act } #make)
+            let make = dispatch(
+                &template! {
+                    [runtime, first]
+                    #runtime::Symbol::index(state).wrapping_add(#first)
+                },
+                &makers,
+            );
+            let make = when(!makers.is_empty(), template!([some, make] if let #some(state) = tasks.entered { #make }));
+            template!([some, act, make] if let #some(action) = tasks.action { #act } #make)
         };
         let (tasks, context, finish) = (self.tasks_type(), self.context().declared, self.finish(&this));
         let cell = when(self.jumps_by_cell(), quote!(, cell: ::core::primitive::usize));
-        quote! {
+        template! {
+            [tasks, cell, context, body, finish]
             #[inline]
             fn carry_out(&mut self, tasks: #tasks #cell #context) {
                 #body
@@ -89,10 +107,11 @@ impl Emitter<'_> {
             return quote!(#this.carry_out(tasks, #passed););
         }
         let all = [self.action_tasks(this), self.timer_tasks(this), self.maker_tasks(this, false)];
-        let statements: Map<usize, TokenStream> = all.into_iter().flatten().collect();
+        let statements = Map::from(all.concat());
         let entry = [self.shared.actions.names.len() + self.shared.compiled.chart.start().index()];
         let tasks = self.nested.map(Statechart::folded).map_or(&entry[..], |it| &it.lists[it.start_list].tasks);
-        tasks.iter().filter_map(|task| statements.get(task).cloned()).chain([self.finish(this)]).collect()
+        let (calls, finish) = (one_by_one(tasks, &statements), self.finish(this));
+        quote!(#calls #finish)
     }
 
     /// Where each cell has one list, the jump to its calls need not wait for the cell to be loaded.
@@ -105,8 +124,7 @@ impl Emitter<'_> {
         if lists.iter().map(|list| list.tasks.len()).sum::<usize>() > MOST_IN_A_ROW {
             return None;
         }
-        let rows =
-            lists.iter().map(|list| list.tasks.iter().filter_map(|task| statements.get(task).cloned()).collect());
+        let rows = lists.iter().map(|list| one_by_one(&list.tasks, statements));
         if self.jumps_by_cell() {
             let (trees, height) = (&nested.folded().trees, nested.folded().configurations.len());
             let (events, mut cells) = (trees.len() / height, vec![Vec::new(); lists.len()]);
@@ -132,4 +150,10 @@ impl Emitter<'_> {
 pub(super) fn dispatch(number: &TokenStream, arms: &[(usize, TokenStream)]) -> TokenStream {
     let arms = arms.iter().map(|(number, statements)| quote!(#number => { #statements }));
     quote!(match #number { #(#arms)* _ => {} })
+}
+
+/// The statements of those of `tasks` that have one.
+fn one_by_one(tasks: &[usize], statements: &Map<usize, TokenStream>) -> TokenStream {
+    let statements = tasks.iter().map(|task| statements.get(task));
+    quote!(#(#statements)*)
 }

@@ -8,6 +8,8 @@ use quote::quote;
 use super::methods::Role;
 use super::{Emitter, when};
 
+use crate::template::template;
+
 impl Emitter<'_> {
     /// Whether the runner takes `now`.
     pub(super) fn is_timed(&self) -> bool {
@@ -16,16 +18,19 @@ impl Emitter<'_> {
 
     /// The trait's items for it.
     pub(super) fn clock(&self) -> TokenStream {
-        let instant = quote! {
+        let instant = template! {
+            []
             /// A reading of the program's clock.
             type Instant: ::core::marker::Copy + ::core::cmp::PartialOrd;
         };
-        let addition = quote! {
+        let addition = template! {
+            []
             /// The instant that is `duration` after `now`, or `None` if the clock never gets there. For most
             /// clocks it is `now.checked_add(duration)`.
             fn instant_after(now: Self::Instant, duration: ::core::time::Duration) -> ::core::option::Option<Self::Instant>;
         };
-        [when(self.is_timed(), instant), when(!self.timers.is_empty(), addition)].into_iter().collect()
+        let (instant, addition) = (when(self.is_timed(), instant), when(!self.timers.is_empty(), addition));
+        quote!(#instant #addition)
     }
 
     /// A statement that starts each timer. `this` is the runner.
@@ -36,12 +41,19 @@ impl Emitter<'_> {
         let start = |number: usize, delay: &Delay| match delay {
             Delay::Fixed(duration) => {
                 let (seconds, nanoseconds) = (duration.as_secs(), duration.subsec_nanos());
-                quote!(#this.deadlines.set(#number, #after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }));)
+                template! {
+                    [this, number, after, seconds, nanoseconds]
+                    #this.deadlines.set(#number, #after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }));
+                }
             }
             Delay::Named(name) => {
-                let set =
-                    |call| quote!(let due = #call; #this.deadlines.set(#number, #private::deadline(due, now, #after)););
-                self.call(&durations[durations.partition_point(|it| it.name < *name)], this, set, &quote!())
+                let set = |call| {
+                    template! {
+                        [call, this, number, private, after]
+                        let due = #call; #this.deadlines.set(#number, #private::deadline(due, now, #after));
+                    }
+                };
+                self.call(&durations[durations.partition_point(|it| it.name < *name)], this, &set, &quote!())
             }
         };
         self.timers.iter().enumerate().map(|(number, (_, delay))| (first + number, start(number, delay))).gather()
@@ -50,12 +62,13 @@ impl Emitter<'_> {
     /// Starts every running timer of `runner` anew.
     pub(super) fn restart_timers(&self) -> TokenStream {
         let private = &self.private;
-        let starts = self
-            .timer_tasks(&quote!(runner))
-            .into_iter()
-            .enumerate()
-            .map(|(timer, (_, start))| quote!(if #private::is_running(&machine, #timer) { #start }));
-        starts.collect()
+        let starts = self.timer_tasks(&quote!(runner)).into_iter().enumerate().map(|(timer, (_, start))| {
+            template! {
+                [private, timer, start]
+                if #private::is_running(&machine, #timer) { #start }
+            }
+        });
+        quote!(#(#starts)*)
     }
 
     pub(super) fn timer_methods(&self) -> TokenStream {
@@ -65,9 +78,10 @@ impl Emitter<'_> {
         let (option, poll) = (quote!(::core::option::Option), self.poll());
         let unfinished = when(
             self.wishes.is_interruptible(),
-            quote!(if self.progress.unfinished().is_some() { return #option::Some(self.step_time); }),
+            template!([option] if self.progress.unfinished().is_some() { return #option::Some(self.step_time); }),
         );
-        quote! {
+        template! {
+            [option, unfinished, poll]
             /// When to call `poll` next, unless no timer has a deadline.
             #[inline]
             pub fn next_deadline(&self) -> #option<H::Instant> {
@@ -103,7 +117,7 @@ impl Emitter<'_> {
             (
                 quote!(#step?;),
                 quote!(#[doc = #doc]),
-                quote!(-> ::core::result::Result<(), #error>),
+                template!([error] -> ::core::result::Result<(), #error>),
                 quote!(::core::result::Result::Ok(())),
             )
         } else {
@@ -111,14 +125,16 @@ impl Emitter<'_> {
             (quote!(let _ = #step;), quote!(), quote!(), quote!())
         };
         let check = when(self.wishes.is_interruptible(), quote!(self.progress.check_finished()?;));
-        quote! {
+        template! {
+            [errors, asyncness, declared, output, check, no_input,
+             events = quote!(#(::core::option::Option::Some(Event::#events)),*), step, end]
             /// Fires the timers that are due at `now`, the earliest first, and each at most once.
             #errors
             #[inline]
             pub #asyncness fn poll(&mut self, now: H::Instant #declared) #output {
                 #check
                 #no_input
-                let mut unfired = const { [#(::core::option::Option::Some(Event::#events)),*] };
+                let mut unfired = const { [#events] };
                 while let ::core::option::Option::Some(event) = self.deadlines.take_due(&self.machine, now, &mut unfired) {
                     #step
                 }

@@ -5,7 +5,7 @@ pub(crate) mod wishes;
 mod words;
 
 use policy_compiler::sorted::Set;
-use policy_compiler::{Gather, Lint, Options, Overrides};
+use policy_compiler::{Gather, Lint, List, Options, Overrides};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -135,13 +135,13 @@ impl Input {
             }
             "lock" => self.lock = Some(path(stream, &mut self.dependencies)?),
             "contract" => self.contract = Some(path(stream, &mut self.dependencies)?),
-            "derive" => self.derives.extend(list(stream, derive)?),
-            "rename" => self.renames.extend(list(stream, rename)?),
+            "derive" => self.derives.add_all(list(stream, derive)?),
+            "rename" => self.renames.add_all(list(stream, rename)?),
             "migrate" => self.migrations.push(migration(stream, &mut self.dependencies)?),
             "allow" => self.options.allow.extend(list(stream, lint)?),
             _ => self.options.deny.extend(list(stream, lint)?),
         }
-        match self.options.allow.intersection(&self.options.deny).next() {
+        match self.options.allow.iter().find(|lint| self.options.deny.contains(lint)) {
             Some(lint) => Err(Error::new(key.span(), format!("`{lint}` is both allowed and denied\nhelp: keep one"))),
             None => Ok(()),
         }
@@ -222,7 +222,7 @@ fn attributes(stream: ParseStream<'_>) -> Result<Attributes> {
         bracketed!(inside in stream);
         if inside.fork().parse::<Ident>().is_ok_and(|word| word == "derive") {
             inside.parse::<Ident>()?;
-            derives.extend(list(&inside, derive)?);
+            derives.add_all(list(&inside, derive)?);
         } else {
             inside.parse::<TokenStream>()?;
             let brackets: Group = ahead.parse()?;

@@ -7,7 +7,7 @@ use policy_compiler::folded::{Cells, Choices, Numbers, Packed, Statechart};
 use policy_compiler::sorted::Sort;
 use policy_compiler::{Chart, Gather, StateId};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::Result;
 
 use self::programs::Programs;
@@ -17,6 +17,7 @@ use crate::docs::code;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
+use crate::template::template;
 
 struct Emitter<'a> {
     shared: &'a Shared<'a>,
@@ -32,7 +33,7 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
     let (chart, runtime) = (&shared.compiled.chart, &shared.input.runtime);
     let mut written: Vec<(&str, usize)> = nested.states().map(|(number, name, _)| (name, number)).gather();
     written.order();
-    let (names, numbers) = written.into_iter().unzip();
+    let (names, numbers) = written.into_iter().gather();
     let emitter = Emitter {
         shared,
         nested,
@@ -43,14 +44,14 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
     };
     let start = &nested.folded().lists[nested.folded().start_list];
     let is_quiet = start.actions.is_empty() && start.timers.is_empty();
-    let snapshot = quote!([::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
+    let snapshot = template!([runtime] [::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
     let timers = chart.timers();
     let mut items = composite::items(
         shared,
         &Kind { guards: &emitter.guards, timers, snapshot, is_quiet, engine: emitter.engine() },
         naming,
     )?;
-    items.extend([emitter.types(), emitter.tables(&nested.packed())]);
+    items.append_all([emitter.types(), emitter.tables(&nested.packed())]);
     Ok(items)
 }
 
@@ -68,7 +69,8 @@ impl Emitter<'_> {
             &describe,
         );
         let vars = self.vars.emit(runtime);
-        quote! {
+        template! {
+            [states, vars, runtime]
             #states
             #vars
 
@@ -85,7 +87,10 @@ impl Emitter<'_> {
             (quote!(#runtime::__private::folded), quote!(::core::option::Option), quote!(::core::result::Result));
         let (bool, names) = (
             quote!(::core::primitive::bool),
-            quote!(impl ::core::iter::Iterator<Item = &'static ::core::primitive::str> + ::core::clone::Clone + use<>),
+            template! {
+                []
+                impl ::core::iter::Iterator<Item = &'static ::core::primitive::str> + ::core::clone::Clone + use<>
+            },
         );
         let cursor = Literal::usize_unsuffixed(self.nested.configuration_of(start));
         let (vars, list) = (self.vars.literal(self.nested.values(start)), self.nested.folded().start_list);
@@ -94,7 +99,8 @@ impl Emitter<'_> {
         } else {
             quote!(#option::Some(&place.vars))
         };
-        quote! {
+        template! {
+            [folded, cursor, vars, list, bool, result, option, names, details, runtime]
             type Place = #folded::Place<<Self as #folded::Folded>::Cursor, Vars>;
             type List = #folded::List;
             type Cause = Self::Place;
@@ -178,7 +184,10 @@ impl Emitter<'_> {
             (self.members(), &self.shared.migrations.list, !packed.programs.is_empty());
         let run = Programs { ops: &folded.ops, vars: &self.vars, guards: &self.guards.variants }.emit(&packed.programs);
         let conversions = self.vars.conversions();
-        quote! {
+        template! {
+            [private, cursor, usize, configurations, lists, fastest, smallest, bounds, items, has_programs, members,
+             running, innermost = quote!(#(#innermost),*), variables, combinations, runs, run_count, migrations, run,
+             conversions]
             impl #private::folded::Folded for ThisPolicy {
                 type Cursor = #cursor;
                 const CONFIGURATIONS: #usize = #configurations;
@@ -190,7 +199,7 @@ impl Emitter<'_> {
                 const HAS_PROGRAMS: ::core::primitive::bool = #has_programs;
                 const MEMBERS: &'static [::core::primitive::u8] = #members;
                 const RUNNING: &'static [::core::primitive::u8] = #running;
-                const INNERMOST: &'static [::core::primitive::u16] = &[#(#innermost),*];
+                const INNERMOST: &'static [::core::primitive::u16] = &[#innermost];
                 const VARIABLES: #usize = #variables;
                 const COMBINATIONS: ::core::primitive::u16 = #combinations;
                 const RUNS: #private::Numbers = #runs;
@@ -235,10 +244,14 @@ fn matrix(width: usize, rows: impl ExactSizeIterator<Item = impl Iterator<Item =
 fn cells(Cells { cells, shift, leaves, choices }: &Cells, runtime: &TokenStream) -> TokenStream {
     let choices = choices.as_ref().map_or(quote!(None), |Choices { firsts, widths, bits, mask }| {
         let (firsts, widths, bits) = (numbers(firsts, runtime), numbers(widths, runtime), Literal::byte_string(bits));
-        quote!(Some(#runtime::__private::cells::Choices { firsts: #firsts, widths: #widths, bits: #bits, mask: #mask }))
+        template! {
+            [runtime, firsts, widths, bits, mask]
+            Some(#runtime::__private::cells::Choices { firsts: #firsts, widths: #widths, bits: #bits, mask: #mask })
+        }
     });
     let (cells, shift) = (numbers(cells, runtime), Literal::usize_unsuffixed(*shift));
-    quote! {
+    template! {
+        [runtime, cells, shift, leaves, choices]
         #runtime::__private::cells::Cells {
             cells: #cells,
             shift: #shift,

@@ -6,6 +6,8 @@ use quote::quote;
 
 use super::vars::Vars;
 
+use crate::template::template;
+
 pub(super) struct Programs<'a> {
     pub(super) ops: &'a [Op],
     pub(super) vars: &'a Vars<'a>,
@@ -18,11 +20,12 @@ impl Programs<'_> {
         let (numbers, bodies) =
             (0..programs.len(), programs.iter().map(|program| self.block(program, &self.ends(program), 0)));
         let usize = quote!(::core::primitive::usize);
-        quote! {
+        template! {
+            [usize, arms = quote!(#(#numbers => { #bodies })*)]
             #[inline]
             fn run(program: #usize, vars: &mut Vars, mut ask: impl ::core::ops::FnMut(Guard) -> ::core::primitive::bool) -> #usize {
                 match program {
-                    #(#numbers => { #bodies })*
+                    #arms
                     _ => 0,
                 }
             }

@@ -7,6 +7,7 @@ use quote::{ToTokens, quote};
 use syn::Result;
 
 use crate::naming::Naming;
+use crate::template::template;
 
 pub(super) struct Vars<'a> {
     variables: &'a [Variable],
@@ -44,15 +45,17 @@ impl<'a> Vars<'a> {
             (&self.fields, self.variables.iter().map(type_of), self.variables.iter().zip(&self.docs).map(doc));
         let names: Vec<&str> = self.variables.iter().map(|variable| variable.name.as_str()).gather();
         let count = names.len();
-        quote! {
+        template! {
+            [declared = quote!(#(#[doc = #docs] pub #fields: #types,)*), runtime, count,
+             named = quote!(#(#fields #names)*)]
             /// The variables of the statechart.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]
             pub struct Vars {
-                #(#[doc = #docs] pub #fields: #types,)*
+                #declared
             }
-            #runtime::__private::serialize_vars!(Vars, #count, #(#fields #names)*);
-            #runtime::__private::format_vars!(Vars, #(#fields #names)*);
+            #runtime::__private::serialize_vars!(Vars, #count, #named);
+            #runtime::__private::format_vars!(Vars, #named);
         }
     }
 
@@ -74,23 +77,26 @@ impl<'a> Vars<'a> {
         let values = self.variables.iter().enumerate().map(|(index, variable)| {
             let (least, kind) = (variable.bounds().0, type_of(variable));
             if variable.range.is_some() {
-                quote!((offset(#index) as #i64).wrapping_add(#least) as #kind)
+                template!([index, i64, least, kind] (offset(#index) as #i64).wrapping_add(#least) as #kind)
             } else {
                 quote!(offset(#index) != 0)
             }
         });
-        quote! {
+        template! {
+            [usize, u64,
+             arms = quote!(#(#indexes => (vars.#fields as #i64).wrapping_sub(#leasts) as #u64,)*),
+             fields = quote!(#(#fields: #values),*)]
             #[inline]
             fn offset(vars: &Vars, variable: #usize) -> #u64 {
                 match variable {
-                    #(#indexes => (vars.#fields as #i64).wrapping_sub(#leasts) as #u64,)*
+                    #arms
                     _ => 0,
                 }
             }
 
             #[inline]
             fn vars(offset: impl ::core::ops::Fn(#usize) -> #u64) -> Vars {
-                Vars { #(#fields: #values),* }
+                Vars { #fields }
             }
         }
     }
@@ -145,7 +151,7 @@ impl<'a> Vars<'a> {
     fn value(&self, value: &Value, kind: &TokenStream) -> TokenStream {
         let both = |function: TokenStream, [one, other]: &[Value; 2]| {
             let (one, other) = (self.value(one, kind), self.value(other, kind));
-            quote!(::core::cmp::#function(#one, #other))
+            template!([function, one, other] ::core::cmp::#function(#one, #other))
         };
         match value {
             Value::Number(number) => quote!((#number as #kind)),
@@ -158,7 +164,7 @@ impl<'a> Vars<'a> {
             Value::Max(pair) => both(quote!(max), pair),
             Value::Remainder(value, divisor) => {
                 let value = self.value(value, kind);
-                quote!(#value.checked_rem_euclid(#divisor as #kind).unwrap_or(0))
+                template!([value, divisor, kind] #value.checked_rem_euclid(#divisor as #kind).unwrap_or(0))
             }
         }
     }

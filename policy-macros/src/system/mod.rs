@@ -8,7 +8,7 @@ use policy_compiler::Gather;
 use policy_compiler::sorted::Sort;
 use policy_compiler::system::{Member, Packed, System};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::Result;
 use syn::ext::IdentExt;
 
@@ -17,6 +17,7 @@ use crate::docs::code;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
+use crate::template::template;
 use crate::{rules, table};
 
 pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_>) -> Result<TokenStream> {
@@ -34,11 +35,12 @@ pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_
         engine: engine(shared, &members, &packed),
     };
     let mut items = composite::items(shared, &kind, naming)?;
-    items.extend([
+    items.append_all([
         rules.emit(shared.input, "The rules of the system, by name."),
         rules::message_method(runtime, &quote!(Engine)),
         tables::emit(shared, system, &packed, inverted.as_deref()),
-        quote! {
+        template! {
+            [runtime, len]
             impl #runtime::composite::System for ThisPolicy {}
 
             /// How many bytes `Machine::save` gives. Other versions of the system may need more or fewer.
@@ -70,7 +72,8 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
         let members = table::bits(
             chart.states().flat_map(|state| written.iter().map(move |(_, number)| active(state).contains(number))),
         );
-        quote! {
+        template! {
+            [private, members, count, rule]
             /// Whether this state is active in `machine`, innermost or not.
             #[must_use]
             #[inline]
@@ -79,7 +82,8 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
             }
         }
     } else {
-        quote! {
+        template! {
+            [private, rule, first]
             /// The state that this rule is in.
             #[must_use]
             #[inline]
@@ -97,19 +101,28 @@ fn engine(shared: &Shared<'_>, members: &[&Member], packed: &Packed) -> TokenStr
     let (system, snapshot) = (quote!(#runtime::__private::system), quote!(#runtime::__private::system_snapshot));
     let (option, result, primitive) =
         (quote!(::core::option::Option), quote!(::core::result::Result), quote!(::core::primitive));
-    let iterator = |item: TokenStream| quote!(impl ::core::iter::Iterator<Item = #item> + ::core::clone::Clone + use<>);
+    let iterator = |item: TokenStream| {
+        template! {
+            [item]
+            impl ::core::iter::Iterator<Item = #item> + ::core::clone::Clone + use<>
+        }
+    };
     let (names, indexes) = (iterator(quote!(&'static #primitive::str)), iterator(quote!(#primitive::usize)));
     let start = packed.start.iter().map(|&word| tables::word(word, packed));
     let lists =
         (0..packed.slots).map(|slot| Literal::usize_unsuffixed(packed.start_lists.get(slot).copied().unwrap_or(0)));
     let len = snapshots::len(&shared.compiled.chart);
-    let (messages, longest) =
-        (rules::messages(members.iter().map(|member| member.message.as_deref())), len.max(shared.migrations.longest));
-    quote! {
+    let (messages, longest) = (
+        rules::messages(&members.iter().map(|member| member.message.as_deref()).gather::<Vec<_>>()),
+        len.max(shared.migrations.longest),
+    );
+    template! {
+        [system, start = quote!(#(#start),*), lists = quote!(#(#lists),*), option, primitive, messages, result,
+         names, indexes, longest, len, snapshot, runtime]
         type Place = <Self as #system::Packed>::Words;
         type List = #system::List<<Self as #system::Packed>::Slots>;
         type Cause = #system::Cause<Self>;
-        const START: (Self::Place, Self::List) = ([#(#start),*], #system::List { slots: [#(#lists),*], slot: 0, taken: 0 });
+        const START: (Self::Place, Self::List) = ([#start], #system::List { slots: [#lists], slot: 0, taken: 0 });
         const NO_ACTIONS: Self::List = #system::List { slots: <Self as #system::Packed>::NO_SLOTS, slot: 0, taken: 0 };
         const MESSAGES: &'static [#option<&'static #primitive::str>] = #messages;
 

@@ -9,7 +9,7 @@ pub(super) fn invert_wanted_bits(packed: &mut Packed) -> Option<Vec<u64>> {
     for mask in packed.masks.iter().flatten() {
         inverted[mask.word] |= mask.parts[0] & mask.parts[1];
     }
-    if packed.masks.iter().flatten().any(|mask| mask.parts[1] != mask.parts[0] & inverted[mask.word]) {
+    if packed.masks.iter().any(|row| row.iter().any(|mask| mask.parts[1] != mask.parts[0] & inverted[mask.word])) {
         return None;
     }
     for mask in packed.masks.iter_mut().flatten() {

@@ -2,11 +2,12 @@
 
 use policy_compiler::folded::Numbers;
 use policy_compiler::system::{Origin, System};
-use policy_compiler::{Chart, Gather, StateId};
+use policy_compiler::{Chart, List, StateId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::composite::numbers;
+use crate::template::template;
 
 /// The format, the policy and the checksum.
 const FRAME: usize = 14;
@@ -37,7 +38,10 @@ pub(crate) fn version(
     }
     let fields = fields.into_iter().map(|field| {
         let [first_bit, bits, states] = field.map(number);
-        quote!(#private::Stored { first_bit: #first_bit, bits: #bits, states: #states })
+        template! {
+            [private, first_bit, bits, states]
+            #private::Stored { first_bit: #first_bit, bits: #bits, states: #states }
+        }
     });
     let origins = new.by_name().into_iter().map(|member| {
         let (members, rows) = match &origins[member] {
@@ -49,10 +53,11 @@ pub(crate) fn version(
             Origin::Unknown => (&[][..], &[][..]),
         };
         let index = |state: &StateId| state.index() as u64;
-        let cells: Vec<u64> = rows
-            .iter()
-            .flat_map(|(tuple, own)| tuple.iter().map(index).chain([own.as_ref().map_or(u16::MAX.into(), index)]))
-            .gather();
+        let mut cells: Vec<u64> = Vec::new();
+        for (tuple, own) in rows {
+            cells.add_all(tuple.iter().map(index));
+            cells.push(own.as_ref().map_or(u16::MAX.into(), index));
+        }
         let (members, cells, count) =
             (members.iter().copied().map(number), numbers(&Numbers::new(&cells), runtime), rows.len());
         quote!(#private::Origin::Derived { fields: &[#(#members),*], rows: #cells, count: #count })

@@ -1,14 +1,15 @@
 //! Emits the impl of `Packed`.
 
-use policy_compiler::StateId;
 use policy_compiler::folded::Numbers;
 use policy_compiler::system::{Mask, Member, Packed, Rows, System};
+use policy_compiler::{List, StateId};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 use crate::composite::numbers;
 use crate::shared::Shared;
 use crate::table::bits;
+use crate::template::template;
 
 pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, inverted: Option<&[u64]>) -> TokenStream {
     let (runtime, number) = (&shared.input.runtime, Literal::usize_unsuffixed);
@@ -20,17 +21,23 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
         let (field, member) = (packed.fields[index], &system.members[index]);
         let [word, shift, bits, states] =
             [field.word, field.shift, member.bits(), member.chart.states().len()].map(number);
-        quote!(#private::Field { word: #word, shift: #shift, bits: #bits, states: #states })
+        template! {
+            [private, word, shift, bits, states]
+            #private::Field { word: #word, shift: #shift, bits: #bits, states: #states }
+        }
     });
     let rows = |Rows { bounds, entries, cells, shift }: &Rows| {
         let ([bounds, entries, cells], shift) =
             ([bounds, entries, cells].map(|it| numbers(it, runtime)), number(*shift));
-        quote!(#private::Rows { bounds: #bounds, entries: #entries, cells: #cells, shift: #shift })
+        template! {
+            [private, bounds, entries, cells, shift]
+            #private::Rows { bounds: #bounds, entries: #entries, cells: #cells, shift: #shift }
+        }
     };
     let flag = |member: &Member, holds: &dyn Fn(StateId) -> bool| {
         let (rule, states) =
             (number(members.partition_point(|other| other.name < member.name)), bits(member.chart.states().map(holds)));
-        quote!(#private::Flag { rule: #rule, states: #states })
+        template!([private, rule, states] #private::Flag { rule: #rule, states: #states })
     };
     let running = system.members.iter().filter_map(|member| Some((member, member.chart.statechart()?))).flat_map(
         |(member, nested)| {
@@ -53,7 +60,11 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
     let (bounds, items, versions) =
         (numbers(&packed.bounds, runtime), numbers(&packed.items, runtime), &shared.migrations.list);
     let inverted = inverted.unwrap_or_default().iter().map(|&bits| self::word(bits, packed));
-    quote! {
+    template! {
+        [private, primitive, word, words, slots, answers, fields = quote!(#(#fields),*),
+         inverted = quote!(#(#inverted),*), dense, sparse, runtime, sparse_bounds, rest, all, bounds, items,
+         running = quote!(#(#running),*), unfinished = quote!(#(#unfinished),*), open = quote!(#(#open),*),
+         names = quote!(#(#names),*), versions]
         impl #private::Packed for ThisPolicy {
             type Word = #primitive::#word;
             type Words = [#primitive::#word; #words];
@@ -62,8 +73,8 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
             type Answers = [#primitive::u8; #answers];
             const NO_SLOTS: Self::Slots = [0; #slots];
             const NO_ANSWERS: Self::Answers = [0; #answers];
-            const FIELDS: &'static [#private::Field] = &[#(#fields),*];
-            const INVERTED: &'static [Self::Word] = &[#(#inverted),*];
+            const FIELDS: &'static [#private::Field] = &[#fields];
+            const INVERTED: &'static [Self::Word] = &[#inverted];
             const DENSE: &'static [Self::Masks] = #dense;
             const SPARSE: &'static [(#primitive::u16, [Self::Word; 4])] = #sparse;
             const SPARSE_BOUNDS: #runtime::__private::Numbers = #sparse_bounds;
@@ -71,10 +82,10 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
             const ALL: #private::Rows = #all;
             const BOUNDS: #runtime::__private::Numbers = #bounds;
             const ITEMS: #runtime::__private::Numbers = #items;
-            const RUNNING: &'static [#private::Flag] = &[#(#running),*];
-            const UNFINISHED: &'static [#private::Flag] = &[#(#unfinished),*];
-            const OPEN: &'static [#private::Flag] = &[#(#open),*];
-            const NAMES: &'static [&'static [&'static #primitive::str]] = &[#(#names),*];
+            const RUNNING: &'static [#private::Flag] = &[#running];
+            const UNFINISHED: &'static [#private::Flag] = &[#unfinished];
+            const OPEN: &'static [#private::Flag] = &[#open];
+            const NAMES: &'static [&'static [&'static #primitive::str]] = &[#names];
             const VERSIONS: &'static [#runtime::__private::versions::Version] = #versions;
         }
     }
@@ -98,7 +109,7 @@ fn masks(packed: &Packed, runtime: &TokenStream) -> [TokenStream; 3] {
     } else {
         bounds.push(0);
         for row in &packed.masks {
-            sparse.extend(row.iter().map(|Mask { word: at, parts }| {
+            sparse.add_all(row.iter().map(|Mask { word: at, parts }| {
                 let (at, parts) = (Literal::usize_unsuffixed(*at), parts.map(|part| word(part, packed)));
                 quote!((#at, [#(#parts),*]))
             }));

@@ -7,6 +7,8 @@ use crate::scratch::{self, Crate, run};
 use crate::table::{Table, Target};
 
 const ROUNDS: usize = 5;
+/// A cold build is long enough that few go undisturbed on a busy machine.
+const COLD_ROUNDS: usize = 15;
 
 pub fn report() -> Result {
     let ours = policy_core_by_git()?;
@@ -67,7 +69,7 @@ fn cold(ours: &str) -> Result<[f64; 2]> {
         hello("hello-policy", ours, include_str!("../data/hello_policy.rs"))?,
         hello("hello-statig", "statig = '0.4'", include_str!("../data/hello_statig.rs"))?,
     ];
-    fastest_builds(&crates, |index, _| crates[index].remove("target"))
+    fastest_builds(&crates, COLD_ROUNDS, |index, _| crates[index].remove("target"))
 }
 
 fn after_edit(ours: &str) -> Result<[f64; 2]> {
@@ -81,13 +83,13 @@ fn after_edit(ours: &str) -> Result<[f64; 2]> {
         edit(index, 0)?;
         user.cargo("build")?;
     }
-    fastest_builds(&crates, |index, round| edit(index, round + 1))
+    fastest_builds(&crates, ROUNDS, |index, round| edit(index, round + 1))
 }
 
 /// `prepare` takes the crate's place and the round.
-fn fastest_builds(crates: &[Crate; 2], prepare: impl Fn(usize, usize) -> Result) -> Result<[f64; 2]> {
+fn fastest_builds(crates: &[Crate; 2], rounds: usize, prepare: impl Fn(usize, usize) -> Result) -> Result<[f64; 2]> {
     let mut fastest = [f64::INFINITY; 2];
-    for round in 0..ROUNDS {
+    for round in 0..rounds {
         for (index, user) in crates.iter().enumerate() {
             prepare(index, round)?;
             fastest[index] = fastest[index].min(user.cargo("build")?.cpu_seconds);

@@ -22,8 +22,8 @@
 //!
 //! The macro is built with neither.
 //!
-//! - `tools`, on by default: tables and diagrams show a statechart with its nesting. Without it they show each
-//!   combination as a state.
+//! - `tools`, on by default: tables and diagrams show a statechart with its nesting. Without it they are only
+//!   a sketch of one: a state for each combination, with the first branch and action of each event.
 //! - `prml`: canonical manifests from JSON and YAML.
 
 #![forbid(unsafe_code)]

@@ -54,7 +54,7 @@ pub(crate) fn refusals(compiled: &Compiled) -> proc_macro2::Literal {
             refuses.add_all(rules.iter().map(|rule| rule.refuses(state, event)));
         }
     }
-    crate::table::bits(refuses.iter().copied())
+    crate::table::packed_bits(&refuses)
 }
 
 /// For each state and rule, whether the rule is an open obligation.
@@ -63,7 +63,7 @@ pub(crate) fn pending(Compiled { chart, rules, .. }: &Compiled) -> proc_macro2::
     for state in chart.states() {
         pending.add_all(rules.iter().map(|rule| rule.is_pending(state)));
     }
-    crate::table::bits(pending.iter().copied())
+    crate::table::packed_bits(&pending)
 }
 
 /// An expression for `MESSAGES`.

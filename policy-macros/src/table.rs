@@ -126,7 +126,8 @@ pub(crate) fn bits(flags: impl Iterator<Item = bool>) -> Literal {
     packed_bits(&flags.gather::<Vec<bool>>())
 }
 
-fn packed_bits(flags: &[bool]) -> Literal {
+/// The same for a list.
+pub(crate) fn packed_bits(flags: &[bool]) -> Literal {
     let mut bytes = vec![0; flags.len().div_ceil(8)];
     for (at, &flag) in flags.iter().enumerate() {
         bytes[at / 8] |= u8::from(flag) << (at % 8);

@@ -11,7 +11,7 @@ use quote::{ToTokens, TokenStreamExt};
 macro_rules! template {
     ([$($name:ident $(= $value:expr)?),*] $($code:tt)*) => {{
         #[cfg(test)]
-        const { $crate::template::check(stringify!($($code)*), &[$(stringify!($name)),*]) };
+        const _: () = $crate::template::check(stringify!($($code)*), &[$(stringify!($name)),*]);
         $crate::template::fill(stringify!($($code)*), &[$((stringify!($name), &template!(@value $name $($value)?))),*])
     }};
     (@value $name:ident) => { $name };

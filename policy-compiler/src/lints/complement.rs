@@ -31,7 +31,7 @@ pub(super) fn check(
     for not in parts {
         let Node::Complement(inner) = &*not.node else { continue };
         budget.spend(4 * nots.len() + Budget::LOOKUP * named.len())?;
-        let Some(own) = operands.get(&not.identity()).map(|operand| &operand.letters) else { continue };
+        let own = &operands[&not.identity()].letters;
         // A `not` inside another has no states of its own, and so no trace.
         let entered = (0..nots.len())
             .filter_map(|copy| dfa.first_inside[copy].filter(|_| nots[copy].identity() == not.identity()))

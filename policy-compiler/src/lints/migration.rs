@@ -1,6 +1,6 @@
 //! Warnings about a migration's inferred states.
 
-use crate::chart::Chart;
+use crate::chart::{Chart, StateId};
 use crate::compare::diff::Change;
 use crate::compare::migration::{Mapping, explained, saved_states_have};
 use crate::compare::surprises::surprises;
@@ -21,14 +21,25 @@ pub(crate) fn check(old: &Chart, new: &Chart, mapping: &Mapping, warnings: &mut 
             format!("{} a counterpart with the right future, but another past", saved_states_have(&mapping.qualified));
         warnings.add(Lint::UncertainMigration, &message, |warning| explained(warning, old, &mapping.qualified, ADVICE));
     }
+    check_inferred([old, new], &mapping.inferred, "", ADVICE, warnings);
+}
+
+/// `place` opens the message.
+fn check_inferred(
+    [old, new]: [&Chart; 2],
+    inferred: &[Option<StateId>],
+    place: &str,
+    advice: &str,
+    warnings: &mut Warnings<'_>,
+) {
     if !warnings.wants(Lint::SurprisingMigration) {
         return;
     }
-    match surprises(old, new, &mapping.inferred) {
+    match surprises(old, new, inferred) {
         Ok(doubts) if doubts.is_empty() => {}
         Ok(doubts) => {
-            let message = format!("{} a counterpart that you may not expect", saved_states_have(&doubts));
-            warnings.add(Lint::SurprisingMigration, &message, |warning| explained(warning, old, &doubts, ADVICE));
+            let message = format!("{place}{} a counterpart that you may not expect", saved_states_have(&doubts));
+            warnings.add(Lint::SurprisingMigration, &message, |warning| explained(warning, old, &doubts, advice));
         }
         Err(_) => warnings.skipped(Lint::SurprisingMigration, None),
     }
@@ -74,18 +85,7 @@ pub(crate) fn check_system(
         }
         let advice =
             format!("to decide for yourself, add this to `rule {}(..)` in its `migrate(..)`", rust_token(&rule.name));
-        match surprises(before, &rule.chart, &inferred) {
-            Ok(doubts) if doubts.is_empty() => {}
-            Ok(doubts) => {
-                let message = format!(
-                    "in rule {}, {} a counterpart that you may not expect",
-                    quoted(&rule.name),
-                    saved_states_have(&doubts)
-                );
-                warnings
-                    .add(Lint::SurprisingMigration, &message, |warning| explained(warning, before, &doubts, &advice));
-            }
-            Err(_) => warnings.skipped(Lint::SurprisingMigration, None),
-        }
+        let place = format!("in rule {}, ", quoted(&rule.name));
+        check_inferred([before, &rule.chart], &inferred, &place, &advice, warnings);
     }
 }

@@ -1,5 +1,7 @@
 //! Reads a lock file: builds a chart from it, writes that chart again, and requires the same text.
 
+use std::collections::HashMap;
+
 use super::names::read_name;
 use super::outline::{Outline, outline};
 use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_line, invalid, same_text};
@@ -7,7 +9,6 @@ use crate::chart::{ActionId, Chart, Edge, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
-use crate::search::by_name::ByName;
 use crate::search::sorted::{Set, Sort};
 use crate::settings::limits::MAX_NAMES;
 
@@ -87,9 +88,9 @@ fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
     Some(actions.into_iter().gather())
 }
 
-fn numbered(spellings: &[&str]) -> ByName<usize> {
-    let mut numbers = ByName::new();
-    for (number, spelling) in spellings.iter().enumerate() {
+fn numbered<'a>(spellings: &[&'a str]) -> HashMap<&'a str, usize> {
+    let mut numbers = HashMap::new();
+    for (number, &spelling) in spellings.iter().enumerate() {
         numbers.insert(spelling, number);
     }
     numbers

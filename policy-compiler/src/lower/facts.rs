@@ -1,5 +1,6 @@
 //! What lowering sees on its way and no chart keeps. The lints look at it afterwards.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::automata::nfa::Nfa;
@@ -8,7 +9,6 @@ use crate::chart::{Chart, EventId, StateId};
 use crate::diagnostic::Trace;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::search::by_name::ByName;
-use crate::search::sorted::Map;
 use crate::syntax::expr::Expr;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::StatechartText;
@@ -30,7 +30,7 @@ pub(crate) struct Complements<'a> {
     /// The `not` behind each of the NFA's complements.
     pub(crate) nots: Vec<Expr>,
     /// The DFA of each `not`'s operand, by the `not`.
-    pub(crate) operands: Map<usize, Rc<Dfa>>,
+    pub(crate) operands: HashMap<usize, Rc<Dfa>>,
 }
 
 pub(crate) struct Rows<'a> {

@@ -2,6 +2,7 @@
 //!
 //! States are counted before any is made, so a huge repeat is refused without being expanded.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::automata::nfa::{Ends, Nfa};
@@ -10,7 +11,6 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::search::interner::Interner;
-use crate::search::sorted::Map;
 use crate::settings::{Budget, Options};
 use crate::syntax::expr::{Expr, Node};
 
@@ -27,7 +27,7 @@ pub(super) struct Thompson<'a> {
     sizes: Vec<Option<u64>>,
     sized: Interner,
     /// The DFA of each `not`'s operand, by the `not`.
-    pub(super) operands: Map<usize, Rc<Dfa>>,
+    pub(super) operands: HashMap<usize, Rc<Dfa>>,
     /// The `not` behind each complement of the NFA that was built last.
     pub(super) complements: Vec<Expr>,
 }
@@ -40,7 +40,7 @@ impl<'a> Thompson<'a> {
             budget,
             sizes: Vec::new(),
             sized: Interner::new(),
-            operands: Map::new(),
+            operands: HashMap::new(),
             complements: Vec::new(),
         }
     }

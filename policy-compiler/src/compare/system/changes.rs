@@ -60,7 +60,10 @@ fn is_same(old: &Chart, new: &Chart, translation: &Translation) -> bool {
         .renames
         .iter()
         .any(|(from, _)| [&old.events, &old.actions, &old.guards].iter().any(|names| position(names, from).is_some()));
-    let same_output = |one: usize, other: usize| old.action_names(one) == new.action_names(other);
+    let same_output = |one: usize, other: usize| {
+        let (was, is) = (&old.outputs[one], &new.outputs[other]);
+        was.len() == is.len() && (0..was.len()).all(|at| old.action_name(was[at]) == new.action_name(is[at]))
+    };
     let same_step = |(one, other): (&Step, &Step)| {
         let answers = both([(old, one), (new, other)], |(chart, step)| {
             chart.answers[step.answers].iter().map(move |&it| (&chart.guards[guard_of(it)], holds(it)))

@@ -47,3 +47,15 @@ fn one_changed_rule_among_a_thousand_is_compared_and_migrated() {
     assert!(mapping.open.is_empty());
     assert_eq!(mapping.origins.iter().filter(|origin| matches!(origin, Origin::Kept(_))).count(), 1000);
 }
+
+#[test]
+fn the_first_rule_past_four_million_cells_is_named() {
+    let events: Vec<String> = (0..1000).map(|event| format!("e{event}")).collect();
+    let rows: Vec<String> = (0..250).map(|state| format!("from s{state} on e0 goto s{}", (state + 1) % 250)).collect();
+    let rule = |at| format!("rule r{at} {{ chart {{ start s0 {} from any on else goto s0 }} }}\n", rows.join(" "));
+    // Sixteen of them have exactly that many.
+    let text = format!("events {}\nsystem {{ {} }}", events.join(", "), (1..=18).map(rule).collect::<String>());
+    let rejection = attempt(&text).unwrap_err();
+    assert_eq!(rejection.first().message(), "the tables of the system's rules exceed 4,000,000 cells");
+    assert_eq!(&text[rejection.first().places()[0].range.clone()], "r17");
+}

@@ -6,6 +6,7 @@ use crate::chart::Chart;
 use crate::chart::system::Member;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::gather::List;
 use crate::resolve::mentions::Mentions;
 use crate::search::sorted::Map;
 use crate::syntax::tree::{Body, RuleText};
@@ -48,13 +49,12 @@ impl<'p> Lowering<'_, 'p> {
 
 /// A timer's event goes to its own rule alone.
 fn check_timers(rules: &[RuleText], mentions: &[Mentions<'_>]) -> Result<(), Diagnostic> {
-    // Of several owners, the first counts.
-    let mut owners = Map::new();
-    for (rule, body) in mentions.iter().enumerate() {
-        for &timer in &body.timers {
-            owners.slot(timer.text.as_str(), || (rule, timer));
-        }
+    // Backwards, so that of several owners the first counts.
+    let mut owners = Vec::new();
+    for (rule, body) in mentions.iter().enumerate().rev() {
+        owners.add_all(body.timers.iter().map(|&timer| (timer.text.as_str(), (rule, timer))));
     }
+    let owners = Map::from(owners);
     if owners.is_empty() {
         return Ok(());
     }

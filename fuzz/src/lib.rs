@@ -27,7 +27,7 @@ pub fn check_kept(old: &Chart, new: &Chart) {
     if let Some(system) = new.system() {
         let mapping = SystemMapping::new(old, new, &Overrides::default()).unwrap();
         // A lock file has its rules in an order of its own.
-        let namesake = |name: &str| old.system().unwrap().members.iter().position(|it| it.name == name).unwrap();
+        let namesake = |name: &str| old.system().unwrap().find(name).unwrap();
         assert!(mapping.origins.into_iter().eq(system.members.iter().map(|it| Origin::Kept(namesake(&it.name)))));
     } else {
         assert!(infer_mapping(old, new).unwrap().into_iter().eq(new.states().map(Inference::Proved)));

@@ -62,11 +62,11 @@ pub(crate) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
 fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
     let scalar = |name: &String| render_string(&escape(name));
     let states: Vec<String> = chart.states.iter().map(|state| scalar(&state.name)).gather();
-    let events: Vec<String> = chart.events.iter().map(scalar).gather();
+    let escaped: Vec<String> = chart.events.iter().map(|name| escape(name)).gather();
+    let events: Vec<String> = escaped.iter().map(|name| render_string(name)).gather();
     let actions: Vec<String> = chart.actions.iter().map(scalar).gather();
     let action = |action: Option<ActionId>| action.map(|action| actions[action.index()].as_str());
     // Keys go by their escaped bytes, which is not always the order of the names.
-    let escaped: Vec<String> = chart.events.iter().map(|name| escape(name)).gather();
     let mut keys: Vec<EventId> = chart.events().gather();
     keys.order_by(|event| &escaped[event.index()]);
 

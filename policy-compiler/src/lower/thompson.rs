@@ -10,7 +10,6 @@ use crate::automata::subset::{Dfa, determinize};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::interner::Interner;
 use crate::settings::{Budget, Options};
 use crate::syntax::expr::{Expr, Node};
 
@@ -23,9 +22,7 @@ pub(super) struct Thompson<'a> {
     vocabulary: &'a Vocabulary,
     options: &'a Options,
     pub(super) budget: &'a mut Budget,
-    /// By the number that `sized` gives an expression.
-    sizes: Vec<Option<u64>>,
-    sized: Interner,
+    sizes: HashMap<usize, u64>,
     /// The DFA of each `not`'s operand, by the `not`.
     pub(super) operands: HashMap<usize, Rc<Dfa>>,
     /// The `not` behind each complement of the NFA that was built last.
@@ -34,15 +31,7 @@ pub(super) struct Thompson<'a> {
 
 impl<'a> Thompson<'a> {
     pub(super) fn new(vocabulary: &'a Vocabulary, options: &'a Options, budget: &'a mut Budget) -> Self {
-        Self {
-            vocabulary,
-            options,
-            budget,
-            sizes: Vec::new(),
-            sized: Interner::new(),
-            operands: HashMap::new(),
-            complements: Vec::new(),
-        }
+        Self { vocabulary, options, budget, sizes: HashMap::new(), operands: HashMap::new(), complements: Vec::new() }
     }
 
     pub(super) fn compile(&mut self, expr: &Expr) -> Result<(Nfa, Dfa), Diagnostic> {
@@ -81,9 +70,7 @@ impl<'a> Thompson<'a> {
         if expr.node.children().is_empty() {
             return Ok(2);
         }
-        let number = self.sized.intern(&[expr.identity()]);
-        self.sizes.resize(self.sized.len(), None);
-        if let Some(size) = self.sizes[number] {
+        if let Some(&size) = self.sizes.get(&expr.identity()) {
             return Ok(size);
         }
         let size = match &*expr.node {
@@ -104,7 +91,7 @@ impl<'a> Thompson<'a> {
                 size
             }
         };
-        self.sizes[number] = Some(size);
+        self.sizes.insert(expr.identity(), size);
         Ok(size)
     }
 

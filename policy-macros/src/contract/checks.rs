@@ -7,7 +7,6 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::conditions::Conditions;
-
 use crate::template::template;
 
 pub(super) struct Checks {

@@ -6,7 +6,6 @@ use quote::quote;
 
 use super::tasks::dispatch;
 use super::{Emitter, when};
-
 use crate::template::template;
 
 impl Emitter<'_> {

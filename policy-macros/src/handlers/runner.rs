@@ -6,7 +6,6 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
-
 use crate::template::template;
 
 /// Parameters that only some runners have.

@@ -8,7 +8,6 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
-
 use crate::template::template;
 
 /// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a

@@ -7,7 +7,6 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
-
 use crate::template::template;
 
 impl Emitter<'_> {

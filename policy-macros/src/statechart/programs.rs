@@ -5,7 +5,6 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::vars::Vars;
-
 use crate::template::template;
 
 pub(super) struct Programs<'a> {

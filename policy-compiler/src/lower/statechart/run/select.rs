@@ -7,7 +7,7 @@ use crate::chart::condition::Condition;
 use crate::chart::statechart::model::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, both};
+use crate::gather::both;
 use crate::lower::statechart::plan::{Plan, effective};
 use crate::settings::Budget;
 
@@ -178,9 +178,11 @@ impl<'a> Run<'a> {
     /// Such as "take 'stop'".
     fn taking(&self, cue: Cue) -> String {
         let (events, internal) = (&self.chart.events, &self.model.internal);
-        let done = self.model.nodes.iter().map(|node| format!("done({})", node.name));
-        let names = [&events[..], internal, &done.gather::<Vec<String>>()].concat();
-        names.get(cue.channel).map_or("be taken".to_owned(), |name| format!("take {}", quoted(name)))
+        let name = match cue.channel.checked_sub(events.len() + internal.len()) {
+            Some(state) => self.model.nodes.get(state).map(|node| format!("done({})", node.name)),
+            None => Some(events.get(cue.channel).unwrap_or_else(|| &internal[cue.channel - events.len()]).clone()),
+        };
+        name.map_or("be taken".to_owned(), |name| format!("take {}", quoted(&name)))
     }
 
     fn ambiguous(&self, state: usize, message: &str, rows: [&Row; 2], help: &str) -> Diagnostic {

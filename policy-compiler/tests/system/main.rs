@@ -7,4 +7,5 @@ mod model;
 mod run;
 mod scale;
 mod steps;
+mod timers;
 mod verdicts;

@@ -10,6 +10,7 @@ mod files;
 mod flat;
 mod handlers;
 mod input;
+mod lookup;
 mod naming;
 mod paths;
 mod policy;

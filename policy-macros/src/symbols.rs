@@ -9,12 +9,10 @@ use syn::ext::IdentExt;
 
 use crate::docs::code;
 use crate::input::Input;
+use crate::lookup::lookup;
 use crate::paths::Path;
 use crate::report;
 use crate::template::template;
-
-/// Up to this many names a `match` finds one faster than a hash does, and in less flash.
-const MOST_MATCHED: usize = 32;
 
 /// What every enum implements, whether or not the user asks to derive it.
 const DERIVED: [&str; 10] =
@@ -73,7 +71,7 @@ impl<'a> Enum<'a> {
         .filter(|(owner, derive, _)| !wanted.iter().any(|path| implements(path, owner, derive)))
         .map(|(_, _, name)| Ident::new(name, Span::call_site()));
         let (count, index, lookup) =
-            (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), self.lookup(runtime));
+            (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), lookup(names, variants, runtime));
         // Stored names must not depend on whether serde came by the feature or by a derive.
         let derives_serde = wanted.iter().any(|path| is_serde(path));
         let renames = names.iter().map(|name| derives_serde.then(|| quote!(#[serde(rename = #name)])));
@@ -174,23 +172,6 @@ impl<'a> Enum<'a> {
         let mut seen = Set::new();
         let is_new = |path: &&Path| !DERIVED.iter().any(|it| path.last == it) && seen.insert(path.tokens.to_string());
         (derives.iter().copied().filter(is_new).gather(), others)
-    }
-
-    fn lookup(&self, runtime: &TokenStream) -> TokenStream {
-        let Self { names, variants, .. } = self;
-        if names.len() <= MOST_MATCHED {
-            return template! {
-                [arms = quote!(#(#names => ::core::option::Option::Some(Self::#variants),)*)]
-                match name {
-                    #arms
-                    _ => ::core::option::Option::None,
-                }
-            };
-        }
-        let phf_generator::HashState { key, disps, map } = phf_generator::generate_hash(names);
-        let displacements = disps.iter().map(|(d1, d2)| quote!((#d1, #d2)));
-        let slots = map.into_iter().map(Literal::usize_unsuffixed);
-        quote!(#runtime::__private::find_hashed(name, #key, &[#(#displacements),*], &[#(#slots),*]))
     }
 }
 

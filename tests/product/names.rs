@@ -50,6 +50,20 @@ fn a_large_set_of_names_is_found_exactly() {
 }
 
 #[test]
+fn names_that_share_a_hash_or_the_last_slot_are_told_apart() {
+    // `swajoe` and `lclpqg` have one hash. The names with a `z` all start in the last of 128 slots.
+    policy_core::policy!(
+        r#"ignore a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9,
+                  c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, "größe", "", swajoe, lclpqg, z128, z171, z357
+           test(go)"#
+    );
+    for event in Event::ALL {
+        assert_eq!(Event::from_name(event.name()), Some(event));
+    }
+    assert_eq!([Event::from_name("\0"), Event::from_name("\0go"), Event::from_name("z467")], [None; 3]);
+}
+
+#[test]
 fn an_enum_may_be_empty() {
     policy_core::policy!("eps");
     assert_eq!((Event::ALL.len(), Action::ALL.len(), Event::from_name("")), (0, 0, None));

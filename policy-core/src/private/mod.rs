@@ -158,23 +158,15 @@ pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::Sta
     }
 }
 
-/// Finds a name in a perfect hash table from `phf_generator`.
+/// Finds a name in a hash table of places in `T::ALL`, which the macro's `lookup.rs` fills by the same hash.
 ///
-/// `phf::Map` would do, but its fields change with a feature that any crate can turn on, its
-/// macro builds a second `syn`, and its lookup can keep a panic path.
+/// A name is in the slot of its hash without the low `shift` bits, or after it and before the next vacant one.
 #[must_use]
 #[inline]
-pub fn find_hashed<T: Symbol>(name: &str, key: u64, displacements: &[(u32, u32)], slots: &[u16]) -> Option<T> {
-    let hashes = phf_shared::hash(name, &key);
-    let (d1, d2) = pick(displacements, hashes.g)?;
-    let index = pick(slots, phf_shared::displace(hashes.f1, hashes.f2, d1, d2))?;
-    get(T::ALL, usize::from(index)).filter(|value| value.name() == name)
-}
-
-/// The remainder is that of all 32 bits, also where `usize` has 16.
-#[inline]
-fn pick<T: Copy>(list: &[T], hash: u32) -> Option<T> {
-    get(list, usize::try_from(hash.checked_rem(u32::try_from(list.len()).ok()?)?).ok()?)
+pub fn find_hashed<T: Symbol>(name: &str, shift: u32, slots: &[u16]) -> Option<T> {
+    let hash = name.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9));
+    let first = usize::try_from(hash.checked_shr(shift)?).ok()?;
+    slots.get(first..)?.iter().map_while(|&index| get(T::ALL, usize::from(index))).find(|value| value.name() == name)
 }
 
 /// Orders an `int` and a `float` exactly. A NaN is a violation by itself, so its order is moot.

@@ -8,6 +8,7 @@ use quote::quote;
 use syn::Result;
 
 use crate::docs;
+use crate::lists::slice;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
@@ -115,7 +116,7 @@ fn timers(
             #runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay)
         }
     });
-    Ok((delays.emit(shared.input, "The durations whose length the program gives."), quote!(&[#(#timers),*])))
+    Ok((delays.emit(shared.input, "The durations whose length the program gives."), slice(timers)))
 }
 
 /// An expression for policy-core's `Numbers`.

@@ -10,6 +10,7 @@ mod files;
 mod flat;
 mod handlers;
 mod input;
+mod lists;
 mod lookup;
 mod naming;
 mod paths;

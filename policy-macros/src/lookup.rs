@@ -7,6 +7,7 @@ use policy_compiler::Gather;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
+use crate::lists::commas;
 use crate::template::template;
 
 /// Up to this many names a `match` finds one as fast as a hash does, and needs no table.
@@ -24,7 +25,7 @@ pub(crate) fn lookup(names: &[&str], variants: &[Ident], runtime: &TokenStream) 
     }
     let (shift, slots) = table(names);
     let slots: Vec<Literal> = slots.iter().map(|&index| Literal::usize_unsuffixed(index)).gather();
-    template!([runtime, shift, slots = quote!(#(#slots),*)] #runtime::__private::find_hashed(name, #shift, &[#slots]))
+    template!([runtime, shift, slots = commas(slots)] #runtime::__private::find_hashed(name, #shift, &[#slots]))
 }
 
 /// What the runtime's `find_hashed` reads. It is at most half full, and a vacant slot holds the number of names.

@@ -2,11 +2,12 @@
 
 use policy_compiler::{Certificate, Compiled, Fingerprint, compile};
 use proc_macro2::{Literal, TokenStream};
-use quote::{TokenStreamExt, quote};
+use quote::TokenStreamExt;
 use syn::Result;
 
 use crate::files::Loaded;
 use crate::input::Input;
+use crate::lists::commas;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::check_derives;
@@ -66,7 +67,7 @@ fn constants(compiled: &Compiled, fingerprint: Fingerprint, runtime: &TokenStrea
     let bytes = Literal::byte_string(fingerprint.as_bytes());
     template! {
         [certificate_doc, runtime, star_height, nfa_states, dfa_states, max_star_height, max_nfa_states,
-         max_dfa_states, progress, assertions = quote!(#(#assertions),*), fingerprint_doc, bytes]
+         max_dfa_states, progress, assertions = commas(assertions), fingerprint_doc, bytes]
         #[doc = #certificate_doc]
         pub const CERTIFICATE: #runtime::Certificate = #runtime::__private::certificate(
             [#star_height, #nfa_states, #dfa_states],

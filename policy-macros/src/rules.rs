@@ -8,6 +8,7 @@ use syn::ext::IdentExt;
 
 use crate::docs::code;
 use crate::input::Input;
+use crate::lists::slice;
 use crate::naming::Naming;
 use crate::symbols::Enum;
 use crate::template::template;
@@ -70,8 +71,7 @@ pub(crate) fn pending(Compiled { chart, rules, .. }: &Compiled) -> proc_macro2::
 pub(crate) fn messages(messages: &[Option<&str>]) -> TokenStream {
     let messages = if messages.iter().any(Option::is_some) { messages } else { &[] };
     let option = |message: Option<&str>| message.map_or(quote!(None), |text| quote!(Some(#text)));
-    let messages = messages.iter().copied().map(option);
-    quote!(&[#(::core::option::Option::#messages),*])
+    slice(messages.iter().map(|&message| template!([variant = option(message)] ::core::option::Option::#variant)))
 }
 
 /// `owner` is the private trait that has `MESSAGES`.

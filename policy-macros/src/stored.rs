@@ -8,7 +8,9 @@ use syn::{Error, LitStr, Result};
 
 use crate::files::Loaded;
 use crate::input::Input;
+use crate::lists::slice;
 use crate::system;
+use crate::template::template;
 
 /// How many bytes of a fingerprint a snapshot holds.
 const ID_BYTES: usize = 9;
@@ -61,8 +63,12 @@ pub(crate) fn check(compiled: &Compiled, fingerprint: Fingerprint, input: &Input
             let mapping = migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
             let refuse = quote!(#runtime::__private::REFUSE);
             let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
-            let states = mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
-            (quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] }), mapping.warnings)
+            let states = slice(mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index)));
+            let item = template! {
+                [runtime, policy, states]
+                #runtime::__private::Migration { policy: *#policy, states: #states }
+            };
+            (item, mapping.warnings)
         };
         migrations.push(migration);
         for warning in &warnings {
@@ -70,5 +76,5 @@ pub(crate) fn check(compiled: &Compiled, fingerprint: Fingerprint, input: &Input
         }
         items.extend(lock.dependency);
     }
-    Ok((items, Migrations { list: quote!(&[#(#migrations),*]), longest }))
+    Ok((items, Migrations { list: slice(migrations), longest }))
 }

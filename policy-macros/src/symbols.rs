@@ -9,6 +9,7 @@ use syn::ext::IdentExt;
 
 use crate::docs::code;
 use crate::input::Input;
+use crate::lists::commas;
 use crate::lookup::lookup;
 use crate::paths::Path;
 use crate::report;
@@ -78,10 +79,10 @@ impl<'a> Enum<'a> {
         let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
         template! {
-            [doc, derives = quote!(#(#derives),*), attributes, ident,
+            [doc, derives = commas(derives), attributes, ident,
              declared = quote!(#(#[doc = #docs] #renames #variants,)*), count,
-             all = quote!(#(#ident::#variants),*), str, runtime, names = quote!(#(#names),*), index, option,
-             lookup, spellings = quote!(#(#spellings),*), what,
+             all = quote!(#(#ident::#variants),*), str, runtime, names = commas(names), index, option,
+             lookup, spellings = commas(spellings), what,
              optional = quote!(#(#runtime::__private::#optional!(#ident);)*)]
             #[doc = #doc]
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]

@@ -4,6 +4,7 @@ use policy_compiler::{ActionId, Chart, Gather, List};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
+use crate::lists::slice;
 use crate::template::template;
 
 /// With shifts an event takes up to 72 bytes, and past this many the rows crowd a 32 KiB cache.
@@ -118,7 +119,7 @@ fn packed(cells: &[Cell], states: usize, widest: usize, runtime: &TokenStream) -
 fn words(cells: &[Cell], states: usize, bits: usize, cursor_step: usize) -> TokenStream {
     let word = |row: &[Cell]| row.iter().rev().fold(0, |word, cell| word << bits | (cell.next * cursor_step) as u64);
     let words = cells.chunks(states).map(word);
-    quote!(&[#(#words),*])
+    slice(words)
 }
 
 /// A byte string that policy-core's `bit` reads.

@@ -6,6 +6,8 @@ use quote::{TokenStreamExt, quote};
 use syn::parse::ParseStream;
 use syn::{Error, Result};
 
+use crate::lists::joined;
+
 fn is(token: Option<&TokenTree>, punct: char) -> bool {
     matches!(token, Some(TokenTree::Punct(found)) if found.as_char() == punct)
 }
@@ -35,7 +37,7 @@ pub(crate) fn parse(stream: ParseStream<'_>) -> Result<TokenStream> {
         *last = proc_macro2::Punct::new(last.as_char(), Spacing::Alone);
         last.set_span(span);
     }
-    if tokens.is_empty() { Err(stream.error("expected a type")) } else { Ok(quote!(#(#tokens)*)) }
+    if tokens.is_empty() { Err(stream.error("expected a type")) } else { Ok(joined(&tokens)) }
 }
 
 /// With `lifetime` for each lifetime but `'static`, written or elided, and whether there was one. Those
@@ -74,21 +76,21 @@ pub(crate) fn elided(kind: &TokenStream) -> TokenStream {
 
 /// How a method takes a payload: a reference as it is, and anything else by reference.
 pub(crate) fn lent(kind: &TokenStream) -> Result<TokenStream> {
-    let tokens: Vec<TokenTree> = elided(kind).into_iter().gather();
+    let whole = elided(kind);
+    let tokens: Vec<TokenTree> = whole.clone().into_iter().gather();
     if !is(tokens.first(), '&') {
-        return Ok(quote!(&#(#tokens)*));
+        return Ok(quote!(&#whole));
     }
     if is_word(tokens.get(3), "mut") {
         let message =
             "the methods of a step share its payload, so it cannot be `&mut`\nhelp: lend a `&RefCell` or a `&Cell`";
         return Err(Error::new_spanned(kind, message));
     }
-    let referent = &tokens[3..];
-    Ok(if is_word(tokens.get(2), "static") { quote!(#(#tokens)*) } else { quote!(&#(#referent)*) })
+    let referent = joined(&tokens[3..]);
+    Ok(if is_word(tokens.get(2), "static") { whole } else { quote!(&#referent) })
 }
 
 /// An enum's path without its generic arguments, for patterns.
 pub(crate) fn path(kind: &TokenStream) -> TokenStream {
-    let tokens = kind.clone().into_iter().take_while(|token| !is(Some(token), '<'));
-    quote!(#(#tokens)*)
+    joined(kind.clone().into_iter().take_while(|token| !is(Some(token), '<')))
 }

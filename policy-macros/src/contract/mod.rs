@@ -16,6 +16,7 @@ use self::facts::Facts;
 use crate::docs;
 use crate::files::Loaded;
 use crate::input::Input;
+use crate::lists::commas;
 use crate::naming::Naming;
 use crate::symbols::{Enum, check_derives};
 use crate::template::template;
@@ -82,8 +83,8 @@ fn emit<'a>(
         #runtime::__private::outcome(marks)
     })*);
     let items = template! {
-        [trigger_items, fact_items, runtime, doc, elided, texts, words, blocking = quote!(#(#blocking),*),
-         clauses = quote!(#(#clauses),*), logs = quote!(#(#logs),*), fact_type, arms, dependency]
+        [trigger_items, fact_items, runtime, doc, elided, texts, words, blocking = commas(blocking),
+         clauses = commas(clauses), logs = commas(logs), fact_type, arms, dependency]
         #trigger_items
         #fact_items
 

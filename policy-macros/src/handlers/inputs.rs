@@ -8,6 +8,7 @@ use syn::{Error, Result};
 
 use super::{Emitter, Wishes, find_each, when};
 use crate::docs::code;
+use crate::lists::joined;
 use crate::shared::Shared;
 use crate::template::template;
 use crate::types;
@@ -77,11 +78,11 @@ impl Emitter<'_> {
             let payload =
                 self.inputs.kinds[event].map(|kind| types::with_lifetime(&self.wishes.payloads[kind].1, &quote!('a)).0);
             let payload = payload.map(|kind| quote!((#kind)));
-            quote!(#[doc = #doc] #variant #payload)
+            quote!(#[doc = #doc] #variant #payload,)
         });
         let event = self.event_of(&quote!(self));
         template! {
-            [lifetime, variants = quote!(#(#variants,)*), event]
+            [lifetime, variants = joined(variants), event]
             /// The events that a program sends, with their payloads.
             pub enum Input #lifetime {
                 #variants
@@ -107,9 +108,9 @@ impl Emitter<'_> {
         let arms = self.sent_events().map(|event| {
             let variant = &self.shared.events.variants[event];
             let fields = if self.inputs.kinds[event].is_some() { quote!((_)) } else { quote!({ .. }) };
-            template!([path, variant, fields] #path::#variant #fields => Event::#variant)
+            template!([path, variant, fields] #path::#variant #fields => Event::#variant,)
         });
-        quote!(match *#input { #(#arms,)* })
+        template!([input, arms = joined(arms)] match *#input { #arms })
     }
 
     /// Binds `payload` in each input that carries this kind.

@@ -12,6 +12,7 @@ use syn::{Error, LitStr, Result};
 use super::{Emitter, Wishes, find, when};
 use crate::docs::code;
 use crate::input::wishes::{Ask, Chosen, ROLES, Rename};
+use crate::lists::joined;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::template::template;
@@ -328,7 +329,7 @@ impl Emitter<'_> {
         );
         let (clock, module) = (self.clock(), when(self.is_composite(), quote!(::composite)));
         template! {
-            [runtime, module, error, clock, methods = quote!(#(#methods)*)]
+            [runtime, module, error, clock, methods = joined(methods)]
             /// The record of a step or a refusal.
             pub type Step = #runtime #module::Decision<'static, ThisPolicy>;
 

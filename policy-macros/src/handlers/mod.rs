@@ -19,6 +19,7 @@ use self::data::Owner;
 use self::inputs::Inputs;
 use self::methods::Methods;
 use crate::input::wishes::Wishes;
+use crate::lists::joined;
 use crate::naming::Naming;
 use crate::shared::Shared;
 
@@ -47,7 +48,7 @@ pub(crate) fn items(shared: &Shared<'_>, wishes: &Wishes, naming: &mut Naming<'_
     let private = quote!(#runtime::__private::runner);
     let emitter = Emitter { shared, wishes, nested, timers, inputs, owners, methods, private };
     let items = [emitter.input_enum(), emitter.data_types(), emitter.handlers_trait(), emitter.runner()];
-    Ok(quote!(#(#items)*))
+    Ok(joined(items))
 }
 
 impl Emitter<'_> {

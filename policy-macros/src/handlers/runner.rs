@@ -6,6 +6,7 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
+use crate::lists::{commas, joined};
 use crate::template::template;
 
 /// Parameters that only some runners have.
@@ -107,9 +108,9 @@ impl Emitter<'_> {
 
     pub(super) fn runner(&self) -> TokenStream {
         let (runtime, refusal, fields) = (&self.shared.input.runtime, self.refusal_type(), self.fields());
-        let declared = fields.iter().map(|[name, kind, _]| quote!(#name: #kind));
+        let declared = fields.iter().map(|[name, kind, _]| quote!(#name: #kind,));
         let filled = fields.iter().map(|[name, _, value]| quote!(#name: #value));
-        let literal = quote!(Self { #(#filled),* });
+        let literal = template!([filled = commas(filled)] Self { #filled });
         let mut methods = vec![self.constructor(&literal), self.restore(&literal), self.handle(), self.timer_methods()];
         let mut alias = quote!();
         if self.wishes.is_interruptible() {
@@ -125,7 +126,7 @@ impl Emitter<'_> {
         }
         methods.push(self.data_methods());
         template! {
-            [alias, declared = quote!(#(#declared,)*), methods = quote!(#(#methods)*)]
+            [alias, declared = joined(declared), methods = joined(methods)]
             #alias
 
             /// A machine that calls its `Handlers`.
@@ -258,7 +259,7 @@ impl Emitter<'_> {
             )
         };
         template! {
-            [timers, errors, data, now, output, checks = quote!(#(#checks)*), progress, literal, finish, restart, end]
+            [timers, errors, data, now, output, checks = joined(checks), progress, literal, finish, restart, end]
             /// A runner for a machine that has run before, such as one from `Machine::restore`. It runs no action.
             #timers
             #errors
@@ -282,7 +283,8 @@ impl Emitter<'_> {
             let answer = self.call(method, &quote!(self), &|call| call, &otherwise);
             quote!(#index => #answer,)
         });
-        when(self.is_composite(), quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false },))
+        let ask = template!([runtime, arms = joined(arms)] |guard| match #runtime::Symbol::index(guard) { #arms _ => false },);
+        when(self.is_composite(), ask)
     }
 
     fn handle(&self) -> TokenStream {

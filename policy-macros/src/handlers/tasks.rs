@@ -8,6 +8,7 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
+use crate::lists::joined;
 use crate::template::template;
 
 /// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a
@@ -134,7 +135,7 @@ impl Emitter<'_> {
             }
             let arms = cells.iter().zip(rows).filter(|(cells, _)| !cells.is_empty());
             let arms = arms.map(|(cells, row): (_, TokenStream)| quote!(#(#cells)|* => { #row }));
-            return Some(quote!(match cell { #(#arms)* _ => {} }));
+            return Some(template!([arms = joined(arms)] match cell { #arms _ => {} }));
         }
         Some(dispatch(&quote!(#private::list(tasks).number), &rows.enumerate().gather::<Vec<_>>()))
     }
@@ -148,11 +149,10 @@ impl Emitter<'_> {
 /// Runs the statements that have the number, if any do.
 pub(super) fn dispatch(number: &TokenStream, arms: &[(usize, TokenStream)]) -> TokenStream {
     let arms = arms.iter().map(|(number, statements)| quote!(#number => { #statements }));
-    quote!(match #number { #(#arms)* _ => {} })
+    template!([number, arms = joined(arms)] match #number { #arms _ => {} })
 }
 
 /// The statements of those of `tasks` that have one.
 fn one_by_one(tasks: &[usize], statements: &Map<usize, TokenStream>) -> TokenStream {
-    let statements = tasks.iter().map(|task| statements.get(task));
-    quote!(#(#statements)*)
+    joined(tasks.iter().map(|task| statements.get(task)))
 }

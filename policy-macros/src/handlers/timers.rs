@@ -7,6 +7,7 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
+use crate::lists::joined;
 use crate::template::template;
 
 impl Emitter<'_> {
@@ -67,7 +68,7 @@ impl Emitter<'_> {
                 if #private::is_running(&machine, #timer) { #start }
             }
         });
-        quote!(#(#starts)*)
+        joined(starts)
     }
 
     pub(super) fn timer_methods(&self) -> TokenStream {
@@ -108,8 +109,9 @@ impl Emitter<'_> {
         let (asyncness, awaited) = self.asyncness();
         let events = self.timers.iter().map(|(event, _)| &self.shared.events.variants[event.index()]);
         let (facts, context) = (self.facts(), self.context());
-        let (declared, no_input, passed) = (facts.declared, self.no_input(), [context.passed, facts.passed]);
-        let step = quote!(self.dispatch(event, #(#passed)*) #awaited);
+        let (declared, no_input, passed) =
+            (facts.declared, self.no_input(), joined(&[context.passed, facts.passed][..]));
+        let step = template!([passed, awaited] self.dispatch(event, #passed) #awaited);
         let (step, errors, output, end) = if self.wishes.is_interruptible() || self.shared.gate.is_some() {
             let (error, doc) =
                 (self.error_type(), "\n# Errors\nThose of `handle`. A timer whose step is blocked loses its deadline.");

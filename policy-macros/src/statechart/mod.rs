@@ -14,6 +14,7 @@ use self::programs::Programs;
 use self::vars::Vars;
 use crate::composite::{self, Kind, numbers};
 use crate::docs::code;
+use crate::lists::commas;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
@@ -186,7 +187,7 @@ impl Emitter<'_> {
         let conversions = self.vars.conversions();
         template! {
             [private, cursor, usize, configurations, lists, fastest, smallest, bounds, items, has_programs, members,
-             running, innermost = quote!(#(#innermost),*), variables, combinations, runs, run_count, migrations, run,
+             running, innermost = commas(innermost), variables, combinations, runs, run_count, migrations, run,
              conversions]
             impl #private::folded::Folded for ThisPolicy {
                 type Cursor = #cursor;

@@ -14,6 +14,7 @@ use syn::ext::IdentExt;
 
 use crate::composite::{self, Kind};
 use crate::docs::code;
+use crate::lists::commas;
 use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::Enum;
@@ -117,7 +118,7 @@ fn engine(shared: &Shared<'_>, members: &[&Member], packed: &Packed) -> TokenStr
         len.max(shared.migrations.longest),
     );
     template! {
-        [system, start = quote!(#(#start),*), lists = quote!(#(#lists),*), option, primitive, messages, result,
+        [system, start = commas(start), lists = commas(lists), option, primitive, messages, result,
          names, indexes, longest, len, snapshot, runtime]
         type Place = <Self as #system::Packed>::Words;
         type List = #system::List<<Self as #system::Packed>::Slots>;

@@ -7,6 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::composite::numbers;
+use crate::lists::slice;
 use crate::template::template;
 
 /// The format, the policy and the checksum.
@@ -59,9 +60,15 @@ pub(crate) fn version(
             cells.push(own.as_ref().map_or(u16::MAX.into(), index));
         }
         let (members, cells, count) =
-            (members.iter().copied().map(number), numbers(&Numbers::new(&cells), runtime), rows.len());
-        quote!(#private::Origin::Derived { fields: &[#(#members),*], rows: #cells, count: #count })
+            (slice(members.iter().copied().map(number)), numbers(&Numbers::new(&cells), runtime), rows.len());
+        template! {
+            [private, members, cells, count]
+            #private::Origin::Derived { fields: #members, rows: #cells, count: #count }
+        }
     });
     let (format, len) = (if old.system().is_some() { 2_u8 } else { 1 }, len(old) - FRAME);
-    quote!(#private::Version { format: #format, policy: *#policy, len: #len, fields: &[#(#fields),*], origins: &[#(#origins),*] })
+    template! {
+        [private, format, policy, len, fields = slice(fields), origins = slice(origins)]
+        #private::Version { format: #format, policy: *#policy, len: #len, fields: #fields, origins: #origins }
+    }
 }

@@ -7,6 +7,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 use crate::composite::numbers;
+use crate::lists::{commas, slice};
 use crate::shared::Shared;
 use crate::table::bits;
 use crate::template::template;
@@ -54,17 +55,17 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
         .map(unfinished);
     let names = members.iter().map(|member| {
         let names = member.chart.states().map(|state| format!("{}.{}", member.name, member.chart.state_name(state)));
-        quote!(&[#(#names),*])
+        slice(names)
     });
     let ([dense, sparse, sparse_bounds], rest, all) = (masks(packed, runtime), rows(&packed.rest), rows(&packed.all));
     let (bounds, items, versions) =
         (numbers(&packed.bounds, runtime), numbers(&packed.items, runtime), &shared.migrations.list);
     let inverted = inverted.unwrap_or_default().iter().map(|&bits| self::word(bits, packed));
     template! {
-        [private, primitive, word, words, slots, answers, fields = quote!(#(#fields),*),
-         inverted = quote!(#(#inverted),*), dense, sparse, runtime, sparse_bounds, rest, all, bounds, items,
-         running = quote!(#(#running),*), unfinished = quote!(#(#unfinished),*), open = quote!(#(#open),*),
-         names = quote!(#(#names),*), versions]
+        [private, primitive, word, words, slots, answers, fields = commas(fields),
+         inverted = commas(inverted), dense, sparse, runtime, sparse_bounds, rest, all, bounds, items,
+         running = commas(running), unfinished = commas(unfinished), open = commas(open),
+         names = commas(names), versions]
         impl #private::Packed for ThisPolicy {
             type Word = #primitive::#word;
             type Words = [#primitive::#word; #words];
@@ -98,23 +99,26 @@ pub(super) fn word(value: u64, packed: &Packed) -> Literal {
 /// `DENSE`, `SPARSE` and `SPARSE_BOUNDS`.
 fn masks(packed: &Packed, runtime: &TokenStream) -> [TokenStream; 3] {
     let (mut dense, mut sparse, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
+    let array = |parts: &[u64; 4]| {
+        let parts = commas(parts.iter().map(|&part| word(part, packed)));
+        quote!([#parts])
+    };
     if packed.is_dense() {
         for row in &packed.masks {
             let parts =
                 |at: usize| row.iter().find(|mask| mask.word == at).map_or([0, 0, u64::MAX, 0], |mask| mask.parts);
-            let words = (0..packed.start.len()).map(|at| parts(at).map(|part| word(part, packed)));
-            let words = words.map(|parts| quote!([#(#parts),*]));
-            dense.push(quote!([#(#words),*]));
+            let words = commas((0..packed.start.len()).map(|at| array(&parts(at))));
+            dense.push(quote!([#words]));
         }
     } else {
         bounds.push(0);
         for row in &packed.masks {
             sparse.add_all(row.iter().map(|Mask { word: at, parts }| {
-                let (at, parts) = (Literal::usize_unsuffixed(*at), parts.map(|part| word(part, packed)));
-                quote!((#at, [#(#parts),*]))
+                let (at, parts) = (Literal::usize_unsuffixed(*at), array(parts));
+                quote!((#at, #parts))
             }));
             bounds.push(sparse.len() as u64);
         }
     }
-    [quote!(&[#(#dense),*]), quote!(&[#(#sparse),*]), numbers(&Numbers::new(&bounds), runtime)]
+    [slice(dense), slice(sparse), numbers(&Numbers::new(&bounds), runtime)]
 }

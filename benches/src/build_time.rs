@@ -9,6 +9,10 @@ use crate::table::{Table, Target};
 const ROUNDS: usize = 5;
 /// A cold build is long enough that few go undisturbed on a busy machine.
 const COLD_ROUNDS: usize = 15;
+const COLD_TARGET: Target = Target::AtMost(1.75);
+
+/// The CPU seconds of each round: ours, and the peer's.
+type Rounds = [Vec<f64>; 2];
 
 pub fn report() -> Result {
     let ours = policy_core_by_git()?;
@@ -18,8 +22,10 @@ pub fn report() -> Result {
         let cells = [build.to_owned(), peer.name().to_owned(), format!("{ours:.2}"), format!("{theirs:.2}")];
         table.row(cells.into_iter().chain(target.judge(ours / theirs)));
     };
-    row("A hello, cold", Library::Statig, cold(&ours)?, Target::AtMost(1.75));
-    row("256 states, after an edit", Library::Smlang, after_edit(&ours)?, Target::AtMost(1.0));
+    let cold = cold(&ours)?;
+    row("A hello, cold", Library::Statig, fastest(&cold), COLD_TARGET);
+    row("The same, in the mean", Library::Statig, mean(&cold), COLD_TARGET);
+    row("256 states, after an edit", Library::Smlang, fastest(&after_edit(&ours)?), Target::AtMost(1.0));
     statecharts(&ours)
 }
 
@@ -58,7 +64,7 @@ fn policy_core_by_git() -> Result<String> {
     Ok(format!("policy-core = {{ git = 'file://{}' }}", copy.directory.display()))
 }
 
-fn cold(ours: &str) -> Result<[f64; 2]> {
+fn cold(ours: &str) -> Result<Rounds> {
     let hello = |name: &str, dependency: &str, source: &str| -> Result<Crate> {
         let hello = Crate::new(name, dependency)?;
         hello.write("src/main.rs", source)?;
@@ -69,10 +75,10 @@ fn cold(ours: &str) -> Result<[f64; 2]> {
         hello("hello-policy", ours, include_str!("../data/hello_policy.rs"))?,
         hello("hello-statig", "statig = '0.4'", include_str!("../data/hello_statig.rs"))?,
     ];
-    fastest_builds(&crates, COLD_ROUNDS, |index, _| crates[index].remove("target"))
+    alternate_builds(&crates, COLD_ROUNDS, |index, _| crates[index].remove("target"))
 }
 
-fn after_edit(ours: &str) -> Result<[f64; 2]> {
+fn after_edit(ours: &str) -> Result<Rounds> {
     let crates = [Crate::new("edit-policy", ours)?, Crate::new("edit-smlang", "smlang = '0.8'")?];
     let edit = |index: usize, revision: usize| {
         let source = [Library::Policy, Library::Smlang][index].source(&synthetic(256, revision));
@@ -83,17 +89,27 @@ fn after_edit(ours: &str) -> Result<[f64; 2]> {
         edit(index, 0)?;
         user.cargo("build")?;
     }
-    fastest_builds(&crates, ROUNDS, |index, round| edit(index, round + 1))
+    alternate_builds(&crates, ROUNDS, |index, round| edit(index, round + 1))
 }
 
 /// `prepare` takes the crate's place and the round.
-fn fastest_builds(crates: &[Crate; 2], rounds: usize, prepare: impl Fn(usize, usize) -> Result) -> Result<[f64; 2]> {
-    let mut fastest = [f64::INFINITY; 2];
+fn alternate_builds(crates: &[Crate; 2], rounds: usize, prepare: impl Fn(usize, usize) -> Result) -> Result<Rounds> {
+    let mut seconds = Rounds::default();
     for round in 0..rounds {
         for (index, user) in crates.iter().enumerate() {
             prepare(index, round)?;
-            fastest[index] = fastest[index].min(user.cargo("build")?.cpu_seconds);
+            seconds[index].push(user.cargo("build")?.cpu_seconds);
         }
     }
-    Ok(fastest)
+    Ok(seconds)
+}
+
+fn fastest(rounds: &Rounds) -> [f64; 2] {
+    rounds.each_ref().map(|seconds| seconds.iter().copied().fold(f64::INFINITY, f64::min))
+}
+
+/// On a machine that is never quiet, the fastest round is luck. Builds that alternate share what disturbs them.
+#[expect(clippy::cast_precision_loss, reason = "a few rounds")]
+fn mean(rounds: &Rounds) -> [f64; 2] {
+    rounds.each_ref().map(|seconds| seconds.iter().sum::<f64>() / seconds.len() as f64)
 }

@@ -11,7 +11,9 @@ const DOOR: &str = "chart {
 }";
 
 fn chart(text: &str) -> Chart {
-    compile(&Source::new(text), &Options::default()).unwrap().chart
+    compile(&Source::new(&format!("allow(overridden_action, suspicious_name) {text}")), &Options::default())
+        .unwrap()
+        .chart
 }
 
 fn with_event(name: &str) -> Chart {

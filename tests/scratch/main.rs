@@ -13,3 +13,9 @@ mod systems;
 mod tables;
 mod tokens;
 mod users_files;
+
+/// A random policy, after a line that allows all that is an error by default.
+fn lenient(text: &str) -> String {
+    let errors = policy_compiler::Lint::ALL.iter().filter(|lint| lint.is_error_by_default());
+    format!("allow({})\n{text}", errors.map(|lint| lint.name()).collect::<Vec<_>>().join(", "))
+}

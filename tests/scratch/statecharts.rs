@@ -72,7 +72,8 @@ fn generated_statecharts_agree_with_the_model() {
     let (mut program, mut calls) =
         (format!("#![allow(deprecated)] const GUARDS: [&str; 2] = {GUARDS:?}; {DESCRIBE}"), String::new());
     for (number, (chart, _)) in samples.iter().enumerate() {
-        writeln!(program, "mod m{number} {{ fsm::policy!({:?}); describe!(); }}", chart.text()).unwrap();
+        writeln!(program, "mod m{number} {{ fsm::policy!({:?}); describe!(); }}", crate::lenient(&chart.text()))
+            .unwrap();
         writeln!(calls, "print!(\"chart \"); m{number}::describe();").unwrap();
     }
     let scratch = ScratchCrate::new("statecharts", "2024", &[]);

@@ -12,7 +12,7 @@ use crate::scratch_crate::ScratchCrate;
 use crate::system_model::{Forms, Set, seeds};
 
 fn chart(text: &str) -> Option<Chart> {
-    compile(&Source::new(text), &Options::default()).ok().map(|compiled| compiled.chart)
+    compile(&Source::new(&crate::lenient(text)), &Options::default()).ok().map(|compiled| compiled.chart)
 }
 
 fn names<'a>(system: &'a System, states: &[StateId]) -> Vec<&'a str> {
@@ -75,6 +75,7 @@ impl Sample {
             options = format!("migrate(\"{number}-bare.lock\")");
         }
         let (text, (edited, migration)) = (self.set.system(), &self.edited);
+        let [text, edited] = [&text, edited].map(|text| crate::lenient(text));
         let entries = migration.entries(self.chart.system().unwrap());
         let guards = if self.chart.guards().is_empty() { "" } else { ", _guards" };
         format!(

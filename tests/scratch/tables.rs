@@ -70,7 +70,7 @@ fn emitted_tables_equal_the_chart() {
     let sizes = STATES.into_iter().flat_map(|states| ACTIONS.map(|actions| (states, actions)));
     // Many actions on few states take hundreds of events, so only the edge of that is tried.
     for (states, actions) in sizes.filter(|&(states, actions)| actions <= 30 * states).chain(MANY_EVENTS) {
-        let text = random_chart(states, actions, &mut random);
+        let text = crate::lenient(&random_chart(states, actions, &mut random));
         let chart = compile(&Source::new(&text), &options).unwrap().chart;
         assert_eq!((chart.states().len(), chart.actions().len()), (states, actions));
         describe(&chart, &mut expected);

@@ -129,8 +129,12 @@ impl<'a> Rules<'a> {
     fn new(old: &Chart, new: &Chart, system: &'a System, translation: &Translation) -> Result<Self> {
         let overrides = Overrides { translation: translation.clone(), ..Overrides::default() };
         let mapping = SystemMapping::new(old, new, &overrides).map_err(|error| failure(&error))?;
-        // What would stop the build is shown from `open`.
-        let warnings = system_warnings(old, new, &mapping, translation, &Options::default()).unwrap_or_default();
+        let warnings = match system_warnings(old, new, &mapping, translation, &Options::default()) {
+            Ok(warnings) => warnings,
+            Err(error) if mapping.open.is_empty() => vec![error],
+            // That error is shown from `open`.
+            Err(_) => Vec::new(),
+        };
         Ok(Self { new: system, origins: mapping.origins, open: mapping.open, warnings })
     }
 
@@ -149,7 +153,7 @@ impl<'a> Rules<'a> {
             lines.push(format!("  {entry}"));
             lines.extend(causes.iter().map(|cause| format!("    // {}", printable(cause))));
         }
-        lines.extend(self.warnings.iter().map(|it| format!("  // the build warns: {}", printable(it.message()))));
+        lines.extend(self.warnings.iter().map(|it| format!("  // the build stops: {}", printable(it.message()))));
         lines
     }
 

@@ -29,7 +29,9 @@ fn json_agrees_with_the_reference_cases() {
     for case in cases {
         let limits = case["limits"].as_object().into_iter().flatten();
         let flags: Vec<String> = limits.map(|(name, limit)| format!("--{} {limit}", name.replace('_', "-"))).collect();
-        let ran = session.pipe(case["policy"].as_str().unwrap(), &format!("check --json - {}", flags.join(" ")));
+        // The cases pin what such a `not` means.
+        let command = format!("check --json - --allow not_single_event {}", flags.join(" "));
+        let ran = session.pipe(case["policy"].as_str().unwrap(), &command);
         assert!(matches!(&ran.json_lines()[..], [line] if has_shape(line, &case["expect"])), "{case}\n{ran:?}");
         assert_eq!(ran.code, i32::from(case["expect"].get("error").is_some()), "{case}");
     }

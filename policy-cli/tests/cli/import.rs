@@ -29,7 +29,7 @@ fn replay(body: &str, flags: &str, events: &[&str]) -> Vec<String> {
 fn the_text_follows_the_source() {
     let mut session = Session::new();
     session.write("oven.scxml", include_str!("oven.scxml"));
-    assert_eq!(session.run("import oven.scxml").code, 0);
+    assert_eq!(session.run("import oven.scxml --allow restarted_timer").code, 0);
     insta::assert_snapshot!(session.transcript);
 }
 

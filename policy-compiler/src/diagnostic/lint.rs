@@ -6,8 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Lint {
-    /// An event that a rule or a `refuse` row guards looks like a typo. Denied unless allowed,
-    /// because the event that was meant would go unguarded.
+    /// An event that a rule or a `refuse` row guards looks like a typo, so the one that was meant goes unguarded.
     MisspelledEvent,
     /// A state is named once, and is close to another state's name.
     MisspelledState,
@@ -96,6 +95,26 @@ impl Lint {
             Self::SuspiciousName => "suspicious_name",
             Self::VacuousAssertion => "vacuous_assertion",
         }
+    }
+
+    /// Whether it marks a wrong result, and so rejects a policy that does not allow it. A warning would protect
+    /// nobody, since Cargo shows none for a dependency.
+    #[must_use]
+    pub const fn is_error_by_default(self) -> bool {
+        matches!(
+            self,
+            Self::DerivedSerde
+                | Self::MisspelledEvent
+                | Self::NotSingleEvent
+                | Self::OverriddenAction
+                | Self::OverriddenRefusal
+                | Self::RestartedTimer
+                | Self::StaleGuard
+                | Self::SurprisingMigration
+                | Self::SuspiciousName
+                | Self::UncertainMigration
+                | Self::VacuousAssertion
+        )
     }
 
     /// The lint of that name.

@@ -22,7 +22,7 @@ pub struct Options {
     pub max_dfa_states: u16,
     /// How many combinations of states, history, timers and variables a statechart may reach. 16,384 by default.
     pub max_combinations: u16,
-    /// Warnings to leave out.
+    /// Warnings to leave out, among them those that are [errors by default](Lint::is_error_by_default).
     pub allow: BTreeSet<Lint>,
     /// Warnings that reject the policy, even if they are also allowed.
     pub deny: BTreeSet<Lint>,

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Options;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity};
-use crate::search::sorted::Sort;
 
 /// A generated policy can repeat one mistake thousands of times.
 const MAX_PER_LINT: usize = 20;
@@ -30,36 +29,48 @@ impl<'a> Warnings<'a> {
         self.counts[lint as usize] > 0
     }
 
-    /// Adds a warning. `describe` gives it its place, trace and fix.
+    /// Adds a finding, which is an error if its kind is one by default. `describe` gives it its place, trace and fix.
     pub(crate) fn add(&mut self, lint: Lint, message: &str, describe: impl FnOnce(Diagnostic) -> Diagnostic) {
-        if let Some(warning) = self.begin(lint, message) {
-            self.keep(lint, describe(warning));
+        self.add_as(default_severity(lint), lint, message, describe);
+    }
+
+    /// The same for a kind of which only some findings are errors.
+    pub(crate) fn add_as(
+        &mut self,
+        severity: Severity,
+        lint: Lint,
+        message: &str,
+        describe: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
+        if self.wants(lint) {
+            let found = describe(Diagnostic::new(Kind::Lint(lint), format!("{message} [{lint}]")));
+            self.keep(lint, found.with_severity(severity), "if this is meant");
         }
     }
 
-    fn begin(&self, lint: Lint, message: &str) -> Option<Diagnostic> {
-        self.wants(lint).then(|| Diagnostic::new(Kind::Lint(lint), format!("{message} [{lint}]")))
-    }
-
-    /// Says that the search for a kind of warning ran out of work. If that kind is denied, the doubt is an error.
+    /// Says that the search for a kind ran out of work. The doubt is an error wherever a finding would be one.
     pub(crate) fn skipped(&mut self, lint: Lint, place: Option<Range<usize>>) {
         if self.wants(lint) {
-            let note = Diagnostic::new(
-                Kind::WorkLimit,
-                format!("the search for `{lint}` was cut short: it exceeds its work budget"),
-            );
-            let note =
-                place.into_iter().fold(note, Diagnostic::at).with_help("split the policy to have all of it checked");
-            self.keep(lint, note);
+            let message = format!("the search for `{lint}` was cut short: it exceeds its work budget");
+            let doubt = Diagnostic::new(Kind::WorkLimit, message).with_severity(default_severity(lint));
+            let doubt =
+                place.into_iter().fold(doubt, Diagnostic::at).with_help("split the policy to have all of it checked");
+            self.keep(lint, doubt, "to go without this check");
         }
     }
 
-    fn keep(&mut self, lint: Lint, warning: Diagnostic) {
+    /// `excuse` says when to allow it.
+    fn keep(&mut self, lint: Lint, warning: Diagnostic, excuse: &str) {
         let warning = if self.options.deny.contains(&lint) {
-            warning.with_note(format!("this is an error because of `deny({lint})`"))
+            warning.with_severity(Severity::Error).with_note(format!("this is an error because of `deny({lint})`"))
+        } else if warning.severity() == Severity::Error {
+            let fix = warning.help().unwrap_or_default();
+            // A fix of several lines ends in text to paste.
+            let separator = if fix.contains('\n') { "\n" } else { "; " };
+            let help = format!("{fix}{separator}or, {excuse}, write `allow({lint})`");
+            warning.with_help(help)
         } else {
-            let severity = if lint == Lint::MisspelledEvent { Severity::Error } else { Severity::Warning };
-            warning.with_severity(severity).with_note(format!("if this is meant, `allow({lint})` silences it"))
+            warning.with_note(format!("{excuse}, `allow({lint})` silences it"))
         };
         // A fragment that several rules use is still one mistake. The builders' places are all empty.
         let in_text = warning.places().iter().any(|place| !place.range.is_empty());
@@ -72,9 +83,14 @@ impl<'a> Warnings<'a> {
         }
     }
 
-    /// The warnings in the order of the text.
+    /// The findings in the order of the text, and then the searches that were cut short.
     pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
-        self.found.order_by(|warning| warning.places().first().map(|place| place.range.start));
+        self.found
+            .sort_by_key(|it| (*it.kind() == Kind::WorkLimit, it.places().first().map(|place| place.range.start)));
         self.found
     }
+}
+
+fn default_severity(lint: Lint) -> Severity {
+    if lint.is_error_by_default() { Severity::Error } else { Severity::Warning }
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Diagnostic, Kind, Options, Source, compile};
+use policy_compiler::{Chart, Diagnostic, Kind, Source, compile};
 
 use crate::random::{EVENTS, Table};
-use crate::support::{after, chart, compiled, refused, runs, step};
+use crate::support::{after, chart, compiled, lenient, refused, runs, step};
 
 /// Its sets hold events and actions alike, whose names differ.
 struct Property {
@@ -66,7 +66,7 @@ fn names(chart: &Chart) -> Vec<&str> {
 
 #[track_caller]
 pub fn assert_verdict(text: &str, expected: Option<&Vec<&str>>) {
-    let error = compile(&Source::new(text), &Options::default()).err().map(|it| it.first().clone());
+    let error = compile(&Source::new(text), &lenient()).err().map(|it| it.first().clone());
     assert!(error.iter().all(|error| *error.kind() == Kind::Assertion), "{text}\n{error:?}");
     let trace = error.as_ref().and_then(Diagnostic::trace).map(|it| it.iter().map(String::as_str).collect());
     assert_eq!(trace.as_ref(), expected, "{text}");
@@ -129,7 +129,7 @@ fn a_proof_is_called_vacuous_just_when_no_run_puts_it_to_the_test() {
         let chart = table.chart();
         let property = Property::new(&mut rng, &names(&chart));
         let text = format!("{table} assert {property}");
-        let Ok(compiled) = compile(&Source::new(&text), &Options::default()) else { continue };
+        let Ok(compiled) = compile(&Source::new(&text), &lenient()) else { continue };
         let all: Vec<Vec<&str>> = runs.iter().filter_map(|run| letters(&chart, run)).collect();
         let [x, y, z] = property.sets.each_ref().map(|set| move |letter: &str| set.iter().any(|name| name == letter));
         let lasts = |run: &[&str], at: usize| {
@@ -139,7 +139,7 @@ fn a_proof_is_called_vacuous_just_when_no_run_puts_it_to_the_test() {
         let is_tested = all.iter().flatten().any(|letter| x(letter))
             && (property.form < 2 || all.iter().any(|run| (0..run.len()).any(|at| lasts(run, at))));
         let expected = property.form != 3 && !is_tested;
-        let warns = compiled.warnings.iter().any(|it| it.kind().code() == "vacuous_assertion");
+        let warns = crate::warnings::codes(&text).contains(&"vacuous_assertion");
         assert_eq!((warns, compiled.certificate.caveats[0].is_some()), (expected, expected), "{text}");
         counts[usize::from(expected)] += 1;
     }

@@ -1,12 +1,14 @@
 //! Policies of the core language with their expected charts and rejections, kept as data.
 
-use policy_compiler::{Compiled, Diagnostic, Kind, Options, Source, compile};
+use policy_compiler::{Compiled, Diagnostic, Kind, Lint, Options, Source, compile};
 use serde_json::{Map, Value, json};
 
 use crate::support::event_names;
 
 fn options(limits: &Value) -> Options {
     let mut options = Options::default();
+    // The cases pin what such a `not` means.
+    options.allow.insert(Lint::NotSingleEvent);
     for (name, value) in limits.as_object().into_iter().flatten() {
         let cap = match name.as_str() {
             "max_star_height" => &mut options.max_star_height,

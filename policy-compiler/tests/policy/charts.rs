@@ -1,7 +1,7 @@
 //! Charts with named states.
 
 use fastrand::Rng;
-use policy_compiler::{Options, Source, compile};
+use policy_compiler::{Source, compile};
 
 use crate::random::{EVENTS, Table};
 use crate::support::{after, chart, compiled, marked, refused, runs, state_names, step};
@@ -83,7 +83,7 @@ fn progress_is_an_end_or_a_loop_with_an_action() {
             targets(state).count() == 0
                 || row.iter().flatten().any(|&(to, action)| action.is_some() && leads(to, state))
         });
-        let compiled = compile(&Source::new(&table.to_string()), &Options::default()).unwrap();
+        let compiled = compile(&Source::new(&table.to_string()), &crate::support::lenient()).unwrap();
         assert_eq!(compiled.certificate.progress, expected, "{table}");
         verdicts[usize::from(expected)] += 1;
     }

@@ -3,7 +3,7 @@
 use policy_compiler::{Compiled, Options, Source, Topic, compile};
 
 fn compiled(text: &str) -> Compiled {
-    compile(&Source::new(text), &Options::default()).unwrap()
+    compile(&Source::new(text), &crate::support::lenient()).unwrap()
 }
 
 fn docs(text: &str) -> Vec<(Topic, String)> {

@@ -2,8 +2,10 @@
 
 use policy_compiler::{Lint, Options, Severity};
 
-use crate::support::{after, chart, compiled, compiled_with, joined, refused, refused_with, ring, uncapped};
-use crate::warnings::{codes, diagnostics};
+use crate::support::{
+    after, chart, compiled_with, diagnostics, joined, lenient, refused, refused_with, ring, uncapped,
+};
+use crate::warnings::codes;
 
 #[test]
 fn listing_what_a_policy_names_keeps_its_fingerprint() {
@@ -85,8 +87,8 @@ fn a_fragment_that_is_called_like_a_newer_keyword_stays_a_fragment() {
             "(F | test(b))* assert always reachable F assert always reachable test(b) | F",
             "(test(b) ; F)* assert F requires test(b) assert never F before test(b)",
         ] {
-            let [named, plain] =
-                [word, "f"].map(|name| compiled(&format!("let {name} = test(a) {}", uses.replace('F', name))));
+            let [named, plain] = [word, "f"]
+                .map(|name| compiled_with(&format!("let {name} = test(a) {}", uses.replace('F', name)), &lenient()));
             assert_eq!(named.chart, plain.chart, "{word}: {uses}");
             assert_eq!(named.certificate.caveats, plain.certificate.caveats, "{word}: {uses}");
         }
@@ -98,7 +100,9 @@ fn a_proof_that_was_not_checked_for_vacuity_says_so() {
     // Each search passes over the whole table, and the warning has less of a budget than the proofs.
     let assertions = joined(120, " ", |_| "assert never test(e1) after test(e0) until act(z)".into());
     let text = format!("{} {assertions}", ring(200, 200).replace("goto", "act(z) goto"));
-    let found = compiled_with(&text, &uncapped());
+    let errors = diagnostics(&text, &uncapped());
+    assert_eq!(errors[0].severity(), Severity::Error);
+    let found = compiled_with(&format!("allow(vacuous_assertion) {text}"), &uncapped());
     assert_eq!(found.certificate.caveats[119].as_deref(), Some("not checked for being vacuous"));
     assert!(found.certificate.caveats[0].as_ref().unwrap().starts_with("vacuous"));
 }

@@ -7,7 +7,7 @@ use policy_compiler::{Chart, Diagnostic, Kind, Source, compile};
 
 use crate::model::{Rest, Term};
 use crate::random::{EVENTS, term};
-use crate::support::{compiled, event_names, runs, state_names, step, uncapped};
+use crate::support::{compiled, event_names, runs, state_names, step, unrestricted};
 
 /// Walks both together until no new pair of their states turns up.
 fn assert_same_behaviour(term: &Term, chart: &Chart) {
@@ -45,7 +45,7 @@ fn random_expressions_agree_with_the_model() {
     let mut ambiguous = 0;
     for _ in 0..1000 {
         let term = term(&mut rng, 4);
-        match compile(&Source::new(&term.to_string()), &uncapped()) {
+        match compile(&Source::new(&term.to_string()), &unrestricted()) {
             Ok(compiled) => assert_same_behaviour(&term, &compiled.chart),
             Err(rejection) => {
                 assert_first_ambiguity(&term, rejection.first());

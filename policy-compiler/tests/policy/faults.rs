@@ -1,8 +1,8 @@
 //! Ordinary mistakes that once passed in silence, from `tests/data/faults`.
 
-use policy_compiler::{Lint, Options, Overrides, Source, Translation, migration};
+use policy_compiler::{Options, Overrides, Source, Translation, migration};
 
-use crate::support::{chart, compiled, marked, refused};
+use crate::support::{chart, compiled, lenient, marked, refused};
 use crate::warnings::codes;
 
 fn fault(name: &str) -> String {
@@ -20,7 +20,7 @@ fn a_slip_shows_both_spellings_and_is_an_error_once_the_names_are_listed() {
     ] {
         let text = fault(name);
         assert_eq!(codes(&text), ["suspicious_name"], "{name}");
-        assert_eq!(marked(&text, &compiled(&text).warnings[0]), spellings);
+        assert_eq!(marked(&text, &refused(&text, "suspicious_name", "allow(suspicious_name)")), spellings);
         refused(&format!("{line}\n{text}"), "name", &format!("did you mean '{}'?", spellings[1]));
     }
 }
@@ -33,9 +33,9 @@ fn each_other_fault_draws_its_warnings() {
         ("other-word", &[]),
         ("entry-dropped", &["overridden_action"]),
         ("vacuous-refused", &["vacuous_assertion"]),
-        ("vacuous-action", &["unused_action", "vacuous_assertion"]),
+        ("vacuous-action", &["vacuous_assertion", "unused_action"]),
         ("vacuous-until", &["vacuous_assertion"]),
-        ("deadlock", &["never_handled", "never_handled", "vacuous_assertion"]),
+        ("deadlock", &["vacuous_assertion", "never_handled", "never_handled"]),
     ] {
         assert_eq!(codes(&fault(name)), expected, "{name}");
     }
@@ -79,13 +79,12 @@ fn upgrade(name: &str, overrides: &Overrides, options: &Options) -> Result<Vec<S
 fn a_lifted_lockout_and_a_lost_namesake_are_surprising() {
     for (name, state, says) in [("lockout", "locked", "differed from 'open'"), ("namesake", "paid", "end in 'pending'")]
     {
-        let (mut overrides, mut options) = (Overrides::default(), Options::default());
-        let [report] = &upgrade(name, &overrides, &options).unwrap()[..] else { panic!("{name}") };
+        let (mut overrides, options) = (Overrides::default(), Options::default());
+        let report = upgrade(name, &overrides, &options).unwrap_err();
         for part in ["[surprising_migration]", &format!("state '{state}': "), says] {
             assert!(report.contains(part), "{report}");
         }
-        options.deny.insert(Lint::SurprisingMigration);
-        assert!(upgrade(name, &overrides, &options).is_err());
+        assert_eq!(upgrade(name, &overrides, &lenient()), Ok(Vec::new()));
         overrides.states.push((state.into(), policy_compiler::Target::State(state.into())));
         assert_eq!(upgrade(name, &overrides, &options), Ok(Vec::new()));
     }

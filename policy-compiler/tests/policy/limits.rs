@@ -2,7 +2,9 @@
 
 use policy_compiler::{Kind, Options};
 
-use crate::support::{caps, compiled, compiled_with, joined, marked, refused, refused_with, ring, uncapped};
+use crate::support::{
+    caps, compiled, compiled_with, joined, marked, refused, refused_with, ring, uncapped, unrestricted,
+};
 
 /// `policy(most)` is accepted, and `policy(most + 1)` is not.
 #[track_caller]
@@ -20,9 +22,9 @@ fn text() {
 fn nesting() {
     for (open, close) in [("(", ")"), ("not(", ")"), ("", "*"), ("", "?"), ("", "{1}")] {
         let nested = |depth: usize| format!("{}test(a){}", open.repeat(depth), close.repeat(depth));
-        bounded(128, &uncapped(), "nesting-limit", nested);
+        bounded(128, &unrestricted(), "nesting-limit", nested);
         let through_fragment = |depth: usize| format!("let f = {} ((f))", nested(depth - 2));
-        bounded(128, &uncapped(), "nesting-limit", through_fragment);
+        bounded(128, &unrestricted(), "nesting-limit", through_fragment);
     }
 }
 
@@ -42,7 +44,7 @@ fn nfa_states_are_counted_exactly_before_they_are_made() {
         ("test(a)+", 6),
         ("test(a)?", 6),
         ("(test(a) ; any){2,5}", 32),
-        ("not(test(a)){2}", 10),
+        ("allow(not_single_event) not(test(a)){2}", 10),
         ("let f = test(a) | eps  f ; f", 12),
     ] {
         assert_eq!(compiled_with(text, &caps(states, 256)).certificate.nfa_states, usize::from(states), "{text}");

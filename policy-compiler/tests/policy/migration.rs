@@ -9,7 +9,7 @@ use policy_compiler::{
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, step};
+use crate::support::{chart, lenient, step};
 
 /// Where each history of `old` ends in both. The new side is `None` once it has refused an event.
 fn ends_of_histories(old: &Chart, new: &Chart) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -52,7 +52,7 @@ fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
             }
         }
         let mapping = (targets.len() == old.states().len()).then_some(targets);
-        let migration = migration(&old, &new, &Overrides::default(), &Options::default());
+        let migration = migration(&old, &new, &Overrides::default(), &lenient());
         assert_eq!(migration.ok().map(|it| it.states), mapping, "{before} to {behind}");
     }
     assert!(proved > 200 && doubtful > 200, "{proved} proved, {doubtful} doubtful");
@@ -78,7 +78,7 @@ fn migrated(old: &str, new: &str, states: &[(&str, &str)], by_name: bool) -> Res
         ..Overrides::default()
     };
     let new = chart(new);
-    let mapping = migration(&chart(old), &new, &overrides, &Options::default()).map_err(|error| {
+    let mapping = migration(&chart(old), &new, &overrides, &lenient()).map_err(|error| {
         assert_eq!(*error.kind(), Kind::Migration);
         error.render(&Source::new(""))
     })?;
@@ -159,15 +159,15 @@ fn warning(old: &str, new: &str, options: &Options) -> Result<Option<String>, St
 }
 
 #[test]
-fn an_action_that_has_moved_draws_a_warning_for_every_state_after_it() {
+fn an_action_that_has_moved_is_an_error_for_every_state_after_it() {
     let (old, new) =
         ("test(pay) ; act(ship) ; test(pack) ; test(end)", "test(pay) ; test(pack) ; test(end) ; act(ship)");
     let mut options = Options::default();
-    let report = warning(old, new, &options).unwrap().unwrap();
+    let report = warning(old, new, &options).unwrap_err();
     assert!(report.starts_with("3 saved states have"), "{report}");
     assert!(report.contains("the last step of `pay` proposed 'ship' and now proposes nothing"), "{report}");
-    assert!(warning(new, old, &options).unwrap().unwrap().contains("proposed nothing and now proposes 'ship'"));
-    assert!(warning(old, &old.replace("ship", "send"), &options).unwrap().is_some());
+    assert!(warning(new, old, &options).unwrap_err().contains("proposed nothing and now proposes 'ship'"));
+    assert!(warning(old, &old.replace("ship", "send"), &options).is_err());
     assert_eq!(warning(old, &format!("{old} | test(cancel) ; act(free)"), &options), Ok(None));
 
     options.allow.insert(Lint::UncertainMigration);
@@ -177,10 +177,10 @@ fn an_action_that_has_moved_draws_a_warning_for_every_state_after_it() {
 }
 
 #[test]
-fn a_choice_among_states_that_the_author_named_draws_a_warning() {
+fn a_choice_among_states_that_the_author_named_is_an_error() {
     let old = "chart { start new from new on domestic, foreign goto ready }";
     let new = "chart { start new from new on domestic goto home from new on foreign goto abroad }";
-    let report = warning(old, new, &Options::default()).unwrap().unwrap();
+    let report = warning(old, new, &Options::default()).unwrap_err();
     assert!(report.contains("`domestic` now ends in 'home' and the history `foreign` in 'abroad'"), "{report}");
     assert_eq!(warning(old, "test(domestic) | test(foreign)", &Options::default()), Ok(None));
 }

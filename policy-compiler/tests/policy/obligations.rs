@@ -9,7 +9,7 @@ use policy_compiler::{Kind, Source, compile};
 
 use crate::model::Rest;
 use crate::random::{ACTIONS, EVENTS, Table, term};
-use crate::support::{after, cases, chart, compiled, refused, runs, uncapped};
+use crate::support::{after, cases, chart, compiled, refused, runs, unrestricted};
 
 type Letters = Vec<&'static str>;
 
@@ -199,7 +199,7 @@ fn assertions_agree(finds_shortest: bool, generate: impl Fn(&mut Rng) -> Option<
         let owed = Obligation::new(rng, &names);
         let source = Source::new(&format!("{}\nassert {owed}", machine.text));
         let (expected, text) = (machine.shortest_failure(&owed), source.text());
-        let Err(rejection) = compile(&source, &uncapped()) else {
+        let Err(rejection) = compile(&source, &unrestricted()) else {
             assert_eq!(expected, None, "proved: {text}");
             proved += 1;
             continue;

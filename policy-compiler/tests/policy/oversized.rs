@@ -141,9 +141,9 @@ cases! {
 fn many_warnings_far_down_are_few_and_can_be_drawn() {
     let fragments = joined(1000, " ", |n| format!("let f{n} = eps"));
     let nots = joined(25, "|", |n| format!("test(e{n}) ; not(test(a) ; act(x{n})) ; not(test(b))"));
-    let text = format!("{}{fragments} {nots}", "\n".repeat(MIB - 20_000));
+    let text = format!("{}allow(not_single_event) {fragments} {nots}", "\n".repeat(MIB - 20_000));
     let (source, warnings) = (Source::new(&text), compiled_with(&text, &uncapped()).warnings);
-    assert_eq!(warnings.len(), 4 * 20 + 1);
+    assert_eq!(warnings.len(), 3 * 20 + 1);
     assert!(warnings.iter().all(|warning| warning.render(&source).starts_with("line 1028577 col ")));
 }
 

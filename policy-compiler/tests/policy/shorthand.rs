@@ -4,7 +4,7 @@ use fastrand::Rng;
 use policy_compiler::{Source, compile, diff};
 
 use crate::random::{EVENTS, term};
-use crate::support::{after, chart, compiled, event_names, joined, refused, runs, step, uncapped};
+use crate::support::{after, chart, compiled, event_names, joined, refused, runs, step, unrestricted};
 
 #[test]
 fn repeats_and_fragments_have_the_machine_of_their_expansion() {
@@ -23,7 +23,7 @@ fn repeats_and_fragments_have_the_machine_of_their_expansion() {
         };
         let texts = [format!("let f = {x}\n{before} ; {short} ; {behind}"), format!("{before} ; {long} ; {behind}")];
         let [short, long] = texts.each_ref().map(|text| {
-            let outcome = compile(&Source::new(text), &uncapped());
+            let outcome = compile(&Source::new(text), &unrestricted());
             outcome.map(|it| (it.chart, it.certificate)).map_err(|it| it.to_string())
         });
         assert_eq!(short, long, "{}", texts[0]);
@@ -38,7 +38,7 @@ fn any_and_except_behave_like_the_union_of_their_events() {
         let replaced = |any: &str, except: &str| {
             let (head, tail) = text.split_once('|').unwrap();
             let tail = tail.replace("test(a)", "ANY").replace("test(b)", except).replace("ANY", any);
-            compile(&Source::new(&format!("{head}|{tail}")), &uncapped()).map(|it| it.chart).ok()
+            compile(&Source::new(&format!("{head}|{tail}")), &unrestricted()).map(|it| it.chart).ok()
         };
         let short = replaced("any", "except(b)");
         let long = replaced("(test(a) | test(b) | test(c))", "(test(a) | test(c))");

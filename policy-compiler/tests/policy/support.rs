@@ -1,14 +1,28 @@
 //! Compiles policies, runs charts by name, and checks how text is refused.
 
-use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source, StateId, compile};
+use policy_compiler::{Chart, Compiled, Diagnostic, Lint, Options, Source, StateId, compile};
 
 /// A step's outcome: `None` if it is refused, else the action that it proposes.
 pub type Outcome<'a> = Option<Option<&'a str>>;
+
+/// Allows all that is an error by default, which a random or contrived policy is full of.
+pub fn lenient() -> Options {
+    let mut options = Options::default();
+    options.allow.extend(Lint::ALL.iter().filter(|lint| lint.is_error_by_default()));
+    options
+}
 
 /// Caps on the states of the NFA and of the machine.
 pub fn caps(nfa: u16, machine: u16) -> Options {
     let mut options = Options::default();
     (options.max_nfa_states, options.max_dfa_states) = (nfa, machine);
+    options
+}
+
+/// [`lenient`] and [`uncapped`].
+pub fn unrestricted() -> Options {
+    let mut options = uncapped();
+    options.allow = lenient().allow;
     options
 }
 
@@ -33,9 +47,15 @@ pub fn compiled(text: &str) -> Compiled {
     compiled_with(text, &Options::default())
 }
 
+/// The machine, whatever the lints say of it.
 #[track_caller]
 pub fn chart(text: &str) -> Chart {
-    compiled(text).chart
+    compiled_with(text, &lenient()).chart
+}
+
+/// The errors, or else the warnings.
+pub fn diagnostics(text: &str, options: &Options) -> Vec<Diagnostic> {
+    compile(&Source::new(text), options).map_or_else(|it| it.errors().cloned().collect(), |it| it.warnings)
 }
 
 /// Asserts the first error's code and a part of its report.

@@ -2,8 +2,8 @@
 
 use policy_compiler::Options;
 
-use crate::support::{compiled, joined, marked};
-use crate::warnings::{codes, diagnostics};
+use crate::support::{diagnostics, joined, marked};
+use crate::warnings::codes;
 
 /// Each name has a row of its own, in a chart that `misspelled_event` passes over.
 fn policy_of(names: &str) -> String {
@@ -28,7 +28,7 @@ fn each_kind_of_slip_is_found_and_the_wrong_spelling_is_marked() {
         recieve receive,send_mial send_mail,SendMial SendMail,cancal cancel,aprove approve,conbect connect";
     for names in pairs.split(',') {
         let text = policy_of(names);
-        let [warning] = &compiled(&text).warnings[..] else { panic!("{names}: {:?}", codes(&text)) };
+        let [warning] = &diagnostics(&text, &Options::default())[..] else { panic!("{names}: {:?}", codes(&text)) };
         assert_eq!(marked(&text, warning).join(" ").replace('"', ""), names);
         assert!(warning.help().unwrap().contains("`events` line"));
     }
@@ -40,7 +40,7 @@ fn of_two_unknown_words_the_rarer_or_else_the_later_is_marked() {
         [("connack connakc", "connakc"), ("connakc connack connack", "connakc"), ("e_stop eStop", "eStop")]
     {
         let text = policy_of(names);
-        let [warning] = &compiled(&text).warnings[..] else { panic!("{names}") };
+        let [warning] = &diagnostics(&text, &Options::default())[..] else { panic!("{names}") };
         assert_eq!(marked(&text, warning)[0].trim_matches('"'), slip);
     }
 }
@@ -115,12 +115,12 @@ fn a_state_is_called_like_a_keyword_by_accident_unless_it_is_quoted() {
 }
 
 #[test]
-fn past_its_budget_the_search_is_skipped_with_a_note() {
+fn a_search_past_its_budget_is_an_error_unless_allowed() {
     // Each of these would be compared with all the others.
     let text = format!("chart {{ start p from p on {} }}", joined(2000, ",", |at| format!("\"{at}?\"")));
-    let [note] = &compiled(&text).warnings[..] else { panic!() };
+    let [note] = &diagnostics(&text, &Options::default())[..] else { panic!() };
     assert_eq!(note.message(), "the search for `suspicious_name` was cut short: it exceeds its work budget");
-    let denied = diagnostics(&format!("deny(suspicious_name) {text}"), &Options::default());
-    assert_eq!(denied[0].severity(), policy_compiler::Severity::Error);
+    assert_eq!(note.severity(), policy_compiler::Severity::Error);
+    assert!(note.help().unwrap().ends_with("to go without this check, write `allow(suspicious_name)`"));
     assert_eq!(codes(&format!("allow(suspicious_name) {text}")), [""; 0]);
 }

@@ -7,7 +7,7 @@ use policy_compiler::{Chart, Options, Overrides, StateId, Translation, counterpa
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, compiled_with, joined, step, uncapped};
+use crate::support::{chart, compiled_with, joined, lenient, step, uncapped};
 
 /// Where each history of `old` ends in both, when the new chart gets each event as `read` gives it.
 fn ends(old: &Chart, new: &Chart, read: &[Option<&str>]) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -71,15 +71,13 @@ fn a_migration_is_surprising_just_when_it_merges_states_that_differed() {
         let [old, new] = [3, 2].map(|states| Table::new(&mut rng, states));
         // No state has a namesake.
         let (old, new) = (old.chart(), chart(&new.to_string().replace('q', "n")));
-        let Ok(found) = migration(&old, &new, &Overrides::default(), &Options::default()) else { continue };
+        let Ok(found) = migration(&old, &new, &Overrides::default(), &lenient()) else { continue };
         let target = |state: StateId| found.states[state.index()].unwrap();
         let merges = |a, b| !behave_alike(&old, a, b) && behave_alike(&new, target(a), target(b));
         let expected = old.states().any(|a| old.states().any(|b| merges(a, b)));
-        assert_eq!(
-            found.warnings.iter().any(|it| it.kind().code() == "surprising_migration"),
-            expected,
-            "{old:?} {new:?}"
-        );
+        let mut options = lenient();
+        options.allow.remove(&policy_compiler::Lint::SurprisingMigration);
+        assert_eq!(migration(&old, &new, &Overrides::default(), &options).is_err(), expected, "{old:?} {new:?}");
         counts[usize::from(expected)] += 1;
     }
     assert!(counts[0] > 50 && counts[1] > 50, "{counts:?}");
@@ -95,7 +93,7 @@ fn a_merge_is_reported_even_if_no_run_that_shows_it_fits_the_budget() {
     let old =
         compiled_with(&format!("chart {{ start q0 from q0 on c {} }}", joined(2000, " ", row)), &uncapped()).chart;
     let new = chart("chart { start p from p on a, b, c }");
-    let found = migration(&old, &new, &Overrides::default(), &Options::default()).unwrap();
-    assert!(found.warnings[0].message().starts_with("2000 saved states have a counterpart that you may not expect"));
-    assert!(!found.warnings[0].notes()[4].contains(" on `"));
+    let found = migration(&old, &new, &Overrides::default(), &Options::default()).unwrap_err();
+    assert!(found.message().starts_with("2000 saved states have a counterpart that you may not expect"));
+    assert!(!found.notes()[4].contains(" on `"));
 }

@@ -1,8 +1,8 @@
 //! Each warning: when it is raised, where it points, and `allow` and `deny`.
 
-use policy_compiler::{Diagnostic, Kind, Lint, Options, Severity, Source, compile};
+use policy_compiler::{Kind, Lint, Options, Severity};
 
-use crate::support::{compiled, marked, refused, refused_with};
+use crate::support::{compiled, diagnostics, lenient, marked, refused, refused_with};
 
 /// A policy that raises only this lint, the text that it marks, and its trace.
 fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static str]>) {
@@ -45,12 +45,13 @@ fn lints_of_the_text() -> impl Iterator<Item = Lint> {
     Lint::ALL.iter().copied().filter(move |lint| !others.contains(lint))
 }
 
-pub fn diagnostics(text: &str, options: &Options) -> Vec<Diagnostic> {
-    compile(&Source::new(text), options).map_or_else(|it| it.errors().cloned().collect(), |it| it.warnings)
-}
-
+/// All that a text draws, the warnings that an error would hide included.
 pub fn codes(text: &str) -> Vec<&'static str> {
-    diagnostics(text, &Options::default()).iter().map(|it| it.kind().code()).collect()
+    let mut found = diagnostics(text, &Options::default());
+    if found.iter().any(|it| it.severity() == Severity::Error && matches!(it.kind(), Kind::Lint(_))) {
+        found.extend(diagnostics(text, &lenient()).into_iter().filter(|it| it.severity() == Severity::Warning));
+    }
+    found.iter().map(|it| it.kind().code()).collect()
 }
 
 #[test]
@@ -58,13 +59,25 @@ fn each_lint_has_its_place_trace_and_fix() {
     for lint in lints_of_the_text() {
         let (text, place, trace) = example(lint);
         let [found] = &diagnostics(text, &Options::default())[..] else { panic!("{text}: {:?}", codes(text)) };
-        let severity = if lint == Lint::MisspelledEvent { Severity::Error } else { Severity::Warning };
+        let severity = if lint.is_error_by_default() { Severity::Error } else { Severity::Warning };
         assert_eq!((found.kind(), found.severity()), (&Kind::Lint(lint), severity));
         assert_eq!(marked(text, found)[0], place);
         assert_eq!(found.trace().map(|it| it.join(" ")), trace.map(|it| it.join(" ")), "{text}");
-        assert!(found.help().is_some(), "{text}");
+        let way_out = format!("; or, if this is meant, write `allow({lint})`");
+        let fix = found.help().unwrap().strip_suffix(&way_out);
+        assert_eq!(fix.is_some_and(|fix| !fix.is_empty()), severity == Severity::Error, "{text}");
         assert_eq!(Lint::from_name(lint.name()), Some(lint));
     }
+}
+
+#[test]
+fn what_marks_a_wrong_result_is_an_error() {
+    let errors: Vec<&str> = Lint::ALL.iter().filter(|lint| lint.is_error_by_default()).map(|it| it.name()).collect();
+    assert_eq!(
+        errors.join(" "),
+        "derived_serde misspelled_event not_single_event overridden_action overridden_refusal restarted_timer \
+         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion"
+    );
 }
 
 #[test]
@@ -129,7 +142,7 @@ fn an_action_is_unused_inside_a_not_or_behind_another_rule() {
 #[test]
 fn a_fragment_in_several_rules_is_one_mistake_and_warnings_follow_the_text() {
     let text = "let spare = eps let f = not(test(a)) let other = eps rule one { f } rule two { f }";
-    assert_eq!(codes(text), ["unused_fragment", "not_single_event", "unused_fragment"]);
+    assert_eq!(codes(text), ["not_single_event", "unused_fragment", "unused_fragment"]);
     assert_eq!(compiled("let f = test(a)  test(a)* assert always reachable f").warnings, []);
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use policy_compiler::{Chart, Diagnostic, Options, Source, StateId, compile};
+use policy_compiler::{Chart, Diagnostic, Source, StateId, compile};
 
 use crate::model::graph::{Graph, Stop};
 use crate::model::interpreter::{Fault, Run};
@@ -90,7 +90,7 @@ fn every_step_and_every_error_agrees_with_the_model() {
         let model = Author::new(seed).chart;
         let source = Source::new(&model.text());
         let mut count = |what: &str, more: usize| *counts.entry(what.to_owned()).or_default() += more;
-        let verdict = match (Graph::of(&model), compile(&source, &Options::default())) {
+        let verdict = match (Graph::of(&model), compile(&source, &crate::support::lenient())) {
             (Err(Stop::TooLarge), _) => {
                 count("too large", 1);
                 continue;

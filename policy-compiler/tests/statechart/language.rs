@@ -1,6 +1,6 @@
 //! What the random statecharts do not show: mistakes in the text, warnings, and what is said beside "proved".
 
-use crate::support::{cases, chart, compiled, event_names, marked, refused};
+use crate::support::{cases, chart, compiled, diagnostics, event_names, marked, refused};
 
 fn inside(items: &str) -> String {
     format!("statechart {{ {items} }}")
@@ -19,7 +19,9 @@ fn wrong(text: &str, place: &str, says: &str) {
 /// Where the warnings of that name point.
 fn warned(items: &str, lint: &str) -> Vec<String> {
     let text = inside(items);
-    let warnings = compiled(&text).warnings.into_iter().filter(|warning| warning.kind().code() == lint);
+    let warnings = diagnostics(&text, &policy_compiler::Options::default())
+        .into_iter()
+        .filter(|warning| warning.kind().code() == lint);
     warnings.map(|warning| marked(&text, &warning)[0].to_owned()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What an author can say in `migrate(..)` about a statechart.
 
-use policy_compiler::{Chart, Inference, Options, Overrides, Source, Target, Trace, diff, infer_mapping, migration};
+use policy_compiler::{Chart, Inference, Overrides, Source, Target, Trace, diff, infer_mapping, migration};
 
 use crate::support::{chart, joined};
 
@@ -8,7 +8,7 @@ use crate::support::{chart, joined};
 fn mapping(old: &str, new: &str, entries: &[(&str, Target)]) -> Result<Vec<String>, String> {
     let (old, new) = (Chart::from_lock(&Source::new(&chart(old).manifest())).unwrap(), chart(new));
     let states = entries.iter().map(|(name, target)| ((*name).to_owned(), target.clone())).collect();
-    let found = migration(&old, &new, &Overrides { states, ..Overrides::default() }, &Options::default());
+    let found = migration(&old, &new, &Overrides { states, ..Overrides::default() }, &crate::support::lenient());
     let targets = found.map_err(|error| error.message().to_owned())?.states;
     let line = |state| {
         format!("{} => {}", old.state_name(state), targets[state.index()].map_or("refuse", |it| new.state_name(it)))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use policy_compiler::{Diagnostic, Options, Rejection, Source, compile};
+use policy_compiler::{Diagnostic, Rejection, Source, compile};
 
 use crate::agreement::sound;
 use crate::model::graph::{Graph, Step};
@@ -146,7 +146,7 @@ fn verdicts_agree_with_the_model() {
             assertions.extend(["assert ", &property, "\n"]);
             expected.extend((!holds).then(|| format!("assertion failed: {property}")));
         }
-        let outcome = compile(&Source::new(&format!("{text}{assertions}")), &Options::default());
+        let outcome = compile(&Source::new(&format!("{text}{assertions}")), &crate::support::lenient());
         let found: Vec<&str> =
             outcome.as_ref().err().into_iter().flat_map(Rejection::errors).map(Diagnostic::message).collect();
         assert_eq!(found, expected, "{text}{assertions}");

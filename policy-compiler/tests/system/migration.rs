@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use policy_compiler::system::{Origin, SystemMapping, system_migration};
-use policy_compiler::{Chart, Options, Overrides, Source, StateId};
+use policy_compiler::{Chart, Overrides, Source, StateId};
 
 use crate::model::{Forms, Set, seeds};
 use crate::run::{Place, bare, chart, explore, letters, start, step};
@@ -67,7 +67,7 @@ fn wrapping_bare_rules_needs_no_mapping() {
         let set = Set::small(&mut Rng::with_seed(seed), Forms::Wild);
         let (Some(old), new) = (bare(&set), chart(&set.system())) else { continue };
         check(&old, &new, &set.system(), &mut counts);
-        let migration = system_migration(&old, &new, &Overrides::default(), &Options::default());
+        let migration = system_migration(&old, &new, &Overrides::default(), &crate::run::lenient());
         assert_eq!(migration.map(|it| it.warnings), Ok(Vec::new()), "{}", set.system());
     }
     assert!(counts[1] > 200 && counts[2] == 0, "{counts:?}");

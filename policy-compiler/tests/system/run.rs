@@ -3,12 +3,19 @@
 use std::collections::BTreeSet;
 
 use policy_compiler::system::Reply;
-use policy_compiler::{Chart, Compiled, Kind, Options, Rejection, Source, StateId, compile};
+use policy_compiler::{Chart, Compiled, Kind, Lint, Options, Rejection, Source, StateId, compile};
 
 use crate::model::{Answers, GUARDS, Set};
 
-pub fn attempt(text: &str) -> Result<Compiled, Rejection> {
+/// Allows all that is an error by default, which a random system is full of.
+pub fn lenient() -> Options {
     let mut options = Options::default();
+    options.allow.extend(Lint::ALL.iter().filter(|lint| lint.is_error_by_default()));
+    options
+}
+
+pub fn attempt(text: &str) -> Result<Compiled, Rejection> {
+    let mut options = lenient();
     options.max_dfa_states = 20_000;
     compile(&Source::new(text), &options)
 }

@@ -6,8 +6,7 @@ policy_core::policy!(
              state dosing { after 10min act(finish) }
          }
          state paused { on resume goto last }
-     }",
-    deny(restarted_timer)
+     }"
 );
 
 fn main() {}

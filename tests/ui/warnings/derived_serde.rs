@@ -1,6 +1,4 @@
-#![deny(deprecated)]
-
-mod warned_once {
+mod reported_once {
     policy_core::policy!("test(a)", derive(Hash, serde::Serialize, serde::Deserialize));
 }
 

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 policy_core::policy!(r#"rule guard { test("delete_*") requires test(confirm) }"#);
 
 fn main() {}

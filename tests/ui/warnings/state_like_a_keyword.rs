@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 policy_core::policy!("chart { start idle  from idle on pause goto any }");
 
 fn main() {}

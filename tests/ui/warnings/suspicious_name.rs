@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 policy_core::policy!("ignore wipe  rule guard { test(wipr) requires test(confirm) }");
 
 fn main() {}

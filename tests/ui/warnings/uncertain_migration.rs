@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 policy_core::policy!("test(order) ; test(pay) ; test(pack) ; act(ship)", migrate("v1.lock"));
 
 fn main() {}

@@ -82,7 +82,26 @@ pub struct CheckArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
+    pub embedding: EmbeddingArgs,
+    #[command(flatten)]
     pub options: CompileArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "What the policy is built with")]
+pub struct EmbeddingArgs {
+    /// The contracts that gate its actions
+    #[arg(long, value_name = "FILE")]
+    pub contract: Option<PathBuf>,
+    /// A runner takes its steps and fires its timers
+    #[arg(long)]
+    pub handlers: bool,
+    /// These actions can fail (implies --handlers)
+    #[arg(long, value_name = "ACTION", value_delimiter = ',')]
+    pub fallible: Vec<String>,
+    /// Every action can fail (implies --handlers)
+    #[arg(long, conflicts_with = "fallible")]
+    pub all_fallible: bool,
 }
 
 #[derive(Debug, Args)]

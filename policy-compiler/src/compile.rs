@@ -3,15 +3,17 @@
 use std::fmt;
 
 use crate::chart::Chart;
+use crate::contract::Contracts;
 use crate::diagnostic::text::printable;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity, Source};
 use crate::gather::{Gather, List};
 use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
-use crate::prove::progress::makes_progress;
+use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
 use crate::prove::system::SystemProver;
 use crate::prove::{Counterexample, Judge, Prover, Subject, assumption};
 use crate::resolve::claim::Claim;
+use crate::resolve::risks::Risks;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
@@ -59,8 +61,8 @@ pub struct Certificate {
     pub max_nfa_states: usize,
     /// The cap on `dfa_states`. For a statechart that is `max_combinations`.
     pub max_dfa_states: usize,
-    /// Whether some run comes to an end, or goes on proposing actions for ever. It is not checked of a
-    /// system, and is false there.
+    /// Whether some run comes to an end, or goes on proposing actions for ever, with no step that a contract
+    /// can block or an action can leave unfinished. It is not checked of a system, and is false there.
     pub progress: bool,
     /// The assertions that were proved, as written.
     pub assertions: Vec<String>,
@@ -128,13 +130,42 @@ impl From<Diagnostic> for Rejection {
     }
 }
 
+/// What the program around a policy can do to its steps. By default it takes them all.
+#[derive(Clone, Copy, Default)]
+#[expect(missing_debug_implementations, reason = "it holds a closure")]
+pub struct Embedding<'a> {
+    /// Those that gate the actions.
+    pub contracts: Option<&'a Contracts>,
+    /// If a runner takes the steps: whether the action of a name can fail.
+    pub runner: Option<&'a dyn Fn(&str) -> bool>,
+}
+
+impl Embedding<'_> {
+    fn risks(self, chart: &Chart) -> Risks {
+        let blockable = self.contracts.map(Contracts::blockable).unwrap_or_default();
+        Risks {
+            blockable: chart.actions.iter().map(|action| blockable.contains(action.as_str())).collect(),
+            fallible: chart.actions.iter().map(|action| self.runner.is_some_and(|fails| fails(action))).collect(),
+            timers: chart.events().filter(|&event| self.runner.is_some() && chart.is_timer(event)).collect(),
+        }
+    }
+}
+
 /// Compiles the text of a policy, and proves its assertions.
 ///
 /// # Errors
 /// If the policy has a mistake, is past a limit, or raises a denied warning.
 pub fn compile(source: &Source, options: &Options) -> Result<Compiled, Rejection> {
+    compile_embedded(source, options, Embedding::default())
+}
+
+/// Compiles the text of a policy, and proves its assertions of the program that embeds it.
+///
+/// # Errors
+/// Those of [`compile`].
+pub fn compile_embedded(source: &Source, options: &Options, embedding: Embedding<'_>) -> Result<Compiled, Rejection> {
     let mut budget = Budget::for_compiling();
-    check(&parse_policy(source, &mut budget)?, options, &mut budget)
+    check(&parse_policy(source, &mut budget)?, options, embedding, &mut budget)
 }
 
 /// Compiles an expression, such as one from the builders.
@@ -151,16 +182,22 @@ pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejectio
         assertions: Vec::new(),
         docs: Docs::new(),
     };
-    check(&policy, options, &mut Budget::for_compiling())
+    check(&policy, options, Embedding::default(), &mut Budget::for_compiling())
 }
 
-fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Compiled, Rejection> {
+fn check(
+    policy: &Policy,
+    options: &Options,
+    embedding: Embedding<'_>,
+    budget: &mut Budget,
+) -> Result<Compiled, Rejection> {
     let placed = |error: Diagnostic| if error.places().is_empty() { error.at(policy.head.clone()) } else { error };
     let options = with_lines_of(policy, options);
     let mut warnings = Warnings::new(&options);
     let lowered = lower(policy, &options, budget).map_err(placed)?;
     lock::check_size(&lowered.chart).map_err(placed)?;
     let progress = lowered.chart.system.is_none() && makes_progress(&lowered.chart);
+    let risks = embedding.risks(&lowered.chart);
     let subject = Subject::new(&lowered.chart, &lowered.rules);
     let judge: Box<dyn Judge> = match lowered.chart.system() {
         Some(system) => Box::new(SystemProver::new(&lowered.chart, system)),
@@ -170,7 +207,7 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
     // A misspelled event is the cause of any assertion that fails after it.
     let assertions = if warnings.has(Lint::MisspelledEvent) { &[] } else { &policy.assertions[..] };
     let Proofs { failures, caveats } =
-        prove(assertions, &lowered, (&subject, &*judge), budget, &mut warnings).map_err(placed)?;
+        prove(assertions, &lowered, (&subject, &*judge), &risks, budget, &mut warnings).map_err(placed)?;
     drop(judge);
 
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
@@ -200,7 +237,7 @@ fn check(policy: &Policy, options: &Options, budget: &mut Budget) -> Result<Comp
             options.max_dfa_states
         }
         .into(),
-        progress,
+        progress: progress && (risks.is_empty() || is_sure_to_make_progress(&lowered.chart, &risks)),
         assertions: policy.assertions.iter().map(|property| property.text.clone()).gather(),
         caveats,
     };
@@ -239,12 +276,14 @@ fn prove(
     assertions: &[Property],
     lowered: &Lowered<'_>,
     (subject, judge): (&Subject<'_>, &dyn Judge),
+    risks: &Risks,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<Proofs, Diagnostic> {
     let with_ends = lowered.with_ends.as_ref().map(|(chart, rules)| Subject::new(chart, rules));
     let with_ends = with_ends.as_ref().map(Prover::new);
     let (mut proofs, mut spare) = (Proofs::default(), Budget::for_warning());
+    let mut for_risks = Budget::for_compiling();
     for property in assertions {
         if proofs.failures.len() == MAX_FAILURES {
             break;
@@ -262,7 +301,9 @@ fn prove(
             proofs.failures.push(error.at(property.span.clone()).with_trace(trace).with_note(cause).with_help(help));
         } else {
             let vacuity = lints::vacuity(property, &claim, judge, &mut spare, warnings);
-            let caveats: Vec<&str> = vacuity.as_deref().into_iter().chain(assumption(&lowered.chart, &claim)).gather();
+            let mut caveats: Vec<String> = vacuity.into_iter().collect();
+            caveats.extend(assumption(&lowered.chart, &claim).map(str::to_owned));
+            caveats.extend(lints::held_up(property, &claim, risks, (&lowered.chart, judge), &mut for_risks, warnings));
             proofs.caveats.push((!caveats.is_empty()).then(|| caveats.join("; ")));
         }
     }

@@ -71,6 +71,8 @@ pub use compare::whole::diff;
 #[doc(hidden)]
 pub use compare::whole::diff_translated;
 pub use compile::{Certificate, Compiled, Rejection, compile, compile_expr};
+#[doc(hidden)]
+pub use compile::{Embedding, compile_embedded};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use compile::{Separated, separate_rules};

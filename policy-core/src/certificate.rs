@@ -20,9 +20,11 @@ pub struct Certificate {
     pub max_nfa_states: usize,
     /// The cap on `dfa_states`.
     pub max_dfa_states: usize,
-    /// Whether some run comes to an end, or goes on proposing actions for ever.
+    /// Whether some run comes to an end, or goes on proposing actions for ever, with no step that a contract
+    /// can block or a fallible action can leave unfinished. It is not checked of a system, and is false there.
     pub progress: bool,
-    /// The assertions that were proved, as written.
+    /// The assertions that were proved, as written. A proof that is vacuous or takes something for granted
+    /// says so in parentheses after its text: `always handles stop (unless 'log' fails)`.
     pub assertions: &'static [&'static str],
 }
 

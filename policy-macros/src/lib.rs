@@ -6,6 +6,7 @@
 mod composite;
 mod contract;
 mod docs;
+mod embedding;
 mod files;
 mod flat;
 mod handlers;

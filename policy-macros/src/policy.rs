@@ -1,6 +1,6 @@
 //! Expands `policy!`.
 
-use policy_compiler::{Certificate, Compiled, Fingerprint, compile};
+use policy_compiler::{Certificate, Compiled, Fingerprint};
 use proc_macro2::{Literal, TokenStream};
 use quote::TokenStreamExt;
 use syn::Result;
@@ -12,22 +12,17 @@ use crate::naming::Naming;
 use crate::shared::Shared;
 use crate::symbols::check_derives;
 use crate::template::template;
-use crate::{docs, flat, handlers, statechart, stored, system};
+use crate::{contract, docs, embedding, flat, handlers, statechart, stored, system};
 
 pub(crate) fn expand(input: &Input) -> Result<TokenStream> {
     let text = Loaded::text(&input.text)?;
-    let compiled = compile(&text.source, &input.options).map_err(|rejection| {
-        let mut all = text.error(rejection.first());
-        for error in rejection.errors().skip(1) {
-            all.combine(text.error(error));
-        }
-        all
-    })?;
+    let contract = input.contract.as_ref().map(contract::load).transpose()?;
+    let compiled = embedding::compile(&text, contract.as_ref().map(|(_, contracts)| contracts), input)?;
     let fingerprint = compiled.chart.fingerprint();
     let (lock_files, migrations) = stored::check(&compiled, fingerprint, input)?;
     let mut naming = Naming::new(input, text.span)?;
     naming.document(&compiled.docs);
-    let shared = Shared::new(input, &compiled, &text.source, migrations, &mut naming)?;
+    let shared = Shared::new(input, &compiled, &text.source, migrations, contract, &mut naming)?;
     let mut items = match (compiled.chart.statechart(), compiled.chart.system()) {
         (Some(nested), _) => statechart::items(&shared, nested, &mut naming)?,
         (_, Some(rules)) => system::items(&shared, rules, &mut naming)?,
@@ -59,9 +54,9 @@ fn constants(compiled: &Compiled, fingerprint: Fingerprint, runtime: &TokenStrea
         max_nfa_states,
         max_dfa_states,
         progress,
-        assertions,
         ..
     } = &compiled.certificate;
+    let assertions = &compiled.certificate.proved();
     let certificate_doc = docs::certificate(compiled);
     let fingerprint_doc = format!("The SHA-256 of this policy's lock file: `{fingerprint}`.");
     let bytes = Literal::byte_string(fingerprint.as_bytes());

@@ -1,11 +1,13 @@
 //! What every kind of policy has: events, actions, a contract's gate, and a type of its own.
 
+use policy_compiler::contract::Contracts;
 use policy_compiler::{Compiled, Gather, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
 
 use crate::contract::{self, Gate};
+use crate::files::Loaded;
 use crate::input::Input;
 use crate::naming::Naming;
 use crate::stored::Migrations;
@@ -28,12 +30,14 @@ impl<'a> Shared<'a> {
         compiled: &'a Compiled,
         source: &'a Source,
         migrations: Migrations,
+        contract: Option<(Loaded, Contracts)>,
         naming: &mut Naming<'_>,
     ) -> Result<Self> {
         let chart = &compiled.chart;
         let events = Enum::new("Event", "event", chart.events().map(|it| chart.event_name(it)).gather(), naming)?;
         let actions = Enum::new("Action", "action", chart.actions().map(|it| chart.action_name(it)).gather(), naming)?;
-        let gate = input.contract.as_ref().map(|path| contract::gate(path, &actions, input, naming)).transpose()?;
+        let gate =
+            contract.map(|(text, contracts)| contract::gate(text, &contracts, &actions, input, naming)).transpose()?;
         Ok(Self { input, compiled, source, migrations, events, actions, gate })
     }
 

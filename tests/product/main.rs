@@ -1,6 +1,7 @@
 //! The product as a user's crate sees it.
 
 mod arguments;
+mod caveats;
 mod cells;
 mod contracts;
 mod decisions;

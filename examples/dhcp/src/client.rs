@@ -18,7 +18,6 @@ policy_core::policy!(
         data(offered: Terms, leased: Lease),
         asks(make_offered(now), make_leased(leased), send_reboot_request(now), send_renew(now), send_rebind(now)),
         async(send_discover, send_request, send_reboot_request, send_renew, send_rebind, send_decline, send_release),
-        fallible(send_discover, send_request, send_reboot_request, send_renew, send_rebind, send_decline, send_release),
     ),
 );
 
@@ -75,13 +74,16 @@ impl Client {
         self.message(Kind::Request)
     }
 
-    async fn send(&self, message: Message) -> io::Result<()> {
-        self.socket.send(&message.encode()).await.map(drop)
+    /// A message that cannot be sent is one more lost packet, which the policy's timers make up for.
+    /// As a `fallible` action it would stop the runner, and the lease would outlive its end.
+    async fn send(&self, message: Message) {
+        if let Err(error) = self.socket.send(&message.encode()).await {
+            println!("client: cannot send: {error}");
+        }
     }
 }
 
 impl Handlers for Client {
-    type Error = io::Error;
     type Instant = Time;
 
     fn instant_after(now: Time, duration: Duration) -> Option<Time> {
@@ -122,39 +124,39 @@ impl Handlers for Client {
 
     // Messages, with the fields of RFC 2131, table 5.
 
-    async fn send_discover(&mut self) -> io::Result<()> {
+    async fn send_discover(&mut self) {
         self.xid = fastrand::u32(..);
-        self.send(self.message(Kind::Discover)).await
+        self.send(self.message(Kind::Discover)).await;
     }
 
-    async fn send_request(&mut self, offer: &mut Terms) -> io::Result<()> {
+    async fn send_request(&mut self, offer: &mut Terms) {
         let request = self.message(Kind::Request);
-        self.send(Message { requested: Some(offer.address), server: Some(offer.server), ..request }).await
+        self.send(Message { requested: Some(offer.address), server: Some(offer.server), ..request }).await;
     }
 
-    async fn send_reboot_request(&mut self, now: Time) -> io::Result<()> {
+    async fn send_reboot_request(&mut self, now: Time) {
         let request = self.new_request(now);
-        self.send(Message { requested: self.remembered, ..request }).await
+        self.send(Message { requested: self.remembered, ..request }).await;
     }
 
-    async fn send_renew(&mut self, now: Time, lease: &mut Lease) -> io::Result<()> {
+    async fn send_renew(&mut self, now: Time, lease: &mut Lease) {
         let request = self.new_request(now);
-        self.send(Message { ciaddr: lease.address, ..request }).await
+        self.send(Message { ciaddr: lease.address, ..request }).await;
     }
 
     /// On a real network this is a broadcast, and a renewal goes to `lease.server` alone.
-    async fn send_rebind(&mut self, now: Time, lease: &mut Lease) -> io::Result<()> {
-        self.send_renew(now, lease).await
+    async fn send_rebind(&mut self, now: Time, lease: &mut Lease) {
+        self.send_renew(now, lease).await;
     }
 
-    async fn send_decline(&mut self, ack: &Terms) -> io::Result<()> {
+    async fn send_decline(&mut self, ack: &Terms) {
         let decline = self.message(Kind::Decline);
-        self.send(Message { requested: Some(ack.address), server: Some(ack.server), ..decline }).await
+        self.send(Message { requested: Some(ack.address), server: Some(ack.server), ..decline }).await;
     }
 
-    async fn send_release(&mut self, lease: &mut Lease) -> io::Result<()> {
+    async fn send_release(&mut self, lease: &mut Lease) {
         self.xid = fastrand::u32(..);
-        self.send(Message { ciaddr: lease.address, server: Some(lease.server), ..self.message(Kind::Release) }).await
+        self.send(Message { ciaddr: lease.address, server: Some(lease.server), ..self.message(Kind::Release) }).await;
     }
 
     // The interface, and what outlasts a restart.

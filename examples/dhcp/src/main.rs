@@ -29,7 +29,7 @@ async fn main() -> Result {
 
 async fn hold_a_lease(client: Client) -> Result {
     let clock = Clock::start();
-    let mut runner = Runner::new(client, clock.now()).await?;
+    let mut runner = Runner::new(client, clock.now()).await;
     runner.handle(Input::Start, clock.now()).await?;
 
     while runner.data().leased.as_ref().is_none_or(|lease| lease.renewals == 0) {

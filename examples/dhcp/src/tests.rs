@@ -18,7 +18,7 @@ impl Network {
         let server = Server::bind(losses).await.unwrap();
         let mut client = Client::connect(server.address().unwrap()).await.unwrap();
         prepare(&mut client);
-        let mut runner = Runner::new(client, Time::ZERO).await.unwrap();
+        let mut runner = Runner::new(client, Time::ZERO).await;
         runner.handle(Input::Start, Time::ZERO).await.unwrap();
         Self { server, runner, now: Time::ZERO }
     }

@@ -1,14 +1,16 @@
 //! `policy check`.
 
 mod combinations;
+mod embedding;
 mod record;
 
 use std::path::{Path, PathBuf};
 
 use policy_compiler::contract::{self, Contracts};
 use policy_compiler::text::printable;
-use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source, compile};
+use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source};
 
+use self::embedding::Gate;
 use crate::args::{CheckArgs, Language};
 use crate::exit::{Exit, Failure, Result};
 use crate::terminal::{self, GOOD, counted};
@@ -21,12 +23,13 @@ enum Verdict {
 }
 
 pub fn check(args: &CheckArgs) -> Result<Exit> {
-    input::stdin_at_most_once(args.files.iter().map(PathBuf::as_path))?;
+    input::stdin_at_most_once(args.files.iter().chain(&args.embedding.contract).map(PathBuf::as_path))?;
     let options = args.options.to_options()?;
-    args.files.iter().try_fold(Exit::Yes, |worst, path| Ok(worst.max(check_file(path, args, &options)?)))
+    let gate = args.embedding.contract.as_deref().map(Gate::read).transpose()?;
+    args.files.iter().try_fold(Exit::Yes, |worst, path| Ok(worst.max(check_file(path, args, &options, gate.as_ref())?)))
 }
 
-fn check_file(path: &Path, args: &CheckArgs, options: &Options) -> Result<Exit> {
+fn check_file(path: &Path, args: &CheckArgs, options: &Options, gate: Option<&Gate<'_>>) -> Result<Exit> {
     let source = match input::source(path) {
         Ok(source) => source,
         Err(failure) => {
@@ -37,30 +40,42 @@ fn check_file(path: &Path, args: &CheckArgs, options: &Options) -> Result<Exit> 
         }
     };
     let by_extension = if input::extension(path) == "contract" { Language::Contract } else { Language::Policy };
-    let verdict = judge(&source, args.format.unwrap_or(by_extension), options);
-    let exit = diagnose(&verdict, &source);
-    match (&verdict, args.json) {
-        (Verdict::Policy(compiled), true) if compiled.chart.statechart().is_some() => {
-            json::print(&combinations::added(record::checked(path, &source, &verdict), &compiled.chart))?;
+    let verdict = match args.format.unwrap_or(by_extension) {
+        Language::Policy => {
+            let compiled = embedding::compile(&source, options, gate, &args.embedding);
+            let chart = compiled.as_ref().ok().map(|compiled| &compiled.chart);
+            if let Some(gate) = gate
+                && let Some(mistake) = gate.mistake(chart)
+            {
+                return report(gate.path, &gate.source, &Verdict::Rejected(vec![mistake]), args.json);
+            }
+            if let Some(chart) = chart {
+                embedding::check_fallible(chart, &args.embedding).map_err(|failure| failure.at(input::name(path)))?;
+            }
+            compiled.map_or_else(
+                |rejection| Verdict::Rejected(rejection.errors().cloned().collect()),
+                |it| Verdict::Policy(it.into()),
+            )
         }
-        (_, true) => json::print(&record::checked(path, &source, &verdict))?,
+        Language::Contract => {
+            contract::compile(&source).map_or_else(|error| Verdict::Rejected(vec![error]), Verdict::Contracts)
+        }
+    };
+    report(path, &source, &verdict, args.json)
+}
+
+fn report(path: &Path, source: &Source, verdict: &Verdict, as_json: bool) -> Result<Exit> {
+    let exit = diagnose(verdict, source);
+    match (verdict, as_json) {
+        (Verdict::Policy(compiled), true) if compiled.chart.statechart().is_some() => {
+            json::print(&combinations::added(record::checked(path, source, verdict), &compiled.chart))?;
+        }
+        (_, true) => json::print(&record::checked(path, source, verdict))?,
         (Verdict::Policy(compiled), _) => terminal::print(&policy_lines(path, compiled))?,
         (Verdict::Contracts(contracts), _) => terminal::print(&contract_lines(path, contracts))?,
         (Verdict::Rejected(_), _) => {}
     }
     Ok(exit)
-}
-
-fn judge(source: &Source, language: Language, options: &Options) -> Verdict {
-    match language {
-        Language::Policy => compile(source, options).map_or_else(
-            |rejection| Verdict::Rejected(rejection.errors().cloned().collect()),
-            |it| Verdict::Policy(it.into()),
-        ),
-        Language::Contract => {
-            contract::compile(source).map_or_else(|error| Verdict::Rejected(vec![error]), Verdict::Contracts)
-        }
-    }
 }
 
 fn diagnose(verdict: &Verdict, source: &Source) -> Exit {

@@ -67,6 +67,38 @@ fn contracts() {
 }
 
 #[test]
+fn proofs_with_a_contract_and_fallible_actions() {
+    let mut session = Session::new();
+    session.write(
+        "motor.policy",
+        "statechart {\n  state run { on report act(log)  after 1s act(beat)  on stop act(brake) goto off }\n  state off\n}\n\
+         assert always handles stop if in(run)",
+    );
+    for action in ["brake", "beat", "breke"] {
+        let contract = format!("CONTRACT C {{ TRIGGER {{ {action} }} PROHIBITION {{ FORBID {action} }} }}");
+        session.write(&format!("{action}.contract"), contract);
+    }
+    for (flags, code) in [
+        ("--contract brake.contract", 1),
+        ("--contract beat.contract", 0),
+        ("--contract beat.contract --handlers", 1),
+        ("--fallible log", 1),
+        ("--all-fallible --contract brake.contract --allow fallible_step,blockable_step", 0),
+        ("--contract breke.contract", 1),
+        ("--contract door.policy", 1),
+        ("--fallible lgo", 2),
+    ] {
+        assert_eq!(session.run(&format!("check motor.policy {flags}")).code, code, "{flags}");
+    }
+    assert_snapshot!(session.transcript);
+
+    let allowed = session.run("check motor.policy --json --fallible log --allow fallible_step").json_lines();
+    assert_eq!(allowed[0]["chart"]["caveats"][0], "unless 'log' fails");
+    let refused = session.run("check motor.policy --json --fallible log").json_lines();
+    assert_eq!((&refused[0]["error"], &refused[0]["trace"][0]), (&"fallible_step".into(), &"report".into()));
+}
+
+#[test]
 fn an_unreadable_file_does_not_stop_the_others() {
     let ran = Session::new().run("check --json missing.policy access.policy");
     let lines = ran.json_lines();

@@ -1,13 +1,16 @@
 //! Which states lead where.
 
-use super::{Chart, EventId, StateId};
+use super::{Chart, StateId, Step};
 use crate::gather::Gather;
 
-/// For each state, the states with a move into it on an event that `counts`, each once.
-pub(crate) fn predecessors(chart: &Chart, counts: &dyn Fn(EventId) -> bool) -> Vec<Vec<StateId>> {
+/// A step, and the state that it leaves.
+pub(crate) type Move<'a> = (StateId, &'a Step);
+
+/// For each state, the states with a move into it that `counts`, each once.
+pub(crate) fn predecessors(chart: &Chart, counts: &dyn Fn(Move<'_>) -> bool) -> Vec<Vec<StateId>> {
     let mut predecessors = vec![Vec::new(); chart.states.len()];
     for state in chart.states() {
-        for step in chart.moves(state).filter(|step| counts(step.event)) {
+        for step in chart.moves(state).filter(|step| counts((state, step))) {
             let known: &mut Vec<StateId> = &mut predecessors[step.target.index()];
             if known.last() != Some(&state) {
                 known.push(state);

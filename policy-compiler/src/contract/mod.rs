@@ -19,6 +19,7 @@
 //! ```
 
 mod ast;
+mod blockable;
 mod check;
 mod check_condition;
 mod code;

@@ -45,12 +45,18 @@ pub enum Lint {
     StaleGuard,
     /// No run enters a state of a statechart.
     UnreachableState,
+    /// An assertion rests on a step that a contract can block.
+    BlockableStep,
+    /// An assertion rests on a step that a fallible action can hold up.
+    FallibleStep,
 }
 
 impl Lint {
     /// Every lint, by name.
     pub const ALL: &'static [Self] = &[
+        Self::BlockableStep,
         Self::DerivedSerde,
+        Self::FallibleStep,
         Self::MisspelledEvent,
         Self::MisspelledState,
         Self::NeverHandled,
@@ -75,7 +81,9 @@ impl Lint {
     #[must_use]
     pub const fn name(self) -> &'static str {
         match self {
+            Self::BlockableStep => "blockable_step",
             Self::DerivedSerde => "derived_serde",
+            Self::FallibleStep => "fallible_step",
             Self::MisspelledEvent => "misspelled_event",
             Self::MisspelledState => "misspelled_state",
             Self::NoProgress => "no_progress",
@@ -103,7 +111,9 @@ impl Lint {
     pub const fn is_error_by_default(self) -> bool {
         matches!(
             self,
-            Self::DerivedSerde
+            Self::BlockableStep
+                | Self::DerivedSerde
+                | Self::FallibleStep
                 | Self::MisspelledEvent
                 | Self::NotSingleEvent
                 | Self::OverriddenAction

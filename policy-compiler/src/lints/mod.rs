@@ -2,6 +2,7 @@
 
 mod complement;
 pub(crate) mod derives;
+mod held_up;
 mod lookalikes;
 pub(crate) mod migration;
 mod overrides;
@@ -12,6 +13,7 @@ mod typos;
 mod unused;
 mod vacuous;
 
+pub(crate) use self::held_up::check as held_up;
 pub(crate) use self::vacuous::check as vacuity;
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::gather::Gather;

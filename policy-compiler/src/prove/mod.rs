@@ -1,6 +1,7 @@
 //! What holds in every run of a policy.
 
 mod conditions;
+mod held_up;
 mod obligation;
 pub(crate) mod progress;
 mod reachability;
@@ -19,6 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::RunLetter;
+use crate::resolve::risks::Risk;
 use crate::settings::Budget;
 
 /// Answers questions about all runs, exactly. `Err` is one that could not be decided.
@@ -77,6 +79,8 @@ pub(crate) enum Ending {
     Refused,
     /// The run may end there.
     Ended,
+    /// Its last step, or else its start, has this risk.
+    HeldUp(Risk),
 }
 
 /// `Ok(None)` is a proof.
@@ -96,6 +100,7 @@ impl Judge for Prover<'_> {
             Claim::Nowhere(condition) => self.run_to(condition, true, budget),
             Claim::OnlyIf(x, condition) => self.step_outside(x, condition, conditions::Moment::Before, budget),
             Claim::Ensures(x, condition) => self.step_outside(x, condition, conditions::Moment::After, budget),
+            Claim::Despite(claim, risks) => self.held_up_run(claim, risks, budget),
             Claim::Lifted(monitor) => self.forbidding_run(monitor, budget),
         }
     }

@@ -1,27 +1,40 @@
 //! The progress check: can some run come to an end, or go on proposing actions for ever?
 //!
 //! With one player and priorities 1 and 2, the parity game is won exactly when a final state or
-//! a cycle through an action can be reached. Every state of a chart can be reached.
+//! a cycle through an action can be reached.
 
-use crate::chart::reach::predecessors;
+use crate::chart::reach::{Move, predecessors};
 use crate::chart::{Chart, StateId, Step};
+use crate::resolve::risks::Risks;
 
 pub(crate) fn makes_progress(chart: &Chart) -> bool {
-    if chart.states().any(|state| chart.is_final(state)) {
-        return true;
-    }
-    let component = components(chart);
-    chart.states().any(|state| {
-        chart.moves(state).any(|edge| {
-            component[state.index()] == component[edge.target.index()]
-                && (edge.output != 0 || chart.action_of(edge.target).is_some())
+    makes_progress_by(chart, &|_| true)
+}
+
+/// Whether a run with no step at risk does.
+pub(crate) fn is_sure_to_make_progress(chart: &Chart, risks: &Risks) -> bool {
+    let stuck = risks.stuck_states(chart);
+    risks.of(chart.start_actions()).is_none()
+        && makes_progress_by(chart, &|(state, step)| {
+            !stuck[state.index()] && risks.of(&chart.outputs[step.output]).is_none()
         })
+}
+
+fn makes_progress_by(chart: &Chart, counts: &dyn Fn(Move<'_>) -> bool) -> bool {
+    let component = components(chart, counts);
+    chart.states().filter(|state| component[state.index()].is_some()).any(|state| {
+        chart.is_final(state)
+            || chart.moves(state).any(|edge| {
+                component[state.index()] == component[edge.target.index()]
+                    && (edge.output != 0 || chart.action_of(edge.target).is_some())
+                    && counts((state, edge))
+            })
     })
 }
 
 /// A shortest run to a state on a cycle.
 pub(crate) fn way_into_a_loop(chart: &Chart) -> Vec<Step> {
-    let component = components(chart);
+    let component = components(chart, &|_| true);
     let loops =
         |state: StateId| chart.moves(state).any(|edge| component[edge.target.index()] == component[state.index()]);
     let traces = chart.shortest_traces();
@@ -29,13 +42,14 @@ pub(crate) fn way_into_a_loop(chart: &Chart) -> Vec<Step> {
 }
 
 /// Kosaraju's strongly connected components, without recursion. One state stands for each.
-fn components(chart: &Chart) -> Vec<Option<StateId>> {
+/// Only the moves that `counts` are taken, and a state that those do not reach is in none.
+fn components(chart: &Chart, counts: &dyn Fn(Move<'_>) -> bool) -> Vec<Option<StateId>> {
     let mut seen = vec![false; chart.states.len()];
     seen[chart.start.index()] = true;
     let mut finished = Vec::new();
     let mut path = vec![(chart.start, chart.moves(chart.start))];
     while let Some((state, moves)) = path.last_mut() {
-        if let Some(edge) = moves.find(|edge| !seen[edge.target.index()]) {
+        if let Some(edge) = moves.find(|edge| !seen[edge.target.index()] && counts((*state, edge))) {
             seen[edge.target.index()] = true;
             path.push((edge.target, chart.moves(edge.target)));
         } else {
@@ -44,7 +58,7 @@ fn components(chart: &Chart) -> Vec<Option<StateId>> {
         }
     }
 
-    let predecessors = predecessors(chart, &|_| true);
+    let predecessors = predecessors(chart, &|(state, step)| seen[state.index()] && counts((state, step)));
     let mut component = vec![None; chart.states.len()];
     for root in finished.into_iter().rev() {
         let mut pending = vec![root];

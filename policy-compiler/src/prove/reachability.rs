@@ -2,30 +2,52 @@
 
 use super::{Counterexample, Ending, Prover, Verdict};
 use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::{EventId, StateId, Step};
+use crate::chart::{Chart, StateId, Step};
+use crate::diagnostic::Diagnostic;
 use crate::resolve::claim::Reachable;
+use crate::resolve::monitor::Letters;
 use crate::settings::Budget;
 
+/// Where a run must be able to get: to one of some states, or to a step with one of some letters.
+pub(super) struct Goal<'a> {
+    /// For each state, whether it is one of those.
+    pub(super) met: Vec<bool>,
+    pub(super) letters: &'a Letters,
+    /// For each event, whether the way there may use it. `None` is all.
+    pub(super) by: Option<&'a [bool]>,
+}
+
+impl Goal<'_> {
+    pub(super) fn may_use(&self, step: &Step) -> bool {
+        self.by.is_none_or(|by| by[step.event.index()])
+    }
+
+    pub(super) fn is_met_by(&self, chart: &Chart, step: &Step) -> bool {
+        self.letters.first_in(Some(step.event), &chart.outputs[step.output]).is_some() && self.may_use(step)
+    }
+}
+
 impl Prover<'_> {
-    pub(super) fn hopeless_run(
-        &self,
-        Reachable { letters, states, by, when }: &Reachable,
-        budget: &mut Budget,
-    ) -> Verdict {
+    pub(super) fn goal<'a>(&self, reachable: &'a Reachable, budget: &mut Budget) -> Result<Goal<'a>, Diagnostic> {
+        let met = match &reachable.condition {
+            Some(condition) => self.subject.states_where(condition, budget)?,
+            None => vec![false; self.chart.states.len()],
+        };
+        Ok(Goal { met, letters: &reachable.letters, by: reachable.by.as_deref() })
+    }
+
+    pub(super) fn hopeless_run(&self, reachable: &Reachable, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
+        let Reachable { by, when, .. } = reachable;
         let passes = if by.is_some() { 10 } else { 4 };
-        budget.spend(passes * chart.size() + Budget::LOOKUP * chart.states.len() * (1 + states.len()))?;
-        let usable = |event: EventId| by.as_ref().is_none_or(|by| by[event.index()]);
-        let has_letter = |step: &Step| {
-            letters.first_in(Some(step.event), &chart.outputs[step.output]).is_some() && usable(step.event)
-        };
-        let is_goal = |state: StateId| {
-            states.iter().any(|&spot| self.subject.is_in(state, spot)) || chart.row(state).iter().any(has_letter)
-        };
+        budget.spend(passes * chart.size() + Budget::LOOKUP * chart.states.len())?;
+        let goal = self.goal(reachable, budget)?;
+        let is_goal =
+            |state: StateId| goal.met[state.index()] || chart.row(state).iter().any(|step| goal.is_met_by(chart, step));
         let hopeful = if by.is_some() {
-            can_reach(chart, &predecessors(chart, &usable), &is_goal)
+            can_reach(chart, &predecessors(chart, &|(_, step)| goal.may_use(step)), &is_goal)
         } else {
-            can_reach(chart, self.predecessors.get_or_init(|| predecessors(chart, &usable)), &is_goal)
+            can_reach(chart, self.predecessors.get_or_init(|| predecessors(chart, &|_| true)), &is_goal)
         };
         if !hopeful.contains(&false) {
             return Ok(None);

@@ -100,7 +100,7 @@ impl<'a> Subject<'a> {
         Ok(Spot { rule: Some(rule.number), state: find(rule.chart, &owner)? })
     }
 
-    pub(super) fn is_in(&self, state: StateId, spot: Spot) -> bool {
+    fn is_in(&self, state: StateId, spot: Spot) -> bool {
         let Some(number) = spot.rule else { return self.chart.is_in(state, spot.state) };
         let rule = &self.rules[self.rules.partition_point(|rule| rule.number < number)];
         rule.chart.is_in(rule.own_states[state.index()], spot.state)
@@ -116,6 +116,11 @@ impl<'a> Subject<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Vec<Answer>>, Diagnostic> {
         condition.witness(wanted, &mut At(self, state), given, budget)
+    }
+
+    /// For each state, whether some answers make `condition` true there.
+    pub(super) fn states_where(&self, condition: &Condition, budget: &mut Budget) -> Result<Vec<bool>, Diagnostic> {
+        self.chart.states().map(|state| Ok(self.witness(condition, true, state, &[], budget)?.is_some())).collect()
     }
 
     /// A state in words. A product's numbers say little, so its rules' own states follow.

@@ -16,6 +16,7 @@ use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
+use crate::resolve::risks::Risks;
 use crate::search::sorted::Set;
 use crate::settings::Budget;
 use crate::syntax::tree::Relation;
@@ -50,6 +51,14 @@ impl Judge for SystemProver<'_> {
         match claim {
             Claim::Handles(events, when) => return self.refused_run(events, when, &members, budget),
             Claim::Reachable(_) | Claim::Obligation(_) => self.connect(&mut members, &events),
+            Claim::Despite(plain, risks) => {
+                if let Claim::Handles(handled, _) = &**plain {
+                    events.extend(handled);
+                } else {
+                    self.connect(&mut members, &events);
+                }
+                return self.held_up_run(claim, risks, &members, &events, budget);
+            }
             _ => {}
         }
         self.refine(claim, members, &events, budget)
@@ -136,6 +145,32 @@ impl<'a> SystemProver<'a> {
             }
         }
         Ok(shortest)
+    }
+
+    /// Leaving a rule out also hides its actions, and any rule's can stop the runner, connected or not.
+    /// One rule is enough for that, so each that has an action at risk joins the part in turn.
+    fn held_up_run(
+        &self,
+        claim: &Claim,
+        risks: &Risks,
+        named: &Set<usize>,
+        events: &[EventId],
+        budget: &mut Budget,
+    ) -> Verdict {
+        let mut has_tried_named = false;
+        for (suspect, member) in self.system.members.iter().enumerate() {
+            budget.spend(Budget::LOOKUP * member.chart.outputs.len())?;
+            let has_risk = (0..member.chart.outputs.len())
+                .any(|output| risks.of(&member.output(output).collect::<Vec<_>>()).is_some());
+            if !has_risk || (named.contains(&suspect) && std::mem::replace(&mut has_tried_named, true)) {
+                continue;
+            }
+            let members = named.iter().copied().chain([suspect]).collect();
+            if let Some(found) = self.refine(claim, members, events, budget)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 
     fn refine(&self, claim: &Claim, mut members: Set<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {

@@ -1,6 +1,7 @@
 //! What an assertion claims, with its names looked up.
 
 use super::monitor::{Letters, Monitor};
+use super::risks::Risks;
 use super::scope::Scope;
 use super::vocabulary::Vocabulary;
 use crate::chart::EventId;
@@ -11,6 +12,7 @@ use crate::syntax::name::Name;
 use crate::syntax::term::Term;
 use crate::syntax::tree;
 
+#[derive(Clone)]
 pub(crate) enum Claim {
     Safety(Monitor),
     Reachable(Reachable),
@@ -19,15 +21,19 @@ pub(crate) enum Claim {
     OnlyIf(Letters, Condition),
     Ensures(Letters, Condition),
     Obligation(Monitor),
-    /// No author writes this or the next. Z follows each Y in its step, and nothing else there is restricted.
+    /// No author writes this or those below. Z follows each Y in its step, and nothing else there is restricted.
     Lifted(Monitor),
     /// No answers make it true in any state.
     Nowhere(Condition),
+    /// A claim that holds still does when the steps at risk cannot be counted on.
+    Despite(Box<Claim>, Risks),
 }
 
+#[derive(Clone)]
 pub(crate) struct Reachable {
     pub(crate) letters: Letters,
-    pub(crate) states: Vec<Spot>,
+    /// What a state must meet to be a goal itself.
+    pub(crate) condition: Option<Condition>,
     /// For each event, whether the way there may use it. `None` is all.
     pub(crate) by: Option<Vec<bool>>,
     pub(crate) when: Option<Condition>,
@@ -41,9 +47,9 @@ impl Claim {
                 Self::Obligation(Monitor::new(safety, vocabulary)?)
             }
             tree::Claim::Safety(safety) => Self::Safety(Monitor::new(safety, vocabulary)?),
-            tree::Claim::Reachable { letters, states, by, when } => Self::Reachable(Reachable {
+            tree::Claim::Reachable { letters, conditions, by, when } => Self::Reachable(Reachable {
                 letters: Letters::of(letters, vocabulary)?,
-                states: states.iter().map(scope.spot).gather::<Result<_, _>>()?,
+                condition: any_of(conditions, scope)?,
                 by: by.as_ref().map(|names| event_set(names, vocabulary)).transpose()?,
                 when: optional(when)?,
             }),
@@ -78,19 +84,22 @@ impl Claim {
                 vec![letters]
             }
             Self::Handles(..) | Self::Always(_) | Self::Nowhere(_) => Vec::new(),
+            Self::Despite(claim, _) => claim.letters(),
         }
     }
 
     /// The states that it names.
     pub(crate) fn spots(&self) -> Vec<Spot> {
-        let (mut spots, mut pending) = match self {
-            Self::Reachable(Reachable { states, when, .. }) => (states.clone(), when.iter().gather()),
+        let mut spots = Vec::new();
+        let mut pending = match self {
+            Self::Reachable(Reachable { condition, when, .. }) => condition.iter().chain(when).collect(),
             Self::Handles(_, it)
             | Self::Always(it)
             | Self::Nowhere(it)
             | Self::OnlyIf(_, it)
-            | Self::Ensures(_, it) => (Vec::new(), vec![it]),
-            Self::Safety(_) | Self::Obligation(_) | Self::Lifted(_) => (Vec::new(), Vec::new()),
+            | Self::Ensures(_, it) => vec![it],
+            Self::Safety(_) | Self::Obligation(_) | Self::Lifted(_) => Vec::new(),
+            Self::Despite(claim, _) => return claim.spots(),
         };
         while let Some(condition) = pending.pop() {
             pending.extend(condition.parts());
@@ -107,9 +116,9 @@ impl Claim {
             Self::Safety(monitor) => Self::Safety(monitor.projected(events)),
             Self::Obligation(monitor) => Self::Obligation(monitor.projected(events)),
             Self::Lifted(monitor) => Self::Lifted(monitor.projected(events)),
-            Self::Reachable(Reachable { letters, states, by, when }) => Self::Reachable(Reachable {
+            Self::Reachable(Reachable { letters, condition, by, when }) => Self::Reachable(Reachable {
                 letters: letters.projected(events),
-                states: states.clone(),
+                condition: condition.clone(),
                 by: by.as_ref().map(|by| events.iter().map(|event| by[event.index()]).gather()),
                 when: when.clone(),
             }),
@@ -117,12 +126,18 @@ impl Claim {
                 own.iter().map(|own| EventId::new(events.partition_point(|event| event < own))).gather(),
                 when.clone(),
             ),
+            Self::Despite(claim, risks) => Self::Despite(Box::new(claim.projected(events)), risks.projected(events)),
             Self::Always(condition) => Self::Always(condition.clone()),
             Self::Nowhere(condition) => Self::Nowhere(condition.clone()),
             Self::OnlyIf(x, condition) => Self::OnlyIf(x.projected(events), condition.clone()),
             Self::Ensures(x, condition) => Self::Ensures(x.projected(events), condition.clone()),
         }
     }
+}
+
+fn any_of(terms: &[Term], scope: &Scope<'_>) -> Result<Option<Condition>, Diagnostic> {
+    let mut parts = terms.iter().map(|term| scope.condition(term)).collect::<Result<Vec<_>, _>>()?;
+    Ok(if parts.len() > 1 { Some(Condition::Any(parts)) } else { parts.pop() })
 }
 
 fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Result<Vec<bool>, Diagnostic> {

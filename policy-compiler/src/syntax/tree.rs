@@ -4,7 +4,7 @@ use super::comments::Docs;
 use super::expr::Expr;
 use super::name::{Name, Span};
 use super::statechart::StatechartText;
-use super::term::{StatePath, Term};
+use super::term::Term;
 use crate::diagnostic::Lint;
 
 pub(crate) struct Policy {
@@ -92,10 +92,10 @@ pub(crate) struct Property {
 
 pub(crate) enum Claim {
     Safety(Safety<Letter>),
-    /// `always reachable X [by events] [if C]`, where X is any of these letters and states.
+    /// `always reachable X [by events] [if C]`, where X is any of these letters and conditions.
     Reachable {
         letters: Vec<Letter>,
-        states: Vec<StatePath>,
+        conditions: Vec<Term>,
         by: Option<Vec<Name>>,
         when: Option<Term>,
     },

@@ -12,6 +12,8 @@ mod encodings;
 mod expressions;
 mod faults;
 mod fingerprint;
+mod goals;
+mod held_up;
 mod limits;
 mod locks;
 mod migration;
@@ -23,6 +25,8 @@ mod oversized;
 mod oversized_locks;
 mod random;
 mod rules;
+#[expect(dead_code, reason = "the rest serves the random statecharts and systems")]
+mod runner_model;
 mod scale;
 mod shorthand;
 mod support;

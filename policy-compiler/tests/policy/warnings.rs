@@ -41,7 +41,13 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
 
 /// The others need two policies or a macro call, and are tested with those.
 fn lints_of_the_text() -> impl Iterator<Item = Lint> {
-    let others = [Lint::DerivedSerde, Lint::SurprisingMigration, Lint::UncertainMigration];
+    let others = [
+        Lint::BlockableStep,
+        Lint::DerivedSerde,
+        Lint::FallibleStep,
+        Lint::SurprisingMigration,
+        Lint::UncertainMigration,
+    ];
     Lint::ALL.iter().copied().filter(move |lint| !others.contains(lint))
 }
 
@@ -75,8 +81,9 @@ fn what_marks_a_wrong_result_is_an_error() {
     let errors: Vec<&str> = Lint::ALL.iter().filter(|lint| lint.is_error_by_default()).map(|it| it.name()).collect();
     assert_eq!(
         errors.join(" "),
-        "derived_serde misspelled_event not_single_event overridden_action overridden_refusal restarted_timer \
-         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion"
+        "blockable_step derived_serde fallible_step misspelled_event not_single_event overridden_action \
+         overridden_refusal restarted_timer stale_guard surprising_migration suspicious_name uncertain_migration \
+         vacuous_assertion"
     );
 }
 

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod changes;
+mod held_up;
 mod language;
 mod limits;
 mod locks;
@@ -9,6 +10,8 @@ mod migration;
 #[expect(dead_code, reason = "only generated code tells which timers a step started")]
 mod model;
 mod properties;
+#[path = "../policy/runner_model.rs"]
+mod runner_model;
 #[path = "../policy/support.rs"]
 #[expect(dead_code, reason = "the rest serves flat policies")]
 mod support;

@@ -39,13 +39,23 @@ pub(crate) struct Gate {
     pub(crate) trigger: TokenStream,
 }
 
-pub(crate) fn gate(path: &LitStr, actions: &Enum<'_>, input: &Input, naming: &mut Naming<'_>) -> Result<Gate> {
+pub(crate) fn load(path: &LitStr) -> Result<(Loaded, Contracts)> {
     let text = Loaded::file(path, "")?;
     let contracts = compile(&text.source).map_err(|error| text.error(&error))?;
+    Ok((text, contracts))
+}
+
+pub(crate) fn gate(
+    text: Loaded,
+    contracts: &Contracts,
+    actions: &Enum<'_>,
+    input: &Input,
+    naming: &mut Naming<'_>,
+) -> Result<Gate> {
     let names: Vec<String> = actions.names.iter().map(|&name| name.to_owned()).gather();
     contracts.check_actions(&names).map_err(|error| text.error(&error))?;
 
-    let (items, triggers) = emit(&contracts, text, input, naming)?;
+    let (items, triggers) = emit(contracts, text, input, naming)?;
     // One name always gives one variant.
     let variants = &triggers.variants;
     let unlisted = (variants.len() < names.len()).then(|| quote!(_ => ::core::option::Option::None));

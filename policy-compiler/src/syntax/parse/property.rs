@@ -5,7 +5,7 @@ use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::Gather;
 use crate::syntax::expr::{Expr, Node};
-use crate::syntax::lexer::TokenKind;
+use crate::syntax::lexer::{TokenKind, token_at};
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Body, Claim, Letter, Property, Relation, Safety};
 
@@ -58,12 +58,19 @@ impl Parser<'_> {
                 self.term().map(Claim::Always)
             };
         }
-        let (mut exprs, mut states, start) = (Vec::new(), Vec::new(), self.cursor.start());
+        let start = self.cursor.start();
+        let mut exprs = Vec::new();
+        let mut conditions = Vec::new();
         loop {
-            if self.cursor.at("in") && !self.fragments.contains_key("in") {
-                states.push(self.state_path()?);
+            if self.at_condition() {
+                conditions.push(self.alternative()?);
             } else {
                 exprs.push(self.sequence()?);
+                if ["and", "or", "&"].contains(&self.cursor.token.text) {
+                    return Err(Diagnostic::new(Kind::Parse, "an event or an action is no part of a condition")
+                        .at(self.cursor.token.span.clone())
+                        .with_help("for either goal, write `|`; for both at once, name the states that they lead to: `in(a) and in(b)`"));
+                }
             }
             if !self.cursor.eat("|") {
                 break;
@@ -71,7 +78,22 @@ impl Parser<'_> {
         }
         let letters = self.letters_of(&Expr::list(Node::Union, exprs, self.cursor.since(start)))?;
         let by = if self.cursor.eat("by") { Some(self.cursor.names()?) } else { None };
-        Ok(Claim::Reachable { letters, states, by, when: self.condition()? })
+        Ok(Claim::Reachable { letters, conditions, by, when: self.condition()? })
+    }
+
+    /// Whether a goal is a condition, and not letters. Both may begin with `(` and `not`, so the next token decides.
+    fn at_condition(&self) -> bool {
+        let after = |end: usize| token_at(self.cursor.text, end);
+        let mut token = after(self.cursor.start());
+        while ["(", "not"].contains(&token.text) {
+            token = after(token.span.end);
+        }
+        match token.kind {
+            TokenKind::Word if self.fragments.contains_key(token.text) => false,
+            TokenKind::Word if after(token.span.end).text == "(" => ["in", "guard", "min", "max"].contains(&token.text),
+            TokenKind::Word => !["any", "eps"].contains(&token.text),
+            _ => matches!(token.kind, TokenKind::Number) || token.text == "-",
+        }
     }
 
     /// What a rule holds, unless that is a chart.

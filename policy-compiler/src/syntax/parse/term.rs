@@ -10,10 +10,18 @@ use crate::syntax::term::{Comparison, Form, StatePath, Term};
 pub(super) const RESERVED: [&str; 12] =
     ["and", "assert", "else", "false", "goto", "handles", "not", "or", "reachable", "refuse", "true", "within"];
 
+const JOINED: &str = "conditions are joined by `and` and `or`";
+
 type Parse<T = Term> = Result<T, Diagnostic>;
 
 impl Parser<'_> {
     pub(super) fn term(&mut self) -> Parse {
+        let term = self.alternative()?;
+        if self.cursor.at("|") { Err(self.cursor.missing("`and` or `or`").with_help(JOINED)) } else { Ok(term) }
+    }
+
+    /// A term that a `|` may follow.
+    pub(super) fn alternative(&mut self) -> Parse {
         self.joined_by("or", Form::Or, |this| this.joined_by("and", Form::And, Self::negation))
     }
 
@@ -49,7 +57,7 @@ impl Parser<'_> {
 
     fn no_foreign_operator(&self) -> Parse<()> {
         let help = match self.cursor.token.text {
-            "&" | "|" => "conditions are joined by `and` and `or`",
+            "&" => JOINED,
             "=" => "`==` compares",
             "*" | "/" => "numbers have `+`, `-`, `%`, `min(a, b)` and `max(a, b)`, and nothing else",
             "==" | "!=" | "<" | "<=" | ">" | ">=" => "compare two at a time: `a < b and b < c`",
@@ -133,7 +141,7 @@ impl Parser<'_> {
     }
 
     /// `in(state)` or `in(rule.state)`
-    pub(super) fn state_path(&mut self) -> Parse<StatePath> {
+    fn state_path(&mut self) -> Parse<StatePath> {
         self.cursor.expect("in")?;
         self.cursor.expect("(")?;
         let first = self.cursor.name()?;

@@ -1,0 +1,61 @@
+//! The contract and the fallible actions that a policy is built with.
+
+use std::path::Path;
+
+use policy_compiler::contract::{self, Contracts};
+use policy_compiler::text::{nearest, quoted};
+use policy_compiler::{Chart, Compiled, Diagnostic, Embedding, Options, Rejection, Source, compile_embedded};
+
+use crate::args::EmbeddingArgs;
+use crate::exit::{Failure, Result};
+use crate::input;
+
+/// The file of `--contract`.
+pub(super) struct Gate<'a> {
+    pub(super) path: &'a Path,
+    pub(super) source: Source,
+    contracts: std::result::Result<Contracts, Diagnostic>,
+}
+
+impl<'a> Gate<'a> {
+    pub(super) fn read(path: &'a Path) -> Result<Self> {
+        let source = input::source(path)?;
+        Ok(Self { path, contracts: contract::compile(&source), source })
+    }
+
+    /// Why it cannot gate this policy, or any if there is none.
+    pub(super) fn mistake(&self, chart: Option<&Chart>) -> Option<Diagnostic> {
+        match &self.contracts {
+            Err(error) => Some(error.clone()),
+            Ok(contracts) => {
+                contracts.check_actions(&action_names(chart?).map(str::to_owned).collect::<Vec<_>>()).err()
+            }
+        }
+    }
+}
+
+pub(super) fn compile(
+    source: &Source,
+    options: &Options,
+    gate: Option<&Gate<'_>>,
+    args: &EmbeddingArgs,
+) -> std::result::Result<Compiled, Rejection> {
+    let can_fail = |action: &str| args.all_fallible || args.fallible.iter().any(|listed| listed == action);
+    let has_runner = args.handlers || args.all_fallible || !args.fallible.is_empty();
+    let contracts = gate.and_then(|gate| gate.contracts.as_ref().ok());
+    compile_embedded(source, options, Embedding { contracts, runner: has_runner.then_some(&can_fail) })
+}
+
+/// A slip in `--fallible` would leave the action that was meant out of the proofs.
+pub(super) fn check_fallible(chart: &Chart, args: &EmbeddingArgs) -> Result<()> {
+    let Some(stray) = args.fallible.iter().find(|name| chart.find_action(name).is_none()) else { return Ok(()) };
+    let help = match nearest(stray, action_names(chart)) {
+        Some(meant) => format!("did you mean {}?", quoted(meant)),
+        None => "name the action as the policy spells it".to_owned(),
+    };
+    Err(Failure::new(format!("--fallible: the policy has no action {}", quoted(stray)), help))
+}
+
+fn action_names(chart: &Chart) -> impl Iterator<Item = &str> {
+    chart.actions().map(|action| chart.action_name(action))
+}

@@ -62,7 +62,7 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Member>) -> St
             "give the policy, or leave out `--rule`",
         ));
     } else {
-        let separated = separate_rules(&source, &options).map_err(|error| Failure::rejected(&source, [&error]))?;
+        let separated = separate_rules(&source, &options).map_err(|it| Failure::rejected(&source, it.errors()))?;
         if !separated.has_rules {
             return Err(Failure::new("the policy has no rules", "leave out `--rule`"));
         }

@@ -1,5 +1,8 @@
 //! The one way from a policy to its checked chart.
 
+#[cfg(feature = "tools")]
+pub(crate) mod separate;
+
 use std::fmt;
 
 use crate::chart::Chart;
@@ -315,38 +318,4 @@ fn undecided(property: &Property, cause: &Diagnostic) -> Diagnostic {
     cause.notes().iter().fold(Diagnostic::new(Kind::WorkLimit, message), Diagnostic::with_note)
         .at(property.span.clone())
         .with_help("assert something that fewer rules bear on, enforce it as a rule, or move those rules to a system of their own")
-}
-
-/// What [`separate_rules`] gives.
-#[cfg(feature = "tools")]
-#[derive(Debug)]
-pub struct Separated {
-    /// That of a system.
-    pub chart: Chart,
-    /// If not, its one body is a rule that is called `policy`.
-    pub has_rules: bool,
-    /// Whether the policy has an `events` line.
-    pub lists_events: bool,
-}
-
-/// A policy's rules, each on its own. Nothing is multiplied out or proved.
-///
-/// # Errors
-/// If the policy has a mistake, or one of its rules is past a limit.
-#[cfg(feature = "tools")]
-pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, Diagnostic> {
-    use crate::syntax::name::Name;
-    use crate::syntax::tree::RuleText;
-
-    let budget = &mut Budget::for_compiling();
-    let mut policy = parse_policy(source, budget)?;
-    let has_rules = !matches!(policy.shape, Shape::Single(_));
-    policy.shape = Shape::System(match policy.shape {
-        Shape::Rules(rules) | Shape::System(rules) => rules,
-        Shape::Single(body) => {
-            vec![RuleText { name: Name { text: "policy".to_owned(), span: policy.head.clone() }, message: None, body }]
-        }
-    });
-    let chart = lower(&policy, options, budget)?.chart;
-    Ok(Separated { chart, has_rules, lists_events: policy.declared.events.is_some() })
 }

@@ -70,12 +70,12 @@ pub use compare::translation::Translation;
 pub use compare::whole::diff;
 #[doc(hidden)]
 pub use compare::whole::diff_translated;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use compile::separate::{Assertion, Reading, Separated, separate_rules};
 pub use compile::{Certificate, Compiled, Rejection, compile, compile_expr};
 #[doc(hidden)]
 pub use compile::{Embedding, compile_embedded};
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub use compile::{Separated, separate_rules};
 #[doc(hidden)]
 pub use diagnostic::Trace;
 #[doc(hidden)]

@@ -22,7 +22,7 @@ mod odd {
                 on type if n<-2 or n>=3 or n!=-n and not(n%2==0) set(n = 0-n) goto waiting
                 on self, fn, _, "low-risk", "\u{e9}\x41\t\\\"", "a // b # c", "\012" set(n = min(n+1, 3))
             }
-            state waiting { after 250us as a after 500ms as b after 5 s as c after 2min as d after 1h as e goto idle }
+            state waiting { after 250us as a after 500ms as b after 5 s as c after 1.5min as d after 1d as e goto idle }
         }
         assert always n <= 3
             // Not this.
@@ -40,7 +40,7 @@ fn the_same_text_is_the_same_policy() {
     let mut machine = odd::Machine::new();
     let timers = machine.step(odd::Event::Type).unwrap().timers();
     let micros: Vec<u128> = timers.map(|timer| timer.duration.fixed().unwrap().as_micros()).collect();
-    assert_eq!(micros, [250, 500_000, 5_000_000, 120_000_000, 3_600_000_000]);
+    assert_eq!(micros, [250, 500_000, 5_000_000, 90_000_000, 86_400_000_000]);
 }
 
 #[test]

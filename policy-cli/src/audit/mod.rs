@@ -46,5 +46,5 @@ fn load(args: &AuditArgs) -> Result<Separated> {
         );
         return Err(failure.at(input::name(&args.file)));
     }
-    separate_rules(&source, &options).map_err(|error| Failure::rejected(&source, [&error]))
+    separate_rules(&source, &options).map_err(|rejection| Failure::rejected(&source, rejection.errors()))
 }

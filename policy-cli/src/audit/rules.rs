@@ -75,7 +75,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(&Separated { ref chart, has_rules, lists_events }: &'a Separated) -> Result<Self> {
+    pub(super) fn new(&Separated { ref chart, has_rules, lists_events, .. }: &'a Separated) -> Result<Self> {
         let receivers = (0..=chart.events().len()).map(|_| Vec::new()).collect();
         let mut rules = Self {
             chart,

@@ -63,8 +63,8 @@ pub(crate) enum TriggerText {
 }
 
 /// The units of a duration, in microseconds.
-pub(crate) const UNITS: [(&str, u64); 5] =
-    [("h", 3_600_000_000), ("min", 60_000_000), ("s", 1_000_000), ("ms", 1_000), ("us", 1)];
+pub(crate) const UNITS: [(&str, u64); 6] =
+    [("d", 86_400_000_000), ("h", 3_600_000_000), ("min", 60_000_000), ("s", 1_000_000), ("ms", 1_000), ("us", 1)];
 
 /// How long a timer runs.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -44,6 +44,8 @@ cases! {
     refusing_a_timer: wrong("state a { after 1s refuse }", "refuse", "only for events from outside");
     raising_a_timer: wrong("state a { after 1s as t on e raise(t) }", "t", "nothing may raise it");
     no_duration_before_an_effect: wrong("state a { after act(x) }", "act", "expected a duration");
+    half_a_microsecond: wrong("state a { after 1.0000005s }", "1.0000005s", "no whole number of microseconds");
+    too_many_days: wrong("state a { after 213503982.5d }", "213503982.5d", "too long");
     no_duration_before_within: wrong("state a { after within a }", "within", "expected a duration");
     unknown_unit: wrong("state a { after 5m }", "m", "`2min`");
     first_value_out_of_range: wrong("var n: 1..=3 = 0 state a", "0", "outside its range");
@@ -132,4 +134,15 @@ fn a_proof_that_chose_answers_or_timers_says_so() {
     };
     assert!(caveat("on e if guard(g)").contains("guards") && caveat("after 1s").contains("timers"));
     assert_eq!(caveat("on e"), "");
+}
+
+#[test]
+fn a_duration_may_be_days_or_have_a_fraction() {
+    for (written, printed) in
+        [("7d", "7d"), ("48h", "2d"), ("0.5d", "12h"), ("1.5s", "1500ms"), ("2.50min", "150s"), ("0.000001s", "1us")]
+    {
+        let source = policy_compiler::Source::new(&format!("statechart {{ state a {{ after {written} goto a }} }}"));
+        let chart = policy_compiler::compile(&source, &policy_compiler::Options::default()).unwrap().chart;
+        assert_eq!(chart.statechart().unwrap().timers()[0].delay.to_string(), printed);
+    }
 }

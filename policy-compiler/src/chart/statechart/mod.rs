@@ -116,6 +116,28 @@ impl Chart {
             || self.system().is_some_and(|system| system.is_timer(event))
     }
 
+    /// The indexes of the timers that run in `state`.
+    #[cfg(feature = "tools")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn running_timers(&self, state: StateId) -> &[usize] {
+        self.statechart().map_or(&[], |nested| &nested.configuration(state).timers)
+    }
+
+    /// The indexes of the timers that a step starts, or starts again. `ask` is as for [`Chart::step`].
+    #[cfg(feature = "tools")]
+    #[doc(hidden)]
+    pub fn started_timers(
+        &self,
+        state: StateId,
+        event: EventId,
+        ask: &mut dyn FnMut(usize) -> Option<bool>,
+    ) -> &[usize] {
+        let (Some(nested), Ok(Some(step))) = (self.statechart(), self.pick(state, event, ask)) else { return &[] };
+        let place = self.cell_range(state, event).find(|&place| self.steps[place] == *step);
+        place.map_or(&[], |place| &nested.folded.lists[nested.step_lists[place]].timers)
+    }
+
     /// The names that the author gave to states.
     #[doc(hidden)]
     #[must_use]

@@ -94,18 +94,32 @@ impl Parser<'_> {
         if matches!(self.cursor.token.kind, TokenKind::Word) && !is_what_follows {
             return Ok(Delay::Named(self.cursor.name()?.text));
         }
-        let help = "a duration is a whole number and its unit, as in `250us`, `500ms`, `5s`, `2min` or `1h`, or a name";
+        let help =
+            "a duration is a number and its unit, as in `250us`, `500ms`, `1.5s`, `2min`, `1h` or `7d`, or a name";
         let start = self.cursor.start();
-        let count = self.cursor.number().map_err(|_| self.cursor.missing("a duration").with_help(help))?;
-        let Some((_, micros)) = UNITS.into_iter().find(|(unit, _)| self.cursor.at(unit)) else {
+        let whole = self.cursor.number().map_err(|_| self.cursor.missing("a duration").with_help(help))?;
+        let mut fraction = "";
+        if self.cursor.at(".") && matches!(self.cursor.next_token().kind, TokenKind::Number) {
+            self.cursor.advance();
+            fraction = self.cursor.token.text.trim_end_matches('0');
+            self.cursor.advance();
+        }
+        let Some((_, unit)) = UNITS.into_iter().find(|(unit, _)| self.cursor.at(unit)) else {
             return Err(self.cursor.missing("a unit of time").with_help(help));
         };
         self.cursor.advance();
-        match count.checked_mul(micros).filter(|&micros| micros < u64::MAX) {
-            Some(micros) => Ok(Delay::Fixed(Duration::from_micros(micros))),
-            None => Err(Diagnostic::new(Kind::Parse, "this duration is too long")
-                .at(self.cursor.since(start))
-                .with_help("it must fit 64 bits of microseconds")),
+        let error = |message, help| Diagnostic::new(Kind::Parse, message).at(self.cursor.since(start)).with_help(help);
+        // From the last digit on. Once a division leaves a rest, no earlier digit can mend that.
+        let add_digit = |micros: u64, digit: u8| {
+            let tenfold = micros + unit * u64::from(digit - b'0');
+            tenfold.is_multiple_of(10).then_some(tenfold / 10)
+        };
+        let Some(rest) = fraction.bytes().rev().try_fold(0, add_digit) else {
+            return Err(error("this duration is no whole number of microseconds", "round it to one"));
+        };
+        match whole.saturating_mul(unit).saturating_add(rest) {
+            u64::MAX => Err(error("this duration is too long", "it must fit 64 bits of microseconds")),
+            micros => Ok(Delay::Fixed(Duration::from_micros(micros))),
         }
     }
 

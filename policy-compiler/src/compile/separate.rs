@@ -1,0 +1,122 @@
+//! A policy for judging a log: each rule on its own, and the assertions that a log can break.
+
+use super::{Rejection, with_lines_of};
+use crate::chart::{ActionId, Chart, EventId};
+use crate::diagnostic::{Diagnostic, Lint, Severity, Source};
+use crate::lints;
+use crate::lower::{Lowered, lower};
+use crate::prove::system::SystemProver;
+use crate::resolve::monitor::{Monitor, RunLetter};
+use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Options};
+use crate::syntax::name::Name;
+use crate::syntax::parse::parse_policy;
+use crate::syntax::tree::{Claim, Policy, RuleText, Shape};
+
+/// A rule about a misspelled name guards nothing, so no log could break it.
+const NAME_LINTS: [Lint; 3] = [Lint::MisspelledEvent, Lint::MisspelledState, Lint::SuspiciousName];
+
+/// What [`separate_rules`] gives.
+#[derive(Debug)]
+pub struct Separated {
+    /// That of a system.
+    pub chart: Chart,
+    /// If not, its one body is a rule that is called `policy`.
+    pub has_rules: bool,
+    /// Whether the policy has an `events` line.
+    pub lists_events: bool,
+    /// The assertions with `never` or `requires`, and the obligations, each once.
+    pub assertions: Vec<Assertion>,
+    /// The text of each other assertion.
+    pub other_assertions: Vec<String>,
+}
+
+/// An assertion that one bit can follow. The bit says that X may come, or for an obligation that nothing is owed.
+#[derive(Debug)]
+pub struct Assertion {
+    /// As written.
+    pub text: String,
+    /// Whether it forbids nothing.
+    pub is_obligation: bool,
+    /// The bit at the start.
+    pub start: bool,
+    /// What each event that it names does to a clear bit, and to a set one.
+    pub events: Vec<(EventId, [Reading; 2])>,
+    /// The same for actions.
+    pub actions: Vec<(ActionId, [Reading; 2])>,
+}
+
+/// What one event or action does to an [`Assertion`].
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// The bit afterwards.
+    pub next: bool,
+    /// Whether it breaks the assertion.
+    pub breaks: bool,
+}
+
+/// A policy's rules, each on its own. Nothing is multiplied out or proved.
+///
+/// # Errors
+/// If the policy has a mistake or a name that looks like one, or one of its rules is past a limit.
+pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, Rejection> {
+    let budget = &mut Budget::for_compiling();
+    let mut policy = parse_policy(source, budget)?;
+    let has_rules = !matches!(policy.shape, Shape::Single(_));
+    policy.shape = Shape::System(match policy.shape {
+        Shape::Rules(rules) | Shape::System(rules) => rules,
+        Shape::Single(body) => {
+            vec![RuleText { name: Name { text: "policy".to_owned(), span: policy.head.clone() }, message: None, body }]
+        }
+    });
+    let lowered = lower(&policy, options, budget)?;
+    let mut errors = name_errors(&policy, &lowered, options, budget)?.into_iter();
+    if let Some(first) = errors.next() {
+        return Err(Rejection { more: errors.collect(), ..first.into() });
+    }
+    let mut assertions: Vec<Assertion> = Vec::new();
+    let mut other_assertions = Vec::new();
+    for property in &policy.assertions {
+        match &property.claim {
+            Claim::Safety(_) if assertions.iter().any(|earlier| earlier.text == property.text) => {}
+            Claim::Safety(safety) => {
+                let monitor = Monitor::new(safety, &lowered.vocabulary)?;
+                assertions.push(Assertion::new(&property.text, &monitor, &lowered.chart));
+            }
+            _ => other_assertions.push(property.text.clone()),
+        }
+    }
+    let lists_events = policy.declared.events.is_some();
+    Ok(Separated { chart: lowered.chart, has_rules, lists_events, assertions, other_assertions })
+}
+
+fn name_errors(
+    policy: &Policy,
+    lowered: &Lowered<'_>,
+    options: &Options,
+    budget: &mut Budget,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let Some(system) = lowered.chart.system() else { return Ok(Vec::new()) };
+    let mut options = with_lines_of(policy, options);
+    options.allow.extend(Lint::ALL.iter().filter(|lint| !NAME_LINTS.contains(lint)));
+    options.deny.retain(|lint| NAME_LINTS.contains(lint));
+    let mut warnings = Warnings::new(&options);
+    lints::check(policy, lowered, &SystemProver::new(&lowered.chart, system), false, budget, &mut warnings)?;
+    Ok(warnings.finish().into_iter().filter(|found| found.severity() == Severity::Error).collect())
+}
+
+impl Assertion {
+    fn new(text: &str, monitor: &Monitor, chart: &Chart) -> Self {
+        let readings = |letter: RunLetter| {
+            let read = |bit| Reading { next: monitor.after(bit, letter), breaks: monitor.is_broken_by(bit, letter) };
+            [&monitor.x, &monitor.y, &monitor.z].iter().any(|set| set.contains(letter)).then(|| [false, true].map(read))
+        };
+        Self {
+            text: text.to_owned(),
+            is_obligation: monitor.relation.is_obligation(),
+            start: monitor.permits_at_start(),
+            events: chart.events().filter_map(|event| Some((event, readings(RunLetter::Event(event))?))).collect(),
+            actions: chart.actions().filter_map(|it| Some((it, readings(RunLetter::Action(it))?))).collect(),
+        }
+    }
+}

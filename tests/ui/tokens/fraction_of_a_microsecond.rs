@@ -1,0 +1,3 @@
+policy_core::policy!(statechart { state idle { after 1.5us goto idle } });
+
+fn main() {}

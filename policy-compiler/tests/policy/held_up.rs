@@ -119,6 +119,18 @@ fn a_rule_that_shares_no_event_can_hold_up_a_system() {
 }
 
 #[test]
+fn a_risk_that_is_too_hard_to_decide_is_never_a_plain_proof() {
+    let keys = joined(24, " ", |at| format!("rule r{at} {{ never test(open) before test(key{at}) }}"));
+    let text = format!(
+        "system {{ {keys} rule door {{ test(stop)* }} rule diary {{ (test(open) ; act(log))* }} }} assert always handles stop"
+    );
+    let program = runner(&[], &["log"]);
+    let rejection = program.compile(&text, &Options::default()).unwrap_err();
+    assert_eq!(rejection.first().message(), "the search for `fallible_step` was cut short: it exceeds its work budget");
+    assert_eq!(caveat(&text, &program).unwrap(), "unless an action fails");
+}
+
+#[test]
 fn only_an_enforced_clause_that_can_be_violated_blocks() {
     for (mode, trigger, rest, blocks) in [
         ("", "x", "PROHIBITION { FORBID x }", true),

@@ -9,7 +9,7 @@ use crate::runner_model::{Claim, Condition, Counts, Machine, Move, Program, comp
 fn machine(author: &Author, graph: &Graph) -> Machine {
     let handled = |step: &crate::model::graph::Step| {
         let (event, actions) = (step.event.clone(), step.actions.clone());
-        Some(Move { event, answers: step.answers.into(), target: step.target?, actions })
+        Some(Move { event, answers: step.answers, target: step.target?, actions })
     };
     let timers = (0..author.chart.states.len()).flat_map(|state| author.chart.timers(state));
     Machine {
@@ -23,7 +23,7 @@ fn condition(author: &mut Author, graph: &Graph, asks: bool) -> (String, Conditi
     let condition = author.condition(2, asks);
     let pairs = (0..graph.worlds.len()).flat_map(|world| ALL_ANSWERS.map(move |answers| (world, answers)));
     let holding = pairs.filter(|&(world, answers)| graph.worlds[world].judge(&condition, answers).0);
-    (author.chart.condition(&condition), holding.map(|(world, answers)| (world, answers.into())).collect())
+    (author.chart.condition(&condition), holding.collect())
 }
 
 fn claim(author: &mut Author, graph: &Graph, text: &str) -> (String, Claim) {

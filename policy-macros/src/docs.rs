@@ -72,10 +72,14 @@ pub(crate) fn certificate(compiled: &Compiled) -> String {
 }
 
 fn proved(compiled: &Compiled) -> String {
-    match compiled.certificate.proved().as_slice() {
-        [] => String::new(),
-        assertions => format!("\n\n# Proved\n\n{}", block(&assertions.join("\n"))),
-    }
+    let certificate = &compiled.certificate;
+    let entry = |(text, whole): (&String, String)| {
+        let caveat = &whole[text.len()..];
+        // A long line is cut, and the proof would then look plain.
+        if caveat.is_empty() || whole.chars().count() <= MOST_LINE_CHARS { whole } else { format!("{text}\n {caveat}") }
+    };
+    let entries: Vec<String> = certificate.assertions.iter().zip(certificate.proved()).map(entry).collect();
+    if entries.is_empty() { String::new() } else { format!("\n\n# Proved\n\n{}", block(&entries.join("\n"))) }
 }
 
 /// What follows a state's name: its action, its flags, and the shortest way to it.
@@ -91,4 +95,23 @@ pub(crate) fn state(chart: &Chart, traces: &Traces, state: StateId) -> String {
         chart.action_of(state).map_or(String::new(), |it| format!(" Its action is {}.", code(chart.action_name(it))));
     let accepting = if chart.is_accepting(state) { " It is accepting." } else { "" };
     format!("{action}{accepting}{way}")
+}
+
+#[cfg(test)]
+mod tests {
+    use policy_compiler::{Options, compile};
+
+    use super::*;
+
+    #[test]
+    fn a_caveat_outlasts_the_cut_of_a_long_assertion() {
+        for repeats in [0, 100] {
+            let goal = "in(q) | ".repeat(repeats) + "in(q)";
+            let text = format!(
+                "statechart {{ state p {{ on a if guard(g) goto q }} state q }} assert always reachable {goal}"
+            );
+            let doc = certificate(&compile(&Source::new(&text), &Options::default()).unwrap());
+            assert!(doc.contains(" (for some answers of the guards)\n"), "{doc}");
+        }
+    }
 }

@@ -108,7 +108,8 @@ fn write_log(path: &Path, chart: &Chart, keys: usize, has_time: bool) -> Result<
         let &(event, edge) = random.choice(&edges[states[key].index()]).ok_or("a state has no way out")?;
         states[key] = edge.target;
         if has_time {
-            write!(out, "2026-01-01T00:{:02}:{:02}Z,", row / 60 % 60, row % 60)?;
+            let second = row / (ROWS / 80_000);
+            write!(out, "2026-01-01T{:02}:{:02}:{:02}Z,", second / 3600, second / 60 % 60, second % 60)?;
         }
         writeln!(out, "conn-{key},{}", chart.event_name(event))?;
     }

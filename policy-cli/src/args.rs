@@ -128,6 +128,9 @@ pub struct AuditArgs {
     /// Exit with 0 even if obligations are open, for a log that ends in the middle of cases
     #[arg(long)]
     pub allow_open: bool,
+    /// Exit with 0 even if the log has events that the policy does not name, or that no rule receives
+    #[arg(long)]
+    pub allow_unknown: bool,
     #[command(flatten)]
     pub options: CompileArgs,
     #[command(flatten)]

@@ -4,6 +4,7 @@ mod args;
 mod audit;
 mod check;
 mod diff;
+mod doubt;
 mod draw;
 mod eval;
 mod exit;
@@ -19,6 +20,7 @@ mod output;
 mod run;
 mod state_names;
 mod terminal;
+mod timers;
 
 use std::process::ExitCode;
 

@@ -1,9 +1,11 @@
 //! Whether a log put a rule to the test at all.
 
 use policy_compiler::system::Member;
-use policy_compiler::{EventId, StateId};
+use policy_compiler::{Assertion, Chart, EventId, Reading, StateId};
 
-/// `counts` says how often the log had each event of the policy.
+use super::rules::letters;
+
+/// `counts` says how often the log had each event of the policy, and then each action.
 ///
 /// An expression or a chart is tested by any event that it receives. A property is not while the log lacks its X,
 /// or the Y of its `after`. Every case tests `eventually`.
@@ -18,4 +20,15 @@ pub(super) fn is_tested(member: &Member, counts: &[u64]) -> bool {
     }
     let may_refuse = |state: StateId, own: EventId| !matches!(chart.step(state, own, &mut |_| None), Ok(Some(_)));
     seen().any(|own| may_refuse(start, own) || leaves_start && chart.states().any(|state| may_refuse(state, own)))
+}
+
+/// The same for an assertion.
+pub(super) fn is_assertion_tested(assertion: &Assertion, chart: &Chart, counts: &[u64]) -> bool {
+    let seen: Vec<[Reading; 2]> = letters(assertion, chart).filter(|&(it, _)| counts[it] > 0).map(|it| it.1).collect();
+    let start = usize::from(assertion.start);
+    let leaves_start = seen.iter().any(|readings| readings[start].next != assertion.start);
+    if assertion.is_obligation {
+        return leaves_start || !assertion.start;
+    }
+    seen.iter().any(|readings| readings[start].breaks || leaves_start && readings[1 - start].breaks)
 }

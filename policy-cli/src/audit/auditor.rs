@@ -1,15 +1,20 @@
 //! Takes each row to the rules that receive its event. Memory grows with the keys, not the rows.
 
+mod derived;
+
 use super::cases::Cases;
+use super::doubts;
 use super::events::Events;
 use super::finding::{Finding, Status};
 use super::rules::{ASKS, BROKEN, Receiver, Rules, VIOLATES};
 use super::starts::Starts;
 use super::summary::{Summary, Tally};
+use crate::doubt::Doubt;
 use crate::exit::Result;
-use crate::log::{Log, Row, Skipped, text};
+use crate::log::{Ending, Log, Row, text};
 use crate::machines::Machines;
 use crate::output::Output;
+use crate::timers::Timers;
 
 /// How many cases the report shows for each rule.
 const FIRST_CASES: usize = 3;
@@ -33,6 +38,10 @@ pub(super) struct Auditor<'a> {
     wanted_bits: Vec<u64>,
     /// The rules of which the latest row is a wanted violation.
     broken: Vec<usize>,
+    /// If the policy has any.
+    timers: Option<Timers<'a>>,
+    /// For each event, how often the log's clock fired it, and then for each action, how often followers saw it.
+    derived: Vec<u64>,
 }
 
 impl<'a> Auditor<'a> {
@@ -54,11 +63,16 @@ impl<'a> Auditor<'a> {
             at_hand: Vec::new(),
             wanted: vec![VIOLATES; rules.list.len()],
             broken: Vec::new(),
+            timers: Timers::new(rules.chart, log),
+            derived: vec![0; rules.followers.len()],
         }
     }
 
     pub(super) fn judge(&mut self, rows: &[Row<'_>]) -> Result<()> {
         let log = self.log;
+        if self.timers.is_some() || self.rules.has_followers {
+            return rows.iter().try_for_each(|row| self.judge_with_derived(row));
+        }
         self.keys.prefetch(rows.iter().map(|row| row.key));
         self.at_hand.clear();
         // The rows before one that fails are still judged.
@@ -66,18 +80,19 @@ impl<'a> Auditor<'a> {
         self.cases.prefetch(&self.at_hand);
         for (at, row) in rows.iter().enumerate().take(self.at_hand.len()) {
             let case = self.at_hand[at];
-            self.step(case, row).map_err(|failure| log.blame(row, failure))?;
+            self.events
+                .count(row.event)
+                .and_then(|event| self.step(case, event, row))
+                .map_err(|failure| log.blame(row, failure))?;
             if !self.broken.is_empty() {
-                self.broken.sort_unstable();
-                for rule in std::mem::take(&mut self.broken) {
-                    self.report(Status::Violated, rule, row.key, case)?;
-                }
+                self.report_broken(row.key, case)?;
             }
         }
         found
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     fn find_case(&mut self, row: &Row<'_>) -> Result<()> {
         let case = self.keys.state(row.key, || {
             text(row.key)?;
@@ -87,10 +102,10 @@ impl<'a> Auditor<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn step(&mut self, case: usize, row: &Row<'_>) -> Result<()> {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
+    fn step(&mut self, case: usize, event: u16, row: &Row<'_>) -> Result<()> {
         let (rules, guards) = (self.rules, &self.log.guards);
-        let event = self.events.count(row.event)?;
         let standings = self.cases.record(case, event, row);
         let event = usize::from(event).min(self.events.known);
         // Only `--json` shows that a case broke a rule again.
@@ -120,13 +135,20 @@ impl<'a> Auditor<'a> {
     }
 
     #[cold]
+    fn report_broken(&mut self, key: &[u8], case: usize) -> Result<()> {
+        self.broken.sort_unstable();
+        self.broken.dedup();
+        std::mem::take(&mut self.broken).into_iter().try_for_each(|rule| self.report(Status::Violated, rule, key, case))
+    }
+
+    #[cold]
     fn report(&mut self, status: Status, rule: usize, key: &[u8], case: usize) -> Result<()> {
         let (case, broken) = (self.cases.get(case), &self.rules.list[rule]);
         let (file, line) = case.place();
         let finding = Finding {
             status,
-            rule: broken.name,
-            message: broken.member.and_then(|member| member.message.as_deref()),
+            rule: &broken.name,
+            message: broken.member().and_then(|member| member.message.as_deref()),
             key: (!key.is_empty()).then(|| String::from_utf8_lossy(key).into_owned()),
             file: self.log.name(file),
             line,
@@ -147,8 +169,16 @@ impl<'a> Auditor<'a> {
         self.output.as_mut().map_or(Ok(()), Output::flush)
     }
 
+    /// Begins the cases that have no row, and lets time pass up to the log's end.
+    pub(super) fn end(&mut self, ending: &Ending) -> Result<()> {
+        for case in &ending.empty_cases {
+            self.case_of(&Row { file: case.file, line: case.line, ..Row::moment(&case.key, None) })?;
+        }
+        self.fire_last_timers(ending)
+    }
+
     /// Ends every case, in the order in which they began.
-    pub(super) fn finish(mut self, skipped: Option<Skipped>) -> Result<Summary<'a>> {
+    pub(super) fn finish(mut self, ending: Ending) -> Result<Summary<'a>> {
         let (rules, keys) = (self.rules, std::mem::replace(&mut self.keys, Machines::new()));
         let mut conforming = 0;
         for (key, case) in keys.in_order() {
@@ -169,6 +199,9 @@ impl<'a> Auditor<'a> {
             conforming += u64::from(faults == 0);
         }
         self.flush()?;
-        Ok(Summary::new(rules, self.tallies, &self.events, (keys.count() as u64, conforming), skipped))
+        let mut doubts = doubts::about_events(rules, &self.events, self.log);
+        doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, rules.chart, &ending)));
+        let cases = (keys.count() as u64, conforming);
+        Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, ending.skipped))
     }
 }

@@ -48,6 +48,14 @@ impl Cases {
         head[2] = (row.file as u64) << LINE_BITS | row.line;
         standings
     }
+
+    pub(super) fn set_place(&mut self, case: usize, (file, line): (usize, u64)) {
+        self.words[case + 2] = (file as u64) << LINE_BITS | line;
+    }
+
+    pub(super) fn standings_mut(&mut self, case: usize) -> &mut [u64] {
+        &mut self.words[case..][..self.width][HEAD..]
+    }
 }
 
 impl<'a> Case<'a> {

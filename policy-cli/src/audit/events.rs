@@ -1,5 +1,7 @@
 //! Numbers and counts the events of a log: first the policy's, then others as they come.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use policy_compiler::Chart;
 
@@ -18,13 +20,25 @@ pub(super) struct Events {
     /// How many the policy names.
     pub known: usize,
     unknown_bytes: usize,
+    /// The numbers of the policy's events, by their names in lower case.
+    folded: HashMap<String, usize>,
+    /// For each event of the policy, the first unknown one that differs from it only in letter case.
+    pub miscased: BTreeMap<usize, String>,
 }
 
 impl Events {
     pub(super) fn new(chart: &Chart) -> Self {
         let known = chart.events().len();
-        let mut events =
-            Self { numbers: HashMap::default(), names: Vec::new(), counts: Vec::new(), known, unknown_bytes: 0 };
+        let folded = chart.events().map(|event| (chart.event_name(event).to_lowercase(), event.index())).collect();
+        let mut events = Self {
+            numbers: HashMap::default(),
+            names: Vec::new(),
+            counts: Vec::new(),
+            known,
+            unknown_bytes: 0,
+            folded,
+            miscased: BTreeMap::new(),
+        };
         for event in chart.events() {
             events.add(Some(chart.event_name(event)));
         }
@@ -43,6 +57,11 @@ impl Events {
         Ok(number)
     }
 
+    /// The number of one of the policy's events, which is not counted.
+    pub(super) fn number(&self, name: &str) -> u16 {
+        self.numbers[name.as_bytes()]
+    }
+
     pub(super) fn name(&self, number: usize) -> Option<&str> {
         self.names[number].as_deref()
     }
@@ -50,6 +69,9 @@ impl Events {
     #[cold]
     fn unknown(&mut self, name: &[u8]) -> Result<u16> {
         let name = text(name)?;
+        if let Some(&meant) = self.folded.get(&name.to_lowercase()) {
+            self.miscased.entry(meant).or_insert_with(|| name.to_owned());
+        }
         if self.numbers.len() - self.known == MOST_UNKNOWN || self.unknown_bytes + name.len() > MOST_UNKNOWN_BYTES {
             return Ok(narrow(self.known));
         }

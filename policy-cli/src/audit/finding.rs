@@ -34,6 +34,9 @@ impl fmt::Display for Finding<'_> {
         if let Some(key) = &self.key {
             write!(f, "{}: ", quoted(key))?;
         }
+        if self.last_events.is_empty() {
+            return f.write_str("no events");
+        }
         f.write_str(&listed(self.last_events.iter().map(|name| name.as_deref().map_or("?".to_owned(), spelled))))
     }
 }

@@ -5,6 +5,7 @@
 mod activation;
 mod auditor;
 mod cases;
+mod doubts;
 mod events;
 mod finding;
 mod pairs;
@@ -25,12 +26,13 @@ use rules::Rules;
 pub fn audit(args: &AuditArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]))?;
     let policy = load(args)?;
-    let rules = Rules::new(&policy)?;
+    let rules = Rules::new(&policy, args.allow_unknown)?;
     let log = Log::new(&args.log, &policy.chart.guards().iter().map(String::as_str).collect::<Vec<&str>>())?;
     // A pipe may stay silent for hours, so its violations do not wait for a batch or a buffer to fill.
     let is_live = args.json && log.is_stream();
     let mut auditor = Auditor::new(&rules, &log, args.json.then(|| Output::new(true, is_live, log.progress())));
     let read = log.read(is_live, |rows| auditor.judge(rows));
+    let read = read.and_then(|ending| auditor.end(&ending).map(|()| ending));
     auditor.flush()?;
     let summary = auditor.finish(read?)?;
     summary.print(args.json)?;

@@ -2,8 +2,10 @@
 //!
 //! A rule's *standing* in a case is its state times two, plus one once the case has broken it.
 
+use std::borrow::Cow;
+
 use policy_compiler::system::Member;
-use policy_compiler::{Chart, EventId, Separated, StateId};
+use policy_compiler::{Assertion, Chart, EventId, Reading, Separated, StateId};
 
 use super::pairs::Pairs;
 use crate::exit::{Failure, Result};
@@ -38,10 +40,20 @@ impl Field {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Kind<'a> {
+    Member(&'a Member),
+    /// Its state is its bit.
+    Assertion(&'a Assertion),
+    /// The `events` line, which each unknown event violates.
+    Listing,
+    /// No report shows it. It is broken in a case with an event that a machine would refuse unseen by any rule.
+    Strays,
+}
+
 pub(super) struct Rule<'a> {
-    pub name: &'a str,
-    /// `None` for the rule of the `events` line.
-    pub member: Option<&'a Member>,
+    pub name: Cow<'a, str>,
+    pub kind: Kind<'a>,
     pub field: Field,
     /// By index.
     states: Vec<StateId>,
@@ -64,6 +76,19 @@ pub(super) struct Rules<'a> {
     pub receivers: Vec<Vec<Receiver>>,
     /// Likewise, what stands in for the receivers of two states that ask no guard.
     pub pairs: Vec<Vec<Pairs>>,
+    /// For each event and then each action, its receivers among the assertions that name an action or a timer.
+    /// No row shows those, so these assertions follow the rules, and only while no rule has lost its place.
+    pub followers: Vec<Vec<Receiver>>,
+    pub has_followers: bool,
+    /// The members that followers rest on.
+    pub leaders: Vec<usize>,
+    /// For each event, the members that receive it and are leaders or have timers, each with its own id for it.
+    pub observed: Vec<Vec<(usize, EventId)>>,
+    /// For each event, whether a machine would refuse it because nothing receives it.
+    pub unreceived: Vec<bool>,
+    /// The assertions that are about states, which no log shows.
+    pub unjudged: &'a [String],
+    pub allows_unknown: bool,
     /// The words of a new case.
     pub start: Vec<u64>,
     /// Each such rule, with the standing in which it is open.
@@ -75,20 +100,29 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(&Separated { ref chart, has_rules, lists_events, .. }: &'a Separated) -> Result<Self> {
+    /// The members of the policy's system come first, in its order.
+    pub(super) fn new(policy: &'a Separated, allows_unknown: bool) -> Result<Self> {
+        let &Separated { ref chart, has_rules, lists_events, .. } = policy;
         let receivers = (0..=chart.events().len()).map(|_| Vec::new()).collect();
         let mut rules = Self {
             chart,
             list: Vec::new(),
             receivers,
             pairs: Vec::new(),
+            followers: (0..chart.events().len() + chart.actions().len()).map(|_| Vec::new()).collect(),
+            has_followers: false,
+            leaders: Vec::new(),
+            observed: vec![Vec::new(); chart.events().len()],
+            unreceived: Vec::new(),
+            unjudged: &policy.other_assertions,
+            allows_unknown,
             start: vec![0],
             obligations: Vec::new(),
             is_single: !has_rules,
             taken: 0,
         };
         for member in chart.system().iter().flat_map(|system| &system.members) {
-            let rule = rules.add(&member.name, Some(member));
+            let rule = rules.add(member.name.as_str().into(), Kind::Member(member));
             for (own, event) in member.chart.events().zip(&member.events) {
                 rules.receive(rule, event.index(), Some(own));
             }
@@ -99,22 +133,32 @@ impl<'a> Rules<'a> {
                 rules.receive(0, event.index(), None);
             }
         }
-        if lists_events {
+        let is_unreceived = |event: EventId| rules.receivers[event.index()].is_empty() && !chart.is_ignored(event);
+        rules.unreceived = chart.events().map(is_unreceived).collect();
+        for assertion in &policy.assertions {
+            rules.add_assertion(assertion);
+        }
+        rules.find_observed();
+        if lists_events && !allows_unknown {
             if rules.list.iter().any(|rule| rule.name == EVENTS_RULE) {
                 return Err(Failure::new(
                     "a rule is called 'events', and so is the rule that an audit makes of the `events` line",
                     "give the rule another name",
                 ));
             }
-            let rule = rules.add(EVENTS_RULE, None);
+            let rule = rules.add(EVENTS_RULE.into(), Kind::Listing);
             rules.receive(rule, chart.events().len(), None);
+        }
+        if !allows_unknown {
+            let rule = rules.add("".into(), Kind::Strays);
+            for event in 0..=chart.events().len() {
+                if rules.unreceived.get(event) != Some(&false) {
+                    rules.receive(rule, event, None);
+                }
+            }
         }
         rules.pairs = rules.receivers.iter_mut().map(take_pairs).collect();
         Ok(rules)
-    }
-
-    pub(super) fn receive_none(&self, event: EventId) -> bool {
-        self.receivers[event.index()].is_empty() && self.pairs[event.index()].is_empty()
     }
 
     /// The rules whose standings begin at these bits of a word.
@@ -124,23 +168,60 @@ impl<'a> Rules<'a> {
         own.filter(move |(_, rule)| bits >> rule.field.shift & 1 != 0).map(|(number, _)| number)
     }
 
-    fn add(&mut self, name: &'a str, member: Option<&'a Member>) -> usize {
-        let bits = 1 + member.map_or(0, |member| u32::try_from(member.bits()).expect("a state has at most 16 bits"));
+    fn add(&mut self, name: Cow<'a, str>, kind: Kind<'a>) -> usize {
+        let (state_bits, start) = match kind {
+            Kind::Member(member) => (member.bits(), standing(member.chart.start())),
+            Kind::Assertion(assertion) => (1, u32::from(assertion.start) << 1),
+            Kind::Listing | Kind::Strays => (0, 0),
+        };
+        let bits = 1 + u32::try_from(state_bits).expect("a state has at most 16 bits");
         if self.taken + bits > u64::BITS {
             self.start.push(0);
             self.taken = 0;
         }
         let field = Field { word: self.start.len() - 1, shift: self.taken, mask: (1 << bits) - 1 };
         self.taken += bits;
-        field.flip(&mut self.start, member.map_or(0, |member| standing(member.chart.start())));
-        if let Some(Member { chart, .. }) = member.filter(|it| it.property.as_ref().is_some_and(|it| it.is_obligation))
-        {
-            let open = chart.states().filter(|&state| !chart.is_accepting(state));
-            self.obligations.extend(open.map(|state| (self.list.len(), field, standing(state))));
+        field.flip(&mut self.start, start);
+        let mut rule = Rule { name, kind, field, states: Vec::new() };
+        match kind {
+            Kind::Member(Member { chart, property, .. }) => {
+                rule.states = chart.states().collect();
+                if property.as_ref().is_some_and(|it| it.is_obligation) {
+                    let open = chart.states().filter(|&state| !chart.is_accepting(state));
+                    self.obligations.extend(open.map(|state| (self.list.len(), field, standing(state))));
+                }
+            }
+            Kind::Assertion(assertion) if assertion.is_obligation => self.obligations.push((self.list.len(), field, 0)),
+            Kind::Assertion(_) | Kind::Listing | Kind::Strays => {}
         }
-        let states = member.iter().flat_map(|member| member.chart.states()).collect();
-        self.list.push(Rule { name, member, field, states });
+        self.list.push(rule);
         self.list.len() - 1
+    }
+
+    fn add_assertion(&mut self, assertion: &'a Assertion) {
+        let rule = self.add(format!("assert {}", assertion.text).into(), Kind::Assertion(assertion));
+        let (chart, field) = (self.chart, self.list[rule].field);
+        let follows = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| chart.is_timer(it));
+        self.has_followers |= follows;
+        let receivers = if follows { &mut self.followers } else { &mut self.receivers };
+        for (letter, readings) in letters(assertion, chart) {
+            let cell = |now: u32| {
+                let Reading { next, breaks } = readings[(now >> 1) as usize];
+                u32::from(next) << 1 | if breaks { BROKEN | VIOLATES } else { now & BROKEN }
+            };
+            receivers[letter].push(Receiver { rule, field, cells: (0..4).map(cell).collect(), own: None });
+        }
+    }
+
+    fn find_observed(&mut self) {
+        for (rule, member) in self.list.iter().map_while(Rule::member).enumerate() {
+            let has_timers = member.chart.statechart().is_some_and(|nested| !nested.timers().is_empty());
+            let leads = self.has_followers && (has_timers || member.chart.actions().len() > 0);
+            self.leaders.extend(leads.then_some(rule));
+            for (own, event) in member.chart.events().zip(&member.events).filter(|_| has_timers || leads) {
+                self.observed[event.index()].push((rule, own));
+            }
+        }
     }
 
     fn receive(&mut self, index: usize, event: usize, own: Option<EventId>) {
@@ -149,6 +230,12 @@ impl<'a> Rules<'a> {
         let cells = standings.map(|now| rule.step(now, own, &mut |_| None).unwrap_or(ASKS)).collect();
         self.receivers[event].push(Receiver { rule: index, field: rule.field, cells, own });
     }
+}
+
+/// What an assertion names. Actions are numbered on from the last event.
+pub(super) fn letters(assertion: &Assertion, chart: &Chart) -> impl Iterator<Item = (usize, [Reading; 2])> {
+    let events = assertion.events.iter().map(|&(event, readings)| (event.index(), readings));
+    events.chain(assertion.actions.iter().map(|&(it, readings)| (chart.events().len() + it.index(), readings)))
 }
 
 fn take_pairs(receivers: &mut Vec<Receiver>) -> Vec<Pairs> {
@@ -167,7 +254,16 @@ fn take_pairs(receivers: &mut Vec<Receiver>) -> Vec<Pairs> {
     pairs
 }
 
-impl Rule<'_> {
+impl<'a> Rule<'a> {
+    pub(super) fn member(&self) -> Option<&'a Member> {
+        if let Kind::Member(member) = self.kind { Some(member) } else { None }
+    }
+
+    /// Nobody knows where a case is once it has left an expression or a chart.
+    pub(super) fn is_lost(&self, standing: u32) -> bool {
+        standing & BROKEN != 0 && self.member().is_some_and(|member| member.property.is_none())
+    }
+
     /// The cell for a standing and an event. `Err` is a guard of the policy that `ask` has no answer to.
     pub(super) fn step(
         &self,
@@ -175,9 +271,13 @@ impl Rule<'_> {
         own: Option<EventId>,
         ask: &mut dyn FnMut(usize) -> Option<bool>,
     ) -> std::result::Result<u32, usize> {
-        let Some(member) = self.member else { return Ok(BROKEN | VIOLATES) };
-        // Nobody knows where a case is once it has left an expression or a chart.
-        if now & BROKEN != 0 && member.property.is_none() {
+        let member = match self.kind {
+            Kind::Member(member) => member,
+            Kind::Listing => return Ok(BROKEN | VIOLATES),
+            Kind::Strays => return Ok(BROKEN),
+            Kind::Assertion(_) => unreachable!("an assertion asks no guard, so its cells say all"),
+        };
+        if self.is_lost(now) {
             return Ok(now);
         }
         let Some(own) = own else { return Ok(now | BROKEN | VIOLATES) };
@@ -192,7 +292,7 @@ impl Rule<'_> {
         })
     }
 
-    fn state(&self, standing: u32) -> StateId {
+    pub(super) fn state(&self, standing: u32) -> StateId {
         self.states[(standing >> 1) as usize]
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use policy_compiler::text::quoted;
 
-use super::rules::{Rules, standing};
+use super::rules::{Kind, Rule, Rules, standing};
 use crate::exit::{Failure, Result};
 use crate::state_names::StateNames;
 
@@ -25,7 +25,7 @@ impl<'a> Starts<'a> {
         if name.is_empty() {
             return Ok(Cow::Borrowed(start));
         }
-        let chart = list.first().and_then(|rule| rule.member).map(|member| &member.chart);
+        let chart = list.first().and_then(Rule::member).map(|member| &member.chart);
         let Some(chart) = chart.filter(|it| *is_single && (it.has_authored_states() || it.statechart().is_some()))
         else {
             return Err(Failure::new(
@@ -33,6 +33,12 @@ impl<'a> Starts<'a> {
                 "leave out `--state-column`, and give a log that has each case from its start",
             ));
         };
+        if list.iter().any(|rule| matches!(rule.kind, Kind::Assertion(_))) {
+            return Err(Failure::new(
+                format!("an audit cannot begin in {}, for the assertions need to know what came before", quoted(name)),
+                "give a log that has each case from its start, or audit a copy of the policy without its assertions",
+            ));
+        }
         let state = self.names.get_or_insert_with(|| StateNames::new(chart)).find(name, "the policy has no state")?;
         let mut standings = start.clone();
         list[0].field.flip(&mut standings, standing(chart.start()) ^ standing(state));

@@ -6,14 +6,18 @@ use std::collections::BTreeMap;
 use policy_compiler::text::{nearest, printable, spelled};
 use serde::{Serialize, Serializer};
 
-use super::activation::is_tested;
+use super::activation::{is_assertion_tested, is_tested};
 use super::events::Events;
 use super::finding::Finding;
-use super::rules::Rules;
+use super::rules::{Kind, Rule, Rules};
+use crate::doubt::Doubt;
 use crate::exit::Result;
 use crate::json;
 use crate::log::Skipped;
 use crate::terminal::{self, BAD, DOUBTFUL, GOOD, counted, listed};
+
+/// How many unknown events the report names.
+const MOST_UNKNOWN: usize = 40;
 
 /// How many cases broke one rule, or left it open.
 #[derive(Default, Serialize)]
@@ -42,6 +46,15 @@ pub(super) struct Summary<'a> {
     unreceived_events: Vec<(&'a str, u64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skipped: Option<Skipped>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timers_fired: Option<u64>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unjudged_assertions: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<Doubt>,
+    /// Those of `rules` that are assertions.
+    #[serde(skip)]
+    assertions: Vec<&'a str>,
     #[serde(skip)]
     known_events: Vec<&'a str>,
 }
@@ -54,27 +67,42 @@ fn as_object<S: Serializer>(
 }
 
 impl<'a> Summary<'a> {
+    /// `derived` counts the timers that the log's clock fired, by event, and then the actions.
     pub(super) fn new(
-        rules: &Rules<'a>,
+        rules: &'a Rules<'a>,
         tallies: Vec<Tally<'a>>,
-        events: &Events,
+        (events, derived): (&Events, &[u64]),
         (cases, conforming): (u64, u64),
+        doubts: Vec<Doubt>,
         skipped: Option<Skipped>,
     ) -> Self {
         let (chart, counts) = (rules.chart, &events.counts);
-        let untested = (rules.list.iter().zip(&tallies))
-            .filter(|(rule, tally)| tally.violated == 0 && rule.member.is_some_and(|it| !is_tested(it, counts)));
+        let mut seen = derived.to_vec();
+        for (seen, count) in seen.iter_mut().zip(&counts[..events.known]) {
+            *seen += count;
+        }
+        let is_untested = |rule: &Rule<'_>| match rule.kind {
+            Kind::Member(member) => !is_tested(member, &seen),
+            Kind::Assertion(assertion) => !is_assertion_tested(assertion, chart, &seen),
+            Kind::Listing | Kind::Strays => false,
+        };
+        let untested = rules.list.iter().zip(&tallies).filter(|(rule, tally)| tally.violated == 0 && is_untested(rule));
+        let shown = rules.list.iter().filter(|rule| !matches!(rule.kind, Kind::Strays));
         let mut unknown_events: Vec<(String, u64)> = (events.known..counts.len())
             .filter_map(|event| Some((events.name(event)?.to_owned(), counts[event])))
             .collect();
         unknown_events.sort_by_key(|&(_, count)| Reverse(count));
-        let unreceived = chart.events().filter(|&it| rules.receive_none(it) && !chart.is_ignored(it));
+        let unreceived = chart.events().filter(|&it| rules.unreceived[it.index()]);
         let unreceived = unreceived.map(|event| (chart.event_name(event), counts[event.index()]));
         Self {
             cases,
             conforming,
-            untested: untested.map(|(rule, _)| rule.name).collect(),
-            rules: rules.list.iter().map(|rule| rule.name).zip(tallies).collect(),
+            untested: untested.map(|(rule, _)| &*rule.name).collect(),
+            rules: shown.clone().map(|rule| &*rule.name).zip(tallies).collect(),
+            assertions: shown.filter(|it| matches!(it.kind, Kind::Assertion(_))).map(|it| &*it.name).collect(),
+            unjudged_assertions: rules.unjudged,
+            timers_fired: Some(derived[..events.known].iter().sum()).filter(|&count| count > 0),
+            doubts,
             events: counts.iter().sum(),
             unknown: counts[events.known..].iter().sum(),
             unknown_events,
@@ -85,7 +113,8 @@ impl<'a> Summary<'a> {
     }
 
     pub(super) fn passes(&self, allows_open: bool) -> bool {
-        self.rules.iter().all(|(_, tally)| tally.violated == 0 && (allows_open || tally.open == 0))
+        self.doubts.is_empty()
+            && self.rules.iter().all(|(_, tally)| tally.violated == 0 && (allows_open || tally.open == 0))
     }
 
     pub(super) fn print(&self, is_json: bool) -> Result<()> {
@@ -95,15 +124,26 @@ impl<'a> Summary<'a> {
         let (events, cases) = (counted(self.events, "event"), counted(self.cases, "case"));
         let mut lines = vec![format!("{events} of {cases}: {} conforming", self.conforming)];
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
+        lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
+        let shown = |name: &str, lead: &str| {
+            if self.assertions.contains(&name) { printable(name) } else { format!("{lead}{}", spelled(name)) }
+        };
         for (name, tally) in self.rules.iter().filter(|(name, _)| !self.untested.contains(name)) {
-            lines.extend(tally.lines(name));
+            lines.extend(tally.lines(&shown(name, "rule ")));
         }
         if !self.untested.is_empty() {
-            let names: Vec<String> = self.untested.iter().copied().map(spelled).collect();
+            let names: Vec<String> = self.untested.iter().map(|name| shown(name, "")).collect();
             lines.push(format!("{DOUBTFUL}never put to the test{DOUBTFUL:#}: {}", names.join(", ")));
         }
+        if !self.unjudged_assertions.is_empty() {
+            let texts = listed(self.unjudged_assertions.iter().map(|text| format!("`{}`", printable(text))));
+            lines.push(format!("assertions that only `policy check` judges: {texts}"));
+        }
         if self.unknown > 0 {
-            let names = listed(self.unknown_events.iter().map(|(name, count)| self.unknown_event(name, *count)));
+            // Looking for the name that was meant is slow, so it is done only for those that are shown.
+            let (first, rest) = self.unknown_events.split_at(self.unknown_events.len().min(MOST_UNKNOWN));
+            let names = listed(first.iter().map(|(name, count)| self.unknown_event(name, *count)));
+            let names = if rest.is_empty() { names } else { format!("{names} and {} more", rest.len()) };
             let is_whole = self.unknown_events.iter().map(|(_, count)| count).sum::<u64>() == self.unknown;
             let rest = if is_whole { "" } else { ", and others whose names were not kept" };
             lines.push(format!("{} that the policy does not name: {names}{rest}", counted(self.unknown, "event")));
@@ -112,6 +152,7 @@ impl<'a> Summary<'a> {
             let names = self.unreceived_events.iter().map(|(name, count)| format!("{count} {}", spelled(name)));
             lines.push(format!("events that no rule receives, so that a machine would refuse them: {}", listed(names)));
         }
+        lines.extend(self.doubts.iter().map(Doubt::to_string));
         terminal::print(&lines)
     }
 
@@ -123,17 +164,16 @@ impl<'a> Summary<'a> {
 }
 
 impl Tally<'_> {
-    fn lines(&self, rule: &str) -> Vec<String> {
+    fn lines(&self, heading: &str) -> Vec<String> {
         // An obligation is never violated, and no other rule is ever open.
         let (style, status, cases) = match (self.violated, self.open) {
-            (0, 0) => return vec![format!("rule {}: {GOOD}kept{GOOD:#}", spelled(rule))],
+            (0, 0) => return vec![format!("{heading}: {GOOD}kept{GOOD:#}")],
             (0, open) => (DOUBTFUL, "open", open),
             (violated, _) => (BAD, "violated", violated),
         };
         let message = self.first.first().and_then(|finding| finding.message);
         let message = message.map(|message| format!(": {}", printable(message))).unwrap_or_default();
-        let mut lines =
-            vec![format!("rule {}: {style}{status}{style:#} in {}{message}", spelled(rule), counted(cases, "case"))];
+        let mut lines = vec![format!("{heading}: {style}{status}{style:#} in {}{message}", counted(cases, "case"))];
         lines.extend(self.first.iter().map(|finding| format!("  {finding}")));
         let more = cases - self.first.len() as u64;
         lines.extend((more > 0).then(|| format!("  and {more} more")));

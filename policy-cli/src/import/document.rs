@@ -5,6 +5,7 @@ use policy_compiler::text::{nearest, quoted};
 
 use super::duties::{Duties, plain};
 use super::problems::Problems;
+use super::sends::{is_internal, raised_event};
 use super::xml::{Element, File, Node};
 
 const MAX_STATES: usize = 4096;
@@ -142,6 +143,14 @@ impl<'a> Document<'a> {
                 Node::Element(child) if WITHOUT_COUNTERPART.contains(&child.name.as_str()) => refuse(child, problems),
                 Node::Element(child) if !inner.contains(&child.name.as_str()) => {
                     problems.add(child.line, format!("{} cannot stand in {}", child.tag(), element.tag()), MALFORMED);
+                }
+                Node::Element(child) if is_internal(child) && raised_event(child).is_none() => {
+                    let cause = "a <send> to `#_internal` becomes a `raise`, which has a fixed event and no delay";
+                    problems.add(
+                        child.line,
+                        cause.to_owned(),
+                        "give it an `event`, and take out its delay or its target",
+                    );
                 }
                 Node::Element(child) if is_state(child) => {
                     self.states.push(State { element: child, name: String::new(), parent: state });

@@ -6,6 +6,7 @@ use super::condition;
 use super::document::Document;
 use super::duties::{Duties, Duty};
 use super::layout::spell;
+use super::sends::raised_event;
 use super::timers::Timers;
 use super::xml::{Element, Node};
 
@@ -62,10 +63,14 @@ impl Phrase {
 
     pub(super) fn add_effect(&mut self, effect: &Element<'_>, state: &str, duties: &mut Duties) {
         let line = effect.line;
-        let name = match (effect.name.as_str(), effect.get("label")) {
-            ("raise", _) => {
-                return self.words.push(format!("raise({})", spell(effect.get("event").unwrap_or_default())));
+        if let Some(event) = raised_event(effect) {
+            if effect.get("namelist").is_some() || effect.children().next().is_some() {
+                duties.differs(line, "a raised event carries no data", &quoted(event));
+                self.comments.push(effect.source.to_owned());
             }
+            return self.words.push(format!("raise({})", spell(event)));
+        }
+        let name = match (effect.name.as_str(), effect.get("label")) {
             ("log", Some(label)) if effect.get("expr").is_none() => {
                 return self.words.push(format!("act({})", spell(label)));
             }

@@ -10,17 +10,24 @@ use super::document::Document;
 use super::duties::Duties;
 use super::layout::spell;
 use super::problems::Problems;
-use super::timers::{Timers, event_to_self};
+use super::sends::{event_to_self, raised_event, string_literal};
+use super::timers::Timers;
 use super::xml::Element;
 
 const MAX_EVENTS: usize = 4096;
 const MAX_NAME_BYTES: usize = 1024;
+
+const MATCHES_NOTHING: &str = "a descriptor that matches no event is left out; name its events with `--event`";
+const WRITTEN_OUT: &str = "a descriptor is written out over the events that are known; name others with `--event`";
+const ONLY_RAISED: &str = "an event that the chart raises is not taken from the program, unless `--event` names it";
 
 pub(super) struct Events {
     /// Those that the program sends, in the order in which they are first named.
     pub sent: Vec<String>,
     /// By SCXML's name, how a row spells it. The program may send the very name of a `done` event, which makes two.
     all: BTreeMap<String, BTreeSet<String>>,
+    /// The raised and `done` events, as a row spells them.
+    inner: BTreeSet<String>,
 }
 
 /// What a descriptor's matches begin with. That of `*` is empty.
@@ -38,7 +45,7 @@ fn stems_of(event: &str) -> impl Iterator<Item = &str> {
 }
 
 fn raised<'a>(block: &'a Element<'a>) -> impl Iterator<Item = &'a str> {
-    block.named("raise").filter_map(|raise| raise.get("event"))
+    block.children().filter_map(raised_event)
 }
 
 impl Events {
@@ -49,17 +56,20 @@ impl Events {
         duties: &mut Duties,
     ) -> Result<Self, Problems> {
         check_lengths(document)?;
-        let mut events = Self { sent: Vec::new(), all: BTreeMap::new() };
+        let mut events = Self { sent: Vec::new(), all: BTreeMap::new(), inner: BTreeSet::new() };
         for state in document.states[1..].iter().filter(|state| completes(state.element)) {
             let spellings = events.all.entry(format!("done.state.{}", state.name)).or_default();
             spellings.insert(format!("done({})", spell(&state.name)));
         }
+        events.inner.extend(events.all.values().flatten().cloned());
+        events.inner.extend(document.blocks.iter().flat_map(|block| raised(block)).map(spell));
         for timer in timers.by_state.iter().flatten() {
             events.add(timer.event);
         }
         let raised_anywhere = document.blocks.iter().flat_map(|block| raised(block));
-        let inner: BTreeSet<&str> =
-            events.all.keys().map(String::as_str).chain(raised_anywhere).flat_map(stems_of).collect();
+        // A descriptor that is only the beginning of such a name is an event too, but nobody sends a bare `done`.
+        let done = events.all.keys().filter(|name| name.starts_with("done.state.")).flat_map(|name| stems_of(name));
+        let inner: BTreeSet<&str> = events.all.keys().map(String::as_str).chain(raised_anywhere).chain(done).collect();
         let mut sent: Vec<(&str, usize)> = flags.iter().map(|flag| (flag.as_str(), 1)).collect();
         for block in &document.blocks {
             for descriptor in block.list("event").filter(|it| !it.contains('*') && !inner.contains(stem(it))) {
@@ -88,7 +98,36 @@ impl Events {
             }
         }
         events.add_raised(document);
+        events.note_losses(document, timers, duties);
         Ok(events)
+    }
+
+    /// Names each descriptor that matches more in SCXML than its row does.
+    fn note_losses(&self, document: &Document<'_>, timers: &Timers<'_>, duties: &mut Duties) {
+        let sent = self.sent.iter().map(String::as_str);
+        let outer: BTreeSet<&str> = sent.chain(timers.by_state.iter().flatten().map(|timer| timer.event)).collect();
+        for block in &document.blocks {
+            for descriptor in block.list("event") {
+                let stem = stem(descriptor);
+                let loss = if self.matches(stem).next().is_none() {
+                    MATCHES_NOTHING
+                } else if stem.split('.').next() == Some("done") {
+                    continue;
+                } else if stem != descriptor || self.longer(stem).next().is_some() {
+                    WRITTEN_OUT
+                } else if !outer.contains(stem) {
+                    ONLY_RAISED
+                } else {
+                    continue;
+                };
+                duties.differs(block.line, loss, &quoted(descriptor));
+            }
+        }
+    }
+
+    /// Whether a transition can take an event that a step raises itself.
+    pub(super) fn takes_inner(&self, transition: &Element<'_>) -> bool {
+        self.matched_by(transition).into_iter().any(|event| self.inner.contains(event))
     }
 
     /// Whether it is new.
@@ -121,13 +160,20 @@ impl Events {
     pub(super) fn matched_by(&self, transition: &Element<'_>) -> Vec<&str> {
         let (mut stems, mut seen, mut matched) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for stem in transition.list("event").map(stem).filter(|&stem| stems.insert(stem)) {
-            let prefix = if stem.is_empty() { String::new() } else { format!("{stem}.") };
-            let longer = self.all.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-            let longer = longer.take_while(|(name, _)| name.starts_with(&prefix)).map(|(_, spellings)| spellings);
-            let spellings = self.all.get(stem).into_iter().chain(longer).flatten().map(String::as_str);
-            matched.extend(spellings.filter(|&spelling| seen.insert(spelling)));
+            matched.extend(self.matches(stem).filter(|&spelling| seen.insert(spelling)));
         }
         matched
+    }
+
+    /// How a row spells each event that a stem matches.
+    fn matches(&self, stem: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.all.get(stem).into_iter().chain(self.longer(stem)).flatten().map(String::as_str)
+    }
+
+    fn longer(&self, stem: &str) -> impl Iterator<Item = &BTreeSet<String>> + use<'_> {
+        let prefix = if stem.is_empty() { String::new() } else { format!("{stem}.") };
+        let from = self.all.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        from.take_while(move |(name, _)| name.starts_with(&prefix)).map(|(_, spellings)| spellings)
     }
 }
 
@@ -147,8 +193,13 @@ fn completes(state: &Element<'_>) -> bool {
 fn check_lengths(document: &Document<'_>) -> Result<(), Problems> {
     let blocks = document.blocks.iter().flat_map(|&block| block.children().chain([block]));
     let mut elements = document.states.iter().map(|state| state.element).chain(blocks);
-    let is_long =
-        |element: &&Element<'_>| element.list("event").chain(element.get("id")).any(|it| it.len() > MAX_NAME_BYTES);
+    let is_long = |element: &&Element<'_>| {
+        element
+            .list("event")
+            .chain(element.get("id"))
+            .chain(element.get("eventexpr").and_then(string_literal))
+            .any(|it| it.len() > MAX_NAME_BYTES)
+    };
     elements
         .find(is_long)
         .map_or(Ok(()), |it| Err(Problems::one(it.line, "a name is longer than 1,024 bytes", "shorten it")))

@@ -10,6 +10,7 @@ mod effects;
 mod events;
 mod layout;
 mod problems;
+mod sends;
 mod timers;
 mod write;
 mod xml;
@@ -20,6 +21,7 @@ use policy_compiler::{Source, compile};
 
 use crate::args::ImportArgs;
 use crate::exit::{Exit, Failure, Result};
+use crate::log::xml_text;
 use crate::{input, terminal};
 use document::Document;
 use duties::Duties;
@@ -33,8 +35,9 @@ const OUTPUT: &str = "<output>";
 pub fn import(args: &ImportArgs) -> Result<Exit> {
     let (options, name) = (args.options.to_options()?, input::name(&args.file));
     let mut bytes = Vec::new();
-    let mut reader = input::decoded(input::open(&args.file)?).take(xml::MAX_BYTES as u64 + 1);
-    reader.read_to_end(&mut bytes).map_err(|error| input::unreadable(&args.file, &error))?;
+    let text = xml_text(input::open(&args.file)?);
+    text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| input::unreadable(&args.file, &error))?;
     let (text, duties) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
     terminal::print_exactly(&text)?;
 

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use policy_compiler::folded;
 
 use super::document::Document;
+use super::sends::{event_to_self, fixed, raised_event, string_literal};
 use super::xml::Element;
 
 /// The units of SCXML's durations, in microseconds.
@@ -45,14 +46,6 @@ fn handle<'a>(element: &'a Element<'a>) -> Option<Handle<'a>> {
     literal.map(|id| (true, id)).or(element.get(place).map(|place| (false, place)))
 }
 
-/// The event of a `<send>` that comes back to the chart.
-pub(super) fn event_to_self<'a>(send: &'a Element<'a>) -> Option<&'a str> {
-    let is_scxml = send.get("type").is_none_or(|kind| kind == "scxml" || kind.ends_with("#SCXMLEventProcessor"));
-    let is_to_self = send.get("target").is_none_or(|target| target == "#_internal");
-    let is_fixed = send.get("targetexpr").or(send.get("typeexpr")).is_none();
-    send.get("event").filter(|_| send.name == "send" && is_scxml && is_to_self && is_fixed)
-}
-
 impl<'a> Timers<'a> {
     pub(super) fn new(document: &Document<'a>, sent: &[String]) -> Self {
         let (mut candidates, mut cancels) = (Vec::new(), HashMap::<usize, Vec<usize>>::default());
@@ -76,13 +69,9 @@ impl<'a> Timers<'a> {
             (sent.iter().map(String::as_str).collect(), HashSet::default());
         for effect in document.blocks.iter().flat_map(|block| block.children()).filter(|it| !parts.contains(&it.offset))
         {
-            match effect.name.as_str() {
-                "raise" => used_events.extend(effect.get("event")),
-                "send" | "cancel" => {
-                    used_events.extend(event_to_self(effect));
-                    used_handles.extend(handle(effect));
-                }
-                _ => {}
+            used_events.extend(raised_event(effect).or(event_to_self(effect)));
+            if matches!(effect.name.as_str(), "send" | "cancel") {
+                used_handles.extend(handle(effect));
             }
         }
         let (mut by_event, mut last_user) = (BTreeMap::<&str, Vec<&Timer<'a>>>::new(), HashMap::default());
@@ -112,17 +101,12 @@ impl<'a> Timers<'a> {
 
 fn timer<'a>(send: &'a Element<'a>, state: usize) -> Option<Timer<'a>> {
     let has_data = send.get("namelist").is_some() || send.children().next().is_some();
-    let event = event_to_self(send).filter(|_| !has_data && send.get("target").is_none())?;
-    let delay = match send.get("delay").or(send.get("delayexpr").and_then(string_literal)) {
+    let event = event_to_self(send).filter(|_| !has_data)?;
+    let delay = match fixed(send, "delay") {
         Some(text) => Delay::Fixed(duration(text)?),
         None => Delay::Computed(send.get("delayexpr")?),
     };
     Some(Timer { event, delay, send, state })
-}
-
-fn string_literal(text: &str) -> Option<&str> {
-    let inside = |quote: char| text.strip_prefix(quote)?.strip_suffix(quote).filter(|it| !it.contains([quote, '\\']));
-    inside('\'').or(inside('"'))
 }
 
 /// `1.5s` is `1500ms`. `None` unless it is a whole number of microseconds.

@@ -82,6 +82,11 @@ impl<'a> Writer<'a> {
                 Node::Element(_) | Node::Text(_) => {}
             }
         }
+        if self.ends_machine(index) {
+            for exit in state.element.named("onexit") {
+                self.effects(exit, "entry", name);
+            }
+        }
         for timer in unwritten.into_values() {
             self.out.comment("It only starts the timer: no row of this state takes the event.");
             let heading = self.after(timer);
@@ -98,7 +103,6 @@ impl<'a> Writer<'a> {
         name: &str,
         unwritten: &mut Unwritten<'a>,
     ) -> Result<(), Problems> {
-        let mut phrase = Phrase::default();
         match child.name.as_str() {
             "history" => self.history(child),
             kind if is_state(child) => {
@@ -118,25 +122,28 @@ impl<'a> Writer<'a> {
                 self.out.comment(child.source);
             }
             "script" => {
+                let mut phrase = Phrase::default();
                 phrase.add_effect(child, name, self.duties);
                 self.write(&phrase, &["entry".to_owned()], &[]);
             }
-            kind => {
-                phrase.add_effects(child, name, self.timers, self.duties);
-                let state = &self.document.states[index];
-                if kind == "onexit" && state.element.name == "final" && state.parent == 0 && !phrase.words.is_empty() {
-                    self.duties.differs(
-                        child.line,
-                        "a `final` at the top level is never left, so its `exit` never happens",
-                        "",
-                    );
-                }
-                let keyword =
-                    (!phrase.words.is_empty()).then(|| if kind == "onentry" { "entry" } else { "exit" }.to_owned());
-                self.write(&phrase, keyword.as_slice(), &[]);
-            }
+            "onentry" => self.effects(child, "entry", name),
+            _ if self.ends_machine(index) => {}
+            _ => self.effects(child, "exit", name),
         }
         Ok(())
+    }
+
+    /// SCXML leaves a top-level `<final>` as soon as it is in it. A statechart stays, so its exits follow its entries.
+    fn ends_machine(&self, index: usize) -> bool {
+        let state = &self.document.states[index];
+        state.element.name == "final" && state.parent == 0
+    }
+
+    fn effects(&mut self, block: &Element<'_>, keyword: &str, state: &str) {
+        let mut phrase = Phrase::default();
+        phrase.add_effects(block, state, self.timers, self.duties);
+        let keyword = (!phrase.words.is_empty()).then(|| keyword.to_owned());
+        self.write(&phrase, keyword.as_slice(), &[]);
     }
 
     /// The comments and effects of an `<initial>` or a `<history>`.
@@ -180,13 +187,15 @@ impl<'a> Writer<'a> {
     ) -> Result<(), Problems> {
         let mut events = self.events.matched_by(element);
         if element.get("event").is_some() && events.is_empty() {
-            self.duties.differs(
-                element.line,
-                "a row that matches no event is a comment; name its events with `--event`",
-                "",
-            );
             self.out.comment(&format!("No event matches: {}", element.source));
             return Ok(());
+        }
+        if element.get("cond").is_some_and(reads_event) && self.events.takes_inner(element) {
+            return Err(Problems::one(
+                element.line,
+                "this `cond` reads `_event` of an event that the chart raises, and a guard sees only the one from outside",
+                "raise an event of its own for each case, and take the `cond` out",
+            ));
         }
         let mut phrase = Phrase::default();
         phrase.add_condition(element, self.document, self.duties);
@@ -238,6 +247,10 @@ impl<'a> Writer<'a> {
             "split the chart into smaller ones",
         ))
     }
+}
+
+fn reads_event(cond: &str) -> bool {
+    cond.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "_event")
 }
 
 fn comments(element: &Element<'_>) -> Phrase {

@@ -31,18 +31,30 @@ pub struct LogArgs {
     /// The column or field that gives, in a key's first row, the state that it starts in
     #[arg(long, value_name = "NAME")]
     state_column: Option<String>,
-    /// Order the rows by this column or field: RFC 3339 times or epoch numbers
+    /// Order the rows and fire timers by this column or field: RFC 3339 times or epoch numbers
     #[arg(long, value_name = "NAME")]
     pub(super) time_column: Option<String>,
     /// How other times are written, such as '%d/%m/%Y %H:%M:%S'
     #[arg(long, value_name = "FORMAT", requires = "time_column", value_parser = time::format)]
     pub(super) time_format: Option<String>,
+    /// When the log ends, written like its times; timers fire up to then [default: its latest time]
+    #[arg(long, value_name = "TIME", requires = "time_column", conflicts_with = "recorded_timers")]
+    pub(super) until: Option<String>,
+    /// The log has a row for each timer that fired, so fire none by its clock
+    #[arg(long)]
+    pub(super) recorded_timers: bool,
+    /// Take the rows in the order of the log, even if its times run backwards; with --time-column, those of equal time
+    #[arg(long)]
+    pub(super) file_order: bool,
     /// What a guard answers where a row does not say (may repeat)
     #[arg(long, value_name = "NAME=BOOL", value_parser = guards::answer)]
     pub(super) guard: Vec<(String, bool)>,
     /// Go on after a row that cannot be read, and report it in the summary
     #[arg(long)]
     pub(super) skip_bad_rows: bool,
+    /// Take a quoted CSV cell as text even if its lines look like rows
+    #[arg(long)]
+    pub(super) trust_quotes: bool,
 }
 
 fn delimiter(text: &str) -> std::result::Result<u8, &'static str> {
@@ -101,6 +113,7 @@ impl LogArgs {
             length: metadata.filter(std::fs::Metadata::is_file).map(|file| file.len()),
             format,
             delimiters: self.delimiter.map_or_else(|| usual.to_vec(), |delimiter| vec![delimiter]),
+            trusts_quotes: self.trust_quotes,
             columns: self.columns(format, guards),
         })
     }

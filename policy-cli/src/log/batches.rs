@@ -19,6 +19,8 @@ struct Batch {
     bytes: Vec<u8>,
     /// As many for each row.
     guards: Vec<Option<bool>>,
+    /// One for each row, or none at all.
+    times: Vec<i128>,
     rows: Vec<Packed>,
 }
 
@@ -33,6 +35,7 @@ impl Batch {
     fn emptied(mut self) -> Self {
         self.bytes.clear();
         self.guards.clear();
+        self.times.clear();
         self.rows.clear();
         self
     }
@@ -52,6 +55,9 @@ impl Batch {
         if !row.guards.is_empty() {
             self.guards.extend_from_slice(row.guards);
         }
+        if let Some(&time) = row.time {
+            self.times.push(time);
+        }
     }
 
     fn visit(&self, visit: &mut impl FnMut(&[Row<'_>]) -> Result<()>) -> Result<()> {
@@ -62,14 +68,19 @@ impl Batch {
             key: &self.bytes[key..state],
             state: &self.bytes[state..end],
             guards: &[],
+            time: None,
         };
         let mut guards = self.guards.chunks((self.guards.len() / self.rows.len().max(1)).max(1));
+        let mut times = self.times.iter();
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         self.rows.chunks(ROWS_AT_ONCE).try_for_each(|packed| {
             rows.clear();
             rows.extend(packed.iter().map(unpack));
             for (row, guards) in rows.iter_mut().zip(&mut guards) {
                 row.guards = guards;
+            }
+            for (row, time) in rows.iter_mut().zip(&mut times) {
+                row.time = Some(time);
             }
             visit(&rows)
         })

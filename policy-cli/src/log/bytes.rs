@@ -10,7 +10,7 @@ use super::damage::{self, ShortHoles};
 use super::file::{Format, LogFile};
 use super::line_ends::LineEnds;
 use super::rows::{Rows, Visit};
-use super::{csv, json, lines, xes};
+use super::{csv, json, lines, xes, xml_text};
 use crate::exit::{Failure, Result};
 use crate::input;
 
@@ -22,15 +22,23 @@ impl LogFile<'_> {
         let bytes = progress.wrap_read(input::open(self.path)?);
         let gzip_error = Cell::new(None);
         let unpacked = unpacked(bytes, &gzip_error).map_err(|error| input::unreadable(self.path, &error))?;
-        let decoded = input::decoded(unpacked);
-        let text: Box<dyn Read> = if rows.skips() { Box::new(ShortHoles::new(decoded)) } else { Box::new(decoded) };
-        let read = self.parse(LineEnds::new(text), traces, rows);
+        let read = self.decoded(unpacked).and_then(|decoded| {
+            let text = if rows.skips() { Box::new(ShortHoles::new(decoded)) } else { decoded };
+            self.parse(LineEnds::new(text), traces, rows)
+        });
         let read = match gzip_error.get() {
             Some(io::ErrorKind::UnexpectedEof) => rows.bad(rows.last_line() + 1, damage::cut_short("the gzip data")),
             Some(_) => read.map_err(|failure| damage::with_help(failure, "the gzip data is damaged; get another copy")),
             None => read,
         };
         read.map_err(|failure: Failure| failure.at(&self.name))
+    }
+
+    fn decoded<'r>(&self, bytes: impl Read + 'r) -> Result<Box<dyn Read + 'r>> {
+        Ok(match self.format {
+            Format::Xes => Box::new(xml_text(bytes).map_err(|error| Failure::unreadable(&error))?),
+            Format::Lines | Format::Csv | Format::Jsonl => Box::new(input::decoded(bytes)),
+        })
     }
 
     fn parse(&self, text: impl Read, traces: &mut u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {

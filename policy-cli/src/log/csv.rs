@@ -16,20 +16,31 @@ pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
     let mut record = ByteRecord::new();
     let Some((mut records, places)) = header::find(reader, file, &mut record, rows)? else { return Ok(()) };
     let (columns, width) = (&file.columns, record.len());
-    records.begin_rows(width, rows.skips());
+    records.begin_rows(&record, rows.skips());
+    let (mut names, mut times) = (Some(header::names(&record)), None);
     let plain = Plain::of(columns, &places).filter(|_| !rows.skips());
     loop {
         let (failure, is_torn) = match records.next(&mut record)? {
             Next::Row if record.len() == width => {
+                if let Some(header) = &names {
+                    times = rows.find_times(header.iter().map(String::as_str).zip(record.iter().map(trim)));
+                    names = None;
+                }
                 let cell = |place: Option<usize>| place.map_or(&[][..], |place| trim(&record[place]));
                 if let Some(plain) = &plain {
                     let (event, key) = (trim(&record[plain.event]), cell(plain.key));
                     if !event.is_empty() && (!key.is_empty() || plain.key.is_none()) {
+                        if times.is_some() {
+                            rows.check_order(records.line(), cell(times), Some(key))?;
+                        }
                         rows.pass(records.line(), event, key, cell(plain.state))?;
                         continue;
                     }
                 }
                 let Err(failure) = rows.make(columns, places.iter().copied().map(cell)) else {
+                    if times.is_some() {
+                        rows.check_order(records.line(), cell(times), None)?;
+                    }
                     rows.send(records.line())?;
                     continue;
                 };
@@ -71,6 +82,16 @@ fn padded_footer(record: &ByteRecord) -> Option<Failure> {
 #[cold]
 fn ragged(record: &ByteRecord, width: usize) -> Failure {
     let evidence = format!("the row has {}, but the header has {width}", counted(record.len() as u64, "cell"));
+    let opens_late = |cell: &[u8]| !cell.starts_with(b"\"") && trim(cell).starts_with(b"\"");
+    if let Some(place) = record.iter().position(opens_late) {
+        return Failure::new(
+            format!(
+                "{evidence}: cell {} has a space before its quote, so the quote does not hold it together",
+                place + 1
+            ),
+            "remove the space between the delimiter and the double quote",
+        );
+    }
     match record.len() {
         1 => damage::footer(&evidence, &record[0]),
         cells if cells < width => damage::torn(&evidence),

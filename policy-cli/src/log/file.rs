@@ -27,5 +27,7 @@ pub(super) struct LogFile<'a> {
     pub format: Format,
     /// What may separate CSV cells, the likeliest first. There is just one if the user named it.
     pub delimiters: Vec<u8>,
+    /// Whether a quoted cell is text even if its lines look like rows.
+    pub trusts_quotes: bool,
     pub columns: Columns<'a>,
 }

@@ -19,8 +19,17 @@ pub(super) fn answer(text: &str) -> std::result::Result<(String, bool), &'static
 }
 
 pub(super) fn boolean(text: &[u8]) -> Option<bool> {
-    let is = |digit: &[u8], word: &[u8]| text == digit || text.eq_ignore_ascii_case(word);
-    if is(b"1", b"true") { Some(true) } else { is(b"0", b"false").then_some(false) }
+    let is_among = |words: [&[u8]; 5]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is_among([b"true", b"1", b"t", b"yes", b"y"]) {
+        Some(true)
+    } else {
+        is_among([b"false", b"0", b"f", b"no", b"n"]).then_some(false)
+    }
+}
+
+/// The fix for a name that is none of `guards`, or `otherwise` if there are none.
+pub(super) fn no_such_guard<'a>(name: &str, guards: impl Iterator<Item = &'a str> + Clone, otherwise: &str) -> String {
+    if guards.clone().next().is_none() { otherwise.to_owned() } else { suggest(name, guards) }
 }
 
 impl<'a> Guards<'a> {
@@ -28,11 +37,7 @@ impl<'a> Guards<'a> {
         let mut flags = vec![None; names.len()];
         for (name, answer) in given {
             let Some(guard) = names.iter().position(|known| known == name) else {
-                let help = if names.is_empty() {
-                    "leave out `--guard`".to_owned()
-                } else {
-                    suggest(name, names.iter().copied())
-                };
+                let help = no_such_guard(name, names.iter().copied(), "leave out `--guard`");
                 return Err(Failure::new(format!("the policy has no guard {}", quoted(name)), help));
             };
             if flags[guard].replace(*answer) == Some(!answer) {
@@ -48,10 +53,21 @@ impl<'a> Guards<'a> {
         row.guards.get(guard).copied().flatten().or(self.flags[guard])
     }
 
+    /// The same for the guard of this name.
+    pub fn answer_by_name(&self, row: &Row<'_>, name: &str) -> Option<bool> {
+        self.answer(row, self.names.iter().position(|known| *known == name)?)
+    }
+
     /// What stops a replay whose row needs an answer that nothing gives.
     #[cold]
     pub fn unanswered(&self, row: &Row<'_>, guard: usize) -> Failure {
         let (name, event) = (self.names[guard], String::from_utf8_lossy(row.event));
+        if row.is_fired() {
+            return Failure::new(
+                format!("the timer {} fires and asks the guard {}, which no row answers", quoted(&event), quoted(name)),
+                format!("pass `--guard {0}=true` or `--guard {0}=false`", spelled(name)),
+            );
+        }
         Failure::new(
             format!("the event {} asks the guard {}, and nothing answers it", quoted(&event), quoted(name)),
             format!(

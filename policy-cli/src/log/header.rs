@@ -19,14 +19,14 @@ const SEARCHED_LINES: u64 = 100;
 type Places = Vec<Option<usize>>;
 
 /// Reads up to the rows, and leaves the header in `record`. An empty file has none.
-pub(super) fn find<'a, R: Read>(
+pub(super) fn find<R: Read>(
     reader: R,
-    file: &'a LogFile<'_>,
+    file: &LogFile<'_>,
     record: &mut ByteRecord,
     rows: &mut Rows<'_, impl Visit>,
-) -> Result<Option<(Records<'a, R>, Places)>> {
+) -> Result<Option<(Records<R>, Places)>> {
     let columns = &file.columns;
-    let mut records = Records::new(Rewind::new(reader), 1, file.delimiters[0], &file.name);
+    let mut records = Records::new(Rewind::new(reader), 1, file.delimiters[0], file.trusts_quotes);
     match records.next(record)? {
         Next::End => return Ok(None),
         Next::Row if found(columns, &names(record)) == columns.required().count() => {}
@@ -34,7 +34,7 @@ pub(super) fn find<'a, R: Read>(
             let first = records.line();
             let mut reader = records.into_reader();
             let (line, delimiter) = search(&mut reader, first, file, rows)?;
-            records = Records::new(reader, line, delimiter, &file.name);
+            records = Records::new(reader, line, delimiter, file.trusts_quotes);
             match records.next(record)? {
                 Next::Row => {}
                 Next::Broken(failure) => return Err(failure.at_line(records.line())),
@@ -113,7 +113,7 @@ fn declared(line: &[u8]) -> Option<u8> {
 }
 
 /// The name of a column that nobody picks may be in any encoding.
-fn names(header: &ByteRecord) -> Vec<String> {
+pub(super) fn names(header: &ByteRecord) -> Vec<String> {
     header.iter().map(|cell| String::from_utf8_lossy(trim(cell)).into_owned()).collect()
 }
 

@@ -7,6 +7,7 @@ use policy_compiler::text::quoted;
 use serde_json::value::RawValue;
 
 use super::columns::{Column, Columns, Role, is_same};
+use super::guards::no_such_guard;
 use super::rewind::Rewind;
 use super::rows::{self, Rows, Visit};
 use super::{Lines, damage, json_array};
@@ -23,32 +24,50 @@ pub(super) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
     let is_array = json_array::begins(&mut reader).map_err(|error| Failure::unreadable(&error))?;
     reader.go_to(0);
     reader.stop_keeping();
+    let mut is_first = true;
     let each = |rows: &mut Rows<'_, _>, line: u64, text: &str| {
-        let cells = cells(text, columns, rows.needs_state());
-        match cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
-            Ok(()) => rows.send(line),
-            Err(failure) => rows.bad(line, failure),
+        let parsed = serde_json::from_str(text).map_err(|error| invalid(text, &error));
+        let (fields, guards) = match parsed.and_then(|Members(fields)| guards(&fields, columns).map(|it| (fields, it)))
+        {
+            Ok(parsed) => parsed,
+            Err(failure) => return rows.bad(line, failure),
+        };
+        // Skipping such a row would skip what it says against the policy.
+        check_guards(&guards, columns).map_err(|failure| failure.at_line(line))?;
+        let cells = cells(&fields, &guards, columns, rows.needs_state());
+        if let Err(failure) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
+            return rows.bad(line, failure);
         }
+        if std::mem::take(&mut is_first) {
+            rows.find_times(fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))));
+        }
+        if let Some((_, time)) = rows.watched().and_then(|watched| fields.iter().find(|(name, _)| name == watched)) {
+            rows.check_order(line, unquoted(time), None)?;
+        }
+        rows.send(line)
     };
     if is_array { json_array::for_each(reader, rows, each) } else { Lines::new(reader).for_each(rows, each) }
 }
 
 /// What the object has for each column.
-fn cells<'t>(text: &'t str, columns: &Columns<'_>, needs_state: bool) -> Result<Vec<Cow<'t, str>>> {
-    let Members(fields) = serde_json::from_str(text).map_err(|error| invalid(text, &error))?;
-    let guards = if columns.count(Role::Guard) > 0 { guards(&fields, columns)? } else { Vec::new() };
+fn cells<'t>(
+    fields: &Fields<'t>,
+    guards: &Fields<'t>,
+    columns: &Columns<'_>,
+    needs_state: bool,
+) -> Result<Vec<Cow<'t, str>>> {
     let cell = |&column: &Column<'_>| {
         if column.role == Role::Guard {
-            return match field(&guards, column, columns)?.map(RawValue::get) {
+            return match field(guards, column, columns)?.map(RawValue::get) {
                 None | Some("null") => Ok(Cow::Borrowed("")),
                 Some(answer @ ("true" | "false")) => Ok(Cow::Borrowed(answer)),
                 Some(other) => Err(rows::no_boolean(column.name, other)),
             };
         }
-        match reach(&fields, column, columns)? {
+        match reach(fields, column, columns)? {
             Some(value) => scalar(column, value.get()),
             None if column.role == Role::State && !needs_state => Ok(Cow::Borrowed("")),
-            None => Err(columns.missing(column, paths(&fields).iter().map(String::as_str))),
+            None => Err(columns.missing(column, paths(fields).iter().map(String::as_str))),
         }
     };
     columns.list.iter().map(cell).collect()
@@ -90,11 +109,27 @@ fn paths(fields: &Fields<'_>) -> Vec<String> {
 fn guards<'t>(fields: &Fields<'t>, columns: &Columns<'_>) -> Result<Vec<(String, &'t RawValue)>> {
     match field(fields, GUARDS, columns)?.map(RawValue::get) {
         None | Some("null") => Ok(Vec::new()),
+        // The field is the log's own, where the policy has no guard.
+        Some(other) if !other.starts_with('{') && columns.count(Role::Guard) == 0 => Ok(Vec::new()),
         Some(object) => serde_json::from_str(object).map(|Members(answers)| answers).map_err(|_| {
             let problem = format!("the field 'guards' is {}, which is no object", quoted(object));
             Failure::new(problem, r#"write an object of booleans, such as {"door_shut": true}"#)
         }),
     }
+}
+
+/// A misspelled answer would leave its guard to `--guard`.
+fn check_guards(answers: &Fields<'_>, columns: &Columns<'_>) -> Result<()> {
+    let guards = || columns.list.iter().filter(|column| column.role == Role::Guard);
+    let Some((name, _)) = answers.iter().find(|(name, _)| !guards().any(|&guard| columns.matches(guard, name))) else {
+        return Ok(());
+    };
+    let help = no_such_guard(name, guards().map(|guard| guard.name), "take it out of the row");
+    Err(Failure::new(format!("the row answers {}, which is no guard of the policy", quoted(name)), help))
+}
+
+fn unquoted(value: &RawValue) -> &[u8] {
+    value.get().trim_matches('"').as_bytes()
 }
 
 /// What the same value would be as a cell of a CSV file.

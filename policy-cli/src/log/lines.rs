@@ -76,7 +76,7 @@ impl<R: Read> Lines<R> {
 
 impl<'a> Row<'a> {
     pub fn of_line(line: u64, event: &'a str) -> Self {
-        Self { file: 0, line, event: event.as_bytes(), key: &[], state: &[], guards: &[] }
+        Self { file: 0, line, event: event.as_bytes(), key: &[], state: &[], guards: &[], time: None }
     }
 }
 

@@ -4,10 +4,10 @@ use std::io::{Read, Take};
 
 use csv::{ByteRecord, ReaderBuilder};
 
+use super::quotes::Shape;
 use super::rewind::Rewind;
 use super::{BUFFER_BYTES, MAX_LINE_BYTES, damage};
 use crate::exit::{Failure, Result};
-use crate::terminal;
 
 /// How much the parser may take in for one row. It reads ahead, so this is not the exact limit.
 const ROW_ALLOWANCE: u64 = 2 * MAX_LINE_BYTES;
@@ -22,13 +22,10 @@ pub(super) enum Next {
     End,
 }
 
-pub(super) struct Records<'a, R> {
+pub(super) struct Records<R> {
     parser: csv::Reader<Take<Rewind<R>>>,
-    delimiter: u8,
-    /// The file's name, until it has drawn a warning.
-    unwarned: Option<&'a str>,
-    /// The header's, once that is read.
-    width: Option<usize>,
+    shape: Shape,
+    trusts_quotes: bool,
     /// The offset and the number of lines before the parser's first byte.
     origin: (u64, u64),
     /// Where the latest row begins, as the parser counts.
@@ -42,24 +39,26 @@ pub(super) fn parser(delimiter: u8) -> ReaderBuilder {
     builder
 }
 
-impl<'a, R: Read> Records<'a, R> {
-    /// `reader` is in line `line` of the file `name`.
-    pub(super) fn new(reader: Rewind<R>, line: u64, delimiter: u8, name: &'a str) -> Self {
+impl<R: Read> Records<R> {
+    /// `reader` is in line `line`.
+    pub(super) fn new(reader: Rewind<R>, line: u64, delimiter: u8, trusts_quotes: bool) -> Self {
         let origin = (reader.offset(), line - 1);
         let parser = parser(delimiter).buffer_capacity(BUFFER_BYTES).from_reader(reader.take(ROW_ALLOWANCE));
-        Self { parser, delimiter, unwarned: Some(name), width: None, origin, start: (0, 1), reread: 0 }
+        let shape = Shape { delimiter, width: None, is_spaced: false };
+        Self { parser, shape, trusts_quotes, origin, start: (0, 1), reread: 0 }
     }
 
     /// Rows can be read again only if `is_keeping`.
-    pub(super) fn begin_rows(&mut self, width: usize, is_keeping: bool) {
-        self.width = Some(width);
+    pub(super) fn begin_rows(&mut self, header: &ByteRecord, is_keeping: bool) {
+        self.shape.width = Some(header.len());
+        self.shape.is_spaced = header.iter().any(|name| name.starts_with(b" "));
         if !is_keeping {
             self.parser.get_mut().get_mut().stop_keeping();
         }
     }
 
     pub(super) fn delimiter(&self) -> u8 {
-        self.delimiter
+        self.shape.delimiter
     }
 
     /// The line that the latest row starts on.
@@ -90,32 +89,21 @@ impl<'a, R: Read> Records<'a, R> {
             let help = "mend the double quotes, or export the log again";
             return Err(Failure::new("too many lines leave a quote open to tell the rows apart", help).at_line(line));
         }
-        let Self { delimiter, unwarned, width, .. } = self;
+        let Self { shape, trusts_quotes, .. } = self;
         let mut reader = self.into_reader();
         match hole_end {
             Some(end) => reader.go_to(offset + end as u64),
             None => reader.skip_line().map_err(|error| Failure::unreadable(&error))?,
         }
-        Ok(Self { unwarned, width, reread, ..Self::new(reader, line + u64::from(hole_end.is_none()), delimiter, "") })
+        Ok(Self {
+            shape,
+            reread,
+            ..Self::new(reader, line + u64::from(hole_end.is_none()), shape.delimiter, trusts_quotes)
+        })
     }
 
     fn has_run_out(&self) -> bool {
         self.parser.get_ref().limit() == 0 || self.parser.get_ref().get_ref().has_ended()
-    }
-
-    /// Two stray quotes make one cell of the rows between them, and that is valid CSV.
-    #[cold]
-    fn warn_if_rows_are_swallowed(&mut self, record: &ByteRecord, line: u64) {
-        let swallows = |(column, cell)| holds_rows(cell, self.delimiter, column, record.len());
-        if self.width.is_none_or(|width| width == record.len())
-            && record.iter().enumerate().any(swallows)
-            && let Some(name) = self.unwarned.take()
-        {
-            terminal::warning(&format!(
-                "{name}: line {line}: a quoted cell holds lines that look like rows, and those are not checked\n\
-                 help: if they are rows, remove the stray double quote"
-            ));
-        }
     }
 
     /// Reads the next row that is not blank.
@@ -140,8 +128,13 @@ impl<'a, R: Read> Records<'a, R> {
                 let inside = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
                 let line = self.parser.position().line() - inside - u64::from(!is_cut && !has_ended);
                 self.start = (first_byte + (line - first_line), line);
-                if inside > 0 && !is_cut && !has_ended {
-                    self.warn_if_rows_are_swallowed(record, self.line());
+                if inside > 0
+                    && !is_cut
+                    && !has_ended
+                    && !self.trusts_quotes
+                    && let Some(failure) = self.shape.stray_quotes(record, self.line())
+                {
+                    return Ok(Next::Broken(Box::new(failure)));
                 }
             }
             if is_cut || self.parser.position().byte() - self.start.0 > MAX_LINE_BYTES + 1 {
@@ -163,13 +156,6 @@ impl<'a, R: Read> Records<'a, R> {
 #[cold]
 fn is_blank(record: &ByteRecord) -> bool {
     record.iter().all(|cell| trim(cell).is_empty())
-}
-
-/// Whether a cell has a whole row after a line break, or is the end of one row and the start of another.
-fn holds_rows(cell: &[u8], delimiter: u8, column: usize, width: usize) -> bool {
-    let mut widths = cell.split(|&byte| byte == b'\n').map(|line| memchr::memchr_iter(delimiter, line).count() + 1);
-    let ends_a_row = widths.next() == Some(width - column);
-    widths.clone().any(|cells| cells == width) || (ends_a_row && widths.next_back() == Some(column + 1))
 }
 
 /// A cell without the white space around it.

@@ -5,9 +5,10 @@ use policy_compiler::text::quoted;
 use super::columns::{Columns, Role};
 use super::file::LogFile;
 use super::guards::boolean;
+use super::order::{self, Order};
 use super::time::{self, Time};
 use super::timeline::Timeline;
-use super::{LogArgs, Row, Skipped, text};
+use super::{EmptyCase, Ending, LogArgs, Row, Skipped, text};
 use crate::exit::{Failure, Result};
 
 pub(super) trait Visit: FnMut(&Row<'_>) -> Result<()> {}
@@ -16,10 +17,17 @@ impl<V: FnMut(&Row<'_>) -> Result<()>> Visit for V {}
 
 pub(super) struct Rows<'a, V> {
     files: &'a [LogFile<'a>],
-    time_format: Option<&'a str>,
+    args: &'a LogArgs,
     visit: V,
     skipped: Option<Skipped>,
     timeline: Timeline,
+    order: Order<'a>,
+    /// The name of this file's column of times, if it has one and no flag says which order counts.
+    watched: Option<String>,
+    has_times: bool,
+    empty_cases: Vec<EmptyCase>,
+    /// How many rows were passed on.
+    count: u64,
     file: usize,
     last_line: u64,
     is_at_start: bool,
@@ -32,13 +40,24 @@ pub(super) struct Rows<'a, V> {
 }
 
 impl<'a, V: Visit> Rows<'a, V> {
-    pub(super) fn new(args: &'a LogArgs, files: &'a [LogFile<'a>], visit: V) -> Self {
+    pub(super) fn new(
+        args: &'a LogArgs,
+        files: &'a [LogFile<'a>],
+        order: Order<'a>,
+        until: Option<Time>,
+        visit: V,
+    ) -> Self {
         Self {
             files,
-            time_format: args.time_format.as_deref(),
+            args,
             visit,
             skipped: args.skip_bad_rows.then(Skipped::default),
-            timeline: Timeline::default(),
+            timeline: Timeline::new(until),
+            order,
+            watched: None,
+            has_times: args.time_column.is_some(),
+            empty_cases: Vec::new(),
+            count: 0,
             file: 0,
             last_line: 0,
             is_at_start: true,
@@ -52,6 +71,7 @@ impl<'a, V: Visit> Rows<'a, V> {
 
     pub(super) fn begin_file(&mut self, file: usize) {
         (self.file, self.last_line) = (file, 0);
+        self.watched = None;
         self.guards.fill(None);
         self.timeline.begin_file();
     }
@@ -71,11 +91,39 @@ impl<'a, V: Visit> Rows<'a, V> {
         self.last_line
     }
 
+    /// Looks for times among the names and cells of a file's first row, and gives their place if they are to be watched.
+    pub(super) fn find_times<'c>(&mut self, cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone) -> Option<usize> {
+        let columns = &self.files[self.file].columns;
+        let is_free = |name: &str| !columns.list.iter().any(|&column| columns.matches(column, name));
+        let numbered = cells.clone().enumerate().map(|(place, (name, cell))| (place, name, cell));
+        let place = order::time_column(numbered.filter(|&(_, name, _)| is_free(name)))?;
+        self.has_times = true;
+        if self.args.time_column.is_some() || self.args.file_order {
+            return None;
+        }
+        self.watched = cells.map(|(name, _)| name.to_owned()).nth(place);
+        Some(place)
+    }
+
+    /// The name of the column that [`Self::find_times`] gave.
+    pub(super) fn watched(&self) -> Option<&str> {
+        self.watched.as_deref()
+    }
+
+    /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key.
+    #[inline]
+    pub(super) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
+        let key = key.unwrap_or(&self.key);
+        let Some(earlier) = self.order.check(time, key, line, self.count)? else { return Ok(()) };
+        Err(order::backwards(self.watched().unwrap_or_default(), key, earlier, self.files.len() > 1).at_line(line))
+    }
+
     /// Passes on a row that has no time and answers no guard, without copying it.
     #[inline]
     pub(super) fn pass(&mut self, line: u64, event: &[u8], key: &[u8], state: &[u8]) -> Result<()> {
         self.last_line = line;
-        (self.visit)(&Row { file: self.file, line, event, key, state, guards: &self.guards })
+        self.count += 1;
+        (self.visit)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None })
     }
 
     /// Makes a row of a cell for each column. If that fails, the row is bad.
@@ -93,9 +141,10 @@ impl<'a, V: Visit> Rows<'a, V> {
             match column.role {
                 Role::Event | Role::Key | Role::Time if cell.is_empty() => return Err(columns.empty(column)),
                 Role::Event => join(&mut self.event, cell),
-                Role::Key => join(&mut self.key, cell),
+                Role::Key if columns.count(Role::Key) > 1 => join_escaped(&mut self.key, cell),
+                Role::Key => self.key.extend_from_slice(cell),
                 Role::State => self.state.extend_from_slice(cell),
-                Role::Time => self.time = Some(time::parse(cell, self.time_format)?),
+                Role::Time => self.time = Some(time::parse(cell, self.args.time_format.as_deref())?),
                 Role::Guard => *guards.next().expect("each file has the same guards") = answer(column.name, cell)?,
             }
         }
@@ -107,11 +156,21 @@ impl<'a, V: Visit> Rows<'a, V> {
         key.as_bytes().clone_into(&mut self.key);
     }
 
+    /// Notes a case that has no row. Its key has these cells.
+    pub(super) fn add_empty_case(&mut self, line: u64, cells: &[&str]) {
+        let mut key = Vec::new();
+        for cell in cells {
+            if cells.len() > 1 { join_escaped(&mut key, cell.as_bytes()) } else { key.extend(cell.bytes()) }
+        }
+        self.empty_cases.push(EmptyCase { file: self.file, line, key });
+    }
+
     /// Passes on the row that was made, now or when its time comes.
     pub(super) fn send(&mut self, line: u64) -> Result<()> {
         (self.last_line, self.is_at_start) = (line, false);
+        self.count += 1;
         let Self { file, event, key, state, guards, .. } = self;
-        let row = Row { file: *file, line, event, key, state, guards };
+        let row = Row { file: *file, line, event, key, state, guards, time: None };
         match self.time {
             Some(time) => self.timeline.push(time, &row).map_err(|failure| failure.at_line(line)),
             None => (self.visit)(&row),
@@ -131,9 +190,13 @@ impl<'a, V: Visit> Rows<'a, V> {
         }
     }
 
-    pub(super) fn finish(self) -> Result<Option<Skipped>> {
-        self.timeline.replay(self.visit)?;
-        Ok(self.skipped)
+    pub(super) fn finish(self) -> Result<Ending> {
+        let time = self.timeline.replay(self.files, self.args.file_order, self.visit)?;
+        Ok(Ending { skipped: self.skipped, time, has_times: self.has_times, empty_cases: self.empty_cases })
+    }
+
+    pub(super) fn into_order(self) -> Order<'a> {
+        self.order
     }
 }
 
@@ -142,6 +205,17 @@ fn join(joined: &mut Vec<u8>, cell: &[u8]) {
         joined.push(b'+');
     }
     joined.extend_from_slice(cell);
+}
+
+/// A backslash goes before each `+` and backslash of the cell, so that no two lists of cells join to one key.
+fn join_escaped(joined: &mut Vec<u8>, cell: &[u8]) {
+    join(joined, &[]);
+    for &byte in cell {
+        if matches!(byte, b'+' | b'\\') {
+            joined.push(b'\\');
+        }
+        joined.push(byte);
+    }
 }
 
 fn answer(guard: &str, cell: &[u8]) -> Result<Option<bool>> {

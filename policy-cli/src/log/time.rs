@@ -29,6 +29,65 @@ pub(super) enum Kind {
     Epoch,
     /// Any other number, such as an uptime.
     Number,
+    /// Such a number that could also be a date with the day or the month first, as `31122030` is.
+    Digits,
+}
+
+/// A time in a column that no flag picks, of which only the order matters.
+#[derive(Clone, Copy)]
+pub(super) struct Guess {
+    /// Otherwise it is a number of no known unit.
+    is_date: bool,
+    /// With the day first, and with the month first. Most times are the same both ways.
+    readings: [Option<i128>; 2],
+}
+
+impl Guess {
+    pub(super) fn of(cell: &[u8]) -> Option<Self> {
+        let sure = |is_date, billionths| Some(Self { is_date, readings: [Some(billionths); 2] });
+        if !cell.first()?.is_ascii_digit() {
+            return None;
+        }
+        match number(cell) {
+            Some(Time { kind: Kind::Epoch, billionths }) => return sure(true, epoch_nanoseconds(billionths)?),
+            Some(Time { kind: Kind::Digits, .. }) if cell.len() == 8 => return Self::two_ways(cell, ""),
+            Some(time) => return sure(false, time.billionths),
+            None => {}
+        }
+        match cell.iter().take(3).find(|byte| b"/.-".contains(byte)) {
+            Some(&mark) => Self::two_ways(cell, &char::from(mark).to_string()),
+            None => sure(true, standard(cell).ok()?.billionths),
+        }
+    }
+
+    fn two_ways(cell: &[u8], mark: &str) -> Option<Self> {
+        let read = |[first, second]: [&str; 2]| {
+            let format = |clock| format!("{first}{mark}{second}{mark}%Y{clock}");
+            let clocks = [" %H:%M:%S%.f", " %H:%M", "", " %I:%M:%S %p", " %I:%M %p"];
+            clocks.into_iter().find_map(|clock| Some(formatted(cell, &format(clock)).ok()?.billionths))
+        };
+        let readings = [["%d", "%m"], ["%m", "%d"]].map(read);
+        (readings != [None; 2]).then_some(Self { is_date: true, readings })
+    }
+
+    pub(super) fn is_date(self) -> bool {
+        self.is_date
+    }
+
+    /// Whether it is earlier in each way that both can be read.
+    pub(super) fn surely_precedes(self, other: Self) -> bool {
+        self.always(other, i128::lt)
+    }
+
+    /// Whether it is as late or later in each way that both can be read.
+    pub(super) fn surely_follows(self, other: Self) -> bool {
+        self.always(other, i128::ge)
+    }
+
+    fn always(self, other: Self, holds: fn(&i128, &i128) -> bool) -> bool {
+        let both = [0, 1].map(|way| Some(holds(&self.readings[way]?, &other.readings[way]?)));
+        self.is_date == other.is_date && both.contains(&Some(true)) && !both.contains(&Some(false))
+    }
 }
 
 impl Kind {
@@ -37,7 +96,7 @@ impl Kind {
             Self::Instant => "a date with an offset",
             Self::Local => "a date without an offset",
             Self::Epoch => "an epoch number",
-            Self::Number => "a number of no known unit",
+            Self::Number | Self::Digits => "a number of no known unit",
         }
     }
 }
@@ -74,18 +133,58 @@ fn number(cell: &[u8]) -> Option<Time> {
     let (sign, digits) = cell.strip_prefix(b"-").map_or((1, cell), |digits| (-1, digits));
     let (whole, rest) = digits.split_at(digits.iter().take_while(|byte| byte.is_ascii_digit()).count());
     let fraction = if rest.is_empty() { rest } else { rest.strip_prefix(b".")? };
-    // `01022031` is a date.
-    let may_be_date = whole.len() == 8 && whole[0] == b'0' && rest.is_empty();
-    if may_be_date || !fraction.iter().all(u8::is_ascii_digit) {
+    if !fraction.iter().all(u8::is_ascii_digit) {
         return None;
     }
     let whole: i64 = str::from_utf8(whole).ok()?.parse().ok()?;
     let fraction = fraction.iter().chain(&[b'0'; 9]).take(9).fold(0, |sum, digit| sum * 10 + i128::from(digit - b'0'));
     let billionths = sign * (i128::from(whole) * BILLION + fraction);
-    Some(Time { kind: if epoch_nanoseconds(billionths).is_some() { Kind::Epoch } else { Kind::Number }, billionths })
+    let kind = if epoch_nanoseconds(billionths).is_some() {
+        Kind::Epoch
+    } else if sign > 0 && rest.is_empty() && may_be_date(whole, digits.len()) {
+        Kind::Digits
+    } else {
+        Kind::Number
+    };
+    Some(Time { kind, billionths })
 }
 
+/// Whether so many digits could be a day and a month in either order, a year, and perhaps a time of day.
+/// A spreadsheet drops a first zero.
+fn may_be_date(number: i64, digits: usize) -> bool {
+    let (day_and_month, year) = match digits {
+        5 | 6 => (number / 100, 2000),
+        7 | 8 => (number / 10_000, number % 10_000),
+        11 | 12 => (number / 100_000_000, number / 10_000 % 10_000),
+        13 | 14 => (number / 10_000_000_000, number / 1_000_000 % 10_000),
+        _ => return false,
+    };
+    let (first, second) = (day_and_month / 100, day_and_month % 100);
+    (1900..2100).contains(&year) && (1..=12).contains(&first.min(second)) && first.max(second) <= 31
+}
+
+/// RFC 3339, or what databases make of it.
 fn standard(cell: &[u8]) -> std::result::Result<Time, String> {
+    rfc_3339(cell).or_else(|cause| {
+        // BigQuery's, SQL Server's, Snowflake's and Go's, and then those with slashes.
+        const FORMATS: [&str; 7] = [
+            "%F %T%.f UTC",
+            "%F %T%.f %:z",
+            "%F %T%.f %z",
+            "%F %T%.f %z UTC",
+            "%F %T%.f Z",
+            "%Y/%m/%d %T%.f",
+            "%Y/%m/%d",
+        ];
+        let read = |format: &str| {
+            let time = formatted(cell, format).ok().filter(|_| cell.iter().take(4).all(u8::is_ascii_digit))?;
+            Some(if format.ends_with(['C', 'Z']) { Time { kind: Kind::Instant, ..time } } else { time })
+        };
+        FORMATS.into_iter().find_map(read).ok_or(cause)
+    })
+}
+
+fn rfc_3339(cell: &[u8]) -> std::result::Result<Time, String> {
     let pieces = Pieces::parse(cell).map_err(|error| error.to_string())?;
     let clock = pieces.date().to_datetime(pieces.time().unwrap_or(civil::Time::midnight()));
     dated(clock, pieces.to_numeric_offset(), pieces.time_zone_annotation().is_some())
@@ -129,7 +228,7 @@ fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Failure {
         }
         [year, ..] if year.len() == 4 && date.contains('-') => Failure::new(
             format!("the time {time} is not RFC 3339: {cause}"),
-            "correct it, or say how it is written, as in `--time-format '%Y-%m-%d %H:%M:%S UTC'`",
+            "correct it, or say how it is written, as in `--time-format '%Y-%m-%d %H.%M.%S'`",
         ),
         _ => Failure::new(
             format!("the time {time} is neither RFC 3339 nor an epoch number"),

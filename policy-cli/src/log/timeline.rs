@@ -8,6 +8,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::Row;
+use super::file::LogFile;
 use super::rows::Visit;
 use super::time::{self, Kind, Time};
 use crate::exit::{Failure, Result};
@@ -40,6 +41,8 @@ pub(super) struct Timeline {
     deed: Deed,
     /// The kinds of time that were met.
     kinds: Vec<Kind>,
+    /// When the user says that the log ends.
+    until: Option<Time>,
 }
 
 /// The cells that many rows have in common.
@@ -51,13 +54,18 @@ struct Deed {
 }
 
 impl Timeline {
+    pub(super) fn new(until: Option<Time>) -> Self {
+        Self { until, ..Self::default() }
+    }
+
     pub(super) fn begin_file(&mut self) {
         self.starts.push(self.entries.len());
     }
 
     pub(super) fn push(&mut self, time: Time, row: &Row<'_>) -> Result<()> {
         if !self.kinds.contains(&time.kind) {
-            self.admit(time.kind)?;
+            self.compare(time.kind, "an earlier one")?;
+            self.kinds.push(time.kind);
         }
         let (Ok(index), Ok(line)) = (u32::try_from(self.entries.len()), u32::try_from(row.line)) else {
             let problem = format!("`--time-column` orders at most {} rows or lines", u32::MAX);
@@ -72,38 +80,102 @@ impl Timeline {
     }
 
     /// Refuses a kind of time that cannot be compared with the earlier ones.
-    fn admit(&mut self, kind: Kind) -> Result<()> {
-        let is_comparable = |&other: &Kind| {
-            matches!(
-                (kind, other),
-                (Kind::Epoch, Kind::Instant | Kind::Number) | (Kind::Instant | Kind::Number, Kind::Epoch)
-            )
-        };
-        if let Some(other) = self.kinds.iter().find(|other| !is_comparable(other)) {
+    fn compare(&self, kind: Kind, whose: &str) -> Result<()> {
+        let is_number = |kind| matches!(kind, Kind::Epoch | Kind::Number | Kind::Digits);
+        let is_instant = |kind| matches!(kind, Kind::Epoch | Kind::Instant);
+        let is_comparable =
+            |other| other == kind || is_number(kind) && is_number(other) || is_instant(kind) && is_instant(other);
+        if let Some(other) = self.kinds.iter().find(|&&other| !is_comparable(other)) {
             let (this, other) = (kind.description(), other.description());
             return Err(Failure::new(
-                format!("this time is {this} and an earlier one is {other}, so their order could be read two ways"),
+                format!("this time is {this} and {whose} is {other}, so their order could be read two ways"),
                 "write all the times alike, best with an offset, as in 2031-03-01T09:00:00Z",
             ));
         }
-        self.kinds.push(kind);
         Ok(())
     }
 
-    pub(super) fn replay(mut self, mut visit: impl Visit) -> Result<()> {
+    /// Gives the time at which the log ends, if its times have a unit. Rows of equal time keep the order of the log,
+    /// which is in doubt if that is newest first, unless it `trusts_order`.
+    pub(super) fn replay(
+        mut self,
+        files: &[LogFile<'_>],
+        trusts_order: bool,
+        mut visit: impl Visit,
+    ) -> Result<Option<i128>> {
+        let Some(first) = self.entries.first() else { return Ok(None) };
+        if self.kinds == [Kind::Digits] {
+            let failure = Failure::new(
+                "every time could be a number, or a date with the day or the month first",
+                "pass `--time-format`, such as '%d%m%Y', '%m%d%Y' or '%y%m%d', or '%s' for a number of seconds",
+            );
+            return Err(self.blame(first, files, failure));
+        }
         // Beside other numbers, one that looks like an epoch is only a larger number.
-        let has_units = !self.kinds.contains(&Kind::Number);
+        let has_units = !self.kinds.iter().any(|kind| matches!(kind, Kind::Number | Kind::Digits));
+        let scaled = |billionths| time::epoch_nanoseconds(billionths).filter(|_| has_units).unwrap_or(billionths);
         for entry in self.entries.iter_mut().filter(|entry| entry.time[2] & 1 == 1) {
-            let billionths = unpack(entry.time);
-            entry.time = pack(time::epoch_nanoseconds(billionths).filter(|_| has_units).unwrap_or(billionths), false);
+            entry.time = pack(scaled(unpack(entry.time)), false);
+        }
+        if !trusts_order {
+            self.check_ties(files)?;
         }
         self.entries.sort_unstable();
-        let (keys, deeds) = (self.keys.into_list(), self.deeds.into_list());
-        self.entries.iter().try_for_each(|entry| {
+        let last = &self.entries[self.entries.len() - 1];
+        let mut end = unpack(last.time);
+        if let Some(Time { kind, billionths }) = self.until {
+            self.compare(kind, "the log's").map_err(|failure| failure.at("`--until`"))?;
+            let until = if kind == Kind::Epoch { scaled(billionths) } else { billionths };
+            if until < end {
+                let help = "give the time at which the log ends, or leave out the flag";
+                return Err(self.blame(last, files, Failure::new("the row is later than `--until`", help)));
+            }
+            end = until;
+        }
+        let keys = std::mem::take(&mut self.keys).into_list();
+        let deeds = std::mem::take(&mut self.deeds).into_list();
+        for entry in &self.entries {
             let Deed { event, state, guards } = &deeds[entry.deed as usize];
-            let file = self.starts.partition_point(|&start| start <= entry.index as usize) - 1;
-            visit(&Row { file, line: entry.line.into(), event, key: &keys[entry.key as usize], state, guards })
-        })
+            let (key, time) = (&keys[entry.key as usize], unpack(entry.time));
+            let time = has_units.then_some(&time);
+            visit(&Row { file: self.file_of(entry), line: entry.line.into(), event, key, state, guards, time })?;
+        }
+        Ok(has_units.then_some(end))
+    }
+
+    /// In a file that is newest first, nothing says which of a key's two rows of one time came first.
+    fn check_ties(&self, files: &[LogFile<'_>]) -> Result<()> {
+        let ends = self.starts.iter().skip(1).copied().chain([self.entries.len()]);
+        for entries in self.starts.iter().zip(ends).map(|(&start, end)| &self.entries[start..end]) {
+            let [first, .., last] = entries else { continue };
+            if first.time == last.time || !entries.is_sorted_by(|a, b| a.time >= b.time) {
+                continue;
+            }
+            for tied in entries.chunk_by(|a, b| a.time == b.time).filter(|tied| tied.len() > 1) {
+                let mut by_key: HashMap<u32, &Entry> = HashMap::default();
+                for entry in tied {
+                    if let Some(other) = by_key.insert(entry.key, entry).filter(|other| other.deed != entry.deed) {
+                        let line = other.line;
+                        let failure = Failure::new(
+                            format!(
+                                "the log is newest first, and line {line} has the same time, so either may be the earlier"
+                            ),
+                            "export it oldest first, or pass `--file-order` if rows of equal time happened as they stand",
+                        );
+                        return Err(self.blame(entry, files, failure));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn file_of(&self, entry: &Entry) -> usize {
+        self.starts.partition_point(|&start| start <= entry.index as usize) - 1
+    }
+
+    fn blame(&self, entry: &Entry, files: &[LogFile<'_>], failure: Failure) -> Failure {
+        failure.at_line(entry.line.into()).at(&files[self.file_of(entry)].name)
     }
 }
 

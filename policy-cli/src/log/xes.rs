@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Error, Reader, XmlVersion};
 
 use super::columns::{Column, Columns, Role};
+use super::lifecycle::{Lifecycle, TRANSITION};
 use super::rows::{Rows, Visit};
 use super::{BUFFER_BYTES, MAX_LINE_BYTES, damage};
 use crate::exit::{Failure, Result};
@@ -45,7 +46,13 @@ pub(super) fn read(
             return Err(damage::hole(&buffer).unwrap_or(failure).at_line(row_line));
         }
         match parsed {
-            Ok(Event::Start(tag)) => document.open(&tag, line).map_err(|failure| failure.at_line(line))?,
+            Ok(Event::Start(tag)) => {
+                if tag.local_name().into_inner() == "trace" {
+                    // Events outside any trace must not be taken for this one's.
+                    document.send(true, rows)?;
+                }
+                document.open(&tag, line).map_err(|failure| failure.at_line(line))?;
+            }
             Ok(Event::End(_)) => document.close(rows)?,
             Ok(Event::Text(text)) if text.contains('\0') => {
                 rows.bad(line, damage::hole(text.as_bytes()).unwrap_or_else(damage::not_utf8))?;
@@ -59,11 +66,11 @@ pub(super) fn read(
                 return Err(failure.at_line(line));
             }
             Ok(Event::Eof) if document.open.is_empty() => return Ok(()),
-            Ok(Event::Eof) => return rows.bad(row_line.min(line - 1), damage::cut_short("the XML")),
+            Ok(Event::Eof) => return document.cut_short(row_line.min(line - 1), rows),
             Ok(_) => {}
             // The other errors of syntax are markup that the file ends in.
             Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => {
-                return rows.bad(row_line, damage::cut_short("the XML"));
+                return document.cut_short(row_line, rows);
             }
             Err(error) => return Err(invalid(error).at_line(line)),
         }
@@ -90,12 +97,20 @@ enum Element {
     Other,
 }
 
+/// The keys and values of an event's attributes.
+type Attributes = Vec<(String, String)>;
+
 struct Document<'a> {
     columns: &'a Columns<'a>,
     open: Vec<Element>,
     /// The open event's attributes.
-    event: Vec<(String, String)>,
+    event: Attributes,
     event_line: u64,
+    /// Closed events, each with its line.
+    lifecycle: Lifecycle<(Attributes, u64)>,
+    is_at_first_row: bool,
+    /// Where the open trace begins, until it has a row.
+    empty_trace_line: Option<u64>,
     /// What the open trace has for each column.
     trace: Vec<Option<String>>,
     trace_name: String,
@@ -112,6 +127,9 @@ impl<'a> Document<'a> {
             open: Vec::new(),
             event: Vec::new(),
             event_line: 0,
+            lifecycle: Lifecycle::new(),
+            is_at_first_row: true,
+            empty_trace_line: None,
             trace: vec![None; columns.list.len()],
             trace_name: String::new(),
             key: None,
@@ -129,6 +147,7 @@ impl<'a> Document<'a> {
             }
             (Some(Element::Log), "trace") => {
                 *self.traces += 1;
+                self.empty_trace_line = Some(line);
                 Element::Trace
             }
             (Some(Element::Log | Element::Trace), "event") => {
@@ -172,33 +191,88 @@ impl<'a> Document<'a> {
     }
 
     fn close(&mut self, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
-        match self.open.pop() {
-            Some(Element::Event) => match self.make_row(rows) {
-                Ok(()) => rows.send(self.event_line),
-                Err(failure) => rows.bad(self.event_line, failure),
-            },
+        match self.open.last() {
+            Some(Element::Event) => {
+                self.add_event();
+                self.send(false, rows)?;
+            }
             Some(Element::Trace) => {
+                self.send(true, rows)?;
+                if let Some(line) = self.empty_trace_line.take() {
+                    self.add_empty_case(line, rows)?;
+                }
                 self.trace.fill(None);
                 self.trace_name.clear();
                 self.key = None;
-                Ok(())
             }
-            _ => Ok(()),
+            Some(Element::Log) => self.send(true, rows)?,
+            Some(Element::Other) | None => {}
         }
+        self.open.pop();
+        Ok(())
     }
 
-    fn make_row(&mut self, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
-        let (columns, names) = (self.columns, self.event.iter().map(|(name, _)| name.as_str()));
+    fn cut_short(&mut self, line: u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+        self.send(true, rows)?;
+        rows.bad(line, damage::cut_short("the XML"))
+    }
+
+    fn add_event(&mut self) {
+        let (columns, event) = (self.columns, std::mem::take(&mut self.event));
+        let is_picked = columns.list.iter().any(|&column| columns.matches(column, TRANSITION));
+        let Some((_, transition)) = event.iter().find(|(name, _)| name == TRANSITION && !is_picked) else {
+            return self.lifecycle.push((event, self.event_line));
+        };
+        let value =
+            |&column: &Column<'_>| Some(event.iter().find(|(name, _)| columns.matches(column, name))?.1.clone());
+        let activity = columns.list.iter().filter(|it| matches!(it.role, Role::Event | Role::Key)).filter_map(value);
+        let (transition, activity) = (transition.clone(), activity.collect());
+        self.lifecycle.push_transition((event, self.event_line), &transition, activity);
+    }
+
+    /// Passes on the events that are known to count.
+    fn send(&mut self, is_at_end: bool, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+        while let Some((event, line)) = self.lifecycle.pop(is_at_end) {
+            self.empty_trace_line = None;
+            if let Err(failure) = self.make_row(&event, rows) {
+                rows.bad(line, failure)?;
+                continue;
+            }
+            if std::mem::take(&mut self.is_at_first_row) {
+                rows.find_times(event.iter().map(|(name, value)| (name.as_str(), value.as_bytes())));
+            }
+            if let Some((_, time)) = rows.watched().and_then(|watched| event.iter().find(|(name, _)| name == watched)) {
+                rows.check_order(line, time.as_bytes(), None)?;
+            }
+            rows.send(line)?;
+        }
+        Ok(())
+    }
+
+    /// A trace without events is a case, unless the key is an attribute of events.
+    fn add_empty_case(&mut self, line: u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+        if self.columns.count(Role::Key) == 0 {
+            rows.add_empty_case(line, &[self.trace_key()?]);
+            return Ok(());
+        }
+        let keys = self.columns.list.iter().zip(&self.trace).filter(|(column, _)| column.role == Role::Key);
+        let cells = keys.map(|(_, cell)| cell.as_deref().filter(|cell| !cell.is_empty()));
+        if let Some(cells) = cells.collect::<Option<Vec<&str>>>() {
+            rows.add_empty_case(line, &cells);
+        }
+        Ok(())
+    }
+
+    fn make_row(&mut self, event: &Attributes, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+        let (columns, names) = (self.columns, event.iter().map(|(name, _)| name.as_str()));
         let mut cells = Vec::with_capacity(columns.list.len());
         for (&column, of_trace) in columns.list.iter().zip(&self.trace) {
             let is_optional = column.role == Role::Guard || column.role == Role::State && !rows.needs_state();
-            cells.push(
-                match columns.find(column, names.clone())?.map(|place| &self.event[place].1).or(of_trace.as_ref()) {
-                    Some(value) => value.as_bytes(),
-                    None if is_optional => &[],
-                    None => return Err(columns.missing(column, names)),
-                },
-            );
+            cells.push(match columns.find(column, names.clone())?.map(|place| &event[place].1).or(of_trace.as_ref()) {
+                Some(value) => value.as_bytes(),
+                None if is_optional => &[],
+                None => return Err(columns.missing(column, names)),
+            });
         }
         rows.make(columns, cells.into_iter())?;
         if columns.count(Role::Key) == 0 {
@@ -209,7 +283,7 @@ impl<'a> Document<'a> {
 
     /// The trace's name. Its number is added if it has none, or that of an earlier trace of the file.
     fn trace_key(&mut self) -> Result<&str> {
-        if self.open.last() != Some(&Element::Trace) {
+        if !self.open.contains(&Element::Trace) {
             return Err(Failure::new("the event is in no trace", "name its case's attribute with `--key-column`"));
         }
         Ok(self.key.get_or_insert_with(|| {

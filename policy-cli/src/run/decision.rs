@@ -15,9 +15,10 @@ pub(super) struct Decision<'a> {
     /// Only if there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
-    line: u64,
+    /// A timer that the log's clock fires has none.
+    line: Option<u64>,
     key: Option<String>,
-    event: String,
+    pub event: String,
     status: Status,
     verdict: &'static str,
     action: Option<&'a str>,
@@ -59,8 +60,8 @@ impl<'a> Decision<'a> {
         suggestion: Option<&'a str>,
     ) -> Self {
         Self {
-            file: log.has_several_files().then(|| log.name(row.file)),
-            line: row.line,
+            file: (log.has_several_files() && !row.is_fired()).then(|| log.name(row.file)),
+            line: (!row.is_fired()).then_some(row.line),
             key: (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned()),
             event: String::from_utf8_lossy(row.event).into_owned(),
             status: match refusal {
@@ -82,7 +83,10 @@ impl fmt::Display for Decision<'_> {
         if let Some(file) = self.file {
             write!(f, "{file}: ")?;
         }
-        write!(f, "line {}: ", self.line)?;
+        match self.line {
+            Some(line) => write!(f, "line {line}: ")?,
+            None => f.write_str("timer: ")?,
+        }
         if let Some(key) = &self.key {
             write!(f, "{}: ", quoted(key))?;
         }

@@ -18,7 +18,7 @@ use policy_compiler::text::spelled;
 use crate::args::RunArgs;
 use crate::exit::{Exit, Result};
 use crate::loading::Policy;
-use crate::log::{Lines, Log, Row, Skipped};
+use crate::log::{Ending, Lines, Log, Row};
 use crate::output::Output;
 use crate::{input, terminal};
 use decision::Start;
@@ -47,21 +47,21 @@ fn replay<'a>(stepper: impl Stepper<'a>, chart: &'a Chart, log: &'a Log<'a>, arg
         Output::new(args.json, true, log.progress()).write(&Start { start })?;
     }
     let mut replay = Replay::new(stepper, chart, log);
-    let skipped = if args.log.may_be_typed() && io::stdin().is_terminal() {
+    let ending = if args.log.may_be_typed() && io::stdin().is_terminal() {
         prompt(&mut replay, args)?;
-        None
+        Ending::default()
     } else {
         read_log(&mut replay, args)?
     };
-    let summary = Summary::of(&replay, skipped);
+    let summary = Summary::of(&replay, ending);
     if summary.events == 0 {
         return Err(log.without_rows(None));
     }
     summary.print(args)?;
-    Ok(Exit::yes_if(summary.handled == summary.events))
+    Ok(Exit::yes_if(summary.passes()))
 }
 
-fn read_log<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Result<Option<Skipped>> {
+fn read_log<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Result<Ending> {
     let log = replay.log;
     // A pipe may stay silent for hours, so its decisions do not wait for a batch or a buffer to fill.
     let is_live = log.is_stream() && !args.quiet;
@@ -70,8 +70,12 @@ fn read_log<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Re
         if !is_live {
             replay.prepare(rows);
         }
+        if replay.timers.is_some() {
+            return rows.iter().try_for_each(|row| replay.step_in_time(row, (!args.quiet).then_some(&mut output)));
+        }
         rows.iter().try_for_each(|row| step(replay, row, (!args.quiet).then_some(&mut output)))
     });
+    let read = read.and_then(|ending| replay.finish(&ending, (!args.quiet).then_some(&mut output)).map(|()| ending));
     output.flush()?;
     read
 }

@@ -7,8 +7,10 @@ use policy_compiler::{Chart, EventId};
 use super::decision::Decision;
 use super::stepper::Stepper;
 use crate::exit::Result;
-use crate::log::{Log, Row, text};
+use crate::log::{Ending, Log, Row, text};
 use crate::machines::Machines;
+use crate::output::Output;
+use crate::timers::Timers;
 
 /// How many refusals the summary repeats.
 const FIRST_REFUSALS: usize = 10;
@@ -21,7 +23,11 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub log: &'a Log<'a>,
     pub unknown: u64,
     pub first_refusals: Vec<Decision<'a>>,
-    chart: &'a Chart,
+    /// How many of the handled events are timers that the log's clock fired.
+    pub fired: u64,
+    /// If the policy has any.
+    pub timers: Option<Timers<'a>>,
+    pub chart: &'a Chart,
     events: HashMap<&'a [u8], EventId>,
     /// A log without keys has one machine, under the empty key.
     machines: Machines<S::State>,
@@ -30,7 +36,17 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
 impl<'a, S: Stepper<'a>> Replay<'a, S> {
     pub(super) fn new(stepper: S, chart: &'a Chart, log: &'a Log<'a>) -> Self {
         let events = chart.events().map(|event| (chart.event_name(event).as_bytes(), event)).collect();
-        Self { stepper, log, unknown: 0, first_refusals: Vec::new(), chart, events, machines: Machines::new() }
+        Self {
+            stepper,
+            log,
+            unknown: 0,
+            fired: 0,
+            timers: Timers::new(chart, log),
+            first_refusals: Vec::new(),
+            chart,
+            events,
+            machines: Machines::new(),
+        }
     }
 
     /// Makes the steps of these rows faster.
@@ -58,6 +74,47 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
             self.note_refusal(row, step);
         }
         Ok(step)
+    }
+
+    /// The same where there are timers. Those that are due fire first, and `output` gets each decision.
+    pub(super) fn step_in_time(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
+        if let (None, Some(timers)) = (self.machines.get(row.key), &mut self.timers) {
+            timers.begin(row);
+        }
+        self.fire_timers(row, output.as_deref_mut())?;
+        self.step_with_timers(row, output)
+    }
+
+    /// Begins the cases that have no row, and fires the timers that are due when the log ends.
+    pub(super) fn finish(&mut self, ending: &Ending, mut output: Option<&mut Output>) -> Result<()> {
+        for case in &ending.empty_cases {
+            self.machines.state(&case.key, || self.stepper.begin(None))?;
+        }
+        if ending.time.is_some() && self.timers.is_some() {
+            let keys: Vec<Vec<u8>> = self.machines.in_order().map(|(key, _)| key.to_vec()).collect();
+            for key in &keys {
+                self.fire_timers(&Row::moment(key, ending.time.as_ref()), output.as_deref_mut())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn fire_timers(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
+        while let Some(timers) = &mut self.timers
+            && let Some((event, time)) = timers.next_due(row).map_err(|failure| self.log.blame(row, failure))?
+        {
+            self.fired += 1;
+            self.step_with_timers(&row.fired(event, &time), output.as_deref_mut())?;
+        }
+        Ok(())
+    }
+
+    fn step_with_timers(&mut self, row: &Row<'_>, output: Option<&mut Output>) -> Result<()> {
+        let step = self.step(row).map_err(|failure| self.log.blame(row, failure))?;
+        if let ((state, Some(event)), Some(timers)) = (step, &mut self.timers) {
+            self.stepper.move_timers(state, event, row, timers);
+        }
+        output.map_or(Ok(()), |output| output.write(&self.decision(row, step)))
     }
 
     #[cold]

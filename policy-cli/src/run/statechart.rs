@@ -8,6 +8,7 @@ use super::stepper::{Motion, Name, Nested, Outcome, Refusal, Stepper, Tally, Unt
 use crate::exit::Result;
 use crate::log::{Guards, Row};
 use crate::state_names::StateNames;
+use crate::timers::Timers;
 
 pub(super) struct Statechart<'a> {
     chart: &'a Chart,
@@ -87,6 +88,12 @@ impl<'a> Stepper<'a> for Statechart<'a> {
             refusal: actions
                 .is_none()
                 .then(|| Refusal::new(self.allowed(state, |guard| self.guards.answer(row, guard)), [])),
+        }
+    }
+
+    fn move_timers(&self, state: StateId, event: EventId, row: &Row<'_>, timers: &mut Timers<'a>) {
+        if let Some((visit, actions)) = &self.latest {
+            timers.step(0, event, (visit.state, actions.map(|_| state)), row);
         }
     }
 

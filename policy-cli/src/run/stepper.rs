@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::exit::Result;
 use crate::log::Row;
+use crate::timers::Timers;
 
 pub(super) trait Stepper<'a>: Send {
     /// What is kept for each key. A machine whose state is large keeps it itself, and gives an index.
@@ -20,6 +21,9 @@ pub(super) trait Stepper<'a>: Send {
 
     /// What the step that was just taken did, which left `state`. `event` is `None` if the policy lacks it.
     fn outcome(&self, state: Self::State, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a>;
+
+    /// Tells `timers` what the step that was just taken did, which left `state`.
+    fn move_timers(&self, _state: Self::State, _event: EventId, _row: &Row<'_>, _timers: &mut Timers<'a>) {}
 
     /// The name of a state, or else of the start, and the events that it allows.
     fn place(&self, state: Option<Self::State>) -> (Name<'a>, Vec<&'a str>);

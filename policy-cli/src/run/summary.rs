@@ -10,18 +10,23 @@ use super::decision::Decision;
 use super::replay::Replay;
 use super::stepper::{Stepper, Tally, Untaken};
 use crate::args::RunArgs;
+use crate::doubt::Doubt;
 use crate::exit::Result;
 use crate::json;
-use crate::log::Skipped;
+use crate::log::{Ending, Skipped};
 use crate::terminal::{self, counted, listed};
 
 #[derive(Serialize)]
 pub(super) struct Summary<'a> {
     pub events: u64,
     keys: u64,
-    pub handled: u64,
+    handled: u64,
     refused: u64,
     unknown: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timers_fired: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<Doubt>,
     actions: BTreeMap<&'a str, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     refused_by: Option<BTreeMap<&'a str, u64>>,
@@ -33,9 +38,18 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of<'p: 'a>(replay: &'a Replay<'p, impl Stepper<'p>>, skipped: Option<Skipped>) -> Self {
+    pub(super) fn of<'p: 'a>(replay: &'a Replay<'p, impl Stepper<'p>>, ending: Ending) -> Self {
         let Tally { handled, refused, actions, refused_by, transitions, never_taken } = replay.stepper.tally();
         let (unknown, first_refusals) = (replay.unknown, &replay.first_refusals);
+        let handled = handled - replay.fired;
+        let mut doubts = Vec::new();
+        if unknown > 0 {
+            doubts.extend(first_refusals.first().and_then(|first| Doubt::misread(replay.log, &first.event)));
+        }
+        // A list of events with no times is a script, in which a timer fires only where it stands.
+        if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
+            doubts.extend(Doubt::timers(timers, replay.chart, &ending));
+        }
         let (events, keys) = (handled + refused + unknown, replay.machine_count());
         Self {
             events,
@@ -43,13 +57,19 @@ impl<'a> Summary<'a> {
             handled,
             refused,
             unknown,
+            timers_fired: (replay.fired > 0).then_some(replay.fired),
+            doubts,
             actions,
             refused_by,
             first_refusals,
             transitions,
             never_taken,
-            skipped,
+            skipped: ending.skipped,
         }
+    }
+
+    pub(super) fn passes(&self) -> bool {
+        self.handled == self.events && self.doubts.is_empty()
     }
 
     pub(super) fn print(&self, args: &RunArgs) -> Result<()> {
@@ -62,6 +82,7 @@ impl<'a> Summary<'a> {
         let events = counted(self.events, "event");
         lines.push(format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown"));
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
+        lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
         if !actions.is_empty() {
             let actions = actions.iter().map(|(action, count)| format!("{count} {}", spelled(action)));
             lines.push(format!("actions proposed: {}", listed(actions)));
@@ -88,6 +109,7 @@ impl<'a> Summary<'a> {
                 lines.push(format!("  from {place}{}", cues(from_one_state)));
             }
         }
+        lines.extend(self.doubts.iter().map(Doubt::to_string));
         terminal::print(&lines)
     }
 }

@@ -11,6 +11,7 @@ use super::counts::Counts;
 use super::stepper::{Motion, Moved, Name, Nested, Outcome, Refusal, Stepper, Tally, Untaken, action_names};
 use crate::exit::{Failure, Result};
 use crate::log::{Guards, Row};
+use crate::timers::Timers;
 
 /// What one rule has done.
 struct Record {
@@ -168,6 +169,13 @@ impl<'a> Stepper<'a> for Rules<'a> {
             action: actions.first().copied(),
             nested: Some(Nested { active: Vec::new(), actions, guards: Some(guards) }),
             refusal,
+        }
+    }
+
+    fn move_timers(&self, machine: usize, event: EventId, row: &Row<'_>, timers: &mut Timers<'a>) {
+        let is_handled = matches!(self.reply, Reply::Handled(_));
+        for (&(rule, own), &before) in self.system.receivers[event.index()].iter().zip(&self.before) {
+            timers.step(rule, own, (before, is_handled.then(|| self.machines[machine][rule])), row);
         }
     }
 

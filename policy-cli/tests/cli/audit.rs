@@ -40,7 +40,7 @@ fn reports() {
 #[test]
 fn allow_open_forgives_obligations_and_nothing_else() {
     let codes = |log| ["", "--allow-open"].map(|flags| audit(ORDERS, log, flags).code);
-    assert_eq!(["pay\nship\ndeliver", "pay\nship", "ship", "pay\nwho"].map(codes), [[0, 0], [1, 0], [1, 1], [0, 0]]);
+    assert_eq!(["pay\nship\ndeliver", "pay\nship", "ship", "pay\nwho"].map(codes), [[0, 0], [1, 0], [1, 1], [1, 1]]);
     assert_eq!(summary(ORDERS, "pay\nship", "--allow-open")["conforming"], 0);
 }
 

@@ -49,6 +49,15 @@ impl Rule {
         }
     }
 
+    fn events(&self) -> Vec<&'static str> {
+        match self.form {
+            8 | 11 => vec![self.sets[0][0]],
+            4 | 6 | 7 | 9 => self.sets[0].clone(),
+            3 => self.sets.concat(),
+            _ => self.sets[..2].concat(),
+        }
+    }
+
     /// The positions that violate it, and whether it is open at the end.
     fn judge(&self, case: &[Row]) -> (Vec<usize>, bool) {
         let [x, y, z] = self.sets.each_ref().map(|set| move |at: usize| set.contains(&case[at].event));
@@ -82,7 +91,7 @@ fn finding(status: &str, rule: &str, key: &str, so_far: &[Row]) -> Value {
 #[test]
 fn every_finding_and_count_is_the_models() {
     let mut totals = [0; 3];
-    for seed in 0..24 {
+    for seed in 0..32 {
         let rng = &mut Rng::with_seed(seed);
         let (is_system, lists_events, count) = (rng.bool(), rng.bool(), rng.choice([1, 3, 70]).unwrap());
         let rules: Vec<Rule> = (0..count).map(|_| Rule::new(rng, if is_system { 12 } else { 9 })).collect();
@@ -101,6 +110,8 @@ fn every_finding_and_count_is_the_models() {
             cases.entry(key).or_default().push(Row { line, event, guard });
         }
 
+        // A machine would refuse any other event.
+        let named: Vec<&str> = rules.iter().flat_map(Rule::events).chain(["tick"]).collect();
         let (mut expected, mut counts, mut conforming) = (Vec::new(), BTreeMap::<String, [usize; 2]>::new(), 0);
         for (key, case) in &cases {
             let odd = (0..case.len()).filter(|&at| case[at].event == "odd").collect();
@@ -115,14 +126,14 @@ fn every_finding_and_count_is_the_models() {
                 *violated += usize::from(!violations.is_empty());
                 *open += usize::from(is_open);
             }
-            conforming += usize::from(expected.len() == before);
+            conforming += usize::from(expected.len() == before && case.iter().all(|row| named.contains(&row.event)));
         }
 
         let mut session = Session::new();
         session.write("p.policy", &policy);
         session.write("log.csv", &log);
         let ran = session.run("audit p.policy log.csv --key-column id --json");
-        assert_eq!((ran.code, &*ran.stderr), (i32::from(!expected.is_empty()), ""), "seed {seed}: {policy}");
+        assert_eq!((ran.code, &*ran.stderr), (i32::from(conforming < cases.len()), ""), "seed {seed}: {policy}");
         let mut found = ran.json_lines();
         let summary = found.pop().unwrap()["summary"].take();
         found.sort_by_cached_key(Value::to_string);

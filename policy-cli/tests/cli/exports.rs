@@ -167,9 +167,9 @@ fn keys_go_on_from_one_file_to_the_next() {
 
 #[test]
 fn a_trace_is_a_key() {
-    assert_eq!(rows(&run("a.xes", XES, "")), "5 A&B pull, 7 A&B push");
+    assert_eq!(rows(&run("a.xes", XES, "--file-order")), "5 A&B pull, 7 A&B push");
     assert_eq!(rows(&run("a.xes.gz", gzip(XES), "--time-column time:timestamp")), "7 A&B push, 5 A&B pull");
-    let flags = "--key-column site --key-column case:concept:name";
+    let flags = "--key-column site --key-column case:concept:name --file-order";
     assert_eq!(rows(&run("a.xes", XES, flags)), "5 north+A&B pull, 7 north+A&B push");
     let trace =
         |name: &str| format!(r#"<trace>{name}<event><string key="concept:name" value="push"/></event></trace>"#);
@@ -196,7 +196,7 @@ fn doubtful_xes_is_refused() {
         (format!("<log>{}", "<list>".repeat(64)), "nest more than 64 deep"),
         ("<html/>".to_owned(), "the document is 'html'"),
     ] {
-        assert_stops(&run("a.xes", log, ""), cause);
+        assert_stops(&run("a.xes", log, "--file-order"), cause);
     }
 }
 
@@ -215,6 +215,9 @@ fn rows_are_ordered_by_instant() {
         (["1930122000000000002", "1930122000000000001", "1930121999.5"], ""),
         (["1930122001", "2031-03-01T09:00:00.5Z", "1930122000250"], ""),
         (["1000000000000", "999999999999", "-0.5"], ""),
+        (["2031-03-01 10:00:00.123 UTC", "2031-03-01 10:30:00.1234567 +01:00", "2031-03-01 01:00:00 -0800"], ""),
+        (["2031-03-01 10:00:00 +0000 UTC", "2031-03-01 10:30:00+01", "2031-03-01 09:00:00 UTC"], ""),
+        (["2031/03/01 10:00:00", "2031-03-01 09:00", "2031/03/01"], ""),
         (["01/03/2031 09:00", "02/02/2031 10:00", "02/02/2031 09:00"], "%d/%m/%Y %H:%M"),
         (
             ["1/Mar/2031:01:00 PM +0000", "1/Mar/2031:11:00 AM +0000", "1/Mar/2031:02:00 PM +0500"],
@@ -227,7 +230,7 @@ fn rows_are_ordered_by_instant() {
         assert_eq!(rows(&by_time(&times, &flags)), "4 - 2, 3 - 1, 2 - 0", "{times:?}");
     }
     let ties = r#"[{"event":"z","t":1.5},{"event":"a","t":"1.50"},{"event":"m","t":1}]"#;
-    assert_eq!(rows(&run("a.json", ties, "--time-column t")), "1 - m, 1 - z, 1 - a");
+    assert_eq!(rows(&run("a.json", ties, "--time-column t --file-order")), "1 - m, 1 - z, 1 - a");
     let states = "event,t,was\npush,2,shut\npull,1,open\n";
     assert_eq!(run("a.csv", states, "--time-column t --state-column was").code, 0);
 }

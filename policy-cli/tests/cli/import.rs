@@ -243,3 +243,57 @@ fn limits() {
         assert!(code == 1 && stdout.is_empty() && stderr.contains(limit), "{limit}: {stderr}");
     }
 }
+
+#[test]
+fn a_send_to_the_internal_queue_is_a_raise() {
+    let text = include_str!("cases/scxml/internal.scxml");
+    let body = &text[text.find("<state").unwrap()..text.find("</scxml>").unwrap()];
+    let computed =
+        body.replace(r##"event="first" target="#_internal""##, r#"eventexpr="'first'" targetexpr="'#_internal'""#);
+    assert_eq!([replay(body, "", &["go"]), replay(&computed, "", &["go"])], [["idle:", "pass:"]; 2]);
+    for other in [body.replace("<send event", "<send eventexpr"), body.replace("<send ", "<send delay='1s' ")] {
+        let ran = import(&other, "");
+        assert!(ran.code == 1 && ran.stderr.contains("has a fixed event and no delay"), "{ran:?}");
+    }
+}
+
+#[test]
+fn no_part_of_a_descriptor_is_dropped_in_silence() {
+    for (text, warning) in [
+        (include_str!("cases/scxml/prefix.scxml"), "name others with `--event` ('stop' in line 1)"),
+        (include_str!("cases/scxml/wildcard.scxml"), "name its events with `--event` ('fault.*' in line 1)"),
+    ] {
+        let mut session = Session::new();
+        let ran = session.pipe(text, "import -");
+        assert!(ran.code == 0 && ran.stderr.contains(warning), "{ran:?}");
+        session.write("chart.policy", ran.stdout);
+        assert_eq!(session.pipe("stop", "run chart.policy --json").json_lines()[1]["after"], "halted");
+    }
+    let raised =
+        import("<state><transition event='go'><raise event='r'/></transition><transition event='r'/></state>", "");
+    assert!(raised.stderr.contains("unless `--event` names it ('r' in line 2)"), "{raised:?}");
+}
+
+#[test]
+fn a_condition_that_cannot_see_an_assignment_is_no_success() {
+    let ran = Session::new().pipe(include_str!("cases/scxml/door.scxml"), "import -");
+    assert!(ran.code == 1 && ran.stderr.contains("[stale_guard]"), "{ran:?}");
+}
+
+#[test]
+fn the_exit_of_a_last_state_follows_its_entry() {
+    let body = "<state id='a'><transition event='go' target='z'/></state>
+        <final id='z'><onexit><log label='off'/></onexit><onentry><log label='bye'/></onentry></final>";
+    assert_eq!(replay(body, "", &["go"]), ["a:", "z: bye off"]);
+}
+
+#[test]
+fn a_condition_on_a_raised_event_is_refused() {
+    let body = |effect: &str| {
+        format!(
+            "<state><transition event='go'>{effect}</transition><transition event='*' cond='_event.name == x'/></state>"
+        )
+    };
+    assert_eq!(import(&body(""), "").code, 0);
+    assert!(import(&body("<raise event='r'/>"), "").stderr.contains("line 2: this `cond` reads `_event`"));
+}

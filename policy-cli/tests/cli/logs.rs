@@ -124,16 +124,16 @@ fn an_open_quote_does_not_gather_the_rest_of_a_long_file() {
 }
 
 #[test]
-fn rows_between_two_stray_quotes_draw_a_warning() {
+fn rows_between_two_stray_quotes_stop_the_replay() {
     let mut session = Session::new();
     session.write("stray.csv", "id,event,note\n1,push,\"5 inch\n2,pull,\n3,pull,\"ok\"\n");
     session.write("note.csv", "id,event,note\n1,push,\"first,\nsecond\"\n");
-    assert!(session.run("run door.policy stray.csv").stderr.contains("line 2: a quoted cell holds lines that look"));
+    assert!(session.run("run door.policy stray.csv").stderr.contains("in line 2 and one in line 4"));
     assert_eq!(session.run("run door.policy note.csv").stderr, "");
 }
 
 #[test]
-fn two_stray_quotes_draw_a_warning_in_any_column_however_close() {
+fn two_stray_quotes_stop_it_in_any_column_however_close() {
     for (column, delimiter, rows_between) in
         (0..3).flat_map(|column| [(column, ",", 0), (column, "\t", 0), (column, ",", 1)])
     {
@@ -149,8 +149,8 @@ fn two_stray_quotes_draw_a_warning_in_any_column_however_close() {
             session.run(&format!("run door.policy {name}")).stderr
         };
         let stray = [row("\"urgent", "pull"), row("", "pull").repeat(rows_between), row("\"fragile", "push")];
-        assert!(stderr(&stray).contains("line 2: a quoted cell holds lines that look"), "{stray:?}");
-        for note in ["\"two\nlines\"", "\"well, two\nlines\"", "\"two\nlines, at that\""] {
+        assert!(stderr(&stray).contains(&format!("in line 2 and one in line {}", 3 + rows_between)), "{stray:?}");
+        for note in ["\"two\nlines\"", "\"well, two\nlines\"", "\"two\nlines, at that\"", "\"to\nAda, Rome, Italy\""] {
             assert_eq!(stderr(&[row(note, "push")]), "", "{note} in column {column}");
         }
     }

@@ -18,3 +18,5 @@ mod streams;
 mod systems;
 #[cfg(unix)]
 mod terminal;
+mod timers;
+mod trust;

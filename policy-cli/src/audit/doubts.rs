@@ -1,0 +1,39 @@
+//! The events of a log that keep an audit from succeeding, whatever the rules say.
+
+use policy_compiler::text::quoted;
+
+use super::events::Events;
+use super::rules::Rules;
+use crate::doubt::{Code, Doubt};
+use crate::log::Log;
+use crate::terminal::{counted, listed};
+
+pub(super) fn about_events(rules: &Rules<'_>, events: &Events, log: &Log<'_>) -> Vec<Doubt> {
+    let all: u64 = events.counts.iter().sum();
+    let checked: u64 = rules.unreceived.iter().zip(&events.counts).filter(|it| !*it.0).map(|it| it.1).sum();
+    let mut doubts = Vec::new();
+    if !events.miscased.is_empty() {
+        let pair = |(&meant, name): (&usize, &String)| {
+            format!("{} is not {}", quoted(name), quoted(events.name(meant).unwrap_or_default()))
+        };
+        let pairs = listed(events.miscased.iter().map(pair));
+        let message = format!("letter case counts, so {pairs}; spell each event one way in the log and the policy");
+        doubts.push(Doubt::new(Code::LetterCase, message));
+    }
+    if checked == 0 {
+        let message = "the log has no event that the policy takes, so nothing was checked";
+        doubts.push(Doubt::new(Code::NoKnownEvent, message));
+    } else if checked < all && !rules.allows_unknown {
+        let message = format!(
+            "no rule judged {} that a machine would refuse; name each in a rule or an `ignore` line, or pass \
+             `--allow-unknown`",
+            counted(all - checked, "event")
+        );
+        doubts.push(Doubt::new(Code::RefusedEvents, message));
+    }
+    // A header or an object comes first. Under `--allow-unknown`, a log with known events may have any other line.
+    if !doubts.is_empty() && events.counts.len() > events.known + 1 {
+        doubts.extend(events.name(events.known + 1).and_then(|first| Doubt::misread(log, first)));
+    }
+    doubts
+}

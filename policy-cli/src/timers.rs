@@ -1,0 +1,171 @@
+//! The deadlines of each key's timers by the clock of a log, for `run` and `audit`.
+//!
+//! A key's timers fire when its next row comes, or the log ends. They fire in the order of their deadlines, then of
+//! the text, and each at its deadline, from which the timers that it starts count.
+
+use foldhash::HashMap;
+use policy_compiler::folded::Delay;
+use policy_compiler::text::{quoted, spelled};
+use policy_compiler::{Chart, EventId, StateId};
+
+use crate::exit::{Failure, Result};
+use crate::log::{Log, Row};
+use crate::terminal::listed;
+
+/// The most timers that fire between two rows of a key. One that starts itself again may never stop.
+const MOST_FIRINGS: u32 = 1_000_000;
+
+/// In the order in which timers fire.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Deadline {
+    time: i128,
+    rule: usize,
+    timer: usize,
+}
+
+/// One rule, or the whole of a statechart.
+struct Rule<'a> {
+    chart: &'a Chart,
+    /// Whether the log has a row for one of its timers.
+    is_recorded: bool,
+    /// For each timer, whether it ran without a deadline when that could matter.
+    was_blind: Vec<bool>,
+}
+
+pub struct Timers<'a> {
+    log: &'a Log<'a>,
+    rules: Vec<Rule<'a>>,
+    /// Of each key that has some.
+    deadlines: HashMap<Box<[u8]>, Vec<Deadline>>,
+    /// Since the latest row.
+    firings: u32,
+}
+
+impl<'a> Timers<'a> {
+    /// `None` if the policy has no timer. Rules are known by their index in the system, and a statechart is rule 0.
+    pub fn new(chart: &'a Chart, log: &'a Log<'a>) -> Option<Self> {
+        let charts = chart.system().map_or(vec![chart], |system| system.members.iter().map(|it| &it.chart).collect());
+        let rule = |chart: &'a Chart| {
+            let count = chart.statechart().map_or(0, |nested| nested.timers().len());
+            Rule { chart, is_recorded: log.records_timers(), was_blind: vec![false; count] }
+        };
+        let rules: Vec<Rule<'_>> = charts.into_iter().map(rule).collect();
+        let has_timers = rules.iter().any(|rule| !rule.was_blind.is_empty());
+        has_timers.then(|| Self { log, rules, deadlines: HashMap::default(), firings: 0 })
+    }
+
+    /// Starts the timers of a key's start, at its first row. In another state nothing says how long they have run.
+    pub fn begin(&mut self, row: &Row<'_>) {
+        if row.state.is_empty() {
+            for rule in 0..self.rules.len() {
+                let chart = self.rules[rule].chart;
+                self.start(rule, chart.running_timers(chart.start()), row);
+            }
+        }
+    }
+
+    /// Notes that a row came to a rule, as its event `own`, and took it from one state to another unless refused.
+    pub fn step(&mut self, rule: usize, own: EventId, (before, after): (StateId, Option<StateId>), row: &Row<'_>) {
+        let chart = self.rules[rule].chart;
+        if chart.statechart().is_none() {
+            return;
+        }
+        if !row.is_fired() {
+            self.rules[rule].is_recorded |= chart.is_timer(own);
+            self.rely_on(rule, before, row.key);
+        }
+        let Some(after) = after else { return };
+        let guards = &self.log.guards;
+        let mut ask = |guard: usize| guards.answer_by_name(row, &chart.guards()[guard]);
+        let started = if row.time.is_some() { chart.started_timers(before, own, &mut ask) } else { &[] };
+        let running = chart.running_timers(after);
+        self.retain(row.key, |it| it.rule != rule || running.contains(&it.timer) && !started.contains(&it.timer));
+        self.start(rule, started, row);
+    }
+
+    /// Notes that a verdict rests on a key's rule still being in `state`.
+    pub fn rely_on(&mut self, rule: usize, state: StateId, key: &[u8]) {
+        let Rule { chart, was_blind, .. } = &mut self.rules[rule];
+        for &timer in chart.running_timers(state) {
+            let mut deadlines = self.deadlines.get(key).into_iter().flatten();
+            was_blind[timer] |= !deadlines.any(|it| (it.rule, it.timer) == (rule, timer));
+        }
+    }
+
+    /// Ends the timers of a key's rule.
+    pub fn cancel(&mut self, rule: usize, key: &[u8]) {
+        self.retain(key, |it| it.rule != rule);
+    }
+
+    /// Takes the next timer that is due before `row`, and gives its event and its deadline. The caller must step it.
+    /// A row that records a timer takes the place of its firing.
+    pub fn next_due(&mut self, row: &Row<'_>) -> Result<Option<(&'a str, i128)>> {
+        let first = row.time.and_then(|&now| {
+            self.deadlines.get(row.key)?.iter().copied().min().filter(|deadline| deadline.time <= now)
+        });
+        let due = first.map(|deadline| (self.rules[deadline.rule].event(deadline.timer), deadline));
+        let Some((event, deadline)) = due.filter(|(event, _)| event.as_bytes() != row.event) else {
+            self.firings = 0;
+            return Ok(None);
+        };
+        self.firings += 1;
+        if self.firings > MOST_FIRINGS {
+            return Err(Failure::new(
+                format!(
+                    "timers fire more than 1,000,000 times with no row of their key between, last {}",
+                    quoted(event)
+                ),
+                "split the log at its long pauses, or pass `--recorded-timers` if it has a row for each timer that fired",
+            ));
+        }
+        self.retain(row.key, |it| *it != deadline);
+        Ok(Some((event, deadline.time)))
+    }
+
+    /// The rules with timers that neither the log's clock nor its rows could fire, each with the cause and the fix.
+    pub fn unjudged(&self, has_clock: bool) -> Vec<(usize, String)> {
+        let cause = |rule: &Rule<'_>| {
+            let nested = rule.chart.statechart().filter(|_| !rule.is_recorded && rule.was_blind.contains(&true))?;
+            let blind = || (0..rule.was_blind.len()).filter(|&timer| rule.was_blind[timer]);
+            let (cause, fix) = if blind().any(|timer| matches!(nested.timers()[timer].delay, Delay::Named(_))) {
+                ("a named duration, like any of a lock file, has no length", "write the length in the policy")
+            } else if has_clock {
+                ("a key began in a state where it was running", "give each key from its start")
+            } else if self.log.has_time_column() {
+                ("its times have no known unit", "pass `--time-format %s` if they are seconds")
+            } else {
+                ("no clock is given", "pass `--time-column`")
+            };
+            Some(format!(
+                "the log has no row for {}, and {cause}; {fix}, or pass `--recorded-timers` if no timer fired",
+                listed(blind().map(|timer| spelled(rule.event(timer))))
+            ))
+        };
+        self.rules.iter().enumerate().filter_map(|(number, rule)| Some((number, cause(rule)?))).collect()
+    }
+
+    fn start(&mut self, rule: usize, timers: &[usize], row: &Row<'_>) {
+        let (Some(now), Some(nested)) = (row.time, self.rules[rule].chart.statechart()) else { return };
+        for &timer in timers.iter().filter(|_| !self.log.records_timers()) {
+            if let Delay::Fixed(length) = nested.timers()[timer].delay {
+                let time = now.saturating_add_unsigned(length.as_nanos());
+                self.deadlines.entry(row.key.into()).or_default().push(Deadline { time, rule, timer });
+            }
+        }
+    }
+
+    fn retain(&mut self, key: &[u8], keeps: impl Fn(&Deadline) -> bool) {
+        if let Some(deadlines) = self.deadlines.get_mut(key) {
+            deadlines.retain(keeps);
+            if deadlines.is_empty() {
+                self.deadlines.remove(key);
+            }
+        }
+    }
+}
+
+impl<'a> Rule<'a> {
+    fn event(&self, timer: usize) -> &'a str {
+        self.chart.statechart().map_or("", |nested| self.chart.event_name(nested.timers()[timer].event))
+    }
+}

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use policy_compiler::Chart;
-use policy_compiler::text::spelled;
+use policy_compiler::text::{quoted, spelled};
 use serde::Serialize;
 
 use crate::log::{Ending, Log};
+use crate::machines::Machines;
 use crate::terminal::BAD;
 use crate::timers::Timers;
 
@@ -15,6 +16,7 @@ use crate::timers::Timers;
 pub enum Code {
     RefusedEvents,
     LetterCase,
+    KeyCase,
     NoKnownEvent,
     Format,
     Timers,
@@ -23,13 +25,16 @@ pub enum Code {
 #[derive(Serialize)]
 pub struct Doubt {
     code: Code,
+    /// The rule that it is about, if it is about one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     /// The cause, and then the fix.
     message: String,
 }
 
 impl Doubt {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, rule: None, message: message.into() }
     }
 
     /// If an unknown event shows that the log was read in the wrong format.
@@ -37,11 +42,20 @@ impl Doubt {
         log.misreading(event).map(|message| Self::new(Code::Format, message))
     }
 
+    /// If one case may have been split in two.
+    pub fn keys(machines: &Machines<impl Copy>, log: &Log<'_>) -> Option<Self> {
+        let twins = if log.has_exact_keys() { None } else { machines.case_twins() };
+        let [one, other] = twins?.map(quoted);
+        let cause = format!("the keys {one} and {other} differ only in letter case, and were judged apart");
+        Some(Self::new(Code::KeyCase, cause + "; spell each key one way, or pass `--exact-keys` if they are two"))
+    }
+
     /// One for each rule whose timers could not be judged.
     pub fn timers(timers: &Timers<'_>, chart: &Chart, ending: &Ending) -> Vec<Self> {
         let doubt = |(rule, cause): (usize, String)| {
-            let owner = chart.system().map(|system| format!(" of rule {}", spelled(&system.members[rule].name)));
-            Self::new(Code::Timers, format!("the timers{} were not judged: {cause}", owner.unwrap_or_default()))
+            let rule = chart.system().map(|system| system.members[rule].name.clone());
+            let owner = rule.as_ref().map(|rule| format!(" of rule {}", spelled(rule))).unwrap_or_default();
+            Self { code: Code::Timers, rule, message: format!("the timers{owner} were not judged: {cause}") }
         };
         timers.unjudged(ending.time.is_some()).into_iter().map(doubt).collect()
     }

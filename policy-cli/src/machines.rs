@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hasher};
 use std::hint::black_box;
 use std::num::NonZeroU16;
 
+use foldhash::HashMap;
 use foldhash::quality::RandomState;
 
 use crate::log::ROWS_AT_ONCE;
@@ -54,6 +55,22 @@ impl<S: Copy> Machines<S> {
         let mut entries: Vec<Entry<S>> = self.slots.iter().flatten().copied().collect();
         entries.sort_unstable_by_key(|entry| (entry.start, entry.length));
         entries.into_iter().map(|entry| (self.key(&entry), entry.state))
+    }
+
+    /// The first two keys that differ only in letter case.
+    pub fn case_twins(&self) -> Option<[&str; 2]> {
+        // Most logs have no letter in both cases, which one pass over the bytes shows.
+        let mut is_used = [false; 256];
+        for &byte in &self.keys {
+            is_used[usize::from(byte)] = true;
+        }
+        let is_twofold = |small: u8| is_used[usize::from(small)] && is_used[usize::from(small.to_ascii_uppercase())];
+        if !(b'a'..=b'z').any(is_twofold) && !is_used[128..].contains(&true) {
+            return None;
+        }
+        let mut folded = HashMap::default();
+        let mut keys = self.in_order().filter_map(|(key, _)| str::from_utf8(key).ok());
+        keys.find_map(|key| Some([folded.insert(key.to_lowercase(), key)?, key]))
     }
 
     /// The state of `key`'s machine. `first` gives it if the key is new.

@@ -200,6 +200,7 @@ impl<'a> Auditor<'a> {
         }
         self.flush()?;
         let mut doubts = doubts::about_events(rules, &self.events, self.log);
+        doubts.extend(Doubt::keys(&keys, self.log));
         doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, rules.chart, &ending)));
         let cases = (keys.count() as u64, conforming);
         Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, ending.skipped))

@@ -129,7 +129,11 @@ impl<'a> Summary<'a> {
             if self.assertions.contains(&name) { printable(name) } else { format!("{lead}{}", spelled(name)) }
         };
         for (name, tally) in self.rules.iter().filter(|(name, _)| !self.untested.contains(name)) {
-            lines.extend(tally.lines(&shown(name, "rule ")));
+            if tally.violated == 0 && self.doubts.iter().any(|doubt| doubt.rule.as_deref() == Some(name)) {
+                lines.push(format!("{}: {DOUBTFUL}not judged{DOUBTFUL:#}", shown(name, "rule ")));
+            } else {
+                lines.extend(tally.lines(&shown(name, "rule ")));
+            }
         }
         if !self.untested.is_empty() {
             let names: Vec<String> = self.untested.iter().map(|name| shown(name, "")).collect();

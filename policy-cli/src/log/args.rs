@@ -12,6 +12,7 @@ use crate::input;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Log")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct LogArgs {
     /// The events, in one file or several in a row, gzipped or not [default: stdin]
     #[arg(value_name = "LOG", help_heading = None::<&str>)]
@@ -28,6 +29,9 @@ pub struct LogArgs {
     /// The column or field whose every value has a machine of its own; several are joined with +
     #[arg(long, value_name = "NAME")]
     key_column: Vec<String>,
+    /// Keys that differ only in letter case are different keys
+    #[arg(long)]
+    pub(super) exact_keys: bool,
     /// The column or field that gives, in a key's first row, the state that it starts in
     #[arg(long, value_name = "NAME")]
     state_column: Option<String>,

@@ -138,6 +138,11 @@ impl<'a> Log<'a> {
         self.args.time_column.is_some()
     }
 
+    /// Whether the user says that keys which differ only in letter case are meant to.
+    pub fn has_exact_keys(&self) -> bool {
+        self.args.exact_keys
+    }
+
     /// Whether the user says that the log has a row for each timer that fired.
     pub fn records_timers(&self) -> bool {
         self.args.recorded_timers

@@ -30,7 +30,7 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub chart: &'a Chart,
     events: HashMap<&'a [u8], EventId>,
     /// A log without keys has one machine, under the empty key.
-    machines: Machines<S::State>,
+    pub machines: Machines<S::State>,
 }
 
 impl<'a, S: Stepper<'a>> Replay<'a, S> {

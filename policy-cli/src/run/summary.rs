@@ -42,7 +42,7 @@ impl<'a> Summary<'a> {
         let Tally { handled, refused, actions, refused_by, transitions, never_taken } = replay.stepper.tally();
         let (unknown, first_refusals) = (replay.unknown, &replay.first_refusals);
         let handled = handled - replay.fired;
-        let mut doubts = Vec::new();
+        let mut doubts = Vec::from_iter(Doubt::keys(&replay.machines, replay.log));
         if unknown > 0 {
             doubts.extend(first_refusals.first().and_then(|first| Doubt::misread(replay.log, &first.event)));
         }

@@ -347,7 +347,7 @@ fn memory_grows_with_the_rows_only_to_sort_them() {
         };
         let (early, late) = (peak_after(50_000), peak_after(rows));
         // Unsorted rows may fill the queue between the threads meanwhile.
-        assert!(late - early <= most_bytes, "{flags}: {early}, then {late}");
+        assert!(late <= early + most_bytes, "{flags}: {early}, then {late}");
         drop(stdin);
         child.wait().unwrap();
     }

@@ -52,6 +52,7 @@ fn logs_that_must_not_pass_and_logs_that_must() {
         ("paid.policy joined-keys.csv --key-column user --key-column doc", 1, "2 cases: 1 conforming"),
         ("expired.policy expired.csv --key-column case --time-column time", 1, "approve, valid_timeout, pay"),
         ("expired.policy expired.csv --key-column case", 1, "pass `--time-column`"),
+        ("expired.policy expired.csv --key-column case", 1, "rule fresh: not judged"),
         ("cooled.policy cooled.csv --time-column time", 0, "kept"),
         ("empty-trace.policy empty-trace.xes", 1, "1 event of 2 cases: 1 conforming"),
         ("empty-trace.policy empty-trace.xes --key-column case:concept:name", 1, "line 4: 'k2': no events"),
@@ -131,6 +132,19 @@ fn no_two_lists_of_cells_are_one_key() {
     let ran =
         audit("test(a)", &format!("x,y,event\n{}", rows.join("\n")), "--format csv --key-column x --key-column y");
     assert_says(&ran, 0, "81 events of 81 cases");
+}
+
+#[test]
+fn keys_that_differ_only_in_letter_case_may_be_one() {
+    for (keys, code) in [(["ada", "Ada"], 1), (["É", "é"], 1), (["Ada", "Adam"], 0)] {
+        for command in ["run", "audit"] {
+            let log = format!("id,event\n{},push\n{},push", keys[0], keys[1]);
+            let ran =
+                |flag| Session::new().pipe(&log, &format!("{command} door.policy --format csv --key-column id {flag}"));
+            assert_says(&ran(""), code, if code == 1 { "differ only in letter case" } else { "2 events" });
+            assert_eq!(ran("--exact-keys").code, 0);
+        }
+    }
 }
 
 #[test]

@@ -52,6 +52,7 @@ impl<'a> Naming<'a> {
             let owner = match topic {
                 Topic::Event => "Event".to_owned(),
                 Topic::Action => "Action".to_owned(),
+                Topic::Guard => "Guard".to_owned(),
                 Topic::Rule => "Rule".to_owned(),
                 Topic::Variable => "Vars".to_owned(),
                 Topic::State(None) => "State".to_owned(),

@@ -8,7 +8,7 @@ use std::fmt;
 pub enum Lint {
     /// An event that a rule or a `refuse` row guards looks like a typo, so the one that was meant goes unguarded.
     MisspelledEvent,
-    /// A state is named once, and is close to another state's name.
+    /// A state is named once, and is close to another state's name. It is only a warning where both may be meant.
     MisspelledState,
     /// No run keeps proposing actions or comes to an end.
     NoProgress,
@@ -16,13 +16,13 @@ pub enum Lint {
     NotAlphabet,
     /// A `not(...)` around single events, where `except(...)` was probably meant.
     NotSingleEvent,
-    /// A `from any` row handles an event in a state that has `on else refuse`.
+    /// A `from any` row, or one further out, handles an event in a state that has `on else refuse`.
     OverriddenRefusal,
     /// Nothing can be accepted any more from a reachable state.
     TrapState,
     /// A migration maps a state whose histories proposed other actions, or end in several named states.
     UncertainMigration,
-    /// No step proposes an action.
+    /// No step proposes an action, or it stands before the first event.
     UnusedAction,
     /// Nothing uses a `let` fragment.
     UnusedFragment,
@@ -49,6 +49,16 @@ pub enum Lint {
     BlockableStep,
     /// An assertion rests on a step that a fallible action can hold up.
     FallibleStep,
+    /// A rule's `else` makes it refuse other rules' events in a state that has no `else`.
+    PartialElse,
+    /// An action is one of several choices, and no event chooses it. It is only a warning where `|` or `*` causes it.
+    PrematureAction,
+    /// One run proposes an `act` twice that has no loop around it. It is only a warning where `|`, `*` or `+` causes it.
+    RepeatedAction,
+    /// A `goto` from a region to a state inside it leaves all the other regions too.
+    RestartedRegion,
+    /// Only the `guards` line names a guard.
+    UnusedGuard,
 }
 
 impl Lint {
@@ -65,6 +75,10 @@ impl Lint {
         Self::NotSingleEvent,
         Self::OverriddenAction,
         Self::OverriddenRefusal,
+        Self::PartialElse,
+        Self::PrematureAction,
+        Self::RepeatedAction,
+        Self::RestartedRegion,
         Self::RestartedTimer,
         Self::StaleGuard,
         Self::SurprisingMigration,
@@ -74,6 +88,7 @@ impl Lint {
         Self::UnreachableState,
         Self::UnusedAction,
         Self::UnusedFragment,
+        Self::UnusedGuard,
         Self::VacuousAssertion,
     ];
 
@@ -102,6 +117,11 @@ impl Lint {
             Self::SurprisingMigration => "surprising_migration",
             Self::SuspiciousName => "suspicious_name",
             Self::VacuousAssertion => "vacuous_assertion",
+            Self::PartialElse => "partial_else",
+            Self::PrematureAction => "premature_action",
+            Self::RepeatedAction => "repeated_action",
+            Self::RestartedRegion => "restarted_region",
+            Self::UnusedGuard => "unused_guard",
         }
     }
 
@@ -115,9 +135,13 @@ impl Lint {
                 | Self::DerivedSerde
                 | Self::FallibleStep
                 | Self::MisspelledEvent
+                | Self::MisspelledState
                 | Self::NotSingleEvent
                 | Self::OverriddenAction
                 | Self::OverriddenRefusal
+                | Self::PartialElse
+                | Self::PrematureAction
+                | Self::RepeatedAction
                 | Self::RestartedTimer
                 | Self::StaleGuard
                 | Self::SurprisingMigration

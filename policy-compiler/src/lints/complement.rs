@@ -7,7 +7,7 @@ use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint, Trace};
 use crate::gather::Gather;
-use crate::lower::facts::Complements;
+use crate::lower::facts::Automata;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::expr::Node;
@@ -15,12 +15,11 @@ use crate::syntax::expr::Node;
 /// How many names a message lists.
 const LISTED: usize = 6;
 
-pub(super) fn check(
-    facts: &Complements<'_>,
-    budget: &mut Budget,
-    warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
-    let Complements { expr, chart, dfa, nots, operands, .. } = facts;
+pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Result<(), Diagnostic> {
+    let Automata { expr, chart, dfa, nots, operands, .. } = facts;
+    if nots.is_empty() {
+        return Ok(());
+    }
     let parts = expr.walk(|_| true, budget)?;
     // In a rule, the events of other rules matter only if `any` or `except` brings them here.
     let named: Vec<EventId> = if parts.iter().any(|part| matches!(*part.node, Node::Except(_))) {
@@ -73,7 +72,7 @@ pub(super) fn check(
 
 /// Only a `not` leaves a state from which nothing is accepted. One warning stands for all of them.
 fn trap_state(
-    Complements { chart, nfa, dfa, nots, .. }: &Complements<'_>,
+    Automata { chart, nfa, dfa, nots, .. }: &Automata<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {

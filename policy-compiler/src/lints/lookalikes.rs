@@ -1,10 +1,11 @@
 //! Finds names that are one slip of the fingers away from another.
 
+use std::collections::BTreeMap;
+
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::folded;
 use crate::gather::{Gather, both};
 use crate::search::interner::Interner;
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 
 /// Names that share a key beyond this many are a generated family, not typos.
@@ -22,6 +23,13 @@ pub(super) enum Slip {
         at: usize,
         length: usize,
     },
+}
+
+impl Slip {
+    /// Short words and first letters differ on purpose: `ping` and `pong`, `get_x` and `set_x`.
+    pub(super) fn is_likely(&self) -> bool {
+        !matches!(*self, Self::Character { at, length } if at == 0 || length < 5)
+    }
 }
 
 /// Numbers and one-letter words tell names apart on purpose: `wait1`, `wait2`, `door_a`, `door_b`.
@@ -91,12 +99,12 @@ impl<'a> Lookalikes<'a> {
     }
 
     /// The indexes of all names that are a slip away from the one at `index`.
-    pub(super) fn all(&self, index: usize, budget: &mut Budget) -> Result<Set<usize>, Diagnostic> {
-        let mut found = Set::new();
+    pub(super) fn all(&self, index: usize, budget: &mut Budget) -> Result<BTreeMap<usize, Slip>, Diagnostic> {
+        let mut found = BTreeMap::new();
         self.find(
             index,
-            &mut |other, _| {
-                found.insert(other);
+            &mut |other, slip| {
+                found.insert(other, slip);
                 false
             },
             budget,

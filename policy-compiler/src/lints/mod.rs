@@ -1,12 +1,15 @@
 //! Every warning, with a file for each family. The earlier stages only hand over facts.
 
 mod complement;
+mod crosstalk;
 pub(crate) mod derives;
+mod evidence;
 mod held_up;
 mod lookalikes;
 pub(crate) mod migration;
 mod overrides;
 mod progress;
+mod proposals;
 mod statechart;
 mod suspicious;
 mod typos;
@@ -15,14 +18,17 @@ mod vacuous;
 
 pub(crate) use self::held_up::check as held_up;
 pub(crate) use self::vacuous::check as vacuity;
-use crate::diagnostic::{Diagnostic, Lint};
+use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::gather::Gather;
 use crate::lower::Lowered;
-use crate::lower::facts::Facts;
+use crate::lower::facts::{Automata, Facts};
 use crate::prove::Judge;
+use crate::resolve::claim::Claim;
+use crate::resolve::monitor::Monitor;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
-use crate::syntax::tree::Policy;
+use crate::syntax::name::Name;
+use crate::syntax::tree::{Letter, Policy, Relation, Safety, Shape};
 
 /// Finds the warnings about one policy, apart from its proofs.
 pub(crate) fn check(
@@ -33,12 +39,18 @@ pub(crate) fn check(
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {
+    if let Shape::Rules(rules) | Shape::System(rules) = &policy.shape {
+        crosstalk::raised_and_sent(rules, &lowered.mentions)?;
+        on_its_own_budget(Lint::PartialElse, policy, warnings, &|budget, warnings| {
+            crosstalk::partial_else(rules, lowered, budget, warnings)
+        });
+    }
     if policy.declared.events.is_none() {
         typos::misspelled_events(&lowered.mentions, &lowered.vocabulary, budget, warnings)?;
     }
     for facts in &lowered.notes.facts {
         match facts {
-            Facts::Complements(facts) => complement::check(facts, budget, warnings)?,
+            Facts::Expression(facts) => complement::check(facts, budget, warnings)?,
             Facts::Statechart(nesting) => {
                 statechart::check(nesting, warnings);
                 on_its_own_budget(Lint::NeverHandled, policy, warnings, &|budget, warnings| {
@@ -46,7 +58,6 @@ pub(crate) fn check(
                 });
             }
             Facts::Rows(rows) => {
-                typos::misspelled_states(&rows.states, budget, warnings)?;
                 suspicious::keyword_states(
                     &rows.states.values().flatten().copied().gather::<Vec<_>>(),
                     &rows.text.start,
@@ -57,9 +68,21 @@ pub(crate) fn check(
             }
         }
     }
+    on_its_own_budget(Lint::MisspelledState, policy, warnings, &|budget, warnings| {
+        lowered.notes.facts.iter().try_for_each(|facts| match facts {
+            Facts::Rows(rows) => typos::misspelled_states(&rows.states, budget, warnings),
+            _ => Ok(()),
+        })
+    });
+    on_its_own_budget(Lint::PrematureAction, policy, warnings, &|budget, warnings| {
+        expressions(lowered).try_for_each(|facts| proposals::premature(facts.expr, budget, warnings))
+    });
+    repeated_actions(policy, lowered, judge, warnings);
     unused::fragments(policy, warnings);
+    unused::guards(policy, &lowered.vocabulary, warnings);
     on_its_own_budget(Lint::UnusedAction, policy, warnings, &|budget, warnings| {
-        unused::actions(lowered, judge, budget, warnings)
+        unused::actions(lowered, judge, budget, warnings)?;
+        expressions(lowered).try_for_each(|facts| proposals::at_the_start(facts, budget, warnings))
     });
     if !progress && lowered.chart.system.is_none() {
         progress::no_progress(policy, &lowered.chart, budget, warnings)?;
@@ -68,16 +91,52 @@ pub(crate) fn check(
         unused::events(policy, lowered, judge, budget, warnings)
     });
     on_its_own_budget(Lint::SuspiciousName, policy, warnings, &|budget, warnings| {
-        suspicious::names(&policy.declared, &lowered.mentions, &lowered.vocabulary, budget, warnings)
+        suspicious::names(&policy.declared, &lowered.mentions, &lowered.vocabulary, budget, warnings)?;
+        lowered.notes.facts.iter().try_for_each(|facts| match facts {
+            Facts::Statechart(nesting) => suspicious::raised_events(nesting.text, budget, warnings),
+            _ => Ok(()),
+        })
     });
     Ok(())
 }
 
+fn expressions<'a>(lowered: &'a Lowered<'a>) -> impl Iterator<Item = &'a Automata<'a>> {
+    lowered.notes.facts.iter().filter_map(|facts| if let Facts::Expression(it) = facts { Some(&**it) } else { None })
+}
+
+/// Only an expression with a `?` or an `{m,n}` can draw the error, so only there is running out of work one.
+fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, warnings: &mut Warnings<'_>) {
+    let mut spare = Budget::for_warning();
+    let mut is_held_back = |name: &Name| {
+        let action = vec![Letter::Action(name.clone())];
+        let at_most_once = Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new() };
+        lowered.mentions.len() > 1
+            && Monitor::new(&at_most_once, &lowered.vocabulary)
+                .and_then(|monitor| judge.refute(&Claim::Safety(monitor), &mut spare))
+                .is_ok_and(|counterexample| counterexample.is_none())
+    };
+    for (severity, mut budget) in
+        [(Severity::Error, Budget::for_compiling()), (Severity::Warning, Budget::for_warning())]
+    {
+        for facts in expressions(lowered).filter(|facts| facts.forks.is_empty() == (severity == Severity::Warning)) {
+            if warnings.wants(Lint::RepeatedAction)
+                && facts.acts.iter().any(|act| !act.is_in_loop)
+                && proposals::repeated(facts, &mut is_held_back, &mut budget, warnings).is_err()
+            {
+                warnings.skipped_as(severity, Lint::RepeatedAction, Some(policy.head.clone()));
+                break;
+            }
+        }
+    }
+}
+
 type Search<'a> = &'a dyn Fn(&mut Budget, &mut Warnings<'_>) -> Result<(), Diagnostic>;
 
-/// The compiler's own budget takes no new work, for a policy that fits it must keep building.
+/// The compiler's own budget takes no new work, for a policy that fits it must keep building. Where running out
+/// stops the build, the search gets as much as the compiler.
 fn on_its_own_budget(lint: Lint, policy: &Policy, warnings: &mut Warnings<'_>, search: Search<'_>) {
-    if warnings.wants(lint) && search(&mut Budget::for_warning(), warnings).is_err() {
+    let mut budget = if lint.is_error_by_default() { Budget::for_compiling() } else { Budget::for_warning() };
+    if warnings.wants(lint) && search(&mut budget, warnings).is_err() {
         warnings.skipped(lint, Some(policy.head.clone()));
     }
 }

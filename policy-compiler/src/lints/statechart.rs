@@ -1,6 +1,8 @@
 //! Warnings about statecharts.
 
-use crate::diagnostic::text::{nearest, quoted};
+use std::collections::BTreeMap;
+
+use crate::diagnostic::text::{nearest, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::gather::{List, both};
 use crate::lower::facts::{Nesting, Oddity};
@@ -8,7 +10,8 @@ use crate::resolve::vocabulary::Vocabulary;
 use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
-use crate::syntax::statechart::{EffectText, NodeKind, StatechartText, TriggerText};
+use crate::syntax::name::Name;
+use crate::syntax::statechart::{EffectText, NodeKind, NodeText, StatechartText, TriggerText};
 
 pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_>, warnings: &mut Warnings<'_>) {
     let nodes = &text.nodes;
@@ -28,34 +31,88 @@ pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_
         }
     }
     for (oddity, trace) in oddities {
-        let (lint, message, help) = match oddity {
-            Oddity::StaleGuard { guard, action, .. } => (
-                Lint::StaleGuard,
-                format!(
-                    "the guard {} is asked before the action {} of the same step is carried out",
-                    quoted(&vocabulary.guards[*guard]),
-                    quoted(&vocabulary.actions[*action])
-                ),
-                "a step is decided whole, so the guard cannot see what the action does; wait for an event that reports it",
-            ),
-            Oddity::RestartedTimer { state, history, .. } => (
-                Lint::RestartedTimer,
-                format!(
-                    "the history {} enters state {} again, and this timer then starts from zero",
-                    quoted(&nodes[*history].name.text),
-                    quoted(&nodes[*state].name.text)
-                ),
-                "to go on with the time that was left, use a named duration and let the program give the rest",
-            ),
-        };
+        let (lint, message, help) = describe(oddity, text, vocabulary);
         warnings.add(lint, &message, |warning| {
-            warning.at(oddity.place().clone()).with_trace(trace.clone()).with_help(help)
+            let warning = warning.at(oddity.place().clone()).with_trace(trace.clone()).with_help(help);
+            match oddity {
+                Oddity::OverriddenRefusal { winner, .. } => warning.labelled(winner.clone(), "this row wins"),
+                _ => warning,
+            }
         });
     }
+    restarted_regions(text, warnings);
     unheard_events(text, vocabulary, warnings);
 }
 
-/// A slip in a `raise` drops the event, and lets the program send the one that was meant.
+/// Its lint, its message and its fix.
+fn describe(oddity: &Oddity, text: &StatechartText, vocabulary: &Vocabulary) -> (Lint, String, String) {
+    let name = |state: usize| quoted(&text.nodes[state].name.text);
+    match *oddity {
+        Oddity::StaleGuard { guard, action, .. } => (
+            Lint::StaleGuard,
+            format!(
+                "the guard {} is asked before the action {} of the same step is carried out",
+                quoted(&vocabulary.guards[guard]),
+                quoted(&vocabulary.actions[action])
+            ),
+            "a step is decided whole, so the guard cannot see what the action does; wait for an event that reports it, \
+             or ask before the action"
+                .to_owned(),
+        ),
+        Oddity::RestartedTimer { state, history, .. } => (
+            Lint::RestartedTimer,
+            format!(
+                "the history {} enters state {} again, and this timer then starts from zero",
+                name(history),
+                name(state)
+            ),
+            "to let the time run on, put the `after` on a state that is not left meanwhile; to pause it, let the \
+             program keep the time and send an event"
+                .to_owned(),
+        ),
+        Oddity::OverriddenRefusal { state, event, .. } => {
+            let event = &vocabulary.events[event.index()];
+            (
+                Lint::OverriddenRefusal,
+                format!("state {} still handles {}: a row further out outranks `on else`", name(state), quoted(event)),
+                format!(
+                    "add `on {0} refuse` to this state, or a row `on {0}` that always says what it should do there",
+                    spelled(event)
+                ),
+            )
+        }
+    }
+}
+
+/// A `goto` leaves the row's own state. Where that is a region, it leaves the whole `parallel`.
+fn restarted_regions(text: &StatechartText, warnings: &mut Warnings<'_>) {
+    let nodes = &text.nodes;
+    let numbers: BTreeMap<&str, usize> =
+        nodes.iter().enumerate().skip(1).map(|(at, it)| (&*it.name.text, at)).collect();
+    for (region, row) in text.rows() {
+        let NodeText { name, parent, end, kind, .. } = &nodes[region];
+        let has_siblings = (parent + 1, nodes[*parent].end) != (region, *end);
+        if nodes[*parent].kind != NodeKind::Parallel || *kind != NodeKind::State || !has_siblings {
+            continue;
+        }
+        let is_inside = |target: &Name| numbers.get(&*target.text).is_some_and(|at| (region + 1..*end).contains(at));
+        for then in row.branches.iter().filter_map(|branch| branch.then.as_ref()) {
+            let Some(target) = then.targets.first().filter(|_| !then.within && then.targets.iter().all(is_inside))
+            else {
+                continue;
+            };
+            let whole = quoted(&nodes[*parent].name.text);
+            let message =
+                format!("this `goto` leaves the region {}, so all regions of {whole} start again", quoted(&name.text));
+            warnings.add(Lint::RestartedRegion, &message, |warning| {
+                warning.at(target.span.clone()).with_help(format!(
+                    "write `within` for `goto` to leave the others alone, or move the row to {whole} to restart them all"
+                ))
+            });
+        }
+    }
+}
+
 fn unheard_events(text: &StatechartText, vocabulary: &Vocabulary, warnings: &mut Warnings<'_>) {
     let mut heard = Vec::new();
     for &(_, row) in &text.rows() {

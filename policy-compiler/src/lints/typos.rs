@@ -1,8 +1,9 @@
 //! Warnings about states and events that look misspelled.
 
+use super::evidence::{Judge, PAIR_COST};
 use super::lookalikes::{Lookalikes, Slip};
 use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Lint};
+use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::gather::Gather;
 use crate::lower::facts::StateMentions;
 use crate::resolve::mentions::Mentions;
@@ -21,17 +22,25 @@ pub(super) fn misspelled_states(
         return Ok(());
     }
     let (states, mentions): (Vec<&str>, Vec<_>) = (mentions.keys().gather(), mentions.values().gather());
-    let lookalikes = Lookalikes::of(&states, budget)?;
+    let (lookalikes, judge) = (Lookalikes::of(&states, budget)?, Judge::default());
     for (state, names) in mentions.iter().enumerate() {
         let ([name], true) = (&names[..], warnings.wants(Lint::MisspelledState)) else { continue };
         // Of two that are each named once, only the later is reported.
         let mut counts =
             |other: usize, _: Slip| mentions[other].len() > 1 || mentions[other][0].span.start < name.span.start;
         if let Some(other) = lookalikes.find(state, &mut counts, budget)? {
-            warnings.add(
+            budget.spend(PAIR_COST)?;
+            let is_slip = judge.suspect(states[state], states[other]).is_some();
+            warnings.add_as(
+                if is_slip { Severity::Error } else { Severity::Warning },
                 Lint::MisspelledState,
                 &format!("state {} is named only once", quoted(&name.text)),
-                |warning| warning.at(name.span.clone()).with_help(format!("did you mean {}?", quoted(states[other]))),
+                |warning| {
+                    warning.at(name.span.clone()).with_help(format!(
+                        "did you mean {}? If it is another state, give it a `state` line",
+                        quoted(states[other])
+                    ))
+                },
             );
         }
     }
@@ -95,9 +104,8 @@ pub(super) fn unguarded_events(
             if counts[event] > 1 || !(refused || any_open || bodies.len() > 1) {
                 continue;
             }
-            // Short words and first letters differ on purpose: `ping` and `pong`, `get_x` and `set_x`.
             let mut is_typo = |other: usize, slip: Slip| {
-                !matches!(slip, Slip::Character { at, length } if at == 0 || length < 5)
+                slip.is_likely()
                     && (refused || !own.contains(&other) || (is_open[other] && !is_open[event]))
                     && !reported[other]
             };

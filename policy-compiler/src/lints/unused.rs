@@ -7,6 +7,7 @@ use crate::gather::List;
 use crate::lower::Lowered;
 use crate::prove::Judge;
 use crate::resolve::monitor::RunLetter;
+use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::name::Span;
@@ -17,6 +18,16 @@ pub(super) fn fragments(policy: &Policy, warnings: &mut Warnings<'_>) {
         warnings.add(Lint::UnusedFragment, &format!("the fragment {} is never used", quoted(&name.text)), |warning| {
             warning.at(name.span.clone()).with_help("use it or remove it; the events in it are no part of the policy")
         });
+    }
+}
+
+pub(super) fn guards(policy: &Policy, vocabulary: &Vocabulary, warnings: &mut Warnings<'_>) {
+    for name in policy.declared.guards.iter().flatten() {
+        if vocabulary.guards.binary_search(&name.text).is_err() {
+            warnings.add(Lint::UnusedGuard, &format!("nothing asks the guard {}", quoted(&name.text)), |warning| {
+                warning.at(name.span.clone()).with_help("only the `guards` line names it; ask it, or remove it there")
+            });
+        }
     }
 }
 

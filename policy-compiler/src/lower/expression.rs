@@ -1,7 +1,7 @@
 //! An expression to its chart.
 
 use super::Lowering;
-use super::facts::{Complements, Facts};
+use super::facts::{Automata, Facts};
 use super::thompson::Thompson;
 use crate::automata::nfa::Nfa;
 use crate::automata::subset::Dfa;
@@ -28,10 +28,10 @@ impl<'p> Lowering<'_, 'p> {
         }
         self.notes.star_height = self.notes.star_height.max(expr.star_height());
         self.notes.nfa_states = self.notes.nfa_states.max(nfa.states.len());
-        if nfa.complements > 0 {
-            let Thompson { complements: nots, operands, .. } = thompson;
-            let chart = chart.clone();
-            self.notes.facts.push(Facts::Complements(Box::new(Complements { expr, chart, nfa, dfa, nots, operands })));
+        if nfa.complements > 0 || !thompson.acts.is_empty() {
+            let Thompson { complements: nots, operands, acts, forks, .. } = thompson;
+            let automata = Automata { expr, chart: chart.clone(), nfa, dfa, nots, operands, acts, forks };
+            self.notes.facts.push(Facts::Expression(Box::new(automata)));
         }
         Ok(chart)
     }

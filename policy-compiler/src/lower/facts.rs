@@ -16,13 +16,13 @@ use crate::syntax::tree::ChartText;
 
 /// About one body. Its chart is the body's own, before rules are minimized and multiplied.
 pub(crate) enum Facts<'a> {
-    Complements(Box<Complements<'a>>),
+    Expression(Box<Automata<'a>>),
     Rows(Box<Rows<'a>>),
     Statechart(Nesting<'a>),
 }
 
-/// An expression with a `not` in it.
-pub(crate) struct Complements<'a> {
+/// An expression with a `not` or an `act` in it.
+pub(crate) struct Automata<'a> {
     pub(crate) expr: &'a Expr,
     pub(crate) chart: Chart,
     pub(crate) nfa: Nfa,
@@ -31,6 +31,22 @@ pub(crate) struct Complements<'a> {
     pub(crate) nots: Vec<Expr>,
     /// The DFA of each `not`'s operand, by the `not`.
     pub(crate) operands: HashMap<usize, Rc<Dfa>>,
+    pub(crate) acts: Vec<Act>,
+    pub(crate) forks: Vec<Fork>,
+}
+
+/// One copy of an `act` in an NFA.
+pub(crate) struct Act {
+    pub(crate) state: usize,
+    pub(crate) name: Name,
+    /// Whether a repeat around it leaves open how often it comes. `?` and `{n}` do not.
+    pub(crate) is_in_loop: bool,
+}
+
+/// The state of an NFA where a `?` or an `{m,n}` takes one more copy, or skips it.
+pub(crate) struct Fork {
+    pub(crate) state: usize,
+    pub(crate) span: Span,
 }
 
 pub(crate) struct Rows<'a> {
@@ -64,12 +80,15 @@ pub(crate) struct Nesting<'a> {
 /// What a step of a statechart does that its author may not expect.
 pub(crate) enum Oddity {
     StaleGuard { place: Span, guard: usize, action: usize },
-    RestartedTimer { place: Span, state: usize, history: usize },
+    RestartedTimer { place: Span, state: usize, history: usize, timer: usize },
+    OverriddenRefusal { place: Span, state: usize, event: EventId, winner: Span },
 }
 
 impl Oddity {
     pub(crate) fn place(&self) -> &Span {
-        let (Self::StaleGuard { place, .. } | Self::RestartedTimer { place, .. }) = self;
+        let (Self::StaleGuard { place, .. }
+        | Self::RestartedTimer { place, .. }
+        | Self::OverriddenRefusal { place, .. }) = self;
         place
     }
 }

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::facts::{Act, Fork};
 use crate::automata::nfa::{Ends, Nfa};
 use crate::automata::subset::{Dfa, determinize};
 use crate::diagnostic::{Diagnostic, Kind};
@@ -12,6 +13,7 @@ use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::{Budget, Options};
 use crate::syntax::expr::{Expr, Node};
+use crate::syntax::name::Span;
 
 /// What a determinization costs before its first state.
 const SETUP_COST: usize = 500;
@@ -25,13 +27,24 @@ pub(super) struct Thompson<'a> {
     sizes: HashMap<usize, u64>,
     /// The DFA of each `not`'s operand, by the `not`.
     pub(super) operands: HashMap<usize, Rc<Dfa>>,
-    /// The `not` behind each complement of the NFA that was built last.
+    /// The `not` behind each complement. This and the next two are about the NFA that was built last.
     pub(super) complements: Vec<Expr>,
+    pub(super) acts: Vec<Act>,
+    pub(super) forks: Vec<Fork>,
 }
 
 impl<'a> Thompson<'a> {
     pub(super) fn new(vocabulary: &'a Vocabulary, options: &'a Options, budget: &'a mut Budget) -> Self {
-        Self { vocabulary, options, budget, sizes: HashMap::new(), operands: HashMap::new(), complements: Vec::new() }
+        Self {
+            vocabulary,
+            options,
+            budget,
+            sizes: HashMap::new(),
+            operands: HashMap::new(),
+            complements: Vec::new(),
+            acts: Vec::new(),
+            forks: Vec::new(),
+        }
     }
 
     pub(super) fn compile(&mut self, expr: &Expr) -> Result<(Nfa, Dfa), Diagnostic> {
@@ -48,6 +61,8 @@ impl<'a> Thompson<'a> {
         }
         // Sizing has compiled every operand, so no other NFA is built before this one is done.
         self.complements.clear();
+        self.acts.clear();
+        self.forks.clear();
         let mut nfa = Nfa::default();
         Ends { start: nfa.start, accept: nfa.accept } = self.build(&mut nfa, expr)?;
         let dfa = determinize(&nfa, self.vocabulary.events.len(), self.options.max_dfa_states, self.budget)
@@ -107,6 +122,7 @@ impl<'a> Thompson<'a> {
             Node::Act(name) => {
                 let ends = nfa.epsilon();
                 nfa.states[ends.accept].action = Some((self.vocabulary.action(name), expr.span.clone()));
+                self.acts.push(Act { state: ends.accept, name: name.clone(), is_in_loop: false });
                 ends
             }
             Node::Seq(parts) => {
@@ -117,7 +133,7 @@ impl<'a> Thompson<'a> {
                 let parts = self.build_each(nfa, parts)?;
                 nfa.union(&parts)
             }
-            Node::Repeat { inner, min, max } => self.repeat(nfa, inner, *min, *max)?,
+            Node::Repeat { inner, min, max } => self.repeat(nfa, inner, *min, *max, &expr.span)?,
             Node::Complement(inner) => {
                 let dfa = self.operand(expr, inner)?;
                 self.budget.spend(MOVE_COST * dfa.targets.len() + Budget::LOOKUP * dfa.states.len())?;
@@ -131,8 +147,16 @@ impl<'a> Thompson<'a> {
         parts.iter().map(|part| self.build(nfa, part)).gather()
     }
 
-    fn repeat(&mut self, nfa: &mut Nfa, inner: &Expr, min: u64, max: Option<u64>) -> Result<Ends, Diagnostic> {
+    fn repeat(
+        &mut self,
+        nfa: &mut Nfa,
+        inner: &Expr,
+        min: u64,
+        max: Option<u64>,
+        span: &Span,
+    ) -> Result<Ends, Diagnostic> {
         let mut parts = Vec::new();
+        let first_act = self.acts.len();
         for count in 0..max.unwrap_or(min + 1) {
             let copy = self.build(nfa, inner)?;
             parts.push(if count < min {
@@ -141,8 +165,15 @@ impl<'a> Thompson<'a> {
                 nfa.star(copy)
             } else {
                 let skip = nfa.epsilon();
-                nfa.union(&[copy, skip])
+                let choice = nfa.union(&[copy, skip]);
+                self.forks.push(Fork { state: choice.start, span: span.clone() });
+                choice
             });
+        }
+        if max.is_none_or(|max| max > min.max(1)) {
+            for act in &mut self.acts[first_act..] {
+                act.is_in_loop = true;
+            }
         }
         Ok(nfa.sequence(&parts))
     }

@@ -7,6 +7,7 @@ use crate::settings::Budget;
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{EffectText, StatechartText, TriggerText};
+use crate::syntax::term::Term;
 use crate::syntax::tree::{Body, Declared, Effect, Relation};
 
 /// The names in one body, with fragments written out.
@@ -21,8 +22,10 @@ pub(crate) struct Mentions<'a> {
     pub(crate) classes: Vec<(&'a Expr, &'a [Name])>,
     /// Events that stand side by side, in one list or choice, so that their author saw both spellings.
     pub(crate) lists: Vec<Vec<&'a Name>>,
-    pub(super) has_else: bool,
+    pub(crate) has_else: bool,
     pub(crate) guards: Vec<&'a Name>,
+    /// The same, for each condition.
+    pub(crate) conditions: Vec<Vec<&'a Name>>,
     /// These are among `events` too.
     pub(crate) timers: Vec<&'a Name>,
     /// Raised events. Those that the program cannot send are not among `events`.
@@ -65,7 +68,7 @@ impl<'a> Mentions<'a> {
             Body::Statechart(text) => found.add_statechart(text, declared),
             Body::Enforced(safety, condition) => {
                 if let Some(condition) = condition {
-                    condition.guards(&mut found.guards);
+                    found.add_condition(condition);
                 }
                 for names in [&safety.x, &safety.y, &safety.z] {
                     found.lists.push(names.iter().gather());
@@ -87,12 +90,19 @@ impl<'a> Mentions<'a> {
         excepted
     }
 
+    fn add_condition(&mut self, condition: &'a Term) {
+        let mut guards = Vec::new();
+        condition.guards(&mut guards);
+        self.guards.extend(&guards);
+        self.conditions.push(guards);
+    }
+
     fn add_statechart(&mut self, text: &'a StatechartText, declared: &Declared) {
         for effect in text.effects() {
             match effect {
                 EffectText::Act(name) => self.actions.push(name),
                 EffectText::Raise(name) => self.raised.push(name),
-                EffectText::Set { value, .. } => value.guards(&mut self.guards),
+                EffectText::Set { value, .. } => self.add_condition(value),
             }
         }
         let mut internal: Set<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
@@ -101,7 +111,7 @@ impl<'a> Mentions<'a> {
         }
         for &(_, row) in &text.rows() {
             for condition in row.branches.iter().filter_map(|branch| branch.condition.as_ref()) {
-                condition.guards(&mut self.guards);
+                self.add_condition(condition);
             }
             match &row.trigger {
                 TriggerText::On { events, .. } => {

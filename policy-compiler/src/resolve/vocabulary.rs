@@ -1,4 +1,4 @@
-//! The events and actions that a policy names.
+//! The events, actions and guards that a policy names.
 
 use super::mentions::Mentions;
 use crate::chart::{ActionId, Chart, EventId, position};
@@ -10,7 +10,7 @@ use crate::settings::limits::MAX_NAMES;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::tree::Declared;
 
-/// The lists are sorted, and each event and action has the place where it first stands.
+/// The lists are sorted, and each event, action and guard has the place where it first stands.
 #[derive(Clone)]
 pub(crate) struct Vocabulary {
     pub(crate) events: Vec<String>,
@@ -18,7 +18,9 @@ pub(crate) struct Vocabulary {
     pub(crate) ignored: Vec<bool>,
     pub(crate) actions: Vec<String>,
     pub(crate) action_spans: Vec<Span>,
+    /// Those that a body names. The `guards` line adds none, for no program should have to answer them.
     pub(crate) guards: Vec<String>,
+    pub(crate) guard_spans: Vec<Span>,
     /// For each event, whether it is a timer's.
     pub(crate) timers: Vec<bool>,
     /// The raised events that the program cannot send.
@@ -48,9 +50,12 @@ impl Vocabulary {
         if declared.actions.is_some() {
             check_listed("action", &[&listed_actions], &[&proposed])?;
         }
+        if declared.guards.is_some() {
+            check_listed("guard", &[&each(declared.guards.as_ref())], &[&guards])?;
+        }
         let (events, event_spans) = sorted_names(&[&ignored, &named, &listed_events], "events")?;
         let (actions, action_spans) = sorted_names(&[&proposed, &listed_actions], "actions")?;
-        let (guards, _) = sorted_names(&[&guards], "guards")?;
+        let (guards, guard_spans) = sorted_names(&[&guards], "guards")?;
         let (raised, _) = sorted_names(&[&raised], "raised events")?;
         let internal = raised.iter().filter(|name| position(&events, name).is_none()).cloned().gather();
         let none = vec![false; events.len()];
@@ -62,6 +67,7 @@ impl Vocabulary {
             actions,
             action_spans,
             guards,
+            guard_spans,
             internal,
             raised,
         };
@@ -166,12 +172,14 @@ impl Vocabulary {
         }
         let events: Vec<String> = own.iter().map(|&event| self.events[event].clone()).gather();
         let (actions, action_spans) = sorted_names(&[&body.actions], "actions")?;
+        let (guards, guard_spans) = sorted_names(&[&body.guards], "guards")?;
         let mut internal = body.raised.clone();
         internal.retain(|name| position(&events, &name.text).is_none());
         Ok(Self {
             raised: Vec::new(),
             internal: sorted_names(&[&internal], "raised events")?.0,
-            guards: sorted_names(&[&body.guards], "guards")?.0,
+            guards,
+            guard_spans,
             event_spans: own.iter().map(|&event| self.event_spans[event].clone()).gather(),
             timers: own.iter().map(|&event| self.timers[event]).gather(),
             ignored: vec![false; own.len()],
@@ -202,7 +210,7 @@ impl Vocabulary {
     }
 }
 
-/// With an `events` or `actions` line, the first name that it lacks is an error.
+/// With an `events`, `actions` or `guards` line, the first name that it lacks is an error.
 fn check_listed(what: &str, listed: &[&[&Name]], used: &[&[&Name]]) -> Result<(), Diagnostic> {
     let (listed, _) = sorted_names(listed, &format!("{what}s"))?;
     let mut first: Option<&Name> = None;

@@ -33,7 +33,7 @@ impl Budget {
         }
     }
 
-    /// For one kind of warning, so that looking for it never costs a policy its build.
+    /// For one kind of warning, so that looking for it takes nothing from the budget of the policy.
     pub(crate) fn for_warning() -> Self {
         Self { units: 25_000_000, ..Self::for_compiling() }
     }

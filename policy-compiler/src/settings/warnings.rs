@@ -6,27 +6,32 @@ use super::Options;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity};
 
 /// A generated policy can repeat one mistake thousands of times.
-const MAX_PER_LINT: usize = 20;
+pub(crate) const MAX_PER_LINT: usize = 20;
 
 pub(crate) struct Warnings<'a> {
     options: &'a Options,
     found: Vec<Diagnostic>,
-    counts: [usize; Lint::ALL.len()],
+    /// For each lint and severity, so that warnings crowd out no error.
+    counts: [[usize; 2]; Lint::ALL.len()],
 }
 
 impl<'a> Warnings<'a> {
     pub(crate) fn new(options: &'a Options) -> Self {
-        Self { options, found: Vec::new(), counts: [0; Lint::ALL.len()] }
+        Self { options, found: Vec::new(), counts: [[0; 2]; Lint::ALL.len()] }
     }
 
     /// Whether one more warning of this kind would be kept, and so is worth looking for.
     pub(crate) fn wants(&self, lint: Lint) -> bool {
-        self.counts[lint as usize] < MAX_PER_LINT
+        self.has_room(lint, default_severity(lint))
+    }
+
+    fn has_room(&self, lint: Lint, severity: Severity) -> bool {
+        self.counts[lint as usize][severity as usize] < MAX_PER_LINT
             && (self.options.deny.contains(&lint) || !self.options.allow.contains(&lint))
     }
 
     pub(crate) fn has(&self, lint: Lint) -> bool {
-        self.counts[lint as usize] > 0
+        self.counts[lint as usize] != [0; 2]
     }
 
     /// Adds a finding, which is an error if its kind is one by default. `describe` gives it its place, trace and fix.
@@ -42,7 +47,7 @@ impl<'a> Warnings<'a> {
         message: &str,
         describe: impl FnOnce(Diagnostic) -> Diagnostic,
     ) {
-        if self.wants(lint) {
+        if self.has_room(lint, severity) {
             let found = describe(Diagnostic::new(Kind::Lint(lint), format!("{message} [{lint}]")));
             self.keep(lint, found.with_severity(severity), "if this is meant");
         }
@@ -50,9 +55,14 @@ impl<'a> Warnings<'a> {
 
     /// Says that the search for a kind ran out of work. The doubt is an error wherever a finding would be one.
     pub(crate) fn skipped(&mut self, lint: Lint, place: Option<Range<usize>>) {
-        if self.wants(lint) {
+        self.skipped_as(default_severity(lint), lint, place);
+    }
+
+    /// The same for a search whose findings could have had at most this severity.
+    pub(crate) fn skipped_as(&mut self, severity: Severity, lint: Lint, place: Option<Range<usize>>) {
+        if self.has_room(lint, severity) {
             let message = format!("the search for `{lint}` was cut short: it exceeds its work budget");
-            let doubt = Diagnostic::new(Kind::WorkLimit, message).with_severity(default_severity(lint));
+            let doubt = Diagnostic::new(Kind::WorkLimit, message).with_severity(severity);
             let doubt =
                 place.into_iter().fold(doubt, Diagnostic::at).with_help("split the policy to have all of it checked");
             self.keep(lint, doubt, "to go without this check");
@@ -61,9 +71,10 @@ impl<'a> Warnings<'a> {
 
     /// `excuse` says when to allow it.
     fn keep(&mut self, lint: Lint, warning: Diagnostic, excuse: &str) {
+        let severity = warning.severity();
         let warning = if self.options.deny.contains(&lint) {
             warning.with_severity(Severity::Error).with_note(format!("this is an error because of `deny({lint})`"))
-        } else if warning.severity() == Severity::Error {
+        } else if severity == Severity::Error {
             let fix = warning.help().unwrap_or_default();
             // A fix of several lines ends in text to paste.
             let separator = if fix.contains('\n') { "\n" } else { "; " };
@@ -75,10 +86,11 @@ impl<'a> Warnings<'a> {
         // A fragment that several rules use is still one mistake. The builders' places are all empty.
         let in_text = warning.places().iter().any(|place| !place.range.is_empty());
         let repeats = |found: &Diagnostic| {
-            found.kind() == warning.kind() && *found.kind() != Kind::WorkLimit && found.places() == warning.places()
+            (found.kind(), found.severity(), found.places()) == (warning.kind(), warning.severity(), warning.places())
+                && *found.kind() != Kind::WorkLimit
         };
         if !(in_text && self.found.iter().any(repeats)) {
-            self.counts[lint as usize] += 1;
+            self.counts[lint as usize][severity as usize] += 1;
             self.found.push(warning);
         }
     }

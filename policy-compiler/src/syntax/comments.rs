@@ -4,6 +4,9 @@ use super::name::Span;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::List;
 
+/// How Rust and C leave lines out of a build. As comments these would leave nothing out.
+const DIRECTIVES: [&str; 5] = ["#[", "#![", "#ifdef", "#ifndef", "#endif"];
+
 /// What a `///` comment can describe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
@@ -11,6 +14,8 @@ pub enum Topic {
     Event,
     /// An action.
     Action,
+    /// A guard.
+    Guard,
     /// A rule.
     Rule,
     /// A statechart's variable.
@@ -27,7 +32,10 @@ pub(super) fn comment_at(text: &str, start: usize) -> Option<(usize, Option<Diag
     match text.as_bytes()[start..] {
         [b'#', ..] | [b'/', b'/', ..] => {
             let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
-            Some((end, text[start..end].trim_end().find('\r').map(|at| bare_carriage_return(start + at))))
+            let comment = text[start..end].trim_end();
+            let directive = DIRECTIVES.iter().find(|directive| comment.starts_with(**directive));
+            let error = directive.map(|directive| no_directive(directive, start));
+            Some((end, error.or_else(|| comment.find('\r').map(|at| bare_carriage_return(start + at)))))
         }
         [b'/', b'*', ..] => Some(
             block_end(text.as_bytes(), start)
@@ -61,6 +69,15 @@ pub(super) fn doc_in(text: &str, gap: &Span) -> String {
         at = end;
     }
     doc
+}
+
+fn no_directive(directive: &str, start: usize) -> Diagnostic {
+    let message =
+        format!("`{directive}` has no effect in a policy: `#` starts a comment, so what follows is always there");
+    Diagnostic::new(Kind::Parse, message).at(start..start + directive.len()).with_help(
+        "ask a guard, or write a policy for each configuration and put `#[cfg(..)]` on the macro's call; \
+         if this is a comment, put a space after the `#`",
+    )
 }
 
 /// An editor shows a new line there, while the comment would swallow it.

@@ -25,6 +25,8 @@ pub(crate) struct Declared {
     pub(crate) events: Option<Vec<Name>>,
     /// With such a line, there is no other action.
     pub(crate) actions: Option<Vec<Name>>,
+    /// With such a line, there is no other guard.
+    pub(crate) guards: Option<Vec<Name>>,
     /// Events that only the program may send.
     pub(crate) hosts: Vec<Name>,
     pub(crate) allowed: Vec<(Lint, Span)>,

@@ -21,6 +21,22 @@ fn every_kind_of_comment_is_white_space() {
 }
 
 #[test]
+fn what_looks_like_conditional_compilation_is_no_comment() {
+    for line in ["#[cfg(test)]", "#![allow(x)]", "#ifdef X", "#ifndef X", "#endif"] {
+        for text in [format!("{line}\ntest(a)"), format!("test(a)\n  {line}\n| test(b)"), format!("test(a) {line}")] {
+            crate::support::refused(&text, "parse", "has no effect in a policy");
+        }
+    }
+    compiled("# [1]\n#if it rains\n// #[cfg(test)]\n# see #[cfg]\n/* #[x] */ test(\"#[x]\")");
+}
+
+#[test]
+fn a_guard_has_the_comment_of_its_line() {
+    let text = "/// Shut.\nguards shut  statechart { state s { on a if guard(shut) } }";
+    assert_eq!(docs(text), [(Topic::Guard, "shut: Shut.".to_owned())]);
+}
+
+#[test]
 fn a_list_shares_its_comment_with_the_names_that_have_none() {
     let text = "/// Shared.\n///\n/// More.\nevents a, /// Own.\n b
                 //// No.\n# /// No.\n/*\n/// No.\n*/ actions x\n /// Noise.\n ignore c

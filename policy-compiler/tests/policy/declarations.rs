@@ -1,4 +1,4 @@
-//! The lines `events`, `actions`, `allow` and `deny`, and fragments that are called like newer keywords.
+//! The lines `events`, `actions`, `guards`, `allow` and `deny`, and fragments that are called like newer keywords.
 
 use policy_compiler::{Lint, Options, Severity};
 
@@ -35,6 +35,22 @@ fn a_name_that_is_not_listed_is_an_error_wherever_it_stands() {
     ] {
         let meant = if body.contains("stpo") { "stop" } else { "brake" };
         refused(&format!("events go, stop actions brake {body}"), "name", &format!("did you mean '{meant}'?"));
+    }
+}
+
+#[test]
+fn the_guards_line_finds_a_slip_and_changes_no_machine() {
+    for body in [
+        "statechart { state p { on a if guard(clear) } }",
+        "statechart { var f: bool = false state p { on a set(f = guard(clear)) } }",
+        "system { rule r { test(a) only if guard(clear) } }",
+    ] {
+        refused(&format!("guards clear {}", body.replace("clear", "claer")), "name", "did you mean 'clear'?");
+        for (lines, warnings) in [("guards clear", &[][..]), ("guards spare guards clear", &["unused_guard"])] {
+            let (listed, plain) = (chart(&format!("{lines} {body}")), chart(body));
+            assert_eq!((listed.fingerprint(), listed.guards()), (plain.fingerprint(), plain.guards()));
+            assert_eq!(codes(&format!("{lines} {body}")), warnings);
+        }
     }
 }
 
@@ -77,7 +93,7 @@ fn options_outrank_the_lines() {
 
 #[test]
 fn a_fragment_that_is_called_like_a_newer_keyword_stays_a_fragment() {
-    for word in "events actions allow deny handles by if in and or true false only ensures".split(' ') {
+    for word in "events actions guards allow deny handles by if in and or true false only ensures".split(' ') {
         for uses in [
             "F",
             "F ; F*",

@@ -1,6 +1,6 @@
 //! Ordinary mistakes that once passed in silence, from `tests/data/faults`.
 
-use policy_compiler::{Options, Overrides, Source, Translation, migration};
+use policy_compiler::{Chart, Fingerprint, Options, Overrides, Source, Translation, migration};
 
 use crate::support::{chart, compiled, lenient, marked, refused};
 use crate::warnings::codes;
@@ -31,6 +31,7 @@ fn each_other_fault_draws_its_warnings() {
         ("glob", &["suspicious_name"][..]),
         ("goto-any", &["suspicious_name"]),
         ("other-word", &[]),
+        ("start-action", &["unused_action"]),
         ("entry-dropped", &["overridden_action"]),
         ("vacuous-refused", &["vacuous_assertion"]),
         ("vacuous-action", &["vacuous_assertion", "unused_action"]),
@@ -39,6 +40,44 @@ fn each_other_fault_draws_its_warnings() {
     ] {
         assert_eq!(codes(&fault(name)), expected, "{name}");
     }
+}
+
+#[test]
+fn each_wrong_result_is_an_error_unless_allowed() {
+    for (name, lint) in [
+        ("else-refuse-chart", "overridden_refusal"),
+        ("else-refuse-statechart", "overridden_refusal"),
+        ("optional-step", "repeated_action"),
+        ("overridden-action", "overridden_action"),
+        ("paid-twice", "repeated_action"),
+        ("pattern", "suspicious_name"),
+        ("restarted-timer", "restarted_timer"),
+        ("slip-in-guard", "suspicious_name"),
+        ("slip-twice", "suspicious_name"),
+        ("stale-guard", "stale_guard"),
+        ("vacuous", "vacuous_assertion"),
+    ] {
+        refused(&fault(name), lint, &format!("; or, if this is meant, write `allow({lint})`"));
+        let manifest = compiled(&format!("allow({lint})\n{}", fault(name))).chart.manifest();
+        assert_eq!(Chart::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest, "{name}");
+    }
+}
+
+#[test]
+fn an_attribute_and_a_shared_raised_event_are_errors() {
+    refused(&fault("cfg-line"), "parse", "what follows is always there");
+    refused(&fault("raised-and-sent"), "name", "the rule 'b' takes 'r' from outside, and the rule 'a' raises it");
+}
+
+#[test]
+fn a_lock_file_opens_whatever_errors_its_policy_draws() {
+    for name in ["cfg-line", "raised-and-sent"] {
+        let path = format!("{}/tests/data/faults/{name}.lock", env!("CARGO_MANIFEST_DIR"));
+        let lock = std::fs::read_to_string(path).unwrap();
+        assert_eq!(Chart::from_lock(&Source::new(&lock)).unwrap().fingerprint(), Fingerprint::of(&lock));
+    }
+    let manifest = chart("statechart { state \"#[a]\" { on \"#[cfg]\" } }").manifest();
+    assert_eq!(Chart::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest);
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod model;
 mod obligations;
 mod oversized;
 mod oversized_locks;
+mod proposals;
 mod random;
 mod rules;
 #[expect(dead_code, reason = "the rest serves the random statecharts and systems")]

@@ -152,7 +152,7 @@ fn typos_are_sought_among_many_long_states() {
     let leaves = joined(9000, "\n", |n| format!("from q{} on e{} goto {}", n / 90, n % 90, lookalike(n, 80)));
     let spine = joined(99, "\n", |n| format!("from q{n} on next goto q{}", n + 1));
     let text = format!("chart {{ start q0 {spine} {leaves} }}");
-    assert_eq!(compiled_with(&text, &uncapped()).warnings.len(), 20);
+    assert_eq!(crate::support::diagnostics(&text, &uncapped()).len(), 20);
 }
 
 #[test]

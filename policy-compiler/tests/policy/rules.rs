@@ -107,7 +107,7 @@ fn two_actions_on_one_step_name_both_rules() {
 
 #[test]
 fn a_rule_with_a_wildcard_receives_every_event_but_ignored_ones() {
-    for once in ["any", "except(a) | test(a)", "chart { start p from p on else goto q }"] {
+    for once in ["any", "except(a) | test(a)", "chart { start p from p on else goto q from q on else refuse }"] {
         let compiled = compiled(&format!("ignore i rule free {{ (test(a) | test(b))* }} rule once {{ {once} }}"));
         let chart = &compiled.chart;
         assert_eq!(after(chart, &["b", "b"]), None, "{once}");

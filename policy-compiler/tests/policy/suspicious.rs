@@ -16,7 +16,8 @@ fn names_that_differ_on_purpose_are_silent() {
     let pairs = "ping pong,lock unlock,get_x set_x,wait1 wait2,ack nack,stop estop,sync async,close closed,send sent,\
         read_file read_files,rlock wlock,tx_done rx_done,movex movey,door_a door_b,MoveX MoveY,write writer,take taken,\
         start stall,read ready,push pull,lock block,load lead,reset resent,rca rcn rcr,RCR+ RCR-,TO- TO,v1_2 v12,a A,\
-        enable enabled,mute mate,fill kill,heat beat,login logon,timer timed,getstatus getstate,üben oben";
+        enable enabled,mute mate,fill kill,heat beat,login logon,timer timed,getstatus getstate,üben oben,\
+        water_in wafer_in,fetch etch,purge surge,umount unmount,cart cert";
     for names in pairs.split(',') {
         assert_eq!(codes(&policy_of(names)), [""; 0], "{names}");
     }
@@ -78,6 +79,34 @@ fn names_side_by_side_or_listed_are_meant() {
     }
     assert_eq!(codes("actions x  test(wipe) ; test(wipr) ; act(x)"), ["suspicious_name"]);
     assert_eq!(codes("events a  test(a) ; act(refund) ; test(a) ; act(refnud)"), ["suspicious_name"]);
+}
+
+#[test]
+fn guards_get_the_guesses_that_events_get() {
+    let system = |conditions: &[&str]| {
+        let rule = |at: usize| format!("rule r{at} {{ test(e{at}) only if {} }}", conditions[at]);
+        format!("system {{ {} }}", joined(conditions.len(), " ", rule))
+    };
+    for conditions in [
+        &["guard(is_small)", "guard(is_samll)"][..],
+        &["guard(isSmall)", "guard(is_small)"],
+        &["guard(approved)", "guard(approved)", "guard(approve)"],
+        &["guard(\"in_*\")"],
+    ] {
+        assert_eq!(codes(&system(conditions)), ["suspicious_name"], "{conditions:?}");
+    }
+    for conditions in [&["guard(packed)", "guard(picked)"][..], &["guard(is_small) or guard(is_samll)"]] {
+        assert_eq!(codes(&system(conditions)), [""; 0], "{conditions:?}");
+    }
+    assert_eq!(codes(&format!("guards small, samll {}", system(&["guard(small)", "guard(samll)"]))), [""; 0]);
+}
+
+#[test]
+fn a_slip_in_a_raise_is_an_error_even_with_an_events_line() {
+    let text =
+        |raised: &str| format!("events a, finish  statechart {{ state p {{ on a raise({raised}) on finish }} }}");
+    assert_eq!(codes(&text("finsih")), ["suspicious_name", "never_handled"]);
+    assert_eq!(codes(&text("other")), ["never_handled"]);
 }
 
 #[test]

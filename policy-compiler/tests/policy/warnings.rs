@@ -34,6 +34,15 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
         ),
         Lint::TrapState => ("not(test(a) ; test(a)+)", "not(test(a) ; test(a)+)", Some(&["a", "a"])),
         Lint::UnusedAction => ("act(x) ; test(a)", "x", None),
+        Lint::UnusedGuard => ("guards g  test(a)", "g", None),
+        Lint::PartialElse => (
+            "rule r { chart { start p from p on a goto q from q on else } } rule s { test(b) }",
+            "from q on else",
+            None,
+        ),
+        Lint::PrematureAction => ("test(a) ; act(x)?", "x", None),
+        Lint::RepeatedAction => ("test(a){1,2} ; act(x)", "x", Some(&["a", "a"])),
+        Lint::RestartedRegion => ("statechart { parallel p { state l { on a goto m state m } state r } }", "m", None),
         Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
         _ => panic!("{lint} has no example"),
     }
@@ -81,9 +90,9 @@ fn what_marks_a_wrong_result_is_an_error() {
     let errors: Vec<&str> = Lint::ALL.iter().filter(|lint| lint.is_error_by_default()).map(|it| it.name()).collect();
     assert_eq!(
         errors.join(" "),
-        "blockable_step derived_serde fallible_step misspelled_event not_single_event overridden_action \
-         overridden_refusal restarted_timer stale_guard surprising_migration suspicious_name uncertain_migration \
-         vacuous_assertion"
+        "blockable_step derived_serde fallible_step misspelled_event misspelled_state not_single_event \
+         overridden_action overridden_refusal partial_else premature_action repeated_action restarted_timer \
+         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion"
     );
 }
 
@@ -108,7 +117,11 @@ fn near_misses_raise_nothing() {
         "test(a) ; test(b) ; not(any ; any)",
         "ignore i  not(test(a){2})",
         "rule one { not(test(a){2}) } rule two { test(b) }",
-        "(act(x) ; test(a))*",
+        "rule r { chart { start p from p on a goto q from q on else refuse from any on else } } rule s { test(b) }",
+        "rule r { chart { start p from p on a, b goto q from q on else } } rule s { test(b) }",
+        "system { rule r { statechart { on else state p { on a goto q } state q { on else refuse } } } rule s { test(b) } }",
+        "statechart { parallel p { state l { on a within m state m } state r } }",
+        "statechart { parallel p { on a goto m state l { state m } state r } }",
         "chart { start wait1 from wait1 on a goto wait2 }",
         "chart { start door_a from door_a on a goto door_b }",
         "chart { start idle from idle on a goto idel from idel on a goto idle }",
@@ -163,4 +176,33 @@ fn a_trap_points_at_the_not_that_matches_nothing() {
 fn a_slip_in_an_event_that_is_handled_everywhere_is_found() {
     refused("ignore read_file  rule a { never test(send) after test(read_files) }", "misspelled_event", "'read_file'?");
     refused("chart { start p from any on login act(admit) from p on logn act(alarm) }", "misspelled_event", "'login'?");
+}
+
+#[test]
+fn a_state_that_may_be_meant_is_only_a_warning() {
+    let [warning] = &compiled("chart { start packed from packed on a goto picked }").warnings[..] else { panic!() };
+    assert_eq!(warning.kind(), &Kind::Lint(Lint::MisspelledState));
+    assert_eq!(codes("chart { start idle from idle on a goto idel state idel }"), [""; 0]);
+}
+
+#[test]
+fn an_else_in_one_state_of_a_statechart_rule_leaves_a_gap_in_the_others() {
+    let rule = "rule r { statechart { state p { on a goto q } state q { on else refuse } } }";
+    refused(&format!("system {{ {rule} rule s {{ test(b)* }} }}"), "partial_else", "refuses 'b' in state 'p' too");
+}
+
+#[test]
+fn no_rule_takes_from_outside_what_another_raises() {
+    let raiser = "rule one { statechart { state s { on e raise(r) on r act(x) } } }";
+    for (lines, other) in [
+        ("", "test(r)*"),
+        ("events e, r", "test(e) requires test(r)"),
+        ("events e, r", "except(r)*"),
+        ("events e, r", "statechart { state s { on e raise(r) on r } }"),
+    ] {
+        refused(&format!("{lines} system {{ {raiser} rule two {{ {other} }} }}"), "name", "takes 'r' from outside");
+    }
+    for (lines, other) in [("", "statechart { state s { on e raise(r) on r } }"), ("events e, r", "any*")] {
+        assert_eq!(codes(&format!("{lines} system {{ {raiser} rule two {{ {other} }} }}")), [""; 0], "{other}");
+    }
 }

@@ -113,6 +113,39 @@ fn a_timer_is_restarted_only_by_a_history_that_remembers_its_state() {
 }
 
 #[test]
+fn a_timer_that_is_the_only_way_out_loses_no_time() {
+    let items = "state on { history h goto a state a { after 1s goto off } } state off { on retry goto h }";
+    assert_eq!(warned(items, "restarted_timer"), [""; 0]);
+    let two = items.replace("after 1s", "after 2s as late after 1s");
+    assert_eq!(warned(&two, "restarted_timer"), ["after 2s as late"]);
+}
+
+#[test]
+fn a_refusal_is_overridden_only_where_a_step_gets_past_it() {
+    let leaks = |items: &str| warned(items, "overridden_refusal").len();
+    for items in [
+        "on e state a { on else refuse }",
+        "state p { on e state q { state a { on else if guard(g) refuse } } }",
+        "on e state a { on e if guard(g) on else refuse }",
+        "parallel p { on e state a { on else refuse } state b { on e } }",
+    ] {
+        assert_eq!(leaks(items), 1, "{items}");
+    }
+    for items in [
+        "on e state a { on e refuse on else refuse }",
+        "on e state a { on e on else refuse }",
+        "on e refuse state a { on else refuse }",
+        "on e if in(b) state a { on else refuse on f goto b } state b",
+        "on e state a { on else }",
+        "on r state a { on f raise(r) on else refuse }",
+        "state p { after 1s state a { on f on else refuse } }",
+        "parallel p { on e state a { on e on else refuse } state b }",
+    ] {
+        assert_eq!(leaks(items), 0, "{items}");
+    }
+}
+
+#[test]
 fn only_the_outermost_state_that_no_run_enters_is_unreachable() {
     let items = "state a { on e goto b } state b { always goto a } state c { state d }";
     assert_eq!(warned(items, "unreachable_state"), ["c"]);

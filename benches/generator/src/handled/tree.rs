@@ -72,7 +72,7 @@ impl Tree {
     }
 
     pub fn policy(&self) -> String {
-        format!("allow(suspicious_name)\nstatechart {{\n{}}}", self.inside(0))
+        format!("statechart {{\n{}}}", self.inside(0))
     }
 
     fn inside(&self, node: usize) -> String {

@@ -1,10 +1,11 @@
 //! Warns of names that are probably not what their author meant: slips, patterns and keywords.
 
-mod evidence;
 mod patterns;
 
-use self::evidence::{Judge, Suspect};
-use super::lookalikes::Lookalikes;
+use std::collections::BTreeSet;
+
+use super::evidence::{Judge, PAIR_COST, Suspect};
+use super::lookalikes::{Lookalikes, Slip};
 use super::typos::unguarded_events;
 use crate::chart::position;
 use crate::diagnostic::text::quoted;
@@ -16,12 +17,10 @@ use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::name::{Name, Span};
+use crate::syntax::statechart::{EffectText, StatechartText, TriggerText};
 use crate::syntax::tree::Declared;
 
-/// What weighing one pair of names costs.
-const PAIR_COST: usize = 40 * Budget::LOOKUP;
-
-/// The events of a policy, or its actions.
+/// The events of a policy, its actions or its guards.
 struct Names<'a> {
     what: &'static str,
     sorted: &'a [String],
@@ -30,6 +29,8 @@ struct Names<'a> {
     counts: Vec<usize>,
     /// For each name, the lists that it stands in, in order. Two names in one list are no slip.
     lists: Vec<Vec<usize>>,
+    /// For each guard, the rules that name it, in order.
+    rules: Vec<Vec<usize>>,
 }
 
 /// Looks at each kind of name that no line of the policy lists.
@@ -50,12 +51,7 @@ pub(super) fn names(
         }
         events.count(&ignored, budget)?;
         lists.push(&ignored);
-        for (number, list) in lists.iter().filter(|list| list.len() > 1).enumerate() {
-            budget.spend(3 * Budget::LOOKUP * list.len())?;
-            for name in *list {
-                events.lists[vocabulary.event(name).index()].push(number);
-            }
-        }
+        events.add_lists(&lists, budget)?;
         // `misspelled_event` reports these, or its author has said that they are meant.
         let mut settled = Set::new();
         unguarded_events(bodies, vocabulary, budget, &mut |name, _| {
@@ -71,12 +67,79 @@ pub(super) fn names(
         }
         actions.check(&Set::new(), budget, warnings)?;
     }
+    if declared.guards.is_none() {
+        let mut guards = Names::new("guard", &vocabulary.guards, &vocabulary.guard_spans);
+        for (rule, body) in bodies.iter().enumerate() {
+            guards.count(&body.guards, budget)?;
+            for index in body.guards.iter().filter_map(|name| position(&vocabulary.guards, &name.text)) {
+                guards.rules[index].push(rule);
+            }
+        }
+        guards.add_lists(&bodies.iter().flat_map(|body| &body.conditions).collect::<Vec<_>>(), budget)?;
+        guards.check(&Set::new(), budget, warnings)?;
+    }
+    Ok(())
+}
+
+/// A slip in a `raise` drops the event, and lets the program send the one that was meant. No line lists these names.
+pub(super) fn raised_events(
+    text: &StatechartText,
+    budget: &mut Budget,
+    warnings: &mut Warnings<'_>,
+) -> Result<(), Diagnostic> {
+    let mut taken: Vec<&Name> = Vec::new();
+    for (_, row) in text.rows() {
+        if let TriggerText::On { events, .. } = &row.trigger {
+            taken.extend(events);
+        }
+    }
+    let mut known = BTreeSet::new();
+    taken.retain(|name| known.insert(&name.text));
+    let dropped = text.effects().into_iter().filter_map(|effect| match effect {
+        EffectText::Raise(name) if known.insert(&name.text) => Some(name),
+        _ => None,
+    });
+    let all: Vec<&Name> = taken.iter().copied().chain(dropped).collect();
+    if all.len() == taken.len() {
+        return Ok(());
+    }
+    let names: Vec<&str> = all.iter().map(|name| name.text.as_str()).collect();
+    let (lookalikes, judge) = (Lookalikes::of(&names, budget)?, Judge::default());
+    for (index, name) in all.iter().enumerate().skip(taken.len()) {
+        budget.spend(PAIR_COST)?;
+        let mut is_slip = |other: usize, slip: Slip| {
+            other < taken.len() && (slip.is_likely() || judge.suspect(&name.text, names[other]).is_some())
+        };
+        let Some(other) = lookalikes.find(index, &mut is_slip, budget)? else { continue };
+        let message = format!(
+            "the raised event {} looks like a slip for {}, and no row takes it",
+            quoted(&name.text),
+            quoted(names[other])
+        );
+        warnings.add(Lint::SuspiciousName, &message, |warning| {
+            warning
+                .at(name.span.clone())
+                .labelled(all[other].span.clone(), "the other spelling")
+                .with_help("spell it one way, or add a row that takes it")
+        });
+    }
     Ok(())
 }
 
 impl<'a> Names<'a> {
     fn new(what: &'static str, sorted: &'a [String], spans: &'a [Span]) -> Self {
-        Self { what, sorted, spans, counts: vec![0; sorted.len()], lists: vec![Vec::new(); sorted.len()] }
+        let none = vec![Vec::new(); sorted.len()];
+        Self { what, sorted, spans, counts: vec![0; sorted.len()], lists: none.clone(), rules: none }
+    }
+
+    fn add_lists(&mut self, lists: &[&Vec<&Name>], budget: &mut Budget) -> Result<(), Diagnostic> {
+        for (number, list) in lists.iter().filter(|list| list.len() > 1).enumerate() {
+            budget.spend(3 * Budget::LOOKUP * list.len())?;
+            for index in list.iter().filter_map(|name| position(self.sorted, &name.text)) {
+                self.lists[index].push(number);
+            }
+        }
+        Ok(())
     }
 
     fn count(&mut self, mentions: &[&Name], budget: &mut Budget) -> Result<(), Diagnostic> {
@@ -96,24 +159,24 @@ impl<'a> Names<'a> {
             if !warnings.wants(Lint::SuspiciousName) {
                 break;
             }
+            let line = format!("{} `{what}s` line", if what == "guard" { "a" } else { "an" });
             let (place, shown) = (self.spans[index].clone(), quoted(name));
             if patterns::looks_like_one(name, &names, budget)? {
                 let message = format!("{shown} looks like a pattern, but it is the name of one {what}");
-                let help = format!(
-                    "write out each {what} that it stands for; if it is one name, list every {what} in an `{what}s` line"
-                );
+                let help =
+                    format!("write out each {what} that it stands for; if it is one name, list every {what} in {line}");
                 warnings.add(Lint::SuspiciousName, &message, |warning| warning.at(place).with_help(help));
                 continue;
             }
-            for other in lookalikes.all(index, budget)? {
+            for (other, slip) in lookalikes.all(index, budget)? {
                 budget.spend(PAIR_COST + Budget::LOOKUP * self.lists[index].len())?;
-                if settled.contains(&other) || !self.is_slip_for(index, other, &judge) {
+                if settled.contains(&other) || !self.is_slip_for(index, other, &slip, &judge) {
                     continue;
                 }
                 let meant = quoted(names[other]);
                 let message = format!("the {what} {shown} looks like a slip for {meant}, and counts as another {what}");
                 let help = format!(
-                    "spell it one way; or list every {what} in an `{what}s` line, which makes a slip an error and ends these guesses"
+                    "spell it one way; or list every {what} in {line}, which makes a slip an error and ends these guesses"
                 );
                 warnings.add(Lint::SuspiciousName, &message, |warning| {
                     warning.at(place).labelled(self.spans[other].clone(), "the other spelling").with_help(help)
@@ -125,9 +188,13 @@ impl<'a> Names<'a> {
     }
 
     /// Where the spelling does not say which of the two is wrong, it is the rarer, or else the later.
-    fn is_slip_for(&self, index: usize, other: usize, judge: &Judge) -> bool {
+    fn is_slip_for(&self, index: usize, other: usize, slip: &Slip, judge: &Judge) -> bool {
+        // What `misspelled_event` finds among events: it is named once, and its lookalike only in other rules.
+        // Most guards are named once, so that one must be named more often.
+        let stands_alone = matches!(self.rules[index][..], [rule] if self.rules[other].binary_search(&rule).is_err());
         let is_wrong = match judge.suspect(&self.sorted[index], &self.sorted[other]) {
-            None | Some(Suspect::Second) => false,
+            None => stands_alone && self.counts[other] > 1 && slip.is_likely(),
+            Some(Suspect::Second) => false,
             Some(Suspect::First) => true,
             Some(Suspect::Either) => {
                 (self.counts[index], self.spans[other].start, other)

@@ -3,6 +3,8 @@
 //! A step is interpreted only when it takes a path that its configuration's tree lacks, so a wide
 //! variable costs a walk down a tree for each value, and no more.
 
+use std::mem::{discriminant, take};
+
 use super::factors::too_many;
 use super::forest::{Forest, UNKNOWN, Walk};
 use super::layout::Layout;
@@ -13,10 +15,12 @@ use crate::chart::trace::Letter;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
 use crate::gather::Gather;
+use crate::lower::facts::Oddity;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
 use crate::settings::Budget;
+use crate::settings::warnings::MAX_PER_LINT;
 
 pub(super) struct Exploration<'a> {
     pub(super) layout: &'a Layout<'a>,
@@ -33,8 +37,8 @@ pub(super) struct Exploration<'a> {
     /// With the tests that rule out ambiguity, so that a known path is a checked one.
     checked: Forest,
     pub(super) forest: Forest,
-    /// One for each of the run's oddities.
-    pub(super) traces: Vec<Trace>,
+    /// For each of the run's oddities, the combination and the step that showed it. `None` is the start.
+    sightings: Vec<Option<(usize, Letter)>>,
     node: Vec<usize>,
 }
 
@@ -56,7 +60,7 @@ impl<'a> Exploration<'a> {
             lists: Interner::new(),
             checked: Forest::default(),
             forest: Forest::default(),
-            traces: vec![Trace::default(); run.oddities.len()],
+            sightings: vec![None; run.oddities.found.len()],
             node: Vec::new(),
             run,
         };
@@ -88,7 +92,7 @@ impl<'a> Exploration<'a> {
                     let given = answers.len();
                     self.take((number, configuration), &values, EventId::new(event), answers)?;
                     self.walk.queue_others(given, &mut pending);
-                    self.run.budget.spend(40 + 10 * values.len() + std::mem::take(&mut self.walk.cost))?;
+                    self.run.budget.spend(40 + 10 * values.len() + take(&mut self.walk.cost))?;
                 }
             }
             number += 1;
@@ -170,11 +174,10 @@ impl<'a> Exploration<'a> {
         let handled = match handled {
             Ok(handled) => handled,
             Err(error) if *error.kind() == Kind::WorkLimit => return Err(error),
-            Err(error) => return Err(error.with_trace(self.trace(number, event)?)),
+            Err(error) => return Err(error.with_trace(self.trace(number, (event, self.walk.answers.clone()))?)),
         };
-        if self.traces.len() < self.run.oddities.len() {
-            let trace = self.trace(number, event)?;
-            self.traces.resize(self.run.oddities.len(), trace);
+        if self.sightings.len() < self.run.oddities.found.len() {
+            self.sightings.resize(self.run.oddities.found.len(), Some((number, (event, self.walk.answers.clone()))));
         }
         self.walk.values.copy_from_slice(&self.run.journal.values);
         Ok(if handled { self.leaf() } else { Tree::Refuse })
@@ -191,14 +194,27 @@ impl<'a> Exploration<'a> {
         }
     }
 
-    fn trace(&mut self, number: usize, event: EventId) -> Result<Trace, Diagnostic> {
+    /// The first few oddities of each kind, each with a shortest run that shows it.
+    pub(super) fn oddities(&mut self) -> Result<Vec<(Oddity, Trace)>, Diagnostic> {
+        let mut kept: Vec<(Oddity, Trace)> = Vec::new();
+        for (oddity, sighting) in take(&mut self.run.oddities.found).into_iter().zip(take(&mut self.sightings)) {
+            let alike = kept.iter().filter(|(known, _)| discriminant(known) == discriminant(&oddity)).count();
+            if alike < MAX_PER_LINT && !self.run.oddities.is_harmless(&oddity) {
+                let trace = sighting.map(|(number, last)| self.trace(number, last)).transpose()?;
+                kept.push((oddity, trace.unwrap_or_default()));
+            }
+        }
+        Ok(kept)
+    }
+
+    fn trace(&mut self, number: usize, last: Letter) -> Result<Trace, Diagnostic> {
         let before = self
             .combinations
             .trace(number)
             .into_iter()
             .map(|(event, answers)| (event, self.answers.get(answers).to_vec()));
         let mut letters: Vec<Letter> = before.gather();
-        letters.push((event, self.walk.answers.clone()));
+        letters.push(last);
         self.chart.names().spell(&letters, self.run.budget)
     }
 }

@@ -23,7 +23,6 @@ use crate::chart::Chart;
 use crate::chart::statechart::Statechart;
 use crate::chart::statechart::folded::Folded;
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
 use crate::resolve::statechart::model;
 use crate::syntax::statechart::StatechartText;
 
@@ -43,8 +42,8 @@ impl<'p> Lowering<'_, 'p> {
         let Unfolded { mut chart, configurations, forest, lists, owners, values, step_lists, proposals } =
             unfold(&mut found, names.clone())?;
 
-        let Exploration { run, traces, .. } = found;
-        let oddities = run.oddities.into_iter().zip(traces).gather();
+        let oddities = found.oddities()?;
+        let run = found.run;
         self.notes.facts.push(Facts::Statechart(Nesting {
             text,
             vocabulary: Box::new(self.vocabulary.clone()),

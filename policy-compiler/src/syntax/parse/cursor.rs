@@ -198,7 +198,7 @@ impl<'a> Cursor<'a> {
             "/" if !follows_a_word => "a comment starts with `//`",
             ")" if wants(A_NAME) => "put a name between the parentheses",
             ")" if wants(";") => "this `)` closes nothing; remove it",
-            "let" | "ignore" | "events" | "actions" | "host" | "allow" | "deny" if !wants(A_NAME) => "this line comes first, before the policy itself",
+            "let" | "ignore" | "events" | "actions" | "guards" | "host" | "allow" | "deny" if !wants(A_NAME) => "this line comes first, before the policy itself",
             "chart" | "rule" if wants(THE_END) => "to combine several parts, put each in its own `rule name { ... }`",
             "never" | "always" | "requires" if wants(THE_END) => "a property follows `assert`, or stands alone in a `rule`",
             ";" | "," if wants("from") => "the lines of a chart need no separator; remove it",

@@ -23,6 +23,8 @@ impl Parser<'_> {
                 declared.events.get_or_insert_default().add_all(self.documented_list(&Topic::Event)?);
             } else if self.eat_unless_fragment("actions") {
                 declared.actions.get_or_insert_default().add_all(self.documented_list(&Topic::Action)?);
+            } else if self.eat_unless_fragment("guards") {
+                declared.guards.get_or_insert_default().extend(self.documented_list(&Topic::Guard)?);
             } else if self.eat_unless_fragment("host") {
                 declared.hosts.add_all(self.cursor.names()?);
             } else if self.eat_unless_fragment("allow") {

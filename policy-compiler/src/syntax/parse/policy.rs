@@ -132,7 +132,7 @@ impl Parser<'_> {
         let span = self.cursor.previous.clone();
         let word = self.cursor.token.text;
         let is_later_keyword =
-            matches!(word, "events" | "actions" | "allow" | "deny" | "host" | "statechart" | "system")
+            matches!(word, "events" | "actions" | "guards" | "allow" | "deny" | "host" | "statechart" | "system")
                 && !self.fragments.contains_key(word)
                 && definition.name.text != word;
         if is_later_keyword || matches!(word, "" | "let" | "ignore" | "chart" | "rule" | "assert") {
@@ -159,8 +159,11 @@ impl Parser<'_> {
         }
         let next = self.cursor.next_token();
         let misspelled_keyword = next.text == "("
-            || nearest(word, ["actions", "chart", "events", "ignore", "let", "never", "rule", "statechart", "system"])
-                .is_some()
+            || nearest(
+                word,
+                ["actions", "chart", "events", "guards", "ignore", "let", "never", "rule", "statechart", "system"],
+            )
+            .is_some()
                 && next.text != ":";
         if KEYWORDS.contains(&word) || (misspelled_keyword && !self.is_defined_later(word)) {
             return Err(self.cursor.unexpected());

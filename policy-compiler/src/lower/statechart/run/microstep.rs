@@ -4,7 +4,6 @@ use super::Run;
 use crate::chart::statechart::model::{Effect, Signal};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::lower::facts::Oddity;
 use crate::lower::statechart::plan::Plan;
 use crate::search::sorted::Sort;
 use crate::settings::Budget;
@@ -58,6 +57,9 @@ impl Run<'_> {
 
     fn remember(&mut self, state: usize, leaving: &[usize]) -> Result<(), Diagnostic> {
         let (layout, nodes) = (self.layout, &self.model.nodes);
+        if !nodes[state].histories.is_empty() {
+            self.note_interrupted_timers(state, leaving);
+        }
         for &history in &nodes[state].histories {
             self.budget.spend(Budget::LOOKUP + 8 * leaving.len())?;
             layout.forget(history, &mut self.journal.bits);
@@ -143,18 +145,6 @@ impl Run<'_> {
         self.journal.bits.insert(layout.timer_bit(number));
         self.started.push(number);
         Ok(())
-    }
-
-    fn note_restarted_timers(&mut self, plan: &Plan) {
-        let model = self.model;
-        for &history in plan.histories.iter().filter(|history| !plan.defaults.contains(history)) {
-            let owner = model.nodes[history].parent;
-            for &state in plan.states.iter().filter(|&&state| state == owner || model.is_inside(state, owner)) {
-                if let Some(&timer) = model.nodes[state].timers.first() {
-                    self.note(Oddity::RestartedTimer { place: model.timers[timer].span.clone(), state, history });
-                }
-            }
-        }
     }
 
     pub(super) fn carry_out(&mut self, mut effects: &[Effect]) -> Result<(), Diagnostic> {

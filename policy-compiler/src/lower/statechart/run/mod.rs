@@ -2,11 +2,13 @@
 //! raised events until nothing is left.
 
 mod microstep;
+mod oddities;
 mod select;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use self::oddities::Oddities;
 use self::select::{Choice, Cue};
 use super::journal::Journal;
 use super::layout::Layout;
@@ -18,7 +20,6 @@ use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::{Gather, List as _};
-use crate::lower::facts::Oddity;
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 use crate::search::sorted::Sort;
@@ -44,6 +45,8 @@ pub(super) struct Run<'a> {
     /// How many of `answers` the step has asked for.
     asked: usize,
     is_starting: bool,
+    /// The timer whose step this is.
+    fired: Option<usize>,
     /// With the entries of owners among them, numbered as in `List::tasks`.
     pub(super) actions: Vec<usize>,
     /// Sorted, once the step has ended.
@@ -60,8 +63,7 @@ pub(super) struct Run<'a> {
     leaving: Vec<usize>,
     /// For each node, whether any step has entered it.
     pub(super) entered: Box<[bool]>,
-    /// Each once, over all steps.
-    pub(super) oddities: Vec<Oddity>,
+    pub(super) oddities: Oddities,
 }
 
 impl<'a> Run<'a> {
@@ -83,6 +85,7 @@ impl<'a> Run<'a> {
             answers: Vec::new(),
             asked: 0,
             is_starting: true,
+            fired: None,
             actions: Vec::new(),
             started: Vec::new(),
             taken: Vec::new(),
@@ -93,7 +96,7 @@ impl<'a> Run<'a> {
             selections: 0,
             leaving: Vec::new(),
             entered: vec![false; model.nodes.len()].into(),
-            oddities: Vec::new(),
+            oddities: Oddities::new(model),
         }
     }
 
@@ -123,7 +126,11 @@ impl<'a> Run<'a> {
             let Some(timer) = cue.timer else { return Ok(false) };
             self.journal.bits.remove(self.layout.timer_bit(timer));
         }
+        self.fired = cue.timer;
         if self.select(cue)? {
+            if cue.timer.is_none() {
+                self.note_overridden_refusals(event);
+            }
             self.microstep()?;
         } else if cue.timer.is_none() {
             return Ok(false);
@@ -218,9 +225,7 @@ impl<'a> Run<'a> {
             .at(place.clone())
             .with_help("starting is `const`, and asks nothing; wait in a state for a first event, and ask on that"));
         }
-        if let Some(&action) = self.actions.iter().rfind(|&&task| task < self.chart.actions.len()) {
-            self.note(Oddity::StaleGuard { place: place.clone(), guard: first, action });
-        }
+        self.note_stale_guard(first, place);
         loop {
             self.budget.spend(cost + condition.size() * self.asked)?;
             let guard = match condition.judge(&mut self.journal, &self.answers[..self.asked]) {
@@ -232,15 +237,6 @@ impl<'a> Run<'a> {
             }
             self.journal.asked(guard, self.answers[self.asked] == answer(guard, true));
             self.asked += 1;
-        }
-    }
-
-    fn note(&mut self, oddity: Oddity) {
-        // No more than this many warnings of a kind are shown.
-        let alike =
-            self.oddities.iter().filter(|known| std::mem::discriminant(*known) == std::mem::discriminant(&oddity));
-        if alike.clone().count() < 20 && alike.clone().all(|known| known.place() != oddity.place()) {
-            self.oddities.push(oddity);
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Cue {
 
 #[derive(Clone, Copy)]
 pub(super) struct Choice<'a> {
-    source: usize,
+    pub(super) source: usize,
     pub(super) row: &'a Row,
     pub(super) branch: &'a Branch,
     /// `None` unless it has targets.

@@ -8,6 +8,10 @@ use std::cell::OnceCell;
 use crate::diagnostic::text::{MAX_NAME_CHARS, folded};
 use crate::gather::{Gather, List, both};
 use crate::lints::lookalikes::common_ends;
+use crate::settings::Budget;
+
+/// What weighing one pair of names costs.
+pub(super) const PAIR_COST: usize = 40 * Budget::LOOKUP;
 
 /// Common words of protocols and devices, and words that are one edit from those. Sorted.
 const WORDS: &str = include_str!("words.txt");

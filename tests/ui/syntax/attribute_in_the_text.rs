@@ -1,0 +1,7 @@
+policy_core::policy!(
+    "test(key)
+     #[cfg(debug_assertions)]
+     | test(debug_unlock)"
+);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!("test(login) ; act(admit)?");
+
+fn main() {}

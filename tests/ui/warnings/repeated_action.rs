@@ -1,0 +1,3 @@
+policy_core::policy!("test(approve){2,3} ; act(pay)");
+
+fn main() {}

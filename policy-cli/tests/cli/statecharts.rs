@@ -13,7 +13,7 @@ const GATE: &str = "statechart {
     state open { entry act(lift) act(beep)  after 5s set(tries = 0) goto shut }
 }";
 
-const FAN: &str = r#"ignore tick
+const FAN: &str = r#"ignore tick  guards dusty, "a|b"
 statechart {
     on kill goto dead
     state off { on power goto last  on demo goto fast, loud }

@@ -1,29 +1,29 @@
-//! Seeded policies in the first release's grammar. Many have mistakes; the release says which.
+//! Seeded expressions, charts and bare rules. Many have mistakes; the release says which.
 
 use fastrand::Rng;
 
-/// Plain words in the first release. They stay usable as fragments and names when the language gives them a meaning.
-const LATER_KEYWORDS: &str = "events actions allow deny host statechart system ordered handles by if in only \
-                              ensures guard eventually leads to true false and or timers";
-/// These can name anything but a fragment.
-const OTHER_NAMES: &str =
-    r#"a b B open close wait1 wait2 start state chart rule never until "any" "low-risk" "größe" "x*" "1" "\"" """#;
+/// Keywords count only where the grammar expects them, so any of these can name an event, action, state or rule.
+const NAMES: &str = r#"a b B open close wait1 wait2 start state chart rule never until events actions allow deny host
+    statechart system ordered handles by if in only ensures guard eventually leads to true false and or timers
+    "any" "low-risk" "größe" "x*" "1" "\"" """#;
+const FRAGMENTS: [&str; 3] = ["first", "second", "third"];
 
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    Expression,
-    Chart,
-    Rules,
+pub fn expression(seed: u64) -> String {
+    policy(3 * seed, |generator| vec![generator.expression(3)])
 }
 
-pub fn policy(shape: Shape, seed: u64) -> String {
-    let mut generator = Generator::new(seed * 3 + shape as u64);
+pub fn chart(seed: u64) -> String {
+    policy(3 * seed + 1, |generator| vec![generator.chart()])
+}
+
+pub fn rules(seed: u64) -> String {
+    policy(3 * seed + 2, Generator::rules)
+}
+
+fn policy(seed: u64, body: fn(&mut Generator) -> Vec<String>) -> String {
+    let mut generator = Generator::new(seed);
     let mut lines = generator.preamble();
-    match shape {
-        Shape::Expression => lines.push(generator.expression(3)),
-        Shape::Chart => lines.push(generator.chart()),
-        Shape::Rules => lines.extend(generator.rules()),
-    }
+    lines.extend(body(&mut generator));
     if generator.one_in(3) {
         lines.push(format!("assert {}", generator.assertion()));
     }
@@ -65,10 +65,8 @@ impl Generator {
     }
 
     fn preamble(&mut self) -> Vec<String> {
-        let mut words: Vec<_> = LATER_KEYWORDS.split_whitespace().collect();
-        self.random.shuffle(&mut words);
         let mut lines = Vec::new();
-        for &word in &words[..self.random.usize(..=3)] {
+        for &word in &FRAGMENTS[..self.random.usize(..=3)] {
             lines.push(format!("let {word} = {}", self.expression(1)));
             self.fragments.push(word);
         }
@@ -185,7 +183,7 @@ fn list(random: &mut Rng, names: &[&str]) -> String {
 }
 
 fn distinct_names(random: &mut Rng, count: usize) -> Vec<&'static str> {
-    let mut names: Vec<_> = LATER_KEYWORDS.split_whitespace().chain(OTHER_NAMES.split_whitespace()).collect();
+    let mut names: Vec<_> = NAMES.split_whitespace().collect();
     random.shuffle(&mut names);
     names.truncate(count);
     names

@@ -18,8 +18,11 @@ use std::process::ExitCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-// The first release kept no note of wrong codes, so the new rule cannot know of any.
-policy_core::policy!(file = "examples/agent/support.policy", migrate("examples/agent/v1.lock", rule lockout => start));
+// The first release kept no note of wrong codes, so its snapshots are taken to have had one.
+policy_core::policy!(
+    file = "examples/agent/support.policy",
+    migrate("examples/agent/v1.lock", rule lockout => after(code_wrong)),
+);
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

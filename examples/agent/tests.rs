@@ -42,7 +42,10 @@ fn an_upgrade_keeps_the_old_bans_and_enforces_the_new_rule() {
     fs::write(&old, V1_SNAPSHOT).unwrap();
     life(&native, CALLS);
     assert_ne!(fs::read(&native).unwrap(), V1_SNAPSHOT);
-    assert_eq!(load(&old).unwrap(), load(&native).unwrap());
+    let [migrated, native] = [&old, &native].map(|path| load(path).unwrap());
+    let differing = Rule::ALL.into_iter().filter(|&rule| migrated.state_name(rule) != native.state_name(rule));
+    assert!(differing.eq([Rule::Lockout]));
+    assert!(migrated.refusing_rules(Event::SendCode, |_| true).any(|rule| rule == Rule::Lockout));
 
     let voucher = life(&old, r#"{"tool": "issue_voucher", "arguments": {"cents": 500}}"#);
     assert_eq!(voucher, [refusal(&[Rule::OneRemedy])]);

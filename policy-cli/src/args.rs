@@ -37,7 +37,7 @@ pub enum Command {
     Audit(AuditArgs),
     /// Compare what two policies do
     Diff(DiffArgs),
-    /// Print a policy's lock file, whose SHA-256 is its fingerprint
+    /// Print a policy's lock file, for the macro's `lock` and `migrate`
     Lock(PolicyArgs),
     /// Print an SCXML file as a statechart
     Import(ImportArgs),

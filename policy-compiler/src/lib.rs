@@ -64,6 +64,8 @@ pub use compare::inference::{Inference, infer_mapping};
 #[doc(hidden)]
 pub use compare::migration::{Overrides, refusals};
 #[doc(hidden)]
+pub use compare::restarts::{Restart, restart};
+#[doc(hidden)]
 pub use compare::targets::{Target, rust_token};
 #[doc(hidden)]
 pub use compare::translation::Translation;
@@ -85,11 +87,11 @@ pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity,
 pub use gather::{Gather, List};
 #[doc(hidden)]
 pub use lints::derives::derived_serde;
-pub use lock::Fingerprint;
+pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
 pub use lower::rules::Rule;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
-pub use migrate::{Counterpart, counterparts};
+pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};
 #[doc(hidden)]
@@ -123,5 +125,5 @@ pub mod system {
     pub use crate::compare::system::changes::{RuleChange, changed_rules};
     pub use crate::compare::system::migration::{Origin, SystemMapping};
     pub use crate::compare::targets::RuleMapping;
-    pub use crate::migrate::{SystemMigration, system_migration, system_warnings};
+    pub use crate::migrate::{SystemMigration, system_migration};
 }

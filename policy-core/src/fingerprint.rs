@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// The SHA-256 of a policy's lock file. Equal fingerprints mean that saved states mean the same.
+/// The SHA-256 of a policy's lock file, up to `unhashed`. Equal fingerprints mean that saved states mean the same.
 ///
 /// `Display` is lower-case hex, as `sha256sum` prints it. `{:.8}` gives the first eight digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

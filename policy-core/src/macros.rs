@@ -39,7 +39,7 @@
 /// | `lock = "path"` | Fails the build unless the policy matches this lock file. |
 /// | `migrate("path", old => new, old => after(event, ..), old => refuse, by_name)` | Restores snapshots of the version in this lock file. |
 /// | `migrate("path", rename(old => new), drop(event))` | The same, where events or actions have new names, or events are gone. |
-/// | `migrate("path", rule name => start, rule name(old => new), drop(rule name))` | The same for a system, rule by rule. |
+/// | `migrate("path", rule name => after(event, ..), rule name(old => new), drop(rule name))` | The same for a system, rule by rule. |
 /// | `contract = "path"` | Gates the actions. It also emits the items of [`contract!`](crate::contract!). |
 /// | `handlers`, `handlers(..)` | Emits a trait with a method for each action and guard, and a [runner](crate::runner) that calls them. |
 ///

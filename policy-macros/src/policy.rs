@@ -58,7 +58,7 @@ fn constants(compiled: &Compiled, fingerprint: Fingerprint, runtime: &TokenStrea
     } = &compiled.certificate;
     let assertions = &compiled.certificate.proved();
     let certificate_doc = docs::certificate(compiled);
-    let fingerprint_doc = format!("The SHA-256 of this policy's lock file: `{fingerprint}`.");
+    let fingerprint_doc = format!("The SHA-256 of this policy's lock file, up to `unhashed`: `{fingerprint}`.");
     let bytes = Literal::byte_string(fingerprint.as_bytes());
     template! {
         [certificate_doc, runtime, star_height, nfa_states, dfa_states, max_star_height, max_nfa_states,

@@ -1,7 +1,7 @@
 //! The options about what users have stored: `lock` and `migrate(..)`.
 
 use policy_compiler::system::system_migration;
-use policy_compiler::{Chart, Compiled, Fingerprint, Overrides, StateId, migration};
+use policy_compiler::{Chart, Compiled, Fingerprint, Lock, Overrides, StateId, migration};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
@@ -32,7 +32,9 @@ pub(crate) fn check(compiled: &Compiled, fingerprint: Fingerprint, input: &Input
     let mut items = TokenStream::new();
     if let Some(path) = &input.lock {
         let lock = load(path)?;
-        chart.check_lock(&lock.source).map_err(|error| lock.error(&error))?;
+        let outdated =
+            Lock::new(chart.clone(), &compiled.rules).check(&lock.source).map_err(|error| lock.error(&error))?;
+        items.extend(outdated.map(|warning| lock.warning(&warning)));
         items.extend(lock.dependency);
     }
     let (mut migrations, mut known): (Vec<TokenStream>, Vec<Fingerprint>) = (Vec::new(), Vec::new());
@@ -40,7 +42,7 @@ pub(crate) fn check(compiled: &Compiled, fingerprint: Fingerprint, input: &Input
     for (path, overrides) in &input.migrations {
         let lock = load(path)?;
         let old = Chart::from_lock(&lock.source).map_err(|error| lock.error(&error))?;
-        let theirs = Fingerprint::of(lock.source.text());
+        let theirs = old.fingerprint();
         if known.contains(&theirs) {
             return Err(Error::new(
                 path.span(),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use policy_compiler::{Options, Source, compile};
+use policy_compiler::{Lock, Options, Source, compile};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
@@ -27,7 +27,7 @@ fn policies_compile_cleanly_or_fail_as_shown() {
                 (Ok(compiled), next) => {
                     assert_eq!((tag, compiled.warnings.first()), ("policy", None), "{}", path.display());
                     if let Some(("yaml", lock)) = next {
-                        assert_eq!(compiled.chart.manifest().trim_end(), *lock);
+                        assert_eq!(Lock::new(compiled.chart, &compiled.rules).text().trim_end(), *lock);
                     }
                 }
                 (Err(rejection), next) => {

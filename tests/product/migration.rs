@@ -3,13 +3,13 @@ use policy_core::RestoreError;
 use crate::snapshots::resealed;
 
 mod v1 {
-    policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "tests/data/locks/order-v1.lock");
+    policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "tests/data/locks/order-v1.full.lock");
 }
 
 mod named {
     policy_core::policy!(
         "chart { start new  from new on order goto placed  from placed on pay act(ship) goto shipped }",
-        lock = "tests/data/locks/order-chart.lock",
+        lock = "tests/data/locks/order-chart.full.lock",
     );
 }
 
@@ -43,7 +43,7 @@ fn inferred_states_follow_their_histories_from_several_versions() {
 fn a_given_mapping_may_refuse_a_state_or_overrule_the_inference() {
     policy_core::policy!(
         "test(order) ; test(approve) ; test(pay) ; act(ship)",
-        migrate("tests/data/locks/order-v1.lock", s1 => s0, s3 => refuse),
+        migrate("tests/data/locks/order-v1.lock", s1 => after(), s3 => refuse),
     );
     let restored = saved_by_v1().map(|bytes| Machine::restore(&bytes));
     assert_eq!(restored, [Ok(Machine::new()), Ok(Machine::new()), Err(RestoreError::RefusedState)]);
@@ -99,9 +99,8 @@ mod renamed {
     );
 }
 mod dropped {
-    // The line must reach the migration too, or this would warn that two states are merged.
     policy_core::policy!(
-        "allow(surprising_migration)  test(pay) ; act(ship) ; test(deliver) ; act(thank)",
+        "test(pay) ; act(ship) ; test(deliver) ; act(thank)",
         migrate("examples/orders/v1.lock", drop(place)),
     );
 }
@@ -116,4 +115,14 @@ fn a_snapshot_survives_renamed_and_dropped_events() {
     let mut new = renamed::Machine::restore(&old.save()).unwrap();
     assert_eq!(new.step(renamed::Event::Settle), Ok(Some(renamed::Action::Dispatch)));
     assert_eq!(dropped::Machine::restore(&old.save()), Ok(dropped::Machine::new()));
+}
+
+#[test]
+fn an_allow_line_reaches_the_migration() {
+    policy_core::policy!(
+        "allow(uncertain_migration)  test(order) ; act(reserve) ; test(pay) ; act(ship)",
+        migrate("tests/data/locks/order-v1.lock"),
+    );
+    let [_, ordered, _] = saved_by_v1();
+    assert_eq!(Machine::restore(&ordered).unwrap().step(Event::Pay), Ok(Some(Action::Ship)));
 }

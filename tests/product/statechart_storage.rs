@@ -5,7 +5,7 @@ use policy_core::RestoreError;
 mod oven {
     policy_core::policy!(
         file = "policy-compiler/tests/data/locks/statechart.policy",
-        lock = "policy-compiler/tests/data/locks/statechart.lock",
+        lock = "policy-compiler/tests/data/locks/statechart.full.lock",
         allow(restarted_timer, unused_action),
     );
 }

@@ -5,7 +5,7 @@ use policy_core::RestoreError;
 mod desk {
     policy_core::policy!(
         file = "policy-compiler/tests/data/locks/system.policy",
-        lock = "policy-compiler/tests/data/locks/system.lock",
+        lock = "policy-compiler/tests/data/locks/system.full.lock",
     );
 }
 
@@ -38,7 +38,7 @@ mod newer {
 }
 
 mod order {
-    policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "tests/data/locks/order-v1.lock");
+    policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "tests/data/locks/order-v1.full.lock");
 }
 
 fn after(events: &[desk::Event]) -> desk::Machine {
@@ -109,7 +109,6 @@ fn a_flat_policys_snapshots_open_in_a_system() {
             rule checked { test(pay) requires test(check) }
         }",
         migrate("tests/data/locks/order-v1.lock", s1 => after(order, check), s3 => refuse),
-        allow(uncertain_migration),
     );
     let migrated = |state| Machine::restore(&order::Machine::at(state).save()).map(|it| it.to_string());
     assert_eq!(migrated(order::State::S0).unwrap(), "start");

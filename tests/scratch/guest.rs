@@ -8,7 +8,7 @@ fn guest(name: &str, edition: &str, features: &[&str]) -> ScratchCrate {
     let guest = ScratchCrate::new(name, edition, features);
     guest.write("src/lib.rs", include_str!("guest_crate/lib.rs"));
     guest.write("odd.contract", include_str!("guest_crate/odd.contract"));
-    guest.write("v1.lock", include_str!("../data/locks/order-v1.lock"));
+    guest.write("v1.lock", include_str!("../data/locks/order-v1.full.lock"));
     guest
 }
 

@@ -5,7 +5,7 @@ use crate::scratch_crate::ScratchCrate;
 const POLICY: &str = "# An order.\ntest(order) ;\ntest(pay) ; act(ship)\n";
 const CONTRACT: &str = "CONTRACT Cap {\nCONTEXT { ENTITIES { n: int } }\nTRIGGER { ship }\n\
                         PROHIBITION { FORBID ship\nWHEN n > 5 }\n}\n";
-const LOCK: &str = include_str!("../data/locks/order-v1.lock");
+const LOCK: &str = include_str!("../data/locks/order-v1.full.lock");
 
 fn program(name: &str, options: &str) -> ScratchCrate {
     let program = ScratchCrate::new(name, "2024", &[]);

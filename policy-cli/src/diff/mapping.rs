@@ -1,9 +1,9 @@
 //! What a build would make of the old policy's saved states.
 
-use policy_compiler::system::{Origin, System, SystemMapping, system_warnings};
+use policy_compiler::system::{Origin, System};
 use policy_compiler::text::{printable, spelled};
 use policy_compiler::{
-    Chart, Counterpart, Diagnostic, Options, Overrides, StateId, Translation, counterparts, refusals, rust_token,
+    Chart, Counterpart, Diagnostic, Options, StateId, SystemPreview, Translation, counterparts, refusals, rust_token,
 };
 use serde_json::{Value, json};
 
@@ -29,16 +29,16 @@ pub(super) struct Rules<'a> {
     origins: Vec<Origin>,
     /// What the author has to add to `migrate(..)`, each with why.
     open: Vec<(String, Vec<String>)>,
-    /// What the build would warn about. That is known only once nothing is open.
+    /// About searches that were cut short.
     warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Mapping<'a> {
-    pub(super) fn new(old: &'a Chart, new: &'a Chart, translation: &Translation) -> Result<Self> {
+    pub(super) fn new([old, new]: [&'a Chart; 2], translation: &Translation, options: &Options) -> Result<Self> {
         match (old.system(), new.system()) {
-            (_, Some(system)) => Rules::new(old, new, system, translation).map(Self::ByRule),
+            (_, Some(system)) => Rules::new([old, new], system, translation, options).map(Self::ByRule),
             (Some(_), None) => Ok(Self::Impossible),
-            (None, None) => States::new(old, new, translation).map(Self::ByState),
+            (None, None) => States::new([old, new], translation, options).map(Self::ByState),
         }
     }
 
@@ -48,7 +48,7 @@ impl<'a> Mapping<'a> {
                 (states.lines(), states.open(), ", and replace `refuse` where you know the right state")
             }
             Self::ByRule(rules) => {
-                (rules.lines(), rules.open(), ", and check each entry, for it forgets or refuses what was saved")
+                (rules.lines(), rules.open(), ", and check each entry, for it assumes the worst or drops a rule")
             }
             Self::Impossible => {
                 return vec!["saved states: only a system opens a system's snapshots, so keep `system { ... }`".into()];
@@ -65,6 +65,7 @@ impl<'a> Mapping<'a> {
             Self::ByState(states) => {
                 let entry = |(old, new, doubt)| json!({ "old": old, "new": new, "doubt": doubt });
                 record["mapping"] = states.entries().map(entry).collect();
+                record["option"] = option(lock, translation, states.open()).into();
             }
             Self::ByRule(rules) => {
                 let open = rules.open.iter().map(|(entry, causes)| json!({ "entry": entry, "causes": causes }));
@@ -94,10 +95,11 @@ fn option(lock: &str, Translation { renames, drops }: &Translation, open: Vec<St
 }
 
 impl<'a> States<'a> {
-    fn new(old: &'a Chart, new: &'a Chart, translation: &Translation) -> Result<Self> {
-        let (counterparts, is_whole) = counterparts(old, new, translation).map_err(|error| failure(&error))?;
-        if !is_whole {
-            terminal::warning("the search for `surprising_migration` was cut short: it exceeds its work budget");
+    fn new([old, new]: [&'a Chart; 2], translation: &Translation, options: &Options) -> Result<Self> {
+        let (counterparts, warnings) =
+            counterparts([old, new], translation, options).map_err(|error| failure(&error))?;
+        for warning in warnings {
+            terminal::warning(warning.message());
         }
         Ok(Self { old, new, counterparts })
     }
@@ -112,30 +114,25 @@ impl<'a> States<'a> {
 
     fn lines(&self) -> Vec<String> {
         let line = |(old, new, doubt): (&str, Option<&str>, Option<String>)| {
+            let target = new.filter(|_| doubt.is_none()).map_or("refuse".to_owned(), rust_token);
             let doubt = doubt.map_or(String::new(), |doubt| format!("  // {doubt}"));
-            format!("  {} => {}{doubt}", rust_token(old), new.map_or("refuse".to_owned(), rust_token))
+            format!("  {} => {target}{doubt}", rust_token(old))
         };
         self.entries().map(line).collect()
     }
 
     fn open(&self) -> Vec<String> {
         let unmapped: Vec<StateId> =
-            self.old.states().filter(|state| self.counterparts[state.index()].state.is_none()).collect();
+            self.old.states().filter(|state| !self.counterparts[state.index()].doubts.is_empty()).collect();
         refusals(self.old, &unmapped)
     }
 }
 
 impl<'a> Rules<'a> {
-    fn new(old: &Chart, new: &Chart, system: &'a System, translation: &Translation) -> Result<Self> {
-        let overrides = Overrides { translation: translation.clone(), ..Overrides::default() };
-        let mapping = SystemMapping::new(old, new, &overrides).map_err(|error| failure(&error))?;
-        let warnings = match system_warnings(old, new, &mapping, translation, &Options::default()) {
-            Ok(warnings) => warnings,
-            Err(error) if mapping.open.is_empty() => vec![error],
-            // That error is shown from `open`.
-            Err(_) => Vec::new(),
-        };
-        Ok(Self { new: system, origins: mapping.origins, open: mapping.open, warnings })
+    fn new(charts: [&Chart; 2], new: &'a System, translation: &Translation, options: &Options) -> Result<Self> {
+        let SystemPreview { origins, open, warnings } =
+            SystemPreview::new(charts, translation, options).map_err(|error| failure(&error))?;
+        Ok(Self { new, origins, open, warnings })
     }
 
     fn named(&self, is_meant: fn(&Origin) -> bool) -> impl Iterator<Item = &str> {
@@ -153,7 +150,7 @@ impl<'a> Rules<'a> {
             lines.push(format!("  {entry}"));
             lines.extend(causes.iter().map(|cause| format!("    // {}", printable(cause))));
         }
-        lines.extend(self.warnings.iter().map(|it| format!("  // the build stops: {}", printable(it.message()))));
+        lines.extend(self.warnings.iter().map(|it| format!("  // the build says: {}", printable(it.message()))));
         lines
     }
 

@@ -1,37 +1,43 @@
 //! `policy diff`.
 
 mod mapping;
+mod version;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use policy_compiler::system::{RuleChange, changed_rules};
-use policy_compiler::text::spelled;
-use policy_compiler::{Change, Chart, Diagnostic, Difference, Response, Translation, diff_translated, rust_token};
+use policy_compiler::text::{quoted, spelled};
+use policy_compiler::{
+    Change, Chart, Diagnostic, Difference, Lock, Response, Restart, Translation, UnhashedChange, diff_translated,
+    restart, rust_token,
+};
 use serde_json::{Value, json};
 
 use crate::args::DiffArgs;
 use crate::exit::{Exit, Failure, Result};
 use crate::input;
 use crate::json;
-use crate::loading::Policy;
 use crate::terminal::{self, BAD, GOOD};
 use mapping::Mapping;
+pub use version::Version;
 
 pub fn diff(args: &DiffArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.old, &*args.new])?;
-    let (old, new) = (Policy::load(&args.old, &args.options)?, Policy::load(&args.new, &args.options)?);
+    let (old, new) = (Version::load(&args.old, &args.options)?, Version::load(&args.new, &args.options)?);
+    let charts = [&old.lock.chart, &new.lock.chart];
     let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone() };
-    let differences = diff_translated(&old.chart, &new.chart, &translation).map_err(|error| failure(&error))?;
-    let mapping =
-        (old.is_lock || new.is_lock).then(|| Mapping::new(&old.chart, &new.chart, &translation)).transpose()?;
-    let same_fingerprint = old.chart.fingerprint() == new.chart.fingerprint();
-    let rules = rule_changes(&old.chart, &new.chart, &translation);
+    let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
+    let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(charts, &translation, &new.options)).transpose()?;
+    let same_fingerprint = charts[0].fingerprint() == charts[1].fingerprint();
+    let rules = rule_changes(charts[0], charts[1], &translation);
     let lock = lock_path(&args.old, old.is_lock);
+    old.warn_if_outdated();
+    new.warn_if_outdated();
 
     if args.json {
-        let are_flat = [&old.chart, &new.chart].iter().all(|it| it.statechart().is_none() && it.system().is_none());
-        let mut record = record(&differences, are_flat, same_fingerprint);
+        let are_flat = charts.iter().all(|it| it.statechart().is_none() && it.system().is_none());
+        let mut record = record(&changes, are_flat, same_fingerprint);
         if let Some(rules) = rules {
             record["rules"] = rules.into_iter().collect();
         }
@@ -40,7 +46,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
         }
         json::print(&record)?;
     } else {
-        let mut lines = difference_lines(&differences);
+        let mut lines = changes.lines();
         for (change, names) in rules.iter().flatten().filter(|(_, names)| !names.is_empty()) {
             lines.push(format!("rules {change}: {}", terminal::listed(names.iter().copied().map(spelled))));
         }
@@ -51,14 +57,49 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
                 lines.push("the fingerprint is the same: saved states need no mapping".into());
             }
             Some(mapping) => lines.extend(mapping.lines(&lock, &translation)),
-            None if differences.is_empty() && !same_fingerprint => {
+            None if changes.differences.is_empty() && !same_fingerprint => {
                 lines.push("the fingerprint differs: saved states need `migrate(..)`".into());
             }
             None => {}
         }
         terminal::print(&lines)?;
     }
-    Ok(Exit::yes_if(differences.is_empty()))
+    Ok(Exit::yes_if(changes.is_empty()))
+}
+
+/// All that makes two versions run differently.
+struct Changes {
+    differences: Vec<Difference>,
+    unhashed: Vec<UnhashedChange>,
+    /// It is sought only where the traces are the same.
+    restart: Option<Restart>,
+}
+
+impl Changes {
+    fn new(old: &Lock, new: &Lock, translation: &Translation) -> std::result::Result<Self, Diagnostic> {
+        let differences = diff_translated(&old.chart, &new.chart, translation)?;
+        let restart = if differences.is_empty() { restart(&old.chart, &new.chart, translation)? } else { None };
+        Ok(Self { differences, unhashed: old.unhashed_changes(new, translation), restart })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.differences.is_empty() && self.unhashed.is_empty() && self.restart.is_none()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = if self.is_empty() {
+            vec![format!("{GOOD}equivalent{GOOD:#}: both handle the same traces with the same actions")]
+        } else {
+            difference_lines(&self.differences)
+        };
+        lines.extend(self.unhashed.iter().map(ToString::to_string));
+        if let Some(Restart { timer, run, is_new }) = &self.restart {
+            let version = if *is_new { "new" } else { "old" };
+            lines.push(format!("another deadline: {run}"));
+            lines.push(format!("  on the last event only the {version} policy starts the timer {}", quoted(timer)));
+        }
+        lines
+    }
 }
 
 fn failure(error: &Diagnostic) -> Failure {
@@ -82,9 +123,6 @@ fn rule_changes<'a>(
 }
 
 fn difference_lines(differences: &[Difference]) -> Vec<String> {
-    if differences.is_empty() {
-        return vec![format!("{GOOD}equivalent{GOOD:#}: both handle the same traces with the same actions")];
-    }
     let has = |change| differences.iter().any(|difference| difference.change == change);
     let extent = match (has(Change::NewlyAllowed), has(Change::NewlyRefused), has(Change::AnotherAction)) {
         (true, false, false) => "only allows more",
@@ -93,7 +131,8 @@ fn difference_lines(differences: &[Difference]) -> Vec<String> {
         (true, false, true) => "allows more, and changes an action",
         (false, true, true) => "allows less, and changes an action",
         (true, true, true) => "allows both more and less, and changes an action",
-        (false, false, _) => "allows the same traces, but changes an action",
+        (false, false, true) => "allows the same traces, but changes an action",
+        (false, false, false) => "allows the same traces with the same actions, but runs differently",
     };
     let mut lines = vec![format!("{BAD}different{BAD:#}: the new policy {extent}")];
     for difference in differences {
@@ -114,7 +153,7 @@ fn lock_path(old: &Path, is_lock: bool) -> String {
     }
 }
 
-fn record(differences: &[Difference], are_flat: bool, same_fingerprint: bool) -> Value {
+fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
     let response = |response: &Response| match response {
         Response::Refuses => json!({ "status": "refused", "action": null }),
         Response::Handles(action) => json!({ "status": "handled", "action": action }),
@@ -129,9 +168,20 @@ fn record(differences: &[Difference], are_flat: bool, same_fingerprint: bool) ->
         }
         record
     };
-    json!({
-        "equivalent": differences.is_empty(),
-        "differences": differences.iter().map(difference).collect::<Value>(),
+    let mut record = json!({
+        "equivalent": changes.is_empty(),
+        "differences": changes.differences.iter().map(difference).collect::<Value>(),
         "same_fingerprint": same_fingerprint,
-    })
+    });
+    if !changes.unhashed.is_empty() {
+        let change =
+            |it: &UnhashedChange| json!({ "section": it.section, "name": it.name, "old": it.old, "new": it.new });
+        record["unhashed"] = changes.unhashed.iter().map(change).collect();
+    }
+    if let Some(Restart { timer, run, is_new }) = &changes.restart {
+        let only = if *is_new { "new" } else { "old" };
+        record["restart"] =
+            json!({ "timer": timer, "only": only, "trace": run.events, "answers": json::answers(&run.answers) });
+    }
+    record
 }

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::session::Session;
+use crate::session::{Session, repository};
 
 #[test]
 fn each_kind_of_difference() {
@@ -48,11 +48,57 @@ fn lock_files_give_the_mapping() {
 }
 
 #[test]
-fn a_lock_is_a_canonical_manifest_that_hashes_to_the_fingerprint() {
+fn a_lock_is_a_canonical_manifest_whose_first_part_hashes_to_the_fingerprint() {
     let mut session = Session::new();
     let lock = session.run("lock access.policy").stdout;
     let fingerprint = session.run("check --json access.policy").json_lines()[0]["chart"]["fingerprint"].clone();
     assert_eq!(session.pipe(&lock, "manifest verify -").code, 0);
-    assert_eq!(session.pipe(&lock, "manifest hash --format yaml -").stdout.trim_end(), fingerprint);
+    let hashed = lock.split_once("unhashed:").unwrap().0;
+    assert_eq!(session.pipe(hashed, "manifest hash --format yaml -").stdout.trim_end(), fingerprint);
     assert_eq!(session.pipe(&lock, "show -"), session.run("show access.policy"));
+}
+
+fn upgrade(file: &str) -> Vec<u8> {
+    std::fs::read(repository().join("policy-compiler/tests/data/upgrades").join(file)).unwrap()
+}
+
+#[test]
+fn risky_upgrades() {
+    let mut session = Session::new();
+    for name in ["ships-twice", "never-charged", "lockout", "new-rule", "host", "duration", "obligation"] {
+        let old = upgrade(&format!("{name}.old.policy"));
+        session.write(&format!("{name}.lock"), Session::new().pipe(&old, "lock -").stdout);
+        session.write("new.policy", upgrade(&format!("{name}.new.policy")));
+        assert_eq!(session.run(&format!("diff {name}.lock new.policy")).code, 1);
+        let mut unlocked = Session::new();
+        unlocked.write("new.policy", upgrade(&format!("{name}.new.policy")));
+        assert_eq!(unlocked.pipe(&old, "diff - new.policy").code, 1);
+    }
+    session.run("diff obligation.lock new.policy --json --allow surprising_migration");
+    session.write("no-newline.lock", upgrade("no-newline.lock"));
+    assert_eq!(session.run("diff no-newline.lock access.policy").code, 0);
+    assert_snapshot!(session.transcript);
+}
+
+#[test]
+fn equal_traces_do_not_hide_a_restarted_timer_or_an_obligation() {
+    let mut session = Session::new();
+    let watchdog = |ping: &str| format!("statechart {{ state up {{ {ping} after 5s act(bark) goto up }} }}");
+    session.write("old.policy", watchdog("on ping goto up"));
+    session.pipe(watchdog("on ping"), "diff old.policy -");
+    session.pipe(watchdog("on ping"), "diff - old.policy --json");
+    session.pipe(format!("system {{ rule r {{ {} }} }}", watchdog("on ping goto up")), "diff old.policy -");
+    session.pipe(format!("system {{ rule r {{ {} }} rule s {{ test(ping)* }} }}", watchdog("")), "diff old.policy -");
+    session.pipe(
+        watchdog("on ping goto up").replace("up", "alive"),
+        "diff old.policy - --rename up_timeout=alive_timeout",
+    );
+
+    let owing = "host b  system { rule work { (test(a) | test(b))* } rule done { test(a) leads to test(b) } }";
+    let lock = Session::new().pipe(owing, "lock -").stdout;
+    session.write("older.lock", lock.split_once("unhashed:").unwrap().0);
+    session.write("owing.policy", owing);
+    session.pipe("system { rule work { (test(a) | test(b))* } }", "diff older.lock -");
+    session.pipe(owing.replace('b', "c"), "diff owing.policy - --rename b=c");
+    assert_snapshot!(session.transcript);
 }

@@ -3,8 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::pairs::{Joint, Pairs};
 use crate::chart::trace::{Letter, Names};
 use crate::diagnostic::Trace;
+
+/// How many events of a history a doubt shows, counted from its end.
+const SHOWN_EVENTS: usize = 32;
 
 /// Why an old state has no counterpart, or only a qualified one. `Display` explains it with histories.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,9 +37,17 @@ pub(super) enum Cause {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct History {
     /// The events and the guards.
-    pub(super) names: Arc<[Vec<String>; 2]>,
-    pub(super) length: usize,
-    pub(super) tail: Vec<Letter>,
+    names: Arc<[Vec<String>; 2]>,
+    length: usize,
+    tail: Vec<Letter>,
+}
+
+impl History {
+    /// The one that leads to `pair` and goes on with `then`.
+    pub(super) fn new(names: &Arc<[Vec<String>; 2]>, pairs: &Pairs<'_>, pair: usize, then: Option<Joint>) -> Self {
+        let (length, tail) = pairs.history(pair, then, SHOWN_EVENTS);
+        Self { names: Arc::clone(names), length, tail }
+    }
 }
 
 impl fmt::Display for Doubt {

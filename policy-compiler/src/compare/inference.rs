@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::diff::proposal;
 use super::doubt::{Cause, Doubt, History};
-use super::pairs::{Joint, Pairs};
+use super::pairs::Pairs;
+use super::past::other_pasts;
 use super::translation::Translation;
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
@@ -12,9 +12,6 @@ use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::gather::{Gather, both};
 use crate::settings::Budget;
-
-/// How many events of a history a doubt shows, counted from its end.
-const SHOWN_EVENTS: usize = 32;
 
 /// What the histories that reach an old state say about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,11 +46,7 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
-    let mut changes: Vec<Option<ChangedStep>> = vec![None; old.states.len()];
-    if !pairs.same_output(old.start_output, new.start_output) {
-        changes[old.start.index()] =
-            Some(ChangedStep { pair: 0, joint: None, outputs: [old.start_output, new.start_output] });
-    }
+    let mut changes_actions = !pairs.same_output(old.start_output, new.start_output);
     let mut next = 0;
     while next < pairs.found.len() {
         match pairs.states(next) {
@@ -62,35 +55,28 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         }
         for joint in pairs.steps(next, &mut budget)? {
             pairs.follow(next, joint);
-            if let [Some(before), Some(after)] = joint.sides
-                && !pairs.same_output(before.output, after.output)
-            {
-                let outputs = [before.output, after.output];
-                changes[before.target.index()].get_or_insert(ChangedStep { pair: next, joint: Some(joint), outputs });
+            if let [Some(before), Some(after)] = joint.sides {
+                changes_actions |= !pairs.same_output(before.output, after.output);
             }
         }
         next += 1;
     }
 
-    spread(old, &mut changes);
+    let pasts = if changes_actions { other_pasts(&mut pairs)? } else { vec![None; old.states.len()] };
 
     let is_split = partners.iter().any(|partners| partners.len() > 1);
     let class = if is_split { classes(new, &mut Budget::for_comparing())? } else { vec![0; new.states.len()] };
     let names = Arc::new([pairs.events.clone(), pairs.guards.clone()]);
-    let history = |pair: usize, then: Option<Joint>| {
-        let (length, tail) = pairs.history(pair, then, SHOWN_EVENTS);
-        History { names: Arc::clone(&names), length, tail }
-    };
+    let history = |pair: usize| History::new(&names, &pairs, pair, None);
     let infer = |state: StateId| {
         if let Some(pair) = refused[state.index()] {
-            return Inference::Doubtful(Doubt(Cause::Refused(history(pair, None))));
+            return Inference::Doubtful(Doubt(Cause::Refused(history(pair))));
         }
         // Some history reaches every state of a chart, and the new one refuses none of these.
         let partners = &partners[state.index()];
         let first = partners[0];
-        let ends = |other: (StateId, usize)| {
-            both([first, other], |(end, pair)| (history(pair, None), quoted(new.state_name(end))))
-        };
+        let ends =
+            |other: (StateId, usize)| both([first, other], |(end, pair)| (history(pair), quoted(new.state_name(end))));
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {
             return Inference::Doubtful(Doubt(Cause::Split(ends(other))));
         }
@@ -98,9 +84,8 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         let target = if partners.len() > 1 { partners.iter().find(is_namesake).unwrap_or(&first).0 } else { first.0 };
         // Combinations that differ only in variables or history were not told apart by name.
         let is_named_apart = |&&(it, _): &&(StateId, usize)| new.authored && new.active(it) != new.active(first.0);
-        if let Some(ChangedStep { pair, joint, outputs: [before, now] }) = changes[state.index()] {
-            let actions = [proposal(&old.action_names(before)), proposal(&new.action_names(now))];
-            Inference::Qualified(target, Doubt(Cause::OtherAction(history(pair, joint), actions)))
+        if let Some(doubt) = &pasts[state.index()] {
+            Inference::Qualified(target, doubt.clone())
         } else if let Some(&other) = partners[1..].iter().find(is_named_apart) {
             Inference::Qualified(target, Doubt(Cause::Alike(ends(other))))
         } else {
@@ -108,26 +93,4 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         }
     };
     Ok(old.states().map(infer).gather())
-}
-
-/// A step from a pair of states, on which the old and the new chart propose different actions.
-#[derive(Clone, Copy)]
-struct ChangedStep {
-    pair: usize,
-    /// The start has none.
-    joint: Option<Joint>,
-    outputs: [usize; 2],
-}
-
-/// A changed step is in the past of every state that can be reached after it.
-fn spread(chart: &Chart, changes: &mut [Option<ChangedStep>]) {
-    let mut pending: Vec<StateId> = chart.states().filter(|state| changes[state.index()].is_some()).gather();
-    while let Some(state) = pending.pop() {
-        for edge in chart.row(state) {
-            if changes[edge.target.index()].is_none() {
-                changes[edge.target.index()] = changes[state.index()];
-                pending.push(edge.target);
-            }
-        }
-    }
 }

@@ -31,10 +31,17 @@ pub struct Overrides {
 pub(crate) struct Mapping {
     /// For each old state in order, its new state, or `None` if it is refused.
     pub(crate) states: Vec<Option<StateId>>,
-    /// The same, but only for the states that were inferred.
-    pub(crate) inferred: Vec<Option<StateId>>,
+    /// The old states that were inferred, each with its new one.
+    pub(crate) inferred: Vec<(StateId, StateId)>,
     /// The old states whose inference is qualified.
     pub(crate) qualified: Vec<(StateId, Doubt)>,
+}
+
+impl Mapping {
+    fn add_inferred(&mut self, state: StateId, target: StateId) {
+        self.states.push(Some(target));
+        self.inferred.push((state, target));
+    }
 }
 
 pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Mapping, Diagnostic> {
@@ -50,15 +57,14 @@ pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Res
         .with_help("a generated name such as s3 means something else in each version; map such states one by one"));
     }
     let mut targets = Targets::new(old, new, &overrides.states)?;
-    let mut mapping = Mapping { states: Vec::new(), inferred: vec![None; old.states.len()], qualified: Vec::new() };
+    let mut mapping = Mapping { states: Vec::new(), inferred: Vec::new(), qualified: Vec::new() };
     let mut doubts = Vec::new();
     for (state, inference) in old.states().zip(infer(old, new, &overrides.translation)?) {
-        let inferred = &mut mapping.inferred[state.index()];
         match inference {
             _ if targets.covers(state) => mapping.states.push(targets.target(state)?),
-            Inference::Proved(target) => mapping.states.push(Some(*inferred.insert(target))),
+            Inference::Proved(target) => mapping.add_inferred(state, target),
             Inference::Qualified(target, doubt) => {
-                mapping.states.push(Some(*inferred.insert(target)));
+                mapping.add_inferred(state, target);
                 mapping.qualified.push((state, doubt));
             }
             Inference::Doubtful(_) if overrides.by_name && targets.namesake(state)?.is_some() => {
@@ -72,8 +78,8 @@ pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Res
 
 fn undecided(old: &Chart, doubts: &[(StateId, Doubt)]) -> Diagnostic {
     let message = format!("cannot migrate: {} no certain counterpart in this policy", saved_states_have(doubts));
-    let advice = "add this to its `migrate(..)`; where you know the right state, replace `refuse` with its name, \
-                  or with `after(event, ..)` for the state that those events lead to";
+    let advice = "add this to its `migrate(..)`; where you know the right state, replace `refuse` with \
+                  `after(event, ..)` for where those events lead";
     explained(Diagnostic::new(Kind::Migration, message), old, doubts, advice)
 }
 

@@ -5,6 +5,8 @@ pub(crate) mod doubt;
 pub(crate) mod inference;
 pub(crate) mod migration;
 mod pairs;
+mod past;
+pub(crate) mod restarts;
 pub(crate) mod surprises;
 pub(crate) mod system;
 pub(crate) mod targets;

@@ -26,7 +26,7 @@ pub(super) struct Joint {
 }
 
 pub(super) struct Pairs<'a> {
-    charts: [&'a Chart; 2],
+    pub(super) charts: [&'a Chart; 2],
     /// The events of both charts, by their new names. Two that are renamed alike stand apart.
     pub(super) events: Vec<String>,
     pub(super) guards: Vec<String>,
@@ -39,6 +39,8 @@ pub(super) struct Pairs<'a> {
     joint_answers: Interner,
     /// For each output of the old chart, the same one in the new chart, or else a number past those.
     outputs: Vec<usize>,
+    /// For each action of the old chart, the same one in the new chart, or else `usize::MAX`.
+    actions: Vec<usize>,
     pub(super) found: Explorer<(EventId, usize)>,
 }
 
@@ -96,6 +98,7 @@ impl<'a> Pairs<'a> {
             answers,
             joint_answers,
             outputs,
+            actions,
             found,
         })
     }
@@ -199,11 +202,25 @@ impl<'a> Pairs<'a> {
         self.outputs[before] == after
     }
 
-    /// Notes where a step that the old chart handles leads from `pair`.
-    pub(super) fn follow(&mut self, pair: usize, joint: Joint) {
-        let [Some(before), after] = joint.sides else { return };
+    /// The actions of an old and a new output, numbered as in the new chart.
+    pub(super) fn actions(&self, [before, after]: [usize; 2]) -> [Vec<usize>; 2] {
+        let [old, new] = self.charts;
+        [
+            old.outputs[before].iter().map(|action| self.actions[action.index()]).collect(),
+            new.outputs[after].iter().map(|action| action.index()).collect(),
+        ]
+    }
+
+    /// Whether each chart has a joint's event at all.
+    pub(super) fn knows(&self, joint: Joint) -> [bool; 2] {
+        self.ids[joint.event.index()].map(|id| id.is_some())
+    }
+
+    /// Notes where a step that the old chart handles leads from `pair`, and gives that pair's number.
+    pub(super) fn follow(&mut self, pair: usize, joint: Joint) -> Option<usize> {
+        let [Some(before), after] = joint.sides else { return None };
         let after = if let Some(step) = after { step.target.index() } else { REFUSED };
-        self.found.visit(pair, (joint.event, joint.answers), &[before.target.index(), after]);
+        Some(self.found.visit(pair, (joint.event, joint.answers), &[before.target.index(), after]))
     }
 
     /// How long the history is that leads to `pair` and goes on with `then`, and its last `most` letters.

@@ -6,7 +6,7 @@
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{is_bare, nearest, quoted};
-use crate::diagnostic::{Diagnostic, Kind, Trace};
+use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
 use crate::gather::Gather;
 use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
@@ -14,7 +14,7 @@ use crate::settings::Budget;
 /// Where an author sends an old state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// To the state of this name.
+    /// To the state that its author gave this name.
     State(String),
     /// To the state that these events lead to. Unlike a generated name, that survives an edit.
     After(Trace),
@@ -60,7 +60,7 @@ impl<'a> Targets<'a> {
         let mut seen = Set::new();
         for (name, to) in entries {
             let to = match to {
-                Target::State(name) => Some(find(new, "this policy", name)?),
+                Target::State(name) => Some(named_target(new, name)?),
                 Target::After(run) => Some(Named::Exactly(after(new, run)?)),
                 Target::Refuse => None,
             };
@@ -187,6 +187,30 @@ fn find(chart: &Chart, owner: &str, name: &str) -> Result<Named, Diagnostic> {
         };
         Diagnostic::new(Kind::Migration, format!("{owner} has no state {}", quoted(name))).with_help(help)
     })
+}
+
+/// A number could stand for another state after the next edit, and nothing would tell.
+fn named_target(chart: &Chart, name: &str) -> Result<Named, Diagnostic> {
+    match find(chart, "this policy", name)? {
+        Named::Exactly(state) if !chart.authored => {
+            let message = format!("the numbered state {} is no target, for any edit may renumber it", quoted(name));
+            let help =
+                format!("write this in its place, which is how a run gets there today:\n  {}", way_to(chart, state)?);
+            Err(Diagnostic::new(Kind::Migration, message).with_help(help))
+        }
+        named => Ok(named),
+    }
+}
+
+/// The `after(..)` of a shortest run to `state`.
+pub(super) fn way_to(chart: &Chart, state: StateId) -> Result<String, Diagnostic> {
+    let run = chart.spell(&chart.shortest_traces().steps_to(state), &mut Budget::for_warning())?;
+    let step = |(event, answers): (&String, &Answers)| {
+        let answers: Vec<String> =
+            answers.iter().map(|(guard, holds)| format!("{} = {holds}", rust_token(guard))).collect();
+        if answers.is_empty() { rust_token(event) } else { format!("{}({})", rust_token(event), answers.join(", ")) }
+    };
+    Ok(format!("after({})", run.events.iter().zip(&run.answers).map(step).collect::<Vec<_>>().join(", ")))
 }
 
 fn after(chart: &Chart, run: &Trace) -> Result<StateId, Diagnostic> {

@@ -1,23 +1,24 @@
-//! A chart's manifest, which is its lock file, and the fingerprint that is the manifest's hash.
+//! Lock files: a chart's manifest, whose hash is its fingerprint, and what is recorded after that.
 //!
-//! Users store both, so the bytes written for a chart never change. `docs/formats.md` gives them.
+//! Users store them, so the bytes written for a chart never change. `docs/formats.md` gives them.
 
+mod file;
 mod names;
 mod outline;
 mod read;
 mod statechart;
 mod system;
+mod unhashed;
 mod write;
 
 use std::fmt;
 
+pub use file::Lock;
+pub use unhashed::{Unhashed, UnhashedChange};
 pub(crate) use write::check_size;
 
 use crate::chart::Chart;
-use crate::compare::diff::shortest;
-use crate::compare::whole::diff;
-use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Kind, Source};
+use crate::diagnostic::{Diagnostic, Kind};
 
 const FORMAT: &str = "policy-lock/1";
 const STATECHART_FORMAT: &str = "policy-lock/2";
@@ -53,7 +54,7 @@ impl fmt::Display for Fingerprint {
 }
 
 impl Chart {
-    /// The canonical manifest: the text of this chart's lock file.
+    /// The canonical manifest: the part of this chart's lock file that the fingerprint covers.
     #[must_use]
     pub fn manifest(&self) -> String {
         if let Some(rules) = self.system() {
@@ -66,50 +67,6 @@ impl Chart {
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.manifest())
-    }
-
-    /// Reads a lock file. The chart has the fingerprint of the one that was locked. It does not
-    /// know which events were ignored, or actions that no state or edge carried.
-    ///
-    /// # Errors
-    /// Unless the text is exactly a chart's manifest, but for a byte order mark and CRLF.
-    pub fn from_lock(lock: &Source) -> Result<Self, Diagnostic> {
-        let text = lock.whole_text()?;
-        if read::format_of(text) == Some(SYSTEM_FORMAT) { system::read(text) } else { read::machine(text) }
-    }
-
-    /// Checks that `lock` is this chart's lock file.
-    ///
-    /// # Errors
-    /// If it is not, with a shortest run on which the two differ where there is one.
-    pub fn check_lock(&self, lock: &Source) -> Result<(), Diagnostic> {
-        if lock.whole_text()? == self.manifest() {
-            return Ok(());
-        }
-        let locked = Self::from_lock(lock)?;
-        let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file").with_help(
-            "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with `policy lock`; \
-             a `migrate(..)` that maps to a numbered state such as s3 needs a new look too",
-        );
-        let Ok(differences) = diff(&locked, self) else {
-            return Err(error.with_note("the two are too large to search for a run on which they differ"));
-        };
-        Err(match shortest(&differences) {
-            Some(difference) => {
-                let when = difference
-                    .trace
-                    .last()
-                    .map_or("at the start".to_owned(), |event| format!("on the last {}", quoted(event)));
-                let [locked, now] = difference.phrases();
-                error
-                    .with_trace(difference.run())
-                    .with_note(format!("{when} the locked policy {locked}; this one {now}"))
-            }
-            None => error.with_note(
-                "both handle the same runs with the same actions, but their states, accepting flags or events differ, \
-                 so saved states would not open",
-            ),
-        })
     }
 }
 
@@ -132,9 +89,11 @@ fn unquoted(scalar: &str) -> String {
 
 /// A lock file is valid only as its chart would be written again.
 fn same_text(text: &str, again: &str) -> Result<(), Diagnostic> {
-    if text == again {
-        return Ok(());
-    }
+    first_difference(text, again).map_or(Ok(()), |at| Err(foreign_line(at)))
+}
+
+/// Where the first line of `text` begins that `again` has not there.
+fn first_difference(text: &str, again: &str) -> Option<usize> {
     let lines = text.split_inclusive('\n').zip(again.split_inclusive('\n'));
-    Err(foreign_line(lines.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum()))
+    (text != again).then(|| lines.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum())
 }

@@ -88,7 +88,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Splits at the first `: ` outside quotes. A quote inside a quoted key is doubled.
-fn key_and_value(line: &str) -> Option<(&str, &str)> {
+pub(super) fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let bytes = line.as_bytes();
     let (mut inside, mut at) = (false, 0);
     while at + 1 < bytes.len() {

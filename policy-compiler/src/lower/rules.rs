@@ -23,7 +23,8 @@ const AS_A_SYSTEM: &str = "put `system { ... }` around the rules, which keeps th
 pub struct Rule {
     pub(crate) name: String,
     pub(crate) message: Option<String>,
-    pub(crate) is_obligation: bool,
+    /// Its canonical text, if it is an obligation.
+    pub(crate) obligation: Option<String>,
     pub(crate) span: Span,
     pub(crate) chart: Chart,
     /// For each event, whether it goes to this rule.
@@ -48,7 +49,7 @@ impl Rule {
     /// Whether it is an obligation that is open while the policy is in `state`.
     #[must_use]
     pub fn is_pending(&self, state: StateId) -> bool {
-        self.is_obligation && !self.chart.is_accepting(self.own_states[state.index()])
+        self.obligation.is_some() && !self.chart.is_accepting(self.own_states[state.index()])
     }
 
     /// Whether this rule refuses `event` while the policy is in `state`.
@@ -84,7 +85,7 @@ impl<'p> Lowering<'_, 'p> {
             rules.push(Rule {
                 name: name.text.clone(),
                 message: message.clone(),
-                is_obligation: property.is_some_and(|property| property.is_obligation),
+                obligation: property.filter(|property| property.is_obligation).map(|property| property.text),
                 span: name.span.clone(),
                 chart: if matches!(body, Body::Expr(_)) { minimize(chart, keeps_ends, self.budget)? } else { chart },
                 receives: self.vocabulary.received_by(mentions),

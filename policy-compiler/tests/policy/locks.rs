@@ -1,7 +1,7 @@
 //! Lock files. Users keep them, so the golden files here must never change.
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Kind, Source, compile, diff};
+use policy_compiler::{Chart, Fingerprint, Kind, Lock, Source, compile, diff};
 
 use crate::random::{Table, term};
 use crate::support::{chart, event_names, state_names, uncapped};
@@ -25,15 +25,21 @@ const GOLDEN: [[&str; 3]; 5] = [
     golden!("no-events", "6f67a5fa3bbbb553b068388a11f2315491bfccb1318b4b0c0c5971e62aae4453"),
 ];
 
+/// As editors and Git leave a file.
+fn as_saved(lock: &str) -> [String; 5] {
+    let windows = format!("\u{feff}{}", lock.replace('\n', "\r\n"));
+    [lock.to_owned(), lock.trim_end().to_owned(), format!("{lock}\n \n"), windows.trim_end().to_owned(), windows]
+}
+
 #[test]
 fn golden_locks_are_written_and_read() {
     for [policy, lock, fingerprint] in GOLDEN {
         let chart = chart(policy);
         assert_eq!(chart.manifest(), lock);
         assert_eq!(chart.fingerprint().to_string(), fingerprint);
-        for text in [lock.to_owned(), format!("\u{feff}{}", lock.replace('\n', "\r\n"))] {
+        for text in as_saved(lock) {
             let source = Source::read("golden.lock", text.as_bytes()).unwrap();
-            assert_eq!(chart.check_lock(&source), Ok(()));
+            assert_eq!(Lock::new(chart.clone(), &[]).check(&source), Ok(Some(Lock::outdated())));
             assert_eq!(Chart::from_lock(&source).unwrap().fingerprint().to_string(), fingerprint);
         }
     }
@@ -91,9 +97,14 @@ fn a_lock_with_a_line_moved_or_lost_is_refused_or_is_another_charts() {
     }
 }
 
+fn locked(policy: &str) -> Lock {
+    let compiled = crate::support::compiled_with(policy, &crate::support::lenient());
+    Lock::new(compiled.chart, &compiled.rules)
+}
+
 fn report(policy: &str, lock: &str) -> String {
     let source = Source::new(lock);
-    chart(policy).check_lock(&source).unwrap_err().render(&source)
+    locked(policy).check(&source).unwrap_err().render(&source)
 }
 
 #[test]
@@ -108,7 +119,9 @@ fn an_edited_lock_is_refused_with_its_cause() {
         ("a: s1", "a: s9", "do not fit"),
         ("a: s1", "a: s3", "do not fit"),
         ("s3", "done", "do not fit"),
-        ("{}\n", "{}", "line 18 col 1"),
+        ("{}\n", "{}\nunhashed:\n", "line 19 col 1"),
+        ("{}\n", "{}\nunhashed:\n  event:\n    b: host\n    a: host\n", "line 21 col 1"),
+        ("{}\n", "{}\nunhashed:\n=======\n", "line 20 col 1"),
     ] {
         let report = report("eps", &lock.replace(from, to));
         assert!(report.contains(says), "{to}: {report}");
@@ -121,4 +134,83 @@ fn a_changed_policy_shows_its_shortest_difference() {
     let changed = report("test(a) ; act(y) ; test(c)", &lock);
     assert!(changed.contains("trace: a\nnote: on the last 'a' the locked policy proposes 'x'; this one proposes 'y'"));
     assert!(report("rule r { test(a) ; act(x) ; test(b) }", &lock).contains("saved states would not open"));
+}
+
+#[test]
+fn golden_locks_with_an_unhashed_part_keep_their_fingerprints() {
+    let golden = [
+        [include_str!("../data/locks/statechart.policy"), include_str!("../data/locks/statechart.full.lock")],
+        [include_str!("../data/locks/system.policy"), include_str!("../data/locks/system.full.lock")],
+    ];
+    for [policy, text] in golden {
+        let lock = locked(policy);
+        assert_eq!(lock.text(), text);
+        assert_eq!(Fingerprint::of(&text[..text.find("unhashed:").unwrap()]), lock.chart.fingerprint());
+        for saved in as_saved(text).map(|text| Source::new(&text)) {
+            assert_eq!(lock.check(&saved), Ok(None));
+            assert_eq!(Lock::read(&saved).unwrap().text(), text);
+        }
+    }
+}
+
+#[test]
+fn a_change_that_keeps_the_fingerprint_does_not_match_the_lock() {
+    let shared = "statechart { state a { after 1s as t goto b } state b { after 2s as t goto a } }";
+    let together = "statechart { state a { after 1s as t goto b  after 1s as u goto c } state b state c }";
+    let owing = "rule work { (test(a) | test(b) | test(c))* } rule done { test(a) leads to test(b) }";
+    let rules =
+        ["one", "two"].map(|it| format!("rule {it} {{ statechart {{ state a {{ after 1s as {it} goto a }} }} }}"));
+    for (old, new, says) in [
+        ("host a  test(a)", "test(a)", "event a: `host` is gone"),
+        ("test(a)", "host a  test(a)", "event a: `host` is new"),
+        ("ignore a  chart { start p }", "chart { start p from p on a }", "event a: `ignore` is gone"),
+        (shared, &shared.replace("2s", "lease"), "duration t: was `1s in a, 2s in b`, and is `1s in a, lease in b`"),
+        (shared, &shared.replace("2s", "1000ms"), "and is `1s`"),
+        (
+            together,
+            "statechart { state a { after 1s as u goto c  after 1s as t goto b } state b state c }",
+            "timer tie t: `before u` is gone",
+        ),
+        (
+            &format!("system {{ {} {} }}", rules[0], rules[1]),
+            &format!("system {{ {} {} }}", rules[1], rules[0]),
+            "rule tie two: `before one` is new",
+        ),
+        (owing, &owing.replace("rule done", "rule paid"), "obligation done: `test(a) leads to test(b)` is gone"),
+    ] {
+        let (before, now) = (locked(old), locked(new));
+        assert_eq!(before.chart.fingerprint(), now.chart.fingerprint(), "{new}");
+        assert!(report(new, &before.text()).contains(says), "{}", report(new, &before.text()));
+        assert_eq!(now.check(&Source::new(&before.chart.manifest())), Ok(Some(Lock::outdated())));
+    }
+}
+
+#[test]
+fn the_order_of_timers_that_never_run_together_is_free() {
+    let states = ["state a { after 1s goto b }", "state b { after 2s goto a }"];
+    let lock =
+        |[one, other]: [&str; 2]| locked(&format!("statechart {{ state p {{ start a after 9s {one} {other} }} }}"));
+    assert_eq!(lock(states).text(), lock([states[1], states[0]]).text());
+}
+
+#[test]
+fn odd_names_and_a_later_releases_section_read_back() {
+    let lock = locked(r#"host "é: '", "~", "1"  rule "a\\b" { test("é: '") leads to test("~") | test("1") }"#);
+    #[cfg(feature = "prml")]
+    assert_eq!(policy_compiler::prml::verify(lock.text().as_bytes()), Ok(()));
+    assert_eq!(lock.check(&Source::new(&lock.text())), Ok(None));
+
+    let later = Source::new(&(lock.text() + "  window:\n    hour: 1h\n"));
+    assert_eq!(Lock::read(&later).unwrap().text(), later.text());
+    assert_eq!(lock.check(&later).unwrap_err().notes(), ["window hour: `1h` is gone"]);
+}
+
+#[test]
+fn a_duration_has_one_spelling() {
+    for (written, stored) in
+        [("48h", "2d"), ("120min", "2h"), ("1.5h", "90min"), ("61s", "61s"), ("1.5s", "1500ms"), ("7us", "7us")]
+    {
+        let text = locked(&format!("statechart {{ state a {{ after {written} as t goto a }} }}")).text();
+        assert!(text.ends_with(&format!("\n    t: {stored}\n")), "{text}");
+    }
 }

@@ -9,7 +9,7 @@ use policy_compiler::{
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, lenient, step};
+use crate::support::{chart, lenient, runs, step};
 
 /// Where each history of `old` ends in both. The new side is `None` once it has refused an event.
 fn ends_of_histories(old: &Chart, new: &Chart) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -159,12 +159,12 @@ fn warning(old: &str, new: &str, options: &Options) -> Result<Option<String>, St
 }
 
 #[test]
-fn an_action_that_has_moved_is_an_error_for_every_state_after_it() {
+fn an_action_that_has_moved_is_an_error_for_the_states_that_it_has_moved_past() {
     let (old, new) =
         ("test(pay) ; act(ship) ; test(pack) ; test(end)", "test(pay) ; test(pack) ; test(end) ; act(ship)");
     let mut options = Options::default();
     let report = warning(old, new, &options).unwrap_err();
-    assert!(report.starts_with("3 saved states have"), "{report}");
+    assert!(report.starts_with("2 saved states have"), "{report}");
     assert!(report.contains("the last step of `pay` proposed 'ship' and now proposes nothing"), "{report}");
     assert!(warning(new, old, &options).unwrap_err().contains("proposed nothing and now proposes 'ship'"));
     assert!(warning(old, &old.replace("ship", "send"), &options).is_err());
@@ -183,4 +183,71 @@ fn a_choice_among_states_that_the_author_named_is_an_error() {
     let report = warning(old, new, &Options::default()).unwrap_err();
     assert!(report.contains("`domestic` now ends in 'home' and the history `foreign` in 'abroad'"), "{report}");
     assert_eq!(warning(old, "test(domestic) | test(foreign)", &Options::default()), Ok(None));
+}
+
+#[test]
+fn a_state_has_another_past_just_when_some_history_proposed_other_actions() {
+    let (mut rng, mut counts) = (Rng::with_seed(26), [0; 2]);
+    let histories = runs(&EVENTS, 7);
+    for _ in 0..150 {
+        let before = Table::new(&mut rng, 3);
+        let behind = before.clone().edited(&mut rng).edited(&mut rng);
+        let (old, new) = (before.chart(), behind.chart());
+        let mut differing = BTreeSet::new();
+        for history in &histories {
+            let [was, is] = [&old, &new].map(|chart| {
+                let mut state = chart.start();
+                let steps: Option<Vec<_>> = history.iter().map(|event| step(chart, &mut state, event)).collect();
+                Some((state, steps?.into_iter().flatten().collect::<Vec<&str>>()))
+            });
+            differing.extend(was.zip(is).filter(|(was, is)| was.1 != is.1).map(|(was, _)| was.0));
+        }
+        for (state, inference) in old.states().zip(infer_mapping(&old, &new).unwrap()) {
+            let is_doubted = match inference {
+                Inference::Proved(_) => false,
+                Inference::Qualified(_, doubt) => doubt.to_string().contains("missed or repeated"),
+                _ => continue,
+            };
+            assert_eq!(is_doubted, differing.contains(&state), "{state:?} of {before} in {behind}");
+            counts[usize::from(is_doubted)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 15), "{counts:?}");
+}
+
+#[test]
+fn edits_that_harm_no_saved_state_raise_no_alarm() {
+    let (order, options) = ("test(place) ; test(pay) ; act(ship) ; test(deliver)", Options::default());
+    for new in [
+        "test(place) ; (test(cancel) ; act(free) | test(pay) ; act(ship) ; test(deliver) ; test(rate)?)",
+        "chart { start a  from a on place goto b  from b on pay act(ship) goto c  from c on deliver goto d }",
+        "rule order { test(place) ; test(pay) ; act(ship) ; test(deliver) } rule once { never test(pay) after test(pay) }",
+    ] {
+        assert_eq!(warning(order, new, &options), Ok(None), "{new}");
+    }
+    let mut overrides = Overrides::default();
+    overrides.translation.drops.push("place".to_owned());
+    assert!(migration(&chart(order), &chart("test(pay) ; act(ship) ; test(deliver)"), &overrides, &options).is_ok());
+}
+
+#[test]
+fn a_numbered_state_is_no_target_and_its_run_is() {
+    let new = r#"test(pay) ; test("sign off") ; test(ship)"#;
+    assert_says(migrated(V1, new, &[("sent", "s0")], false), "\n  after()");
+    assert_says(migrated(V1, new, &[("sent", "s4")], false), "\n  after(pay, \"sign off\", ship)");
+}
+
+#[test]
+fn a_risky_upgrade_fails_until_the_author_maps_just_the_states_at_risk() {
+    for (name, at_risk) in [("ships-twice", &["s3"][..]), ("never-charged", &["s2", "s3"]), ("lockout", &["locked"])] {
+        let [old, new] = ["old", "new"].map(|version| {
+            let path = format!("{}/tests/data/upgrades/{name}.{version}.policy", env!("CARGO_MANIFEST_DIR"));
+            chart(&std::fs::read_to_string(path).unwrap())
+        });
+        let builds = |mapped: &[&str]| {
+            let states = mapped.iter().map(|&state| (state.to_owned(), Target::Refuse)).collect();
+            migration(&old, &new, &Overrides { states, ..Overrides::default() }, &Options::default()).is_ok()
+        };
+        assert!(builds(at_risk) && !builds(&at_risk[1..]), "{name}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Read, repeat};
 
-use policy_compiler::{Chart, Overrides, Source, diff, infer_mapping, migration};
+use policy_compiler::{Chart, Lock, Overrides, Source, diff, infer_mapping, migration};
 
 use crate::support::{chart, compiled_with, joined, on_small_stack, ring, uncapped};
 
@@ -11,7 +11,7 @@ const HEADER: &str = "format: policy-lock/1\nstart: q0\nstate_names: authored\ns
 
 fn refuses(lock: &Source, says: &str) {
     on_small_stack(|| {
-        let report = chart("test(a)").check_lock(lock).unwrap_err().render(lock);
+        let report = Lock::new(chart("test(a)"), &[]).check(lock).unwrap_err().render(lock);
         assert!(report.contains(says), "{report:.2000}");
     });
 }
@@ -121,6 +121,6 @@ fn many_doubtful_states() {
 #[test]
 fn a_lock_too_large_to_compare_is_still_said_not_to_match() {
     let lock = Source::new(&large(&ring(300, 100)).manifest());
-    let error = large(&ring(299, 100)).check_lock(&lock).unwrap_err();
+    let error = Lock::new(large(&ring(299, 100)), &[]).check(&lock).unwrap_err();
     assert!(error.message().contains("no longer matches") && error.notes()[0].contains("too large"), "{error:?}");
 }

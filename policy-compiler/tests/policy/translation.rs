@@ -7,7 +7,7 @@ use policy_compiler::{Chart, Options, Overrides, StateId, Translation, counterpa
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, compiled_with, joined, lenient, step, uncapped};
+use crate::support::{chart, compiled_with, joined, lenient, runs, step, uncapped};
 
 /// Where each history of `old` ends in both, when the new chart gets each event as `read` gives it.
 fn ends(old: &Chart, new: &Chart, read: &[Option<&str>]) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -42,7 +42,7 @@ fn a_state_is_mapped_just_when_its_translated_histories_agree() {
             }
         }
         let ends = ends(&old, &new, &read);
-        for (state, found) in old.states().zip(counterparts(&old, &new, &translation).unwrap().0) {
+        for (state, found) in old.states().zip(counterparts([&old, &new], &translation, &lenient()).unwrap().0) {
             let partners = || ends.iter().filter(|end| end.0 == state).map(|end| end.1);
             let fits = |target| partners().all(|end| end.is_some_and(|end| behave_alike(&new, end, target)));
             let is_right = found.state.map_or_else(|| !new.states().any(fits), fits);
@@ -65,7 +65,7 @@ fn a_policy_with_other_names_is_equivalent_once_they_are_given() {
 }
 
 #[test]
-fn a_migration_is_surprising_just_when_it_merges_states_that_differed() {
+fn a_migration_is_surprising_just_when_it_merges_states_that_differed_and_changes_one() {
     let (mut rng, mut counts) = (Rng::with_seed(26), [0; 2]);
     for _ in 0..1500 {
         let [old, new] = [3, 2].map(|states| Table::new(&mut rng, states));
@@ -74,7 +74,15 @@ fn a_migration_is_surprising_just_when_it_merges_states_that_differed() {
         let Ok(found) = migration(&old, &new, &Overrides::default(), &lenient()) else { continue };
         let target = |state: StateId| found.states[state.index()].unwrap();
         let merges = |a, b| !behave_alike(&old, a, b) && behave_alike(&new, target(a), target(b));
-        let expected = old.states().any(|a| old.states().any(|b| merges(a, b)));
+        let goes_on_alike = |state| {
+            let outcomes = |chart, mut state, run: &[&str]| -> Vec<_> {
+                run.iter().map_while(|event| step(chart, &mut state, event)).collect()
+            };
+            old.is_accepting(state) == new.is_accepting(target(state))
+                && runs(&EVENTS, 5).iter().all(|run| outcomes(&old, state, run) == outcomes(&new, target(state), run))
+        };
+        let is_changed = |state| state != old.start() && !goes_on_alike(state);
+        let expected = old.states().any(|a| old.states().any(|b| merges(a, b)) && is_changed(a));
         let mut options = lenient();
         options.allow.remove(&policy_compiler::Lint::SurprisingMigration);
         assert_eq!(migration(&old, &new, &Overrides::default(), &options).is_err(), expected, "{old:?} {new:?}");
@@ -94,6 +102,6 @@ fn a_merge_is_reported_even_if_no_run_that_shows_it_fits_the_budget() {
         compiled_with(&format!("chart {{ start q0 from q0 on c {} }}", joined(2000, " ", row)), &uncapped()).chart;
     let new = chart("chart { start p from p on a, b, c }");
     let found = migration(&old, &new, &Overrides::default(), &Options::default()).unwrap_err();
-    assert!(found.message().starts_with("2000 saved states have a counterpart that you may not expect"));
+    assert!(found.message().starts_with("1999 saved states have a counterpart that you may not expect"));
     assert!(!found.notes()[4].contains(" on `"));
 }

@@ -1,7 +1,7 @@
 //! Lock format 2. Users keep these files, so the golden ones must never change.
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Kind, Source, diff, prml};
+use policy_compiler::{Chart, Kind, Lock, Source, diff, prml};
 
 use crate::agreement::sound;
 use crate::support::{chart, event_names, state_names};
@@ -31,7 +31,7 @@ fn golden_locks_are_written_and_read_and_number_their_combinations_alike() {
     for [policy, lock, states, fingerprint] in GOLDEN {
         let windows = format!("\u{feff}{}", lock.replace('\n', "\r\n"));
         let windows = Source::read("golden.lock", windows.as_bytes()).unwrap();
-        assert_eq!(chart(policy).check_lock(&windows), Ok(()));
+        assert_eq!(Lock::new(chart(policy), &[]).check(&windows), Ok(Some(Lock::outdated())));
         for chart in [chart(policy), read(lock), Chart::from_lock(&windows).unwrap()] {
             assert_eq!((chart.manifest().as_str(), chart.fingerprint().to_string().as_str()), (lock, fingerprint));
             assert_eq!(state_names(&chart), states.lines().collect::<Vec<_>>());

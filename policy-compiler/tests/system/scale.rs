@@ -44,7 +44,7 @@ fn one_changed_rule_among_a_thousand_is_compared_and_migrated() {
     let found: Vec<_> = diff(&old, &new).unwrap().iter().map(|it| (it.change, it.trace.len())).collect();
     assert_eq!(found, [(Change::NewlyRefused, 16)]);
     let mapping = SystemMapping::new(&new, &old, &Overrides::default()).unwrap();
-    assert!(mapping.open.is_empty());
+    assert!(!mapping.origins.contains(&Origin::Unknown));
     assert_eq!(mapping.origins.iter().filter(|origin| matches!(origin, Origin::Kept(_))).count(), 1000);
 }
 

@@ -1,6 +1,6 @@
 policy_core::policy!(
     "test(order) ; test(approve) ; test(pay) ; act(ship)",
-    migrate("v1.lock", s3 => refuse, s3 => s0)
+    migrate("v1.lock", s3 => refuse, s3 => after())
 );
 
 fn main() {}

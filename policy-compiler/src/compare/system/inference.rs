@@ -3,6 +3,8 @@
 //! If the histories of a part of the old system say where the rule is, those of the whole do too. Where
 //! they do not, the histories are replayed on the whole, which shows a rule to add or a real doubt.
 
+use std::collections::BTreeSet;
+
 use super::sides::{Side, narrowed};
 use crate::automata::minimize::classes;
 use crate::automata::part::Part;
@@ -44,7 +46,7 @@ impl Inquiry<'_> {
         let received: Vec<EventId> = self.rule.chart.events.iter().filter_map(|name| self.old.event(name)).gather();
         'parts: loop {
             let old = Part::new(self.old.chart, self.old.system, &members, &received, budget)?;
-            let new = self.listening_to(&old, budget)?;
+            let new = listening_to(self.old, &old, vec![self.rule.clone()], budget)?;
             let mut pairs = Pairs::new(
                 &old.chart,
                 &new.chart,
@@ -99,22 +101,6 @@ impl Inquiry<'_> {
         }
     }
 
-    /// The rule alone, staying where it is on those events of `old` that it does not receive.
-    fn listening_to(&self, old: &Part, budget: &mut Budget) -> Result<Part, Diagnostic> {
-        let own = &self.rule.chart;
-        let heard = old.events.iter().map(|event| self.old.event_names[event.index()]);
-        let events: Set<&str> = heard.chain(own.events.iter().map(String::as_str)).collect();
-        budget.spend(Budget::LOOKUP * events.len() + own.size())?;
-        let mut names = Chart::empty(
-            events.iter().map(|&name| name.to_owned()).gather(),
-            vec![true; events.len()],
-            own.actions.clone(),
-        );
-        names.guards.clone_from(&own.guards);
-        let alone = names.with_members(vec![self.rule.clone()]);
-        Part::new(&alone.0, &alone.1, &Set::from(vec![0]), &alone.0.events().gather::<Vec<EventId>>(), budget)
-    }
-
     /// The doubt in words if it is real, and otherwise an old rule that can clear it up.
     fn examine(
         &self,
@@ -163,4 +149,25 @@ impl Inquiry<'_> {
             show(&histories[1])
         )))
     }
+}
+
+/// These new rules alone, staying where they are on those events of an old part that they do not receive.
+pub(super) fn listening_to(
+    side: &Side<'_>,
+    old: &Part,
+    rules: Vec<Member>,
+    budget: &mut Budget,
+) -> Result<Part, Diagnostic> {
+    let all = |names: fn(&Chart) -> &[String]| -> BTreeSet<String> {
+        rules.iter().flat_map(|rule| names(&rule.chart)).cloned().collect()
+    };
+    let mut events = all(|chart| &chart.events);
+    events.extend(old.events.iter().map(|event| side.event_names[event.index()].to_owned()));
+    budget.spend(Budget::LOOKUP * events.len() + rules.iter().map(|rule| rule.chart.size()).sum::<usize>())?;
+    let ignored = vec![true; events.len()];
+    let mut names = Chart::empty(Vec::from_iter(events), ignored, Vec::from_iter(all(|chart| &chart.actions)));
+    names.guards = Vec::from_iter(all(|chart| &chart.guards));
+    let members: Set<usize> = (0..rules.len()).collect();
+    let (chart, system) = names.with_members(rules);
+    Part::new(&chart, &system, &members, &chart.events().collect::<Vec<EventId>>(), budget)
 }

@@ -1,12 +1,16 @@
 //! Where each rule of a system is, given a snapshot of another version. It never guesses.
 
+use std::collections::BTreeSet;
+
+use super::cautious::strictest;
 use super::changes::{RuleChange, changed_rules};
 use super::inference::{Finding, Inquiry};
+use super::open::{Open, Subject, entries};
 use super::sides::{Side, as_system};
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, StateId};
-use crate::compare::migration::{EXPLAINED, Overrides, refusals};
-use crate::compare::targets::{RuleMapping, Target, Targets, rust_token};
+use crate::compare::migration::{EXPLAINED, Overrides};
+use crate::compare::targets::{RuleMapping, Target, Targets, rust_token, way_to};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
 use crate::gather::{Gather, List};
@@ -32,10 +36,21 @@ pub enum Origin {
 pub struct SystemMapping {
     /// For each new member.
     pub origins: Vec<Origin>,
-    /// What the author has yet to decide, each with why. The first of the pair is an entry for `migrate(..)`.
-    pub open: Vec<(String, Vec<String>)>,
-    /// The new members that were inferred, each with the states of its old namesake that the author mapped.
-    pub(crate) inferred: Map<usize, Vec<StateId>>,
+    pub(crate) open: Vec<Open>,
+    /// The rules whose states were inferred, but for those that are `settled`.
+    pub(super) inferred: Vec<Inferred>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Inferred {
+    /// The new member.
+    pub(super) rule: usize,
+    /// The old member that the author can map state by state.
+    pub(super) anchor: Option<usize>,
+    /// The anchor's states that the author has mapped, or has to.
+    pub(super) settled: BTreeSet<StateId>,
+    /// Its other states, each with every state that the rule gets for it.
+    pub(super) targets: Vec<(StateId, StateId)>,
 }
 
 impl SystemMapping {
@@ -44,19 +59,19 @@ impl SystemMapping {
     /// # Errors
     /// If `overrides` does not fit the charts.
     pub fn new(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Self, Diagnostic> {
-        let (is_flat, whole) = (old.system.is_none(), as_system(old));
+        let (locked, is_flat, whole) = (old, old.system.is_none(), as_system(old));
         let [old, new] = Side::both(&whole, new, &overrides.translation)?;
         let changes = changed_rules(old.system, new.system, &overrides.translation);
         let entries = check_entries(overrides, is_flat, new.system, &changes)?;
         check_runs(overrides, new.chart)?;
-        let mut mapping = Self { origins: Vec::new(), open: Vec::new(), inferred: Map::new() };
+        let mut mapping = Self { origins: Vec::new(), open: Vec::new(), inferred: Vec::new() };
         for &(name, _) in changes.iter().filter(|&&(name, change)| {
             change == RuleChange::Removed && !is_flat && !overrides.dropped_rules.iter().any(|it| it == name)
         }) {
-            mapping.open.push((
-                format!("drop(rule {})", rust_token(name)),
-                vec![format!("rule {} is gone, and what it remembered would be lost", quoted(name))],
-            ));
+            mapping.open.push(Open {
+                subject: Subject::Rule(format!("drop(rule {})", rust_token(name))),
+                causes: vec![format!("rule {} is gone, and what it remembered would be lost", quoted(name))],
+            });
         }
         let mut given_up = 0;
         for (number, rule) in new.system.members.iter().enumerate() {
@@ -74,7 +89,7 @@ impl SystemMapping {
                 (Some(RuleMapping::States(_)), _) => {
                     let message = format!("the lock file has no states of a rule {}", quoted(name));
                     return Err(Diagnostic::new(Kind::Migration, message)
-                        .with_help("write `rule NAME => state` for all snapshots"));
+                        .with_help("write `rule NAME => after(event, ..)` for all snapshots"));
                 }
                 (None, Some(kept))
                     if !is_flat && changes.get(name).is_none_or(|&change| change == RuleChange::Moved) =>
@@ -86,58 +101,74 @@ impl SystemMapping {
             };
             let before = anchor.map(|anchor| &old.system.members[anchor].chart);
             let given = before.map(|before| given(before, rule, by_state)).transpose()?.unwrap_or_default();
-            mapping.inferred.insert(number, given.keys().copied().gather());
             let inquiry = Inquiry { old: &old, translation: &overrides.translation, rule, anchor, given };
             let finding = (given_up < MOST_GIVEN_UP).then(|| inquiry.run(&mut Budget::for_warning()).ok()).flatten();
             given_up += usize::from(finding.is_none());
-            mapping.add(rule, before.filter(|_| !is_flat), finding);
+            mapping.add(locked, &inquiry, number, finding);
         }
         Ok(mapping)
     }
 
-    /// `before` is the rule's old chart.
-    fn add(&mut self, rule: &Member, before: Option<&Chart>, finding: Option<Finding>) {
-        let (name, token) = (quoted(&rule.name), rust_token(&rule.name));
-        let doubts = match finding {
-            Some(Finding { members, rows, doubts }) if doubts.is_empty() => {
-                return self.origins.push(Origin::Derived(members, rows));
-            }
-            Some(finding) => finding.doubts,
-            None => vec![(None, "too many old rules bear on it to tell within the work budget".to_owned())],
+    /// `rule` is the inquiry's new member.
+    fn add(&mut self, old: &Chart, inquiry: &Inquiry<'_>, rule: usize, finding: Option<Finding>) {
+        let Some(Finding { members, rows, doubts }) = finding else {
+            return self.leave_open(inquiry.rule, "too many old rules bear on it to tell within the work budget");
         };
-        let states: Option<Vec<StateId>> = doubts.iter().map(|&(state, _)| state).gather();
-        let (entry, causes) = match before.zip(states) {
-            Some((before, states)) => {
-                let cause = |(&state, (_, doubt)): (&StateId, &(_, String))| {
-                    format!("rule {name}, state {}: {doubt}", quoted(before.state_name(state)))
-                };
-                (
-                    format!("rule {token}({})", refusals(before, &states).join(", ")),
-                    states.iter().zip(&doubts).take(EXPLAINED).map(cause).gather(),
-                )
-            }
-            None => (format!("rule {token} => start"), vec![format!("rule {name}: {}", doubts[0].1)]),
-        };
+        // Where there was no such rule, one cautious state serves better than refusing most snapshots.
+        let is_new = inquiry.anchor.is_none() || old.system().is_none();
+        if let Some((state, doubt)) = doubts.first()
+            && (state.is_none() || is_new && strictest(inquiry.rule).is_some())
+        {
+            return self.leave_open(inquiry.rule, doubt);
+        }
+        let doubts: Vec<(StateId, &String)> =
+            doubts.iter().filter_map(|(state, doubt)| Some(((*state)?, doubt))).collect();
+        let settled: BTreeSet<StateId> = inquiry.given.keys().copied().chain(doubts.iter().map(|it| it.0)).collect();
+        let mut targets = BTreeSet::new();
+        if let Some(anchor) = inquiry.anchor {
+            let place = members.partition_point(|&member| member < anchor);
+            targets.extend(rows.iter().filter_map(|(tuple, target)| Some((tuple[place], (*target)?))));
+            targets.retain(|(state, _)| !settled.contains(state));
+            self.open.extend((!doubts.is_empty()).then(|| Open::about_states(old, anchor, &doubts)));
+        }
+        self.inferred.push(Inferred { rule, anchor: inquiry.anchor, settled, targets: Vec::from_iter(targets) });
+        self.origins.push(if doubts.is_empty() { Origin::Derived(members, rows) } else { Origin::Unknown });
+    }
+
+    /// The entry forgets nothing: it puts the rule where it forbids the most, or else refuses.
+    fn leave_open(&mut self, rule: &Member, doubt: &str) {
+        let target = strictest(rule).and_then(|state| way_to(&rule.chart, state).ok());
+        self.open.push(Open {
+            subject: Subject::Rule(format!(
+                "rule {} => {}",
+                rust_token(&rule.name),
+                target.as_deref().unwrap_or("refuse")
+            )),
+            causes: vec![format!("rule {}: {doubt}", quoted(&rule.name))],
+        });
         self.origins.push(Origin::Unknown);
-        self.open.push((entry, causes));
     }
 
     /// The error for a build, if anything is open.
-    pub(crate) fn undecided(&self) -> Option<Diagnostic> {
+    pub(crate) fn undecided(&self, old: &Chart) -> Option<Diagnostic> {
         let count = self.open.len();
         let message =
             format!("cannot migrate: you have to decide about {count} rule{}", if count == 1 { "" } else { "s" });
-        let entries: Vec<&str> = self.open.iter().map(|(entry, _)| entry.as_str()).gather();
-        let causes = self.open.iter().flat_map(|(_, causes)| causes).take(EXPLAINED);
         let advice = if self.origins.contains(&Origin::Unknown) {
-            "add this to its `migrate(..)`; in place of `start` or `refuse` may stand a state, or `after(event, ..)` for where those lead. \
-             A rule at its start has forgotten all that it would have forbidden"
+            "add this to its `migrate(..)`, which assumes the worst of each snapshot; where you know better, write \
+             `after(event, ..)` for where those events lead"
         } else {
             "if that is meant, add this to its `migrate(..)`"
         };
-        let error = causes.fold(Diagnostic::new(Kind::Migration, message), Diagnostic::with_note);
-        (count > 0).then(|| error.with_help(format!("{advice}:\n  {}", entries.join(", "))))
+        (count > 0).then(|| with_entries(Diagnostic::new(Kind::Migration, message), old, &self.open, advice))
     }
+}
+
+/// Adds the first causes, and the entries to paste.
+pub(crate) fn with_entries(diagnostic: Diagnostic, old: &Chart, open: &[Open], advice: &str) -> Diagnostic {
+    let (entries, causes): (Vec<String>, Vec<Vec<String>>) = entries(old, open).into_iter().unzip();
+    let explained = causes.into_iter().flatten().take(EXPLAINED).fold(diagnostic, Diagnostic::with_note);
+    explained.with_help(format!("{advice}:\n  {}", entries.join(", ")))
 }
 
 /// The entries for rules by name, if all of `overrides` can apply to a system.

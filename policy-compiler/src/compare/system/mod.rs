@@ -1,7 +1,10 @@
 //! Compares and migrates systems, multiplying only the rules that matter.
 
+mod cautious;
 pub(crate) mod changes;
 pub(crate) mod diff;
+pub(crate) mod doubts;
 mod inference;
 pub(crate) mod migration;
-mod sides;
+pub(crate) mod open;
+pub(super) mod sides;

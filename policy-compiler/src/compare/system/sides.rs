@@ -70,6 +70,12 @@ impl<'a> Side<'a> {
         names
     }
 
+    /// The names of the actions that a member names.
+    pub(super) fn actions_of(&self, member: usize) -> impl Iterator<Item = &'a str> {
+        let own = &self.system.members[member].chart.actions;
+        own.iter().filter_map(|name| position(&self.chart.actions, name)).map(|action| self.action_names[action])
+    }
+
     pub(super) fn rehearsal(&self) -> Rehearsal<'a> {
         Rehearsal::new(self.chart, self.system)
     }
@@ -105,7 +111,7 @@ impl<'a> Side<'a> {
 }
 
 /// What a translation says about the names of two parts.
-pub(super) fn narrowed(translation: &Translation, old: &Chart, new: &Chart) -> Translation {
+pub(crate) fn narrowed(translation: &Translation, old: &Chart, new: &Chart) -> Translation {
     let kinds = [(&old.events, &new.events), (&old.actions, &new.actions), (&old.guards, &new.guards)];
     let applies = |(from, to): &&(String, String)| {
         kinds.iter().any(|(old, new)| position(old, from).is_some() && position(new, to).is_some())

@@ -1,0 +1,89 @@
+//! Finds the old states whose histories proposed other actions than the new chart would have.
+//!
+//! Each pair of states gets the actions by which one side is ahead of the other. A later step may even that out, as
+//! when an action has moved. Two different leads at one pair cannot both be evened out, so such a pair has lost
+//! count, and so has all that follows it. A pair is therefore visited at most twice.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::diff::proposal;
+use super::doubt::{Cause, Doubt, History};
+use super::pairs::{Joint, Pairs};
+use crate::diagnostic::Diagnostic;
+use crate::settings::Budget;
+
+/// A side that is further ahead has lost count.
+const LONGEST_LEAD: usize = 16;
+
+/// A step from a pair of states, on which the old and the new chart propose different actions.
+#[derive(Clone, Copy)]
+struct ChangedStep {
+    pair: usize,
+    /// The start has none.
+    joint: Option<Joint>,
+    outputs: [usize; 2],
+}
+
+#[derive(Clone)]
+struct Past {
+    /// What each side has proposed and the other has not yet, unless count is lost. One of them is empty.
+    leads: Option<[VecDeque<usize>; 2]>,
+    /// Where the sides stopped being even.
+    since: Option<ChangedStep>,
+}
+
+impl Past {
+    fn then(&self, step: ChangedStep, pairs: &Pairs<'_>) -> Self {
+        let Some([mut old, mut new]) = self.leads.clone() else { return self.clone() };
+        let [before, now] = pairs.actions(step.outputs);
+        old.extend(before);
+        new.extend(now);
+        while !old.is_empty() && old.front() == new.front() {
+            old.pop_front();
+            new.pop_front();
+        }
+        let is_even = old.is_empty() && new.is_empty();
+        let keeps_count = (old.is_empty() || new.is_empty()) && old.len() + new.len() <= LONGEST_LEAD;
+        Self { leads: keeps_count.then_some([old, new]), since: (!is_even).then(|| self.since.unwrap_or(step)) }
+    }
+}
+
+/// For each old state, the doubt if it has another past. `pairs` begins at the starts.
+pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Result<Vec<Option<Doubt>>, Diagnostic> {
+    let [old, new] = pairs.charts;
+    let mut budget = Budget::for_comparing();
+    budget.widen();
+    let start = ChangedStep { pair: 0, joint: None, outputs: [old.start_output, new.start_output] };
+    let even = Past { leads: Some(Default::default()), since: None };
+    let mut pasts = vec![Some(even.then(start, pairs))];
+    let mut pending = VecDeque::from([0]);
+    while let Some(pair) = pending.pop_front() {
+        let Some(past) = pasts[pair].clone() else { continue };
+        for joint in pairs.steps(pair, &mut budget)? {
+            let [Some(before), Some(after)] = joint.sides else { continue };
+            let Some(next) = pairs.follow(pair, joint) else { continue };
+            let step = ChangedStep { pair, joint: Some(joint), outputs: [before.output, after.output] };
+            let arriving = past.then(step, pairs);
+            pasts.resize(pasts.len().max(next + 1), None);
+            pasts[next] = match &pasts[next] {
+                None => Some(arriving),
+                Some(known) if known.leads.is_none() || known.leads == arriving.leads => continue,
+                Some(known) => Some(Past { leads: None, since: known.since.or(arriving.since) }),
+            };
+            pending.push_back(next);
+        }
+    }
+
+    let names = Arc::new([pairs.events.clone(), pairs.guards.clone()]);
+    let mut doubts = vec![None; old.states.len()];
+    for (pair, past) in pasts.iter().enumerate() {
+        let Some(step) = past.as_ref().and_then(|past| past.since) else { continue };
+        doubts[pairs.states(pair).0.index()].get_or_insert_with(|| {
+            let actions = [old.action_names(step.outputs[0]), new.action_names(step.outputs[1])];
+            let history = History::new(&names, pairs, step.pair, step.joint);
+            Doubt(Cause::OtherAction(history, actions.map(|actions| proposal(&actions))))
+        });
+    }
+    Ok(doubts)
+}

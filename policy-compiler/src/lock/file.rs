@@ -1,0 +1,134 @@
+//! A whole lock file: the manifest, and then what the fingerprint does not cover.
+
+use super::unhashed::{KEY, Unhashed, UnhashedChange};
+use super::{SYSTEM_FORMAT, invalid, read, system};
+use crate::chart::Chart;
+use crate::compare::diff::shortest;
+use crate::compare::translation::Translation;
+use crate::compare::whole::diff;
+use crate::diagnostic::text::quoted;
+use crate::diagnostic::{Diagnostic, Kind, Severity, Source};
+use crate::lower::rules::Rule;
+
+/// The most that the part after the manifest takes, which leaves the file within what `Source` reads.
+const MAX_UNHASHED_BYTES: usize = 8 << 20;
+/// How many changes one message lists.
+const MOST_SHOWN: usize = 10;
+
+/// What a lock file holds.
+#[derive(Clone, Debug)]
+pub struct Lock {
+    /// The machine, which has the fingerprint.
+    pub chart: Chart,
+    /// An older lock file lacks this.
+    pub unhashed: Option<Unhashed>,
+}
+
+impl Lock {
+    /// That of a compiled policy, with its bare rules.
+    #[must_use]
+    pub fn new(chart: Chart, rules: &[Rule]) -> Self {
+        Self { unhashed: Some(Unhashed::of(&chart, rules)), chart }
+    }
+
+    /// The text of the file.
+    #[must_use]
+    pub fn text(&self) -> String {
+        self.chart.manifest() + &self.unhashed.as_ref().map(Unhashed::text).unwrap_or_default()
+    }
+
+    /// Reads a lock file.
+    ///
+    /// # Errors
+    /// Unless the text is exactly a lock file, but for a byte order mark, CRLF and white space at its end.
+    pub fn read(file: &Source) -> Result<Self, Diagnostic> {
+        let (manifest, unhashed) = parts(file)?;
+        Ok(Self { chart: machine(&manifest)?, unhashed })
+    }
+
+    /// What differs beside the machines. If one of the two is an older file, that is only what its manifest tells.
+    #[must_use]
+    pub fn unhashed_changes(&self, new: &Self, translation: &Translation) -> Vec<UnhashedChange> {
+        if let (Some(before), Some(now)) = (&self.unhashed, &new.unhashed) {
+            return before.changes(now, translation);
+        }
+        let obligations = |lock: &Self| lock.chart.system().map(|_| Unhashed::obligations_of_system(&lock.chart));
+        obligations(self).zip(obligations(new)).map_or(Vec::new(), |(before, now)| before.changes(&now, translation))
+    }
+
+    /// Checks that `file` holds this. An older file draws a warning, for it cannot show every change.
+    ///
+    /// # Errors
+    /// If it does not, with a shortest run on which the two differ where there is one.
+    pub fn check(&self, file: &Source) -> Result<Option<Diagnostic>, Diagnostic> {
+        let (manifest, unhashed) = parts(file)?;
+        let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file");
+        if manifest != self.chart.manifest() {
+            let help = "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with \
+                        `policy lock`";
+            return Err(with_difference(error.with_help(help), &machine(&manifest)?, &self.chart));
+        }
+        let (Some(before), Some(now)) = (unhashed, &self.unhashed) else { return Ok(Some(Self::outdated())) };
+        let changes = before.changes(now, &Translation::default());
+        if changes.is_empty() {
+            return Ok(None);
+        }
+        Err(changes.iter().take(MOST_SHOWN).fold(error, |error, change| error.with_note(change.to_string())).with_help(
+            "if the change is meant, write the lock again with `policy lock`; the fingerprint is the same, so saved \
+             states need no `migrate(..)`",
+        ))
+    }
+
+    /// The warning about a file that ends with its manifest.
+    #[must_use]
+    pub fn outdated() -> Diagnostic {
+        let message = "this lock file is from an older release, and cannot show a change to the `host` line, a \
+                       duration or an obligation";
+        Diagnostic::new(Kind::Lock, message)
+            .with_severity(Severity::Warning)
+            .with_help("write it again from its policy with `policy lock`, which keeps the fingerprint")
+    }
+}
+
+impl Chart {
+    /// Reads the machine in a lock file. It has the fingerprint of the one that was locked. It does not
+    /// know which events were ignored, or actions that no state or edge carried.
+    ///
+    /// # Errors
+    /// Those of [`Lock::read`].
+    pub fn from_lock(file: &Source) -> Result<Self, Diagnostic> {
+        Lock::read(file).map(|lock| lock.chart)
+    }
+}
+
+/// The manifest's text, and what follows it.
+fn parts(file: &Source) -> Result<(String, Option<Unhashed>), Diagnostic> {
+    // Editors add and drop line breaks at the end.
+    let mut text = [file.whole_text()?.trim_ascii_end(), "\n"].concat();
+    let Some(at) = text.rfind(&format!("\n{KEY}")).map(|at| at + 1) else { return Ok((text, None)) };
+    if text.len() - at > MAX_UNHASHED_BYTES {
+        return Err(invalid("its `unhashed` part is larger than 8 MiB"));
+    }
+    let unhashed = Unhashed::read(&text.split_off(at), at)?;
+    Ok((text, Some(unhashed)))
+}
+
+fn machine(manifest: &str) -> Result<Chart, Diagnostic> {
+    if read::format_of(manifest) == Some(SYSTEM_FORMAT) { system::read(manifest) } else { read::machine(manifest) }
+}
+
+fn with_difference(error: Diagnostic, locked: &Chart, now: &Chart) -> Diagnostic {
+    let Ok(differences) = diff(locked, now) else {
+        return error.with_note("the two are too large to search for a run on which they differ");
+    };
+    let Some(difference) = shortest(&differences) else {
+        return error.with_note(
+            "both handle the same runs with the same actions, but their states, accepting flags or events differ, \
+             so saved states would not open",
+        );
+    };
+    let when =
+        difference.trace.last().map_or("at the start".to_owned(), |event| format!("on the last {}", quoted(event)));
+    let [locked, now] = difference.phrases();
+    error.with_trace(difference.run()).with_note(format!("{when} the locked policy {locked}; this one {now}"))
+}

@@ -1,0 +1,212 @@
+//! What a lock file records after its manifest: all else in a policy's text that changes what runs.
+//!
+//! The fingerprint does not cover it, for it changes the meaning of no saved state. To record something more, add a
+//! section in [`Unhashed::of`]. Writing, reading and comparing take any section.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::names::{escape, read_name};
+use super::outline::key_and_value;
+use super::{foreign_line, unquoted};
+use crate::chart::Chart;
+use crate::chart::statechart::Statechart;
+use crate::chart::statechart::print::canonical_name;
+use crate::compare::translation::Translation;
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::text::{printable, spelled};
+use crate::lower::rules::Rule;
+use crate::prml::render_string;
+
+/// It sorts after every key of a manifest, so the whole file is canonical too.
+pub(super) const KEY: &str = "unhashed:";
+
+const DURATION: &str = "duration";
+const EVENT: &str = "event";
+const OBLIGATION: &str = "obligation";
+const RULE_TIE: &str = "rule_tie";
+const TIMER_TIE: &str = "timer_tie";
+
+/// Values in printable ASCII, by section and name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Unhashed(BTreeMap<(String, String), String>);
+
+/// An entry on which two versions differ. `Display` is a phrase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnhashedChange {
+    /// The section, such as `duration`.
+    pub section: String,
+    /// The event or rule.
+    pub name: String,
+    /// The old value, if there was one.
+    pub old: Option<String>,
+    /// The new value, if there is one.
+    pub new: Option<String>,
+}
+
+impl fmt::Display for UnhashedChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: ", printable(&self.section).replace('_', " "), spelled(&self.name))?;
+        let [old, new] = [&self.old, &self.new].map(|value| value.as_deref().map(printable));
+        match (old, new) {
+            (Some(old), Some(new)) => write!(f, "was `{old}`, and is `{new}`"),
+            (Some(old), None) => write!(f, "`{old}` is gone"),
+            (None, new) => write!(f, "`{}` is new", new.unwrap_or_default()),
+        }
+    }
+}
+
+impl Unhashed {
+    /// `rules` are the policy's bare rules.
+    #[must_use]
+    pub fn of(chart: &Chart, rules: &[Rule]) -> Self {
+        let mut this = Self::obligations_of_system(chart);
+        for rule in rules {
+            if let Some(text) = &rule.obligation {
+                this.add(OBLIGATION, &rule.name, text.clone());
+            }
+        }
+        for event in chart.events() {
+            let lines = [("host", chart.hosts.contains(&event)), ("ignore", chart.is_ignored(event))];
+            let lines: Vec<&str> = lines.iter().filter(|(_, lists)| *lists).map(|(line, _)| *line).collect();
+            if !lines.is_empty() {
+                this.add(EVENT, chart.event_name(event), lines.join(", "));
+            }
+        }
+        if let Some(nested) = chart.statechart() {
+            this.add_timers(chart, nested);
+        }
+        let mut timed_rules = Vec::new();
+        for member in chart.system().iter().flat_map(|system| &system.members) {
+            if let Some(nested) = member.chart.statechart().filter(|nested| !nested.timers().is_empty()) {
+                this.add_timers(&member.chart, nested);
+                timed_rules.push(&member.name);
+            }
+        }
+        for pair in timed_rules.windows(2) {
+            this.add(RULE_TIE, pair[0], format!("before {}", canonical_name(pair[1])));
+        }
+        this
+    }
+
+    /// A system's manifest has these too, so even a lock file without this part tells them.
+    #[must_use]
+    pub fn obligations_of_system(chart: &Chart) -> Self {
+        let mut this = Self::default();
+        for member in chart.system().iter().flat_map(|system| &system.members) {
+            if let Some(property) = member.property.as_ref().filter(|property| property.is_obligation) {
+                this.add(OBLIGATION, &member.name, property.text.clone());
+            }
+        }
+        this
+    }
+
+    fn add(&mut self, section: &str, name: &str, value: String) {
+        self.0.insert((section.to_owned(), name.to_owned()), value);
+    }
+
+    fn add_timers(&mut self, chart: &Chart, nested: &Statechart) {
+        let timers = nested.timers();
+        let event = |timer: usize| chart.event_name(timers[timer].event);
+        // Timers of several states may share an event.
+        let mut durations: BTreeMap<&str, BTreeMap<String, String>> = BTreeMap::new();
+        for (number, timer) in timers.iter().enumerate() {
+            let state = canonical_name(&nested.model.nodes[timer.state].name);
+            durations.entry(event(number)).or_default().insert(state, timer.delay.to_string());
+        }
+        for (event, by_state) in durations {
+            let distinct: BTreeSet<&String> = by_state.values().collect();
+            let parts: Vec<String> = if distinct.len() == 1 {
+                distinct.into_iter().cloned().collect()
+            } else {
+                by_state.iter().map(|(state, delay)| format!("{delay} in {state}")).collect()
+            };
+            self.add(DURATION, event, parts.join(", "));
+        }
+        // Equal deadlines fire in the order of the text. Only that of timers which run together is recorded.
+        let configurations = &nested.folded().configurations;
+        let neighbours: BTreeSet<&[usize]> = configurations.iter().flat_map(|it| it.timers.windows(2)).collect();
+        let mut followers: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        for pair in neighbours {
+            followers.entry(event(pair[0])).or_default().insert(canonical_name(event(pair[1])));
+        }
+        for (event, later) in followers {
+            self.add(TIMER_TIE, event, format!("before {}", Vec::from_iter(later).join(", ")));
+        }
+    }
+
+    /// Where `new` differs from this, whose events `translation` renames or drops.
+    #[must_use]
+    pub fn changes(&self, new: &Self, translation: &Translation) -> Vec<UnhashedChange> {
+        let is_dropped = |(section, name): &(String, String)| names_events(section) && translation.drops.contains(name);
+        let old = self.renamed(&translation.renames);
+        let keys: BTreeSet<&(String, String)> = old.0.keys().chain(new.0.keys()).collect();
+        keys.into_iter()
+            .filter(|key| !is_dropped(key) && old.0.get(key) != new.0.get(key))
+            .map(|key| UnhashedChange {
+                section: key.0.clone(),
+                name: key.1.clone(),
+                old: old.0.get(key).cloned(),
+                new: new.0.get(key).cloned(),
+            })
+            .collect()
+    }
+
+    fn renamed(&self, renames: &[(String, String)]) -> Self {
+        let new_name = |name: &str| renames.iter().find(|(old, _)| old == name).map(|(_, new)| new.as_str());
+        let mut renamed = Self::default();
+        for ((section, name), value) in &self.0 {
+            let name = new_name(name).filter(|_| names_events(section)).unwrap_or(name);
+            let has_events = [OBLIGATION, TIMER_TIE].contains(&section.as_str());
+            let piece = |piece: &str| {
+                let word = piece.trim_end_matches([' ', ',', '(', ')']);
+                let new = renames.iter().find(|(old, _)| has_events && canonical_name(old) == word);
+                new.map_or_else(|| piece.to_owned(), |(_, new)| canonical_name(new) + &piece[word.len()..])
+            };
+            renamed.add(section, name, value.split_inclusive([' ', ',', '(', ')']).map(piece).collect());
+        }
+        renamed
+    }
+
+    pub(super) fn text(&self) -> String {
+        if self.0.is_empty() {
+            return format!("{KEY} {{}}\n");
+        }
+        // Keys go by their escaped bytes, which is not always the order of the names.
+        let mut sections: BTreeMap<String, BTreeMap<String, &str>> = BTreeMap::new();
+        for ((section, name), value) in &self.0 {
+            sections.entry(escape(section)).or_default().insert(escape(name), value);
+        }
+        let mut text = format!("{KEY}\n");
+        for (section, entries) in sections {
+            text.extend(["  ", &render_string(&section), ":\n"]);
+            for (name, value) in entries {
+                text.extend(["    ", &render_string(&name), ": ", &render_string(value), "\n"]);
+            }
+        }
+        text
+    }
+
+    /// `text` begins with [`KEY`], at `offset` in its file. Sections of a later release are kept as they are.
+    pub(super) fn read(text: &str, offset: usize) -> Result<Self, Diagnostic> {
+        let mut this = Self::default();
+        let mut section = None;
+        let mut at = offset;
+        for line in text.split_inclusive('\n') {
+            if let Some(entry) = line.strip_prefix("    ") {
+                let (name, value) = key_and_value(entry.trim_ascii_end()).ok_or_else(|| foreign_line(at))?;
+                let key = section.clone().zip(read_name(name)).ok_or_else(|| foreign_line(at))?;
+                this.0.insert(key, unquoted(value));
+            } else if at > offset {
+                let name = line.strip_prefix("  ").and_then(|line| line.strip_suffix(":\n")).and_then(read_name);
+                section = Some(name.ok_or_else(|| foreign_line(at))?);
+            }
+            at += line.len();
+        }
+        super::first_difference(text, &this.text()).map_or(Ok(this), |at| Err(foreign_line(offset + at)))
+    }
+}
+
+fn names_events(section: &str) -> bool {
+    [DURATION, EVENT, TIMER_TIE].contains(&section)
+}

@@ -1,0 +1,66 @@
+//! The one way from two versions of a policy to a checked mapping of saved states.
+
+#[cfg(feature = "tools")]
+pub(crate) mod preview;
+
+use crate::chart::{Chart, StateId};
+use crate::compare::migration::{Overrides, map_states};
+use crate::compare::system::migration::{Origin, SystemMapping};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::lints;
+use crate::settings::Options;
+use crate::settings::warnings::Warnings;
+
+/// A complete mapping of saved states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Migration {
+    /// For each old state in order, its new state, or `None` if it is refused.
+    pub states: Vec<Option<StateId>>,
+    /// About the states that were inferred.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Maps every state of `old`.
+///
+/// # Errors
+/// If a state is neither proved nor overridden, `overrides` does not fit the charts, or a
+/// warning is denied.
+pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
+    let (mapping, mut warnings) = (map_states(old, new, overrides)?, Warnings::new(options));
+    lints::migration::check([old, new], &mapping, &overrides.translation, &mut warnings);
+    Ok(Migration { states: mapping.states, warnings: unless_denied(warnings)? })
+}
+
+/// A complete mapping of saved states to a system.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SystemMigration {
+    /// For each member of the new system. None is unknown.
+    pub origins: Vec<Origin>,
+    /// About the rules that were inferred.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Maps the snapshots of any policy to the system `new`.
+///
+/// # Errors
+/// Those of [`migration`].
+pub fn system_migration(
+    old: &Chart,
+    new: &Chart,
+    overrides: &Overrides,
+    options: &Options,
+) -> Result<SystemMigration, Diagnostic> {
+    let mapping = SystemMapping::new(old, new, overrides)?;
+    mapping.undecided(old).map_or(Ok(()), Err)?;
+    let mut warnings = Warnings::new(options);
+    lints::migration::check_system([old, new], &mapping, &overrides.translation, &mut warnings);
+    Ok(SystemMigration { origins: mapping.origins, warnings: unless_denied(warnings)? })
+}
+
+fn unless_denied(warnings: Warnings<'_>) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let mut warnings = warnings.finish();
+    match warnings.iter().position(|warning| warning.severity() == Severity::Error) {
+        Some(denied) => Err(warnings.remove(denied)),
+        None => Ok(warnings),
+    }
+}

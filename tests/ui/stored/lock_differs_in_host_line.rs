@@ -1,0 +1,3 @@
+policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "host.lock");
+
+fn main() {}

@@ -1,0 +1,5 @@
+#![deny(deprecated)]
+
+policy_core::policy!("test(order) ; test(pay) ; act(ship)", lock = "v1.lock");
+
+fn main() {}

@@ -91,7 +91,7 @@ fn a_statechart_allocates_nothing() {
             let (mut log, guards) = (Cursor::new([0; 4000]), |_| round % 5 > 1);
             black_box((machine.allowed(guards).count(), machine.timers().count(), machine.active().count()));
             write!(log, "{machine:?} {:?}", machine.peek(event, guards)).unwrap();
-            serde_json::to_writer(log, &(machine.decide(event, guards), machine)).unwrap();
+            serde_json::to_writer(log, &(machine.decide(event, guards), &machine)).unwrap();
             machine = charger::Machine::restore(&machine.save()).unwrap();
         }
     };
@@ -141,7 +141,7 @@ fn a_system_allocates_nothing() {
             black_box((machine.allowed(guards).count(), machine.refusing_rules(event, guards).count()));
             black_box((machine.timers().count(), machine.pending().count()));
             write!(log, "{machine:?} {:?}", machine.peek(event, guards)).unwrap();
-            serde_json::to_writer(log, &(machine.decide(event, guards), machine)).unwrap();
+            serde_json::to_writer(log, &(machine.decide(event, guards), &machine)).unwrap();
             machine = system::Machine::restore(&machine.save()).unwrap();
         }
     };

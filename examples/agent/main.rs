@@ -75,7 +75,7 @@ fn load(path: &Path) -> Result<Machine> {
 }
 
 /// A crash leaves either the old snapshot or the new one.
-fn store(path: &Path, machine: Machine) -> io::Result<()> {
+fn store(path: &Path, machine: &Machine) -> io::Result<()> {
     let mut draft = path.as_os_str().to_owned();
     draft.push(".new");
     let mut file = File::create(&draft)?;
@@ -87,11 +87,11 @@ fn store(path: &Path, machine: Machine) -> io::Result<()> {
 fn serve(snapshot: &Path, input: impl BufRead, mut output: impl Write) -> Result<()> {
     let mut machine = load(snapshot)?;
     for line in input.lines() {
-        let before = machine;
+        let before = machine.clone();
         let answer = answer(&mut machine, &line?);
         // Saved first, so that no call is allowed and then forgotten.
         if machine != before {
-            store(snapshot, machine)?;
+            store(snapshot, &machine)?;
         }
         writeln!(output, "{answer}")?;
     }

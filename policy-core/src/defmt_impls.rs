@@ -5,7 +5,7 @@ use defmt::{Format, Formatter, write};
 use crate::composite::{self, Composite};
 use crate::{Blocked, Decision, Definition, Fingerprint, Machine, Refusal, Symbol, Unhandled, UnknownName, Violation};
 
-impl<P: Definition, Gate> Format for Machine<P, Gate> {
+impl<P: Definition, Gate, Access> Format for Machine<P, Gate, Access> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "Machine({=str})", self.state().name());
     }
@@ -53,7 +53,7 @@ impl<I: Iterator<Item = &'static str> + Clone> Format for Names<I> {
     }
 }
 
-impl<P: Composite> Format for composite::Machine<P> {
+impl<P: Composite, Access> Format for composite::Machine<P, P::Gate, P::Ask, Access> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "Machine({})", Names(P::names(&self.place)));
     }
@@ -85,6 +85,15 @@ impl<P: Composite> Format for composite::Blocked<P> {
     }
 }
 
+impl<P: Composite> Format for composite::BlockedStart<P> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "action '{=str}' of the start is blocked", self.action.name());
+        for violation in self.outcome.violations() {
+            write!(f, "; {}", violation);
+        }
+    }
+}
+
 impl<P: Composite> Format for composite::Refusal<P> {
     fn format(&self, f: Formatter<'_>) {
         match self {
@@ -94,7 +103,7 @@ impl<P: Composite> Format for composite::Refusal<P> {
     }
 }
 
-impl<P: Composite> Format for composite::Decision<'_, P> {
+impl<P: Composite, Access> Format for composite::Decision<'_, P, Access> {
     fn format(&self, f: Formatter<'_>) {
         write!(
             f,

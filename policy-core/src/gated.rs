@@ -2,9 +2,10 @@
 
 use core::fmt;
 
-use crate::__private::bit;
-use crate::symbol::Quoted;
-use crate::{Contract, Decision, Definition, GatedPolicy, Input, Machine, Outcome, Symbol, Unhandled, Violation};
+use crate::symbol::{Quoted, is_public};
+use crate::{
+    Contract, Decision, Definition, EventSymbol, GatedPolicy, Input, Machine, Outcome, Symbol, Unhandled, Violation,
+};
 
 /// The [`Machine`] of a policy with a contract. It cannot be stepped without facts, except by
 /// [`step_ungated`](Machine::step_ungated).
@@ -101,15 +102,6 @@ impl<P: GatedPolicy> Machine<P, Gated> {
         self.gate(event, facts).map(|(action, _)| action)
     }
 
-    /// What [`step`](Self::step) would return, without moving.
-    ///
-    /// # Errors
-    /// If the current state does not handle the event, or a contract blocks.
-    #[inline]
-    pub fn peek(&self, event: P::Event, facts: &Facts<'_, P>) -> Result<Option<P::Action>, Refusal<P>> {
-        { *self }.step(event, facts)
-    }
-
     /// Steps, and returns a record of it for an audit log.
     pub fn decide(&mut self, event: P::Event, facts: &Facts<'_, P>) -> Decision<'static, P> {
         let before = self.state();
@@ -123,8 +115,8 @@ impl<P: GatedPolicy> Machine<P, Gated> {
     /// [`decide`](Self::decide) by an event's exact name. An unknown name changes nothing, and an event of
     /// the `host` line is refused.
     pub fn decide_name<'a>(&mut self, name: &'a str, facts: &Facts<'_, P>) -> Decision<'a, P> {
-        match P::Event::from_name(name) {
-            Some(event) if bit(P::HOSTS, event.index()) => Decision::not_by_name(event, self.state()),
+        match P::Event::from_trusted_name(name) {
+            Some(event) if !is_public(event) => Decision::not_by_name(event, self.state()),
             Some(event) => self.decide(event, facts),
             None => Decision::not_handled(Input::Unknown(name), self.state()),
         }
@@ -138,10 +130,27 @@ impl<P: GatedPolicy> Machine<P, Gated> {
     pub fn step_ungated(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
         self.advance(event)
     }
+}
+
+impl<P: GatedPolicy, Access> Machine<P, Gated, Access> {
+    /// What [`step`](Self::step) would return, without moving.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event, or a contract blocks.
+    #[inline]
+    pub fn peek(&self, event: P::Event, facts: &Facts<'_, P>) -> Result<Option<P::Action>, Refusal<P>> {
+        self.clone().gate(event, facts).map(|(action, _)| action)
+    }
+
+    /// The events that [`decide_name`](Self::decide_name) would take now with these facts: what to offer a caller
+    /// from outside.
+    pub fn allowed_by_name(&self, facts: &Facts<'_, P>) -> impl Iterator<Item = P::Event> {
+        self.allowed().filter(move |&event| is_public(event) && self.peek(event, facts).is_ok())
+    }
 
     #[inline]
     pub(crate) fn gate(&mut self, event: P::Event, facts: &Facts<'_, P>) -> Result<Permitted<P>, Refusal<P>> {
-        let mut moved = *self;
+        let mut moved = self.clone();
         let action = moved.advance(event)?;
         let outcome = action.and_then(P::trigger).map(|trigger| P::Contract::check(trigger, facts));
         if let (Some(action), Some(outcome)) = (action, outcome.filter(|outcome| !outcome.permitted())) {

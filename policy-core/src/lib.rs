@@ -36,9 +36,11 @@
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+mod access;
 mod certificate;
 pub mod composite;
 mod contract;
+mod crc;
 mod decision;
 #[cfg(feature = "defmt")]
 mod defmt_impls;
@@ -48,11 +50,14 @@ mod machine;
 mod macros;
 mod policy;
 pub mod runner;
+mod runner_snapshot;
 #[cfg(feature = "serde")]
 mod serde_impls;
 mod snapshot;
 mod symbol;
+mod trusted;
 
+pub use access::{Owned, ReadOnly, Saveable};
 pub use certificate::Certificate;
 pub use contract::{Contract, Mode, NoContract, Outcome, Violation};
 pub use decision::{Decision, Input, Reason, Status, Verdict};
@@ -61,4 +66,5 @@ pub use gated::{Blocked, Gated, GatedMachine, Refusal};
 pub use machine::{Machine, Ungated, Unhandled};
 pub use policy::{Definition, GatedPolicy, Policy, PolicyState};
 pub use snapshot::{RestoreError, SNAPSHOT_LEN};
-pub use symbol::{Nothing, Symbol, UnknownName};
+pub use symbol::{EventSymbol, Nothing, Symbol, UnknownName};
+pub use trusted::Trusted;

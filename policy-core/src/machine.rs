@@ -4,20 +4,19 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use crate::__private::{Cursor, bit, matrix_bit};
-use crate::symbol::{ByRules, Quoted};
-use crate::{Decision, Definition, Input, Policy, PolicyState, Symbol};
+use crate::__private::{Cursor, matrix_bit};
+use crate::symbol::{ByRules, Quoted, is_public};
+use crate::{Decision, Definition, EventSymbol, Input, Owned, Policy, PolicyState, ReadOnly, Symbol};
 
 /// One run of a policy. It holds the current state and nothing else: one byte up to 256 states.
 ///
 /// [`policy!`](crate::policy!) emits `Machine` as an alias of this. With a contract it is a
 /// [`GatedMachine`](crate::GatedMachine), whose steps take facts.
 ///
-/// It is `Copy`, so take care to step the machine and not a copy of it.
-#[derive(Clone, Copy)]
-pub struct Machine<P: Definition, Gate = Ungated> {
+/// It is `Clone` and not `Copy`, like an iterator: a copy made by accident would take the step in its place.
+pub struct Machine<P: Definition, Gate = Ungated, Access = Owned> {
     cursor: P::Cursor,
-    gate: PhantomData<Gate>,
+    kind: PhantomData<(Gate, Access)>,
 }
 
 /// Marks a [`Machine`] whose policy has no contract.
@@ -66,7 +65,7 @@ impl<P: Definition, Gate> Machine<P, Gate> {
     /// A machine in the start state. Starting is not a step, so it proposes nothing.
     #[must_use]
     pub const fn new() -> Self {
-        Self { cursor: P::START_CURSOR, gate: PhantomData }
+        Self { cursor: P::START_CURSOR, kind: PhantomData }
     }
 
     /// A machine in `state`, for tests and for adopting existing data. To store a state, use
@@ -74,7 +73,27 @@ impl<P: Definition, Gate> Machine<P, Gate> {
     #[must_use]
     #[inline]
     pub fn at(state: P::State) -> Self {
-        Self { cursor: Cursor::narrow(P::TABLE.cursor_of(state.index())), gate: PhantomData }
+        Self { cursor: Cursor::narrow(P::TABLE.cursor_of(state.index())), kind: PhantomData }
+    }
+
+    /// Goes back to the start state.
+    #[inline]
+    pub fn reset(&mut self) {
+        *self = Self::new();
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub const fn __into_read_only(self) -> Machine<P, Gate, ReadOnly> {
+        self.duplicate()
+    }
+}
+
+impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
+    #[inline]
+    pub(crate) const fn duplicate<Other>(&self) -> Machine<P, Gate, Other> {
+        Machine { cursor: self.cursor, kind: PhantomData }
     }
 
     /// The current state.
@@ -82,12 +101,6 @@ impl<P: Definition, Gate> Machine<P, Gate> {
     #[inline]
     pub fn state(&self) -> P::State {
         P::State::ALL.get(P::TABLE.state_of(self.cursor.widen())).copied().unwrap_or(P::START)
-    }
-
-    /// Goes back to the start state.
-    #[inline]
-    pub fn reset(&mut self) {
-        *self = Self::new();
     }
 
     /// Whether a run may end in the current state.
@@ -103,18 +116,18 @@ impl<P: Definition, Gate> Machine<P, Gate> {
     }
 
     /// The events that the current state handles, by name. A contract may still block some.
-    pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Gate> {
+    pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Gate, Access> {
         let state = self.state();
         P::Event::ALL.iter().copied().filter(move |&event| state.next(event).is_some())
     }
 
     /// The rules that refuse `event` now, by name. There are none unless the policy is made of rules.
-    pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate> {
+    pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate, Access> {
         refusing_rules::<P>(self.state(), event)
     }
 
     /// The obligations that are open, by name. There are none unless the policy is made of rules.
-    pub fn pending(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate> {
+    pub fn pending(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate, Access> {
         let state = self.state().index();
         P::Rule::ALL.iter().copied().filter(move |rule| matrix_bit(P::PENDING, P::Rule::ALL.len(), state, rule.index()))
     }
@@ -139,15 +152,6 @@ impl<P: Policy> Machine<P> {
         self.advance(event)
     }
 
-    /// What [`step`](Self::step) would return, without moving.
-    ///
-    /// # Errors
-    /// If the current state does not handle the event.
-    #[inline]
-    pub fn peek(&self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
-        { *self }.step(event)
-    }
-
     /// Steps, and returns a record of it for an audit log.
     pub fn decide(&mut self, event: P::Event) -> Decision<'static, P> {
         let before = self.state();
@@ -160,11 +164,34 @@ impl<P: Policy> Machine<P> {
     /// [`decide`](Self::decide) by an event's exact name. An unknown name changes nothing, and an event of
     /// the `host` line is refused.
     pub fn decide_name<'a>(&mut self, name: &'a str) -> Decision<'a, P> {
-        match P::Event::from_name(name) {
-            Some(event) if bit(P::HOSTS, event.index()) => Decision::not_by_name(event, self.state()),
+        match P::Event::from_trusted_name(name) {
+            Some(event) if !is_public(event) => Decision::not_by_name(event, self.state()),
             Some(event) => self.decide(event),
             None => Decision::not_handled(Input::Unknown(name), self.state()),
         }
+    }
+}
+
+impl<P: Policy, Access> Machine<P, Ungated, Access> {
+    /// What [`step`](Self::step) would return, without moving.
+    ///
+    /// # Errors
+    /// If the current state does not handle the event.
+    #[inline]
+    pub fn peek(&self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
+        self.clone().advance(event)
+    }
+
+    /// The events that [`decide_name`](Self::decide_name) would take now: what to offer a caller from outside.
+    pub fn allowed_by_name(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
+        self.allowed().filter(|&event| is_public(event))
+    }
+}
+
+impl<P: Definition, Gate, Access> Clone for Machine<P, Gate, Access> {
+    #[inline]
+    fn clone(&self) -> Self {
+        self.duplicate()
     }
 }
 
@@ -174,22 +201,22 @@ impl<P: Definition, Gate> Default for Machine<P, Gate> {
     }
 }
 
-impl<P: Definition, Gate> fmt::Debug for Machine<P, Gate> {
+impl<P: Definition, Gate, Access> fmt::Debug for Machine<P, Gate, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Machine").field(&self.state()).finish()
     }
 }
 
 // Cursors of one state can differ in bits that mean nothing, so these go by the state.
-impl<P: Definition, Gate> PartialEq for Machine<P, Gate> {
+impl<P: Definition, Gate, Access> PartialEq for Machine<P, Gate, Access> {
     fn eq(&self, other: &Self) -> bool {
         self.state() == other.state()
     }
 }
 
-impl<P: Definition, Gate> Eq for Machine<P, Gate> {}
+impl<P: Definition, Gate, Access> Eq for Machine<P, Gate, Access> {}
 
-impl<P: Definition, Gate> Hash for Machine<P, Gate> {
+impl<P: Definition, Gate, Access> Hash for Machine<P, Gate, Access> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.state().hash(hasher);
     }

@@ -72,7 +72,8 @@
 /// | `SNAPSHOT_LEN` | How many bytes a snapshot has. |
 /// | `ThisPolicy` | The [`System`](crate::composite::System), for generic code. |
 ///
-/// In any policy, the line `host a, b` marks events that only the program may send: `decide_name` refuses them.
+/// In any policy, the line `host a, b` marks events that only the program may send. Like a timer's event, they
+/// never come from a name: see [`EventSymbol`](crate::EventSymbol).
 #[macro_export]
 macro_rules! policy {
     ($($input:tt)*) => {

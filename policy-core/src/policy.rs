@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use crate::__private::Tables;
-use crate::{Certificate, Contract, Fingerprint, NoContract, Symbol};
+use crate::{Certificate, Contract, EventSymbol, Fingerprint, NoContract, Symbol};
 
 /// What every policy has, with a contract or without. Only [`policy!`](crate::policy!) implements
 /// it, for the type `ThisPolicy`.
@@ -12,7 +12,7 @@ pub trait Definition: Tables + Copy + Eq + Hash + Debug + Send + Sync + 'static 
     /// The generated `State`.
     type State: PolicyState<Event = Self::Event, Action = Self::Action>;
     /// The generated `Event`.
-    type Event: Symbol;
+    type Event: EventSymbol;
     /// The generated `Action`.
     type Action: Symbol;
     /// The generated `Rule`, or [`Nothing`](crate::Nothing) if the policy is not made of rules.

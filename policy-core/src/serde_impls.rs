@@ -1,16 +1,16 @@
 //! The `serde` feature.
 
 use core::fmt::{self, Display};
-use core::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
 use serde::ser::{Serialize, SerializeSeq, SerializeStruct, Serializer};
 
 use crate::composite::{self, Actions, Composite};
 use crate::fingerprint::Hex;
+use crate::symbol::Quoted;
 use crate::{
-    Certificate, Contract, Decision, Definition, Fingerprint, Machine, Outcome, RestoreError, SNAPSHOT_LEN, Symbol,
-    Violation,
+    Certificate, Contract, Decision, Definition, EventSymbol, Fingerprint, Machine, Outcome, RestoreError,
+    SNAPSHOT_LEN, Saveable, Symbol, Trusted, Violation,
 };
 
 /// Serializes a struct whose fields are these expressions.
@@ -60,15 +60,15 @@ impl<P: Definition> Serialize for Decision<'_, P> {
     }
 }
 
-impl<P: Composite> Serialize for composite::Decision<'_, P> {
+impl<P: Composite, Access> Serialize for composite::Decision<'_, P, Access> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         record!(serializer, "Decision" {
             event: self.event.name(),
             status: self.status,
             verdict: self.verdict,
             actions: self.actions,
-            before: Text(self.before),
-            after: Text(self.after),
+            before: Text(&self.before),
+            after: Text(&self.after),
             active: List(P::names(&self.after.place)),
             reason: Text(self.reason),
             rules: List(self.rules().map(Symbol::name)),
@@ -130,14 +130,14 @@ impl Serialize for Fingerprint {
 }
 
 /// The snapshot: 32 hex digits in a format for people, such as JSON, and 16 bytes in any other.
-impl<P: Definition, Gate> Serialize for Machine<P, Gate> {
+impl<P: Definition, Gate, Access: Saveable> Serialize for Machine<P, Gate, Access> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serialize_snapshot(&self.save(), serializer)
     }
 }
 
 /// The snapshot, as for a flat policy.
-impl<P: Composite> Serialize for composite::Machine<P> {
+impl<P: Composite, Access: Saveable> Serialize for composite::Machine<P, P::Gate, P::Ask, Access> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serialize_snapshot(self.save().as_ref(), serializer)
     }
@@ -227,24 +227,45 @@ impl<'de, M> Visitor<'de> for SnapshotVisitor<'_, M> {
     }
 }
 
+/// The event's name.
+impl<E: EventSymbol> Serialize for Trusted<E> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.name())
+    }
+}
+
+/// The name of any event.
+impl<'de, E: EventSymbol> Deserialize<'de> for Trusted<E> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(NameVisitor(E::from_trusted_name)).map(Self)
+    }
+}
+
 /// Reads a generated enum from its name.
 ///
 /// # Errors
-/// If there is no value of that name.
+/// If `from_name` finds no value.
 pub fn deserialize_symbol<'de, T: Symbol, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    struct NameVisitor<T>(PhantomData<T>);
+    deserializer.deserialize_str(NameVisitor(T::from_name))
+}
 
-    impl<T: Symbol> Visitor<'_> for NameVisitor<T> {
-        type Value = T;
+struct NameVisitor<T>(fn(&str) -> Option<T>);
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a name from the policy")
-        }
+impl<T: Symbol> Visitor<'_> for NameVisitor<T> {
+    type Value = T;
 
-        fn visit_str<E: de::Error>(self, name: &str) -> Result<T, E> {
-            T::from_name(name).ok_or_else(|| E::invalid_value(Unexpected::Str(name), &self))
-        }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name from the policy")
     }
 
-    deserializer.deserialize_str(NameVisitor(PhantomData))
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<T, E> {
+        self.0(name).ok_or_else(|| {
+            if T::ALL.iter().any(|value| value.name() == name) {
+                let advice = "read the program's own events as `policy_core::Trusted<Event>`";
+                E::custom(format_args!("only the program may send event {}: {advice}", Quoted(name)))
+            } else {
+                E::invalid_value(Unexpected::Str(name), &self)
+            }
+        })
+    }
 }

@@ -3,8 +3,11 @@
 use core::fmt;
 
 use crate::__private::Migration;
+use crate::crc::crc32;
 use crate::fingerprint::Hex;
-use crate::{Definition, Fingerprint, Machine, Symbol};
+use crate::runner_snapshot::machine_part;
+use crate::symbol::Quoted;
+use crate::{Definition, Fingerprint, Machine, Owned, ReadOnly, Saveable, Symbol};
 
 /// The length of a snapshot in bytes. A system has a `SNAPSHOT_LEN` of its own.
 pub const SNAPSHOT_LEN: usize = 16;
@@ -47,6 +50,11 @@ pub enum RestoreError {
         /// How many this version saves.
         expected: usize,
     },
+    /// A timer runs, and the bytes have no deadline for it. Only [`Saved::open`](crate::runner::Saved::open) says so.
+    NoDeadline {
+        /// The name of its event.
+        timer: &'static str,
+    },
 }
 
 impl fmt::Display for RestoreError {
@@ -56,6 +64,11 @@ impl fmt::Display for RestoreError {
             Self::OtherLength { found, expected } => {
                 write!(f, "a snapshot of this system has {expected} bytes, not {found}")
             }
+            Self::NoDeadline { timer } => write!(
+                f,
+                "the snapshot has no deadline for the timer {}: say with `Saved::open_or` whether it has expired",
+                Quoted(timer)
+            ),
             Self::Erased => f.write_str("there is no snapshot: the bytes are erased"),
             Self::Corrupt => f.write_str("the snapshot is corrupt"),
             Self::UnknownVersion { found } => write!(f, "the snapshot has the unknown format version {found}"),
@@ -73,20 +86,34 @@ impl fmt::Display for RestoreError {
 
 impl core::error::Error for RestoreError {}
 
-impl<P: Definition, Gate> Machine<P, Gate> {
+impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
     /// The current state, with what is needed to tell whose it is and that it is intact. The bytes
     /// are the same on every target.
     #[must_use]
-    pub fn save(&self) -> [u8; SNAPSHOT_LEN] {
+    pub fn save(&self) -> [u8; SNAPSHOT_LEN]
+    where
+        Access: Saveable,
+    {
         seal(const { id(P::FINGERPRINT) }, self.state().index())
     }
+}
 
+impl<P: Definition, Gate> Machine<P, Gate, ReadOnly> {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __save(&self) -> [u8; SNAPSHOT_LEN] {
+        self.duplicate::<Owned>().save()
+    }
+}
+
+impl<P: Definition, Gate> Machine<P, Gate> {
     /// The machine that [`save`](Self::save) saved, under this policy or one that its `migrate(..)`
     /// options name. Restoring is not a step, so it proposes nothing.
     ///
     /// # Errors
     /// If the bytes are anything else. Each [`RestoreError`] says what.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
+        let bytes = machine_part(bytes).ok_or(RestoreError::Corrupt)?;
         let index = open(bytes, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
         P::State::ALL.get(usize::from(index)).map(|&state| Self::at(state)).ok_or(RestoreError::Corrupt)
     }
@@ -137,16 +164,4 @@ pub(crate) fn open(bytes: &[u8], own: PolicyId, migrations: &[Migration]) -> Res
         Some(&crate::__private::REFUSE) => Err(RestoreError::RefusedState),
         Some(&index) => Ok(index),
     }
-}
-
-/// CRC-32 as in zlib, bit by bit: a table would cost 1 KiB of flash to check 12 bytes.
-pub(crate) fn crc32(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = u32::MAX;
-    for &byte in bytes {
-        crc ^= u32::from(byte);
-        for _ in 0..8 {
-            crc = (crc >> 1) ^ if crc & 1 == 1 { 0xedb8_8320 } else { 0 };
-        }
-    }
-    (!crc).to_le_bytes()
 }

@@ -19,14 +19,35 @@ pub trait Symbol:
     /// The name as the policy spells it.
     fn name(self) -> &'static str;
 
-    /// The value of exactly that name.
+    /// The value of exactly that name. An event that only the program may send has none: see [`EventSymbol`].
     fn from_name(name: &str) -> Option<Self>;
 
     /// The place in [`Symbol::ALL`]. An edit to the policy can change it, so do not store it.
     fn index(self) -> usize;
 }
 
-/// A string is not the name of any value of a generated enum.
+/// The generated `Event`, for generic code. The enum has these as functions of its own.
+///
+/// Names come from outside, so `from_name`, `FromStr` and serde refuse the events that only the program may
+/// send: those of the `host` line, and those of timers.
+pub trait EventSymbol: Symbol {
+    /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
+    fn from_trusted_name(name: &str) -> Option<Self>;
+
+    /// Whether the `host` line lists it.
+    fn is_host(self) -> bool;
+
+    /// Whether a timer sends it.
+    fn is_timer(self) -> bool;
+}
+
+/// Whether a name from outside may stand for this event.
+#[inline]
+pub(crate) fn is_public(event: impl EventSymbol) -> bool {
+    !event.is_host() && !event.is_timer()
+}
+
+/// A string is not the name of any value of a generated enum, or names an event that only the program may send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct UnknownName {
     pub(crate) what: &'static str,

@@ -40,10 +40,10 @@ pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_
     };
     let rule = if chart.system().is_some() { quote!(Rule) } else { quote!(#runtime::Nothing) };
     let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
-    let hosts = crate::table::bits(chart.events().map(|event| chart.is_hosts(event)));
+    let is_start_gated = shared.is_start_gated();
     Ok(template! {
         [doc, runtime, guard_items, delays, quiet, rule, contract, gate, ask, snapshot, timers, engine, trigger,
-         hosts]
+         is_start_gated]
         #[doc = #doc]
         pub type Machine = #runtime::composite::Machine<ThisPolicy>;
 
@@ -70,16 +70,12 @@ pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_
         }
 
         impl #runtime::__private::Engine for ThisPolicy {
+            const IS_START_GATED: ::core::primitive::bool = #is_start_gated;
             #engine
 
             #[inline]
             fn trigger(action: Action) -> ::core::option::Option<<#contract as #runtime::Contract>::Trigger> {
                 #trigger
-            }
-
-            #[inline]
-            fn is_hosts(event: Event) -> ::core::primitive::bool {
-                #runtime::__private::bit(#hosts, #runtime::Symbol::index(event))
             }
         }
     })

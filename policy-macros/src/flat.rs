@@ -182,16 +182,14 @@ impl Enums<'_> {
             rules::pending(compiled),
             rules::messages(&compiled.rules.iter().map(policy_compiler::Rule::message).gather::<Vec<_>>()),
         );
-        let hosts = table::bits(chart.events().map(|event| chart.is_hosts(event)));
         template! {
-            [runtime, cursor, start, refusals, pending, messages, hosts, migrations, table]
+            [runtime, cursor, start, refusals, pending, messages, migrations, table]
             impl #runtime::__private::Tables for ThisPolicy {
                 type Cursor = #cursor;
                 const START_CURSOR: #cursor = <Self as #runtime::__private::Tables>::TABLE.cursor_of(#start) as #cursor;
                 const REFUSALS: &'static [::core::primitive::u8] = #refusals;
                 const PENDING: &'static [::core::primitive::u8] = #pending;
                 const MESSAGES: &'static [::core::option::Option<&'static ::core::primitive::str>] = #messages;
-                const HOSTS: &'static [::core::primitive::u8] = #hosts;
                 const MIGRATIONS: &'static [#runtime::__private::Migration] = #migrations;
                 #table
             }

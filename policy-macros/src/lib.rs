@@ -7,6 +7,7 @@ mod composite;
 mod contract;
 mod docs;
 mod embedding;
+mod events;
 mod files;
 mod flat;
 mod handlers;

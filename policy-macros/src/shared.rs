@@ -7,6 +7,7 @@ use quote::quote;
 use syn::Result;
 
 use crate::contract::{self, Gate};
+use crate::events;
 use crate::files::Loaded;
 use crate::input::Input;
 use crate::naming::Naming;
@@ -47,8 +48,15 @@ impl<'a> Shared<'a> {
         if self.gate.is_some() { quote!(ThisContract) } else { quote!(#runtime::NoContract) }
     }
 
+    /// Whether a contract lists an action of the start.
+    pub(crate) fn is_start_gated(&self) -> bool {
+        let chart = &self.compiled.chart;
+        let is_listed = |name: &str| self.gate.iter().flat_map(|gate| &gate.triggers).any(|trigger| trigger == name);
+        chart.start_actions().iter().any(|&action| is_listed(chart.action_name(action)))
+    }
+
     pub(crate) fn items(self) -> TokenStream {
-        let events = self.events.emit(self.input, "The events that the policy names.");
+        let events = events::emit(&self.events, &self.compiled.chart, self.input);
         let actions = self.actions.emit(self.input, "The actions that the policy names.");
         let contract = self.gate.map(|gate| gate.items);
         template! {

@@ -9,11 +9,9 @@ use syn::ext::IdentExt;
 
 use crate::docs::code;
 use crate::input::Input;
-use crate::lists::commas;
 use crate::lookup::lookup;
 use crate::paths::Path;
 use crate::report;
-use crate::template::template;
 
 /// What every enum implements, whether or not the user asks to derive it.
 const DERIVED: [&str; 10] =
@@ -56,13 +54,60 @@ impl<'a> Enum<'a> {
     }
 
     pub(crate) fn emit_described(&self, input: &Input, doc: &str, describe: &dyn Fn(usize) -> String) -> TokenStream {
-        let Self { ident, what, names, variants, .. } = self;
-        let runtime = &input.runtime;
-        let doc_of =
-            |(at, name): (usize, &&str)| format!("{}The {what} {}.{}", self.docs[at], code(name), describe(at));
-        let docs = names.iter().enumerate().map(doc_of);
+        let from_name = lookup(&self.names, &self.variants, &input.runtime);
+        let from_name = quote! {
+            /// The value of exactly that name.
+            #[must_use]
+            #[inline]
+            pub fn from_name(name: &::core::primitive::str) -> ::core::option::Option<Self> {
+                #from_name
+            }
+        };
+        let declaration = self.declaration(&self.ident, input, &quote!(#[doc = #doc]), &quote!(), describe);
+        let impls = self.impls(input, &from_name);
+        quote!(#declaration #impls)
+    }
+
+    /// An enum named `ident` with these variants, and the derives and attributes that the call gives this one.
+    pub(crate) fn declaration(
+        &self,
+        ident: &Ident,
+        input: &Input,
+        doc: &TokenStream,
+        more_attributes: &TokenStream,
+        describe: &dyn Fn(usize) -> String,
+    ) -> TokenStream {
+        let Self { what, names, variants, .. } = self;
+        let docs = names.iter().enumerate();
+        let docs = docs.map(|(at, name)| format!("{}The {what} {}.{}", self.docs[at], code(name), describe(at)));
         let (wanted, attributes) = self.attributes(input);
         let derives = wanted.iter().map(|path| &path.tokens);
+        // Stored names must not depend on whether serde came by the feature or by a derive.
+        let derives_serde = wanted.iter().any(|path| is_serde(path));
+        let renames = names.iter().map(|name| derives_serde.then(|| quote!(#[serde(rename = #name)])));
+        quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            #[derive(#(#derives),*)]
+            #attributes
+            #more_attributes
+            pub enum #ident {
+                #(#[doc = #docs] #renames #variants,)*
+            }
+        }
+    }
+
+    /// Whether the call derives serde's own `Deserialize` for this enum.
+    pub(crate) fn derives_deserialize(&self, input: &Input) -> bool {
+        self.attributes(input).0.iter().any(|path| path.last == "Deserialize" && is_serde(path))
+    }
+
+    /// `methods` has `from_name`.
+    pub(crate) fn impls(&self, input: &Input, methods: &TokenStream) -> TokenStream {
+        let Self { ident, what, names, variants, .. } = self;
+        let runtime = &input.runtime;
+        let (wanted, _) = self.attributes(input);
         let optional = [
             ("serde", "Serialize", "serialize_name"),
             ("serde", "Deserialize", "deserialize_name"),
@@ -71,46 +116,24 @@ impl<'a> Enum<'a> {
         .into_iter()
         .filter(|(owner, derive, _)| !wanted.iter().any(|path| implements(path, owner, derive)))
         .map(|(_, _, name)| Ident::new(name, Span::call_site()));
-        let (count, index, lookup) =
-            (Literal::usize_unsuffixed(names.len()), self.index_of(&quote!(self)), lookup(names, variants, runtime));
-        // Stored names must not depend on whether serde came by the feature or by a derive.
-        let derives_serde = wanted.iter().any(|path| is_serde(path));
-        let renames = names.iter().map(|name| derives_serde.then(|| quote!(#[serde(rename = #name)])));
+        let count = Literal::usize_unsuffixed(names.len());
+        let index = self.index_of(&quote!(self));
         let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let (str, option) = (quote!(::core::primitive::str), quote!(::core::option::Option));
-        template! {
-            [doc, derives = commas(derives), attributes, ident,
-             declared = quote!(#(#[doc = #docs] #renames #variants,)*), count,
-             all = quote!(#(#ident::#variants),*), str, runtime, names = commas(names), index, option,
-             lookup, spellings = commas(spellings), what,
-             optional = quote!(#(#runtime::__private::#optional!(#ident);)*)]
-            #[doc = #doc]
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
-            #[derive(#derives)]
-            #attributes
-            pub enum #ident {
-                #declared
-            }
-
+        quote! {
             impl #ident {
                 /// Every value, in order.
                 // Not `Self::`, which rustc resolves by searching the variants.
-                pub const ALL: [Self; #count] = [#all];
+                pub const ALL: [Self; #count] = [#(#ident::#variants),*];
 
                 /// The name as it was written.
                 #[must_use]
                 #[inline]
                 pub const fn name(self) -> &'static #str {
-                    #runtime::__private::get_or(const { &[#names] }, #index, "")
+                    #runtime::__private::get_or(const { &[#(#names),*] }, #index, "")
                 }
 
-                /// The value of exactly that name.
-                #[must_use]
-                #[inline]
-                pub fn from_name(name: &#str) -> #option<Self> {
-                    #lookup
-                }
+                #methods
             }
 
             impl #runtime::__private::Sealed for #ident {}
@@ -139,7 +162,7 @@ impl<'a> Enum<'a> {
                 #[inline]
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     let index = #runtime::Symbol::index(*self);
-                    f.write_str(#runtime::__private::get_or(const { &[#spellings] }, index, ""))
+                    f.write_str(#runtime::__private::get_or(const { &[#(#spellings),*] }, index, ""))
                 }
             }
 
@@ -159,7 +182,7 @@ impl<'a> Enum<'a> {
                 }
             }
 
-            #optional
+            #(#runtime::__private::#optional!(#ident);)*
         }
     }
 

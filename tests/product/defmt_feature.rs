@@ -39,7 +39,7 @@ fn a_statechart_sends_its_active_states_and_all_actions() {
     let mut machine = Machine::new();
     assert_sends(machine.peek(Event::Plug, |_| true).unwrap(), &["lock_cable", "ask_server"]);
     assert_sends(machine.decide(Event::Plug, |_| true), &["plug", "handled", "idle", "authorizing", "ask_server"]);
-    assert_sends(machine, &["authorizing"]);
+    assert_sends(&machine, &["authorizing"]);
     assert_sends(machine.step(Event::Reset, |_| true).unwrap_err(), &["reset", "authorizing"]);
     assert_sends(machine.timers().next().unwrap(), &["authorizing_timeout"]);
     assert_sends(machine.vars(), &["retries"]);
@@ -51,6 +51,6 @@ fn a_system_sends_the_rules_that_have_moved_and_those_that_refuse() {
     use crate::system::gate::{Event, Machine, Rule};
     let mut machine = Machine::new();
     assert_sends(machine.decide(Event::ReadInbox, |_| true), &["read_inbox", "handled", "start", "mail.s1"]);
-    assert_sends((machine, Rule::Quota), &["mail.s1", "quota"]);
+    assert_sends((&machine, Rule::Quota), &["mail.s1", "quota"]);
     assert_sends(machine.step(Event::SendMail, |_| true).unwrap_err(), &["send_mail", "mail"]);
 }

@@ -41,8 +41,8 @@ fn machines_in_one_state_are_equal_however_they_got_there() {
     stepped.step(Event::Submit).unwrap();
     assert_eq!(stepped, Machine::at(State::S2));
     assert_ne!(stepped, Machine::new());
-    assert_eq!(hash(stepped), hash(Machine::at(State::S2)));
-    assert_ne!(hash(stepped), hash(Machine::new()));
+    assert_eq!(hash(stepped.clone()), hash(Machine::at(State::S2)));
+    assert_ne!(hash(stepped.clone()), hash(Machine::new()));
     assert_eq!(format!("{stepped:?}"), "Machine(S2)");
 }
 

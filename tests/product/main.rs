@@ -11,6 +11,7 @@ mod machine;
 mod manual;
 mod migration;
 mod names;
+mod outside_names;
 mod protocols;
 mod rules;
 mod serde_feature;

@@ -33,10 +33,10 @@ fn a_machine_is_hex_for_people_and_goes_through_the_check() {
 #[test]
 fn a_machine_is_its_bytes_in_a_binary_format() {
     let machine = Machine::at(State::S2);
-    assert_tokens(&machine.compact(), &[Token::Bytes(machine.save().to_vec().leak())]);
+    assert_tokens(&machine.clone().compact(), &[Token::Bytes(machine.save().to_vec().leak())]);
 
     let sequence = |extra: &[Token]| [&[Token::Seq { len: None }], &machine.save().map(Token::U8)[..], extra].concat();
-    assert_de_tokens(&machine.compact(), &sequence(&[Token::SeqEnd]));
+    assert_de_tokens(&machine.clone().compact(), &sequence(&[Token::SeqEnd]));
     let too_long = sequence(&[Token::U8(0), Token::SeqEnd]);
     assert_de_tokens_error::<Compact<Machine>>(&too_long, "a snapshot has 16 bytes, not 17");
 }

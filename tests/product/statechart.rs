@@ -52,16 +52,16 @@ fn a_timer_starts_again_with_its_state_and_counts_in_a_variable() {
 fn exactly_the_combinations_that_a_run_reaches_are_restored() {
     let mut reached = vec![Machine::new()];
     let mut next = 0;
-    while let Some(&machine) = reached.get(next) {
+    while let Some(machine) = reached.get(next).cloned() {
         for (event, answer) in Event::ALL.into_iter().flat_map(|event| [(event, false), (event, true)]) {
-            let after = { machine }.decide(event, |_| answer).after;
+            let after = machine.clone().decide(event, |_| answer).after;
             reached.extend((!reached.contains(&after)).then_some(after));
         }
         next += 1;
     }
     assert_eq!(reached.len(), charger::CERTIFICATE.dfa_states);
     for machine in &reached {
-        assert_eq!(Machine::restore(&machine.save()), Ok(*machine));
+        assert_eq!(Machine::restore(&machine.save()), Ok(machine.clone()));
         assert_eq!(serde_json::from_value::<Machine>(serde_json::to_value(machine).unwrap()).unwrap(), *machine);
     }
     let mut bytes = Machine::new().save();
@@ -99,7 +99,7 @@ fn one_blocked_action_blocks_the_whole_step() {
     };
     let mut machine = gated::Machine::new();
     let Err(Refusal::Blocked(blocked)) = machine.step(gated::Event::Settle, &facts(25_000)) else { panic!() };
-    assert_eq!((blocked.action, machine), (gated::Action::Pay, gated::Machine::new()));
+    assert_eq!((blocked.action, machine.clone()), (gated::Action::Pay, gated::Machine::new()));
     assert_eq!(machine.step(gated::Event::Settle, &facts(100)).unwrap().count(), 2);
     assert!(machine.is_final() && machine.vars().paid == 1);
 }

@@ -27,7 +27,7 @@ fn unasked(guard: Guard) -> bool {
 fn all_rules_move_or_none_does() {
     let mut machine = Machine::new();
     assert!(machine.step(Event::SendMail, unasked).is_ok() && machine.step(Event::ReadInbox, unasked).is_ok());
-    let (before, decision) = (machine, machine.decide_name("send_mail", unasked));
+    let (before, decision) = (machine.clone(), machine.decide_name("send_mail", unasked));
     assert!(decision.rules().eq([Rule::Mail]) && machine == before);
     assert_eq!(
         decision.reason.to_string(),
@@ -55,7 +55,7 @@ fn a_snapshot_is_as_long_as_the_rules_need() {
     let mut machine = Machine::new();
     assert!(machine.step(Event::SendMail, unasked).is_ok() && machine.step(Event::LookUp, unasked).is_ok());
     let saved: [u8; gate::SNAPSHOT_LEN] = machine.save();
-    assert_eq!((saved.len(), Machine::restore(&saved)), (15, Ok(machine)));
+    assert_eq!((saved.len(), Machine::restore(&saved)), (15, Ok(machine.clone())));
     assert_eq!(Machine::restore(&saved[1..]), Err(RestoreError::OtherLength { found: 14, expected: 15 }));
     assert_eq!(serde_json::from_value::<Machine>(serde_json::to_value(machine).unwrap()).unwrap(), machine);
 }
@@ -111,7 +111,10 @@ fn a_blocked_action_moves_no_rule() {
         customer: entities::Customer { risk: 0.1, country: "NL" },
     };
     let mut machine = Machine::new();
-    assert_eq!((machine.decide(Event::Settle, &facts(5_001)).status, machine), (Status::Blocked, Machine::new()));
+    assert_eq!(
+        (machine.decide(Event::Settle, &facts(5_001)).status, machine.clone()),
+        (Status::Blocked, Machine::new())
+    );
     assert_eq!(machine.step(Event::Settle, &facts(10)).unwrap(), [Action::Pay]);
     assert!(machine.step(Event::Settle, &facts(10)).unwrap_err().rules().eq([Rule::Once]));
 }

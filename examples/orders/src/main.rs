@@ -106,7 +106,7 @@ mod tests {
         store.handle::<stranger::ThisPolicy>(STRAY_ORDER, stranger::Event::Place).unwrap();
         let error = store.handle::<v2::ThisPolicy>(STRAY_ORDER, v2::Event::Place).unwrap_err();
         assert!(matches!(error.downcast_ref(), Some(RestoreError::OtherPolicy { .. })), "{error}");
-        let stray = store.orders::<stranger::ThisPolicy>().unwrap()[0];
+        let stray = store.orders::<stranger::ThisPolicy>().unwrap()[0].clone();
         assert_eq!(stray, (STRAY_ORDER, Ok(Machine::at(stranger::State::S1))));
     }
 }

@@ -2,15 +2,16 @@
 
 use core::fmt;
 
-use super::{Actions, Composite, Machine, Refusal};
+use super::machine::MachineOf;
+use super::{Actions, Composite, Refusal};
 use crate::symbol::Quoted;
-use crate::{Certificate, Fingerprint, Input, Outcome, Status, Symbol, Verdict, Violation};
+use crate::{Certificate, Fingerprint, Input, Outcome, Owned, Status, Symbol, Verdict, Violation};
 
 /// What a machine did with one event, and why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a decision may be a refusal"]
 #[non_exhaustive]
-pub struct Decision<'a, P: Composite> {
+pub struct Decision<'a, P: Composite, Access = Owned> {
     /// The event, or the name that is no event.
     pub event: Input<'a, P::Event>,
     /// Whether the machine moved, and if not, why.
@@ -20,9 +21,9 @@ pub struct Decision<'a, P: Composite> {
     /// The actions to carry out. There are none unless the event was handled.
     pub actions: Actions<P>,
     /// The machine before.
-    pub before: Machine<P>,
+    pub before: MachineOf<P, Access>,
     /// The machine after. It is `before` unless the event was handled.
-    pub after: Machine<P>,
+    pub after: MachineOf<P, Access>,
     /// The same in words.
     pub reason: Reason<'a, P>,
     /// What the contracts said, if one lists any of the actions.
@@ -73,7 +74,7 @@ impl<P: Composite> fmt::Debug for Reason<'_, P> {
     }
 }
 
-impl<'a, P: Composite> Decision<'a, P> {
+impl<'a, P: Composite, Access> Decision<'a, P, Access> {
     /// Whether the event was handled, with actions or without.
     #[must_use]
     pub fn is_handled(&self) -> bool {
@@ -81,18 +82,18 @@ impl<'a, P: Composite> Decision<'a, P> {
     }
 
     /// The rules of a system that refused the event, by name.
-    pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
+    pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access> {
         let refusal = if let Why::Refused(refusal) = self.reason.0 { Some(refusal) } else { None };
         refusal.into_iter().flat_map(|refusal| refusal.rules())
     }
 
     /// Every violated clause, whether or not it blocked.
-    pub fn violations(&self) -> impl Iterator<Item = &'static Violation> + Clone + use<P> {
+    pub fn violations(&self) -> impl Iterator<Item = &'static Violation> + Clone + use<P, Access> {
         self.outcome.into_iter().flat_map(|outcome| outcome.violations())
     }
 
     /// The contracts' `LOG` messages.
-    pub fn logs(&self) -> impl Iterator<Item = &'static str> + Clone + use<P> {
+    pub fn logs(&self) -> impl Iterator<Item = &'static str> + Clone + use<P, Access> {
         self.outcome.into_iter().flat_map(|outcome| outcome.logs())
     }
 
@@ -100,7 +101,7 @@ impl<'a, P: Composite> Decision<'a, P> {
         event: P::Event,
         actions: Actions<P>,
         outcome: Option<Outcome<P::Contract>>,
-        [before, after]: [Machine<P>; 2],
+        [before, after]: [MachineOf<P, Access>; 2],
     ) -> Self {
         let verdict = if actions.is_empty() { Verdict::Abstain } else { Verdict::Act };
         Self {
@@ -112,26 +113,26 @@ impl<'a, P: Composite> Decision<'a, P> {
         }
     }
 
-    pub(crate) fn refused(event: P::Event, refusal: Refusal<P>, machine: Machine<P>) -> Self {
+    pub(crate) fn refused(event: P::Event, refusal: Refusal<P>, machine: MachineOf<P, Access>) -> Self {
         let status = if matches!(refusal, Refusal::Blocked(_)) { Status::Blocked } else { Status::Refused };
         Self { outcome: refusal.outcome(), ..Self::new(Input::Event(event), status, machine, Why::Refused(refusal)) }
     }
 
-    pub(super) fn not_by_name(event: P::Event, machine: Machine<P>) -> Self {
+    pub(super) fn not_by_name(event: P::Event, machine: MachineOf<P, Access>) -> Self {
         Self::new(Input::Event(event), Status::Refused, machine, Why::NotByName(event))
     }
 
-    pub(super) fn unknown(name: &'a str, machine: Machine<P>) -> Self {
+    pub(super) fn unknown(name: &'a str, machine: MachineOf<P, Access>) -> Self {
         Self::new(Input::Unknown(name), Status::UnknownEvent, machine, Why::Unknown(name))
     }
 
-    fn new(event: Input<'a, P::Event>, status: Status, machine: Machine<P>, why: Why<'a, P>) -> Self {
+    fn new(event: Input<'a, P::Event>, status: Status, machine: MachineOf<P, Access>, why: Why<'a, P>) -> Self {
         Self {
             event,
             status,
             verdict: Verdict::Abstain,
             actions: Actions { list: P::NO_ACTIONS },
-            before: machine,
+            before: machine.clone(),
             after: machine,
             reason: Reason(why),
             outcome: None,

@@ -4,35 +4,24 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use super::{Actions, Composite, QuietStart};
-use crate::RestoreError;
+use super::Composite;
+use crate::runner_snapshot::machine_part;
+use crate::{Owned, ReadOnly, RestoreError, Saveable};
 
 /// One run of a statechart or a system. `Display` gives the innermost active states, or the rules that have
 /// left their start, with `+` between them.
 ///
 /// Its steps take the facts if the policy has a contract, and then a closure if it has guards. It is
-/// `Copy`, so take care to step the machine and not a copy of it.
-#[derive(Clone, Copy)]
-pub struct Machine<P: Composite, Gate = <P as Composite>::Gate, Ask = <P as Composite>::Ask> {
+/// `Clone` and not `Copy`, like an iterator: a copy made by accident would take the step in its place.
+pub struct Machine<P: Composite, Gate = <P as Composite>::Gate, Ask = <P as Composite>::Ask, Access = Owned> {
     pub(crate) place: P::Place,
-    kind: PhantomData<(Gate, Ask)>,
+    kind: PhantomData<(Gate, Ask, Access)>,
 }
 
-impl<P: Composite> Machine<P> {
-    /// A machine at its start, and the actions of starting. No contract is asked about those.
-    pub const fn start() -> (Self, Actions<P>) {
-        (Self::at(P::START.0), Actions { list: P::START.1 })
-    }
+/// The machine of a policy, whoever holds it.
+pub(crate) type MachineOf<P, Access> = Machine<P, <P as Composite>::Gate, <P as Composite>::Ask, Access>;
 
-    /// A machine at its start, where starting leaves nothing to do.
-    #[must_use]
-    pub const fn new() -> Self
-    where
-        P: QuietStart,
-    {
-        Self::at(P::START.0)
-    }
-
+impl<P: Composite, Access> MachineOf<P, Access> {
     #[inline]
     pub(crate) const fn at(place: P::Place) -> Self {
         Self { place, kind: PhantomData }
@@ -47,27 +36,48 @@ impl<P: Composite> Machine<P> {
     /// All that the machine holds, with what is needed to tell whose it is and that it is intact. The
     /// bytes are the same on every target.
     #[must_use]
-    pub fn save(&self) -> P::Snapshot {
+    pub fn save(&self) -> P::Snapshot
+    where
+        Access: Saveable,
+    {
         P::save(&self.place)
     }
+}
 
+impl<P: Composite> MachineOf<P, ReadOnly> {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __save(&self) -> P::Snapshot {
+        P::save(&self.place)
+    }
+}
+
+impl<P: Composite> Machine<P> {
     /// The machine that [`save`](Self::save) saved, under this policy or one that its `migrate(..)`
     /// options name. Restoring is not a step, so it proposes nothing.
     ///
     /// # Errors
     /// If the bytes are anything else. Each [`RestoreError`] says what.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-        P::restore(bytes).map(Self::at)
+        P::restore(machine_part(bytes).ok_or(RestoreError::Corrupt)?).map(Self::at)
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub const fn __into_read_only(self) -> MachineOf<P, ReadOnly> {
+        Machine::at(self.place)
     }
 }
 
-impl<P: QuietStart> Default for Machine<P> {
-    fn default() -> Self {
-        Self::new()
+impl<P: Composite, Access> Clone for MachineOf<P, Access> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::at(self.place)
     }
 }
 
-impl<P: Composite> fmt::Display for Machine<P> {
+impl<P: Composite, Access> fmt::Display for MachineOf<P, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         P::names(&self.place)
             .enumerate()
@@ -75,7 +85,7 @@ impl<P: Composite> fmt::Display for Machine<P> {
     }
 }
 
-impl<P: Composite> fmt::Debug for Machine<P> {
+impl<P: Composite, Access> fmt::Debug for MachineOf<P, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tuple = f.debug_tuple("Machine");
         for name in P::names(&self.place) {
@@ -88,15 +98,15 @@ impl<P: Composite> fmt::Debug for Machine<P> {
     }
 }
 
-impl<P: Composite> PartialEq for Machine<P> {
+impl<P: Composite, Access> PartialEq for MachineOf<P, Access> {
     fn eq(&self, other: &Self) -> bool {
         self.place == other.place
     }
 }
 
-impl<P: Composite> Eq for Machine<P> {}
+impl<P: Composite, Access> Eq for MachineOf<P, Access> {}
 
-impl<P: Composite> Hash for Machine<P> {
+impl<P: Composite, Access> Hash for MachineOf<P, Access> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.place.hash(hasher);
     }

@@ -22,6 +22,7 @@ mod actions;
 mod decision;
 mod machine;
 mod refusal;
+mod start;
 mod statechart;
 mod steps;
 mod system;
@@ -34,17 +35,18 @@ pub use self::actions::Actions;
 pub use self::decision::{Decision, Reason};
 pub use self::machine::Machine;
 pub use self::refusal::{Blocked, Refusal, Unhandled};
+pub use self::start::BlockedStart;
 pub use self::statechart::Statechart;
 pub use self::system::System;
 pub use self::timers::{Delay, Timer};
 use crate::__private::Engine;
-use crate::{Certificate, Contract, Fingerprint, Symbol};
+use crate::{Certificate, Contract, EventSymbol, Fingerprint, Symbol};
 
 /// The bound for code that works with any such policy. Only [`policy!`](crate::policy!) implements it,
 /// for the type `ThisPolicy`.
 pub trait Composite: Engine + Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The generated `Event`.
-    type Event: Symbol;
+    type Event: EventSymbol;
     /// The generated `Action`.
     type Action: Symbol;
     /// The generated `Guard`.

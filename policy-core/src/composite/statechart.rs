@@ -3,7 +3,8 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use super::{Composite, Machine};
+use super::Composite;
+use super::machine::MachineOf;
 use crate::__private::Engine;
 use crate::__private::folded::{self, Folded, List, Place};
 use crate::{SNAPSHOT_LEN, Symbol};
@@ -20,7 +21,7 @@ pub trait Statechart:
     type Vars: Copy + Eq + Hash + Debug + Send + Sync + 'static;
 }
 
-impl<P: Statechart> Machine<P> {
+impl<P: Statechart, Access> MachineOf<P, Access> {
     /// Whether `state` is active, innermost or not.
     #[must_use]
     #[inline]
@@ -29,7 +30,7 @@ impl<P: Statechart> Machine<P> {
     }
 
     /// The innermost active states, in the order of the text. Without regions there is one.
-    pub fn active(&self) -> impl Iterator<Item = P::State> + Clone + use<P> {
+    pub fn active(&self) -> impl Iterator<Item = P::State> + Clone + use<P, Access> {
         folded::active::<P>(self.place)
     }
 

@@ -1,10 +1,13 @@
 //! Stepping. One form serves every policy, and four short ones leave out what a policy lacks.
 
+use super::actions::OutcomeOf;
+use super::machine::MachineOf;
 use super::{Actions, Blocked, Composite, Decision, Facts, Guarded, Machine, Refusal, Unguarded, Unhandled};
-use crate::{Contract, Gated, NoContract, Outcome, Symbol, Ungated};
+use crate::symbol::is_public;
+use crate::{EventSymbol, Gated, NoContract, Owned, Symbol, Ungated};
 
 /// A step's actions, and what the contracts said if one lists any.
-type Permitted<P> = (Actions<P>, Option<Outcome<<P as Composite>::Contract>>);
+type Permitted<P> = (Actions<P>, Option<OutcomeOf<P>>);
 
 impl<P: Composite> Machine<P> {
     /// `step` for generic code. Without a contract the facts are `&()`.
@@ -28,9 +31,9 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Decision<'static, P> {
-        let before = *self;
+        let before = self.clone();
         match self.gate(event, facts, guards) {
-            Ok((actions, outcome)) => Decision::handled(event, actions, outcome, [before, *self]),
+            Ok((actions, outcome)) => Decision::handled(event, actions, outcome, [before, self.clone()]),
             Err(refusal) => Decision::refused(event, refusal, before),
         }
     }
@@ -42,13 +45,15 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Decision<'a, P> {
-        match P::Event::from_name(name) {
-            None => Decision::unknown(name, *self),
-            Some(event) if P::is_hosts(event) => Decision::not_by_name(event, *self),
+        match P::Event::from_trusted_name(name) {
+            None => Decision::unknown(name, self.clone()),
+            Some(event) if !is_public(event) => Decision::not_by_name(event, self.clone()),
             Some(event) => self.decide_with(event, facts, guards),
         }
     }
+}
 
+impl<P: Composite, Access> MachineOf<P, Access> {
     #[inline]
     pub(crate) fn advance(
         &mut self,
@@ -68,23 +73,12 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Result<Permitted<P>, Refusal<P>> {
-        let mut moved = *self;
+        let mut moved = self.clone();
         let actions = moved.advance(event, guards)?;
-        let (mut all, mut blocked) = (None::<Outcome<P::Contract>>, None);
-        if !<P::Contract as Contract>::Trigger::ALL.is_empty() {
-            for action in actions {
-                let Some(outcome) = P::trigger(action).map(|trigger| P::Contract::check(trigger, facts)) else {
-                    continue;
-                };
-                blocked = blocked.or((!outcome.permitted()).then_some(action));
-                all = Some(all.map_or(outcome, |all| all.and(outcome)));
-            }
-        }
-        if let (Some(action), Some(outcome)) = (blocked, all) {
-            return Err(Refusal::Blocked(Blocked { event, action, outcome }));
-        }
+        let outcome =
+            actions.check(facts).map_err(|(action, outcome)| Refusal::Blocked(Blocked { event, action, outcome }))?;
         *self = moved;
-        Ok((actions, all))
+        Ok((actions, outcome))
     }
 }
 
@@ -102,15 +96,6 @@ macro_rules! steps {
                 self.$step(event, $facts, $guards)
             }
 
-            /// What `step` would return, without moving.
-            ///
-            /// # Errors
-            /// Those of `step`.
-            #[inline]
-            pub fn peek(&self, event: P::Event $(, $name: $type)*) -> Result<Actions<P>, $error<P>> {
-                { *self }.$step(event, $facts, $guards)
-            }
-
             /// Steps, and returns a record of it for an audit log.
             pub fn decide(&mut self, event: P::Event $(, $name: $type)*) -> Decision<'static, P> {
                 self.decide_with(event, $facts, $guards)
@@ -120,6 +105,26 @@ macro_rules! steps {
             /// of the `host` line, is refused.
             pub fn decide_name<'a>(&mut self, name: &'a str $(, $name: $type)*) -> Decision<'a, P> {
                 self.decide_name_with(name, $facts, $guards)
+            }
+        }
+
+        impl<P: Composite<Gate = $gate, Ask = $ask $($bound)*>, Access> Machine<P, $gate, $ask, Access> {
+            /// What `step` would return, without moving.
+            ///
+            /// # Errors
+            /// Those of `step`.
+            #[inline]
+            pub fn peek(&self, event: P::Event $(, $name: $type)*) -> Result<Actions<P>, $error<P>> {
+                MachineOf::<P, Owned>::at(self.place).$step(event, $facts, $guards)
+            }
+
+            /// The events that `decide_name` would take now with the same arguments: what to offer a caller
+            /// from outside.
+            pub fn allowed_by_name(&self $(, $name: $type)*) -> impl Iterator<Item = P::Event> {
+                let machine = self.clone();
+                let mut guards = $guards;
+                let public = P::Event::ALL.iter().copied().filter(|&event| is_public(event));
+                public.filter(move |&event| machine.clone().gate(event, $facts, &mut guards).is_ok())
             }
         }
     };
@@ -143,19 +148,22 @@ impl<P: Composite<Contract = NoContract>> Machine<P> {
     }
 }
 
-impl<P: Composite<Ask = Unguarded>> Machine<P, P::Gate, Unguarded> {
+impl<P: Composite<Ask = Unguarded>, Access> Machine<P, P::Gate, Unguarded, Access> {
     /// The events that it handles now, by name. A contract may still block some.
-    pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P> {
-        let machine = *self;
-        P::Event::ALL.iter().copied().filter(move |&event| { machine }.advance(event, |_| false).is_ok())
+    pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
+        let machine = self.clone();
+        P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, |_| false).is_ok())
     }
 }
 
-impl<P: Composite<Ask = Guarded>> Machine<P, P::Gate, Guarded> {
+impl<P: Composite<Ask = Guarded>, Access> Machine<P, P::Gate, Guarded, Access> {
     /// The events that it handles now with these answers, by name. A contract may still block some.
-    pub fn allowed<F: FnMut(P::Guard) -> bool>(&self, mut guards: F) -> impl Iterator<Item = P::Event> + use<P, F> {
-        let machine = *self;
-        P::Event::ALL.iter().copied().filter(move |&event| { machine }.advance(event, &mut guards).is_ok())
+    pub fn allowed<F: FnMut(P::Guard) -> bool>(
+        &self,
+        mut guards: F,
+    ) -> impl Iterator<Item = P::Event> + use<P, Access, F> {
+        let machine = self.clone();
+        P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, &mut guards).is_ok())
     }
 }
 

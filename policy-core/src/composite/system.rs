@@ -1,5 +1,6 @@
 //! What only a system has: rules, each with a state of its own.
 
+use super::machine::MachineOf;
 use super::{Composite, Guarded, Machine, Unguarded, Unhandled};
 use crate::__private::system::{self, Cause, List, Packed};
 use crate::__private::{Engine, get};
@@ -11,7 +12,7 @@ pub trait System:
 {
 }
 
-impl<P: System> Machine<P> {
+impl<P: System, Access> MachineOf<P, Access> {
     /// The name of the state that one rule is in, as `policy show` prints it.
     #[must_use]
     pub fn state_name(&self, rule: P::Rule) -> &'static str {
@@ -26,7 +27,7 @@ impl<P: System> Machine<P> {
     }
 
     /// The obligations that are open, by name.
-    pub fn pending(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
+    pub fn pending(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access> {
         let words = self.place;
         P::OPEN
             .iter()
@@ -35,20 +36,20 @@ impl<P: System> Machine<P> {
     }
 }
 
-impl<P: System<Ask = Unguarded>> Machine<P, P::Gate, Unguarded> {
+impl<P: System<Ask = Unguarded>, Access> Machine<P, P::Gate, Unguarded, Access> {
     /// The rules that refuse `event` now, by name.
-    pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
+    pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access> {
         Unhandled::<P> { event, cause: (self.place, P::NO_ANSWERS) }.rules()
     }
 }
 
-impl<P: System<Ask = Guarded>> Machine<P, P::Gate, Guarded> {
+impl<P: System<Ask = Guarded>, Access> Machine<P, P::Gate, Guarded, Access> {
     /// The rules that refuse `event` now with these answers, by name. Unlike a step, it asks on after the first.
     pub fn refusing_rules<F: FnMut(P::Guard) -> bool>(
         &self,
         event: P::Event,
         guards: F,
-    ) -> impl Iterator<Item = P::Rule> + Clone + use<P, F> {
+    ) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access, F> {
         Unhandled::<P> { event, cause: system::inquire::<P>(&self.place, event.index(), guards) }.rules()
     }
 }

@@ -2,7 +2,8 @@
 
 use core::time::Duration;
 
-use super::{Actions, Composite, Machine};
+use super::machine::MachineOf;
+use super::{Actions, Composite};
 
 /// One `after`. When it is due, step the machine with its event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,9 +39,9 @@ impl<Name> Delay<Name> {
     }
 }
 
-impl<P: Composite> Machine<P> {
+impl<P: Composite, Access> MachineOf<P, Access> {
     /// The timers that run, in the order of the text.
-    pub fn timers(&self) -> impl Iterator<Item = Timer<P>> + Clone + use<P> {
+    pub fn timers(&self) -> impl Iterator<Item = Timer<P>> + Clone + use<P, Access> {
         let place = self.place;
         P::TIMERS.iter().enumerate().filter(move |&(number, _)| P::is_running(&place, number)).map(|(_, &timer)| timer)
     }

@@ -17,6 +17,8 @@ pub trait Engine: Sized {
 
     const START: (Self::Place, Self::List);
     const NO_ACTIONS: Self::List;
+    /// Whether a contract lists an action of the start.
+    const IS_START_GATED: bool;
 
     /// Changes nothing unless it succeeds.
     fn advance(
@@ -36,11 +38,6 @@ pub trait Engine: Sized {
 
     /// The trigger of the same name as `action`, if a contract lists it.
     fn trigger(action: <Self as Composite>::Action) -> Option<<<Self as Composite>::Contract as Contract>::Trigger>
-    where
-        Self: Composite;
-
-    /// Whether only the program may send `event`, so that it is refused by name.
-    fn is_hosts(event: <Self as Composite>::Event) -> bool
     where
         Self: Composite;
 

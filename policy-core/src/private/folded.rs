@@ -1,8 +1,9 @@
 //! Runs the tables of a statechart.
 
 use super::cells::Cells;
+use super::runner::ReadOnlyMachine;
 use super::{Cursor, IS_WIDE, Migration, Numbers, get, matrix_bit};
-use crate::composite::{Machine, Statechart};
+use crate::composite::Statechart;
 use crate::snapshot::{id, open, seal};
 use crate::{RestoreError, SNAPSHOT_LEN, Symbol};
 
@@ -112,7 +113,7 @@ pub fn advance_in<P: Statechart, const FASTEST: bool>(
 
 /// The place of a step's cell in the fastest form.
 #[inline]
-pub fn cell<P: Statechart>(machine: &Machine<P>, event: P::Event) -> usize {
+pub fn cell<P: Statechart>(machine: &ReadOnlyMachine<P>, event: P::Event) -> usize {
     P::FASTEST.find(event.index(), machine.place.cursor.widen(), P::CONFIGURATIONS).0
 }
 

@@ -25,6 +25,7 @@ pub use self::replies::{Reply, replies};
 pub use self::table::{Cells, Cursor, IS_WIDE, Shifts, Table, padded, padded_len};
 #[cfg(feature = "defmt")]
 pub use crate::defmt_impls::{format_field, format_str};
+pub use crate::runner_snapshot::runner_snapshot_len;
 #[cfg(feature = "serde")]
 pub use crate::serde_impls::deserialize_symbol;
 pub use crate::{
@@ -46,8 +47,6 @@ pub trait Tables {
     const PENDING: &'static [u8];
     /// For each rule, unless none has one.
     const MESSAGES: &'static [Option<&'static str>];
-    /// For each event, one bit: whether only the program may send it.
-    const HOSTS: &'static [u8];
     const MIGRATIONS: &'static [Migration];
 
     /// The reply at a place that [`Table::step`] gave.

@@ -5,7 +5,8 @@ use super::versions::{Origin, Stored, Version};
 use super::{REFUSE, bit};
 use crate::RestoreError;
 use crate::composite::System;
-use crate::snapshot::{crc32, id};
+use crate::crc::crc32;
+use crate::snapshot::id;
 
 const FORMAT: u8 = 2;
 /// The format and the policy come before the states, and the checksum after.

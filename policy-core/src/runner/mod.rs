@@ -20,12 +20,15 @@
 //! ```
 
 mod errors;
+mod saved;
 mod ticks;
 mod unfinished;
 
 use core::time::Duration;
 
-pub use self::errors::{Error, MissingValue, StartError};
+pub use self::errors::{Error, MissingValue, NotStarted, StartError};
+pub(crate) use self::saved::Standing;
+pub use self::saved::{IntoSaved, Saved, Timers};
 pub use self::ticks::Ticks;
 pub use self::unfinished::Unfinished;
 

@@ -5,7 +5,7 @@ use core::time::Duration;
 /// An instant of a counter that has `BITS` bits and counts up `HZ` times a second.
 ///
 /// It counts the wraps too, so a timer may be longer than the counter's period. For that, call
-/// [`follow`](Self::follow) at least once in each period.
+/// [`follow`](Self::follow) at least twice in each period.
 ///
 /// ```
 /// use core::time::Duration;
@@ -33,9 +33,15 @@ impl<const HZ: u32, const BITS: u32> Ticks<HZ, BITS> {
     }
 
     /// Moves on to a later reading, and returns that instant.
+    ///
+    /// A reading that is up to an eighth of the period old, such as an interrupt's from just before the last
+    /// call, counts as no time.
     #[expect(clippy::return_self_not_must_use, reason = "moving on is of use by itself")]
     pub const fn follow(&mut self, count: u32) -> Self {
-        self.0 = self.0.saturating_add((count.wrapping_sub(self.count()) & Self::MASK) as u64);
+        let age = self.count().wrapping_sub(count) & Self::MASK;
+        if age > Self::MASK / 8 {
+            self.0 = self.0.saturating_add((age.wrapping_neg() & Self::MASK) as u64);
+        }
         *self
     }
 

@@ -37,6 +37,8 @@ pub(crate) struct Gate {
     pub(crate) items: TokenStream,
     /// An expression for the trigger of `action`, if it has one.
     pub(crate) trigger: TokenStream,
+    /// The names of the actions that have one.
+    pub(crate) triggers: Vec<String>,
 }
 
 pub(crate) fn load(path: &LitStr) -> Result<(Loaded, Contracts)> {
@@ -66,7 +68,7 @@ pub(crate) fn gate(
             #unlisted
         }
     };
-    Ok(Gate { items, trigger })
+    Ok(Gate { items, trigger, triggers: contracts.triggers.clone() })
 }
 
 fn emit<'a>(

@@ -1,100 +1,52 @@
-//! The part of a runner whose actions can fail, or await in a future that is dropped.
+//! What settles a step that a failed action, a dropped future or a panic left unfinished.
 
-use policy_compiler::Gather;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::tasks::dispatch;
 use super::{Emitter, when};
-use crate::template::template;
 
 impl Emitter<'_> {
-    /// `carry_out`, which goes on from `self.progress`.
-    pub(super) fn carry_out_interruptibly(&self) -> TokenStream {
-        let (this, private, error) = (quote!(this), &self.private, self.error_type());
-        let (context, (asyncness, _)) = (self.context(), self.asyncness());
-        let (declared, passed) = (&context.declared, &context.passed);
-        let makers = self.maker_tasks(&this, false).into_iter().zip(&self.owners).map(|((number, make), owner)| {
-            let old = owner.displaced.iter();
-            (number, quote!(if this.progress.has_made_values { #(this.#old = ::core::option::Option::None;)* } else { #make }))
-        });
-        let all = [self.action_tasks(&this), self.timer_tasks(&this), makers.gather()].concat();
-        let (one, finish) = (dispatch(&quote!(task), &all), self.finish(&this));
-        let early = dispatch(&quote!(task), &self.maker_tasks(&quote!(self), true));
-        let (borrow, make_early) = if self.owners.is_empty() {
-            (quote!(let this = self;), quote!())
-        } else {
-            let borrow = template! {
-                [private, passed]
-                let guard = #private::OnDrop(self, move |runner: &mut Self| runner.make_values_early(#passed));
-                let this = &mut *guard.0;
-            };
-            let make_early = template! {
-                [declared, early]
-                // The payload may never come again, and the machine is in its new states already.
-                fn make_values_early(&mut self #declared) {
-                    for task in self.progress.interrupt().into_iter().flatten() { #early }
-                }
-            };
-            (borrow, make_early)
-        };
-        let note_time = when(!self.timers.is_empty(), quote!(self.step_time = now;));
-        template! {
-            [asyncness, declared, error, note_time, borrow, one, finish, make_early]
-            #[inline]
-            #asyncness fn carry_out(&mut self #declared) -> ::core::result::Result<(), #error> {
-                #note_time
-                #borrow
-                while let ::core::option::Option::Some(task) = this.progress.current() {
-                    #one
-                    this.progress.advance();
-                }
-                #finish
-                ::core::result::Result::Ok(())
-            }
-
-            #make_early
-        }
-    }
-
     pub(super) fn interruption_methods(&self) -> TokenStream {
-        let (runtime, tasks, error) = (&self.shared.input.runtime, self.tasks_type(), self.error_type());
-        let (context, (asyncness, awaited)) = (self.context(), self.asyncness());
-        let (declared, passed, now) = (&context.declared, &context.passed, self.now().declared);
-        let unfinished = template!([runtime, tasks] ::core::option::Option<#runtime::runner::Unfinished<#tasks>>);
-        let (event, needs_input) = (self.event_of(&quote!(input)), self.needs_input());
-        let check = when(
+        let runtime = &self.shared.input.runtime;
+        let tasks = self.tasks_type();
+        let unfinished = quote!(::core::option::Option<#runtime::runner::Unfinished<#tasks>>);
+        let (asyncness, awaited) = self.asyncness();
+        let declared = self.context().declared;
+        let passed = self.context().passed;
+        let result = self.result_type();
+        let event = self.event_of(&quote!(input));
+        let needs_input = self.needs_input();
+        let check_input = when(
             self.passes_input(),
-            template! {
-                [event, needs_input]
-                self.progress.check_input(input.map(|input| #event), #needs_input)?;
+            quote! {
+                let is_own = self.progress.check_input(input.map(|input| #event), #needs_input)?;
+                let input = input.filter(|_| is_own);
             },
         );
-        let (start, finish) = (dispatch(&quote!(task), &self.timer_tasks(&quote!(self))), self.finish(&quote!(self)));
-        // Only a future that was leaked has not made them.
+        let now = self.now().declared;
+        let is_maker = self.is_maker();
         let check_values = when(
             !self.owners.is_empty(),
-            template!([] if !self.progress.has_made_values {
-                return ::core::option::Option::None;
-            }),
+            quote!(if self.progress.unmade(#is_maker).next().is_some() { return ::core::option::Option::None; }),
         );
-        template! {
-            [unfinished, asyncness, declared, error, check, passed, awaited, now, check_values, start, finish]
-            /// The step that a failed action or a dropped future left unfinished. The runner takes no event
-            /// until you `resume`, `skip` or `abandon` it.
+        let start_timer = dispatch(&quote!(task), &self.timer_tasks(&quote!(self)));
+        let finish = self.finish(&quote!(self));
+        quote! {
+            /// The step that a failed action, a dropped future or a panic left unfinished. The runner takes no
+            /// event, and cannot be saved, until you `resume`, `skip` or `abandon` it.
             #[inline]
             pub fn unfinished(&self) -> #unfinished {
                 self.progress.unfinished()
             }
 
-            /// Calls the interrupted action again, and goes on with its step. Without one it does nothing.
+            /// Calls the interrupted method again, and goes on with its step. Without one it does nothing.
             ///
             /// # Errors
             /// If an action fails, or the step needs its input and is given another or none.
             #[inline]
-            pub #asyncness fn resume(&mut self #declared) -> ::core::result::Result<(), #error> {
-                #check
-                self.carry_out(#passed) #awaited
+            pub #asyncness fn resume(&mut self #declared) -> #result {
+                self.go_on(false, #passed) #awaited
             }
 
             /// Takes the interrupted action as done, and goes on with its step.
@@ -102,21 +54,80 @@ impl Emitter<'_> {
             /// # Errors
             /// Those of `resume`.
             #[inline]
-            pub #asyncness fn skip(&mut self #declared) -> ::core::result::Result<(), #error> {
-                #check
-                self.progress.advance();
-                self.carry_out(#passed) #awaited
+            pub #asyncness fn skip(&mut self #declared) -> #result {
+                self.go_on(true, #passed) #awaited
+            }
+
+            #[inline]
+            #asyncness fn go_on(&mut self, skips_action: ::core::primitive::bool #declared) -> #result {
+                #check_input
+                match self.progress.reopen(skips_action) {
+                    ::core::option::Option::Some(tasks) => self.carry_out(tasks, #passed) #awaited,
+                    ::core::option::Option::None => ::core::result::Result::Ok(()),
+                }
             }
 
             /// Ends the unfinished step without its remaining actions, and returns them. The machine stays
             /// where the step took it, with its values and timers.
+            ///
+            /// A step that still has a value to make, as after a panic, stays unfinished, and this is `None`.
             #[inline]
             pub fn abandon(&mut self #now) -> #unfinished {
+                let unfinished = self.progress.unfinished()?;
                 #check_values
-                let (unfinished, tasks) = self.progress.abandon()?;
-                for task in tasks { #start }
+                for task in self.progress.undone() { #start_timer }
                 #finish
                 ::core::option::Option::Some(unfinished)
+            }
+        }
+    }
+
+    /// A closure that says whether a task makes a value.
+    fn is_maker(&self) -> TokenStream {
+        let makers = self.maker_tasks(&quote!(self), false).into_iter().map(|(task, _)| task);
+        quote!(|task| ::core::matches!(*task, #(#makers)|*))
+    }
+
+    /// Whether an interrupted step makes its remaining values at once, for the payload may never come again.
+    pub(super) fn makes_values_early(&self) -> bool {
+        self.wishes.is_interruptible() && !self.owners.is_empty()
+    }
+
+    /// `carry_out` for such a runner, around a method `run_tasks`.
+    pub(super) fn carry_out_or_make_values(&self) -> TokenStream {
+        let private = &self.private;
+        let (asyncness, _) = self.asyncness();
+        let declared = self.context().declared;
+        let passed = self.context().passed;
+        let tasks = self.tasks_type();
+        let result = self.result_type();
+        let body = if self.wishes.awaiting.is_some() {
+            quote! {
+                let call = move |runner: &mut Self| runner.make_values_early(#passed);
+                let mut guard = #private::OnDrop { runner: self, is_polling: false, call };
+                let future = ::core::pin::pin!(guard.runner.run_tasks(tasks, #passed));
+                #private::watch(&mut guard.is_polling, future).await
+            }
+        } else {
+            quote! {
+                let result = self.run_tasks(tasks, #passed);
+                self.make_values_early(#passed);
+                result
+            }
+        };
+        let is_maker = self.is_maker();
+        let make = dispatch(&quote!(task), &self.maker_tasks(&quote!(self), true));
+        quote! {
+            #[inline]
+            #asyncness fn carry_out(&mut self, tasks: #tasks #declared) -> #result {
+                #body
+            }
+
+            fn make_values_early(&mut self #declared) {
+                for task in self.progress.unmade(#is_maker) {
+                    #make
+                    self.progress.note_made_early();
+                }
             }
         }
     }

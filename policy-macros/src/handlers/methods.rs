@@ -327,11 +327,16 @@ impl Emitter<'_> {
                 type Error;
             },
         );
-        let (clock, module) = (self.clock(), when(self.is_composite(), quote!(::composite)));
+        let clock = self.clock();
+        let step = if self.is_composite() {
+            quote!(#runtime::composite::Decision<'static, ThisPolicy, #runtime::ReadOnly>)
+        } else {
+            quote!(#runtime::Decision<'static, ThisPolicy>)
+        };
         template! {
-            [runtime, module, error, clock, methods = joined(methods)]
+            [step, error, clock, methods = joined(methods)]
             /// The record of a step or a refusal.
-            pub type Step = #runtime #module::Decision<'static, ThisPolicy>;
+            pub type Step = #step;
 
             /// What the program does for the policy. A `Runner` calls these methods.
             pub trait Handlers {

@@ -5,6 +5,9 @@ mod inputs;
 mod interruptions;
 mod methods;
 mod runner;
+mod start;
+mod steps;
+mod storage;
 mod tasks;
 mod timers;
 
@@ -58,7 +61,7 @@ impl Emitter<'_> {
 }
 
 impl Wishes {
-    /// Whether a step can stop halfway.
+    /// Whether a step can stop halfway without a panic.
     fn is_interruptible(&self) -> bool {
         self.awaiting.is_some() || self.failing.is_some()
     }

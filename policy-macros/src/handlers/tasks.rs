@@ -1,14 +1,14 @@
 //! Carries out what a step leaves to do. `Tasks` in policy-core says how that is numbered.
 
+use std::collections::BTreeMap;
+
 use policy_compiler::Gather;
 use policy_compiler::folded::{Statechart, Tree};
-use policy_compiler::sorted::Map;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
-use crate::lists::joined;
 use crate::template::template;
 
 /// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a
@@ -60,99 +60,148 @@ impl Emitter<'_> {
         self.owners.iter().zip(self.methods.of(Role::Maker)).map(task).gather()
     }
 
-    /// `carry_out`, for a runner that nothing can interrupt.
+    /// The statements of every task, by its number.
+    fn statements(&self, this: &TokenStream) -> BTreeMap<usize, TokenStream> {
+        [self.action_tasks(this), self.timer_tasks(this), self.maker_tasks(this, false)].into_iter().flatten().collect()
+    }
+
+    /// The method `carry_out`, which runs what is left of a step's tasks and ends the step.
     pub(super) fn carry_out(&self) -> TokenStream {
-        let (this, private, runtime) = (quote!(self), &self.private, &self.shared.input.runtime);
-        let (actions, makers) = (self.action_tasks(&this), self.maker_tasks(&this, false));
-        let body = if self.is_composite() {
-            let all = [actions, self.timer_tasks(&this), makers].concat();
-            let one = dispatch(&quote!(task), &all);
-            let in_a_loop = template!([private, one] for task in #private::tasks(tasks) { #one });
-            match self.nested.and_then(|nested| self.in_a_row(nested, &Map::from(all))) {
-                Some(in_a_row) => template! {
-                    [runtime, in_a_row, in_a_loop]
-                    if #runtime::__private::IS_WIDE { #in_a_row } else { #in_a_loop }
-                },
-                None => in_a_loop,
-            }
+        let (name, wrapper) = if self.makes_values_early() {
+            (quote!(run_tasks), self.carry_out_or_make_values())
         } else {
-            let (first, some) = (actions.len(), quote!(::core::option::Option::Some));
-            let act = dispatch(&quote!(#runtime::Symbol::index(action)), &actions);
-            let make = dispatch(
-                &template! {
-                    [runtime, first]
-                    #runtime::Symbol::index(state).wrapping_add(#first)
-                },
-                &makers,
-            );
-            let make = when(!makers.is_empty(), template!([some, make] if let #some(state) = tasks.entered { #make }));
-            template!([some, act, make] if let #some(action) = tasks.action { #act } #make)
+            (quote!(carry_out), quote!())
         };
-        let (tasks, context, finish) = (self.tasks_type(), self.context().declared, self.finish(&this));
-        let cell = when(self.jumps_by_cell(), quote!(, cell: ::core::primitive::usize));
-        template! {
-            [tasks, cell, context, body, finish]
+        let (asyncness, _) = self.asyncness();
+        let tasks = self.tasks_type();
+        let declared = self.context().declared;
+        let result = self.result_type();
+        let body =
+            if self.is_composite() || self.wishes.is_interruptible() { self.in_a_loop() } else { self.flat_tasks() };
+        let finish = self.finish(&quote!(self));
+        quote! {
+            #wrapper
+
             #[inline]
-            fn carry_out(&mut self, tasks: #tasks #cell #context) {
+            #asyncness fn #name(&mut self, tasks: #tasks #declared) -> #result {
                 #body
                 #finish
+                ::core::result::Result::Ok(())
             }
         }
+    }
+
+    fn in_a_loop(&self) -> TokenStream {
+        let private = &self.private;
+        let mut statements = self.statements(&quote!(self));
+        if self.makes_values_early() {
+            for ((task, make), owner) in self.maker_tasks(&quote!(self), false).into_iter().zip(&self.owners) {
+                let old = owner.displaced.iter();
+                let drop_old = quote!(#(self.#old = ::core::option::Option::None;)*);
+                statements.insert(task, quote!(if self.progress.take_made_early() { #drop_old } else { #make }));
+            }
+        }
+        let one = dispatch(&quote!(task), &Vec::from_iter(statements));
+        quote! {
+            for task in #private::tasks(tasks) {
+                self.progress.begin_task();
+                #one
+            }
+        }
+    }
+
+    /// A flat step has at most an action and a value, so it needs no loop.
+    fn flat_tasks(&self) -> TokenStream {
+        let runtime = &self.shared.input.runtime;
+        let actions = self.action_tasks(&quote!(self));
+        let first_maker = actions.len();
+        let act = dispatch(&quote!(#runtime::Symbol::index(action)), &actions);
+        let maker = quote!(#runtime::Symbol::index(state).wrapping_add(#first_maker));
+        let make = dispatch(&maker, &self.maker_tasks(&quote!(self), false));
+        let make = when(
+            !self.owners.is_empty(),
+            quote!(if let ::core::option::Option::Some(state) = tasks.entered { self.progress.begin_task(); #make }),
+        );
+        quote! {
+            if let ::core::option::Option::Some(action) = tasks.action { self.progress.begin_task(); #act }
+            #make
+        }
+    }
+
+    /// An expression that carries out all `tasks` of a step that was just decided.
+    pub(super) fn carry_out_step(&self) -> TokenStream {
+        let runtime = &self.shared.input.runtime;
+        let passed = self.context().passed;
+        let (_, awaited) = self.asyncness();
+        let in_a_loop = quote!(self.carry_out(tasks, #passed) #awaited);
+        let Some(in_a_row) = self.in_a_row() else { return in_a_loop };
+        let finish = self.finish(&quote!(self));
+        quote!(if #runtime::__private::IS_WIDE { #in_a_row #finish ::core::result::Result::Ok(()) } else { #in_a_loop })
     }
 
     /// The start's tasks in a row. That leaves `carry_out` one caller to be inlined into.
     pub(super) fn carry_out_start(&self, this: &TokenStream) -> TokenStream {
         if self.shared.compiled.chart.system().is_some() {
             let passed = self.context().passed;
-            return quote!(#this.carry_out(tasks, #passed););
+            return quote!(let _ = #this.carry_out(tasks, #passed););
         }
-        let all = [self.action_tasks(this), self.timer_tasks(this), self.maker_tasks(this, false)];
-        let statements = Map::from(all.concat());
+        let statements = self.statements(this);
         let entry = [self.shared.actions.names.len() + self.shared.compiled.chart.start().index()];
         let tasks = self.nested.map(Statechart::folded).map_or(&entry[..], |it| &it.lists[it.start_list].tasks);
-        let (calls, finish) = (one_by_one(tasks, &statements), self.finish(this));
-        quote!(#calls #finish)
+        let calls = tasks.iter().map(|task| statements.get(task));
+        let drop_left_values = self.drop_left_values(this);
+        quote!(#(#calls)* #drop_left_values)
+    }
+
+    /// The statechart, if a wide target has each list's calls in a row.
+    fn with_calls_in_a_row(&self) -> Option<&Statechart> {
+        let calls = |nested: &Statechart| nested.folded().lists.iter().map(|list| list.tasks.len()).sum::<usize>();
+        self.nested.filter(|nested| !self.wishes.is_interruptible() && calls(nested) <= MOST_IN_A_ROW)
     }
 
     /// Where each cell has one list, the jump to its calls need not wait for the cell to be loaded.
     pub(super) fn jumps_by_cell(&self) -> bool {
-        self.nested.map(Statechart::folded).is_some_and(|it| it.nodes.is_empty() && it.trees.len() <= MOST_IN_A_ROW)
+        let folded = self.with_calls_in_a_row().map(Statechart::folded);
+        folded.is_some_and(|folded| folded.nodes.is_empty() && folded.trees.len() <= MOST_IN_A_ROW)
     }
 
-    fn in_a_row(&self, nested: &Statechart, statements: &Map<usize, TokenStream>) -> Option<TokenStream> {
-        let (lists, private) = (&nested.folded().lists, &self.private);
-        if lists.iter().map(|list| list.tasks.len()).sum::<usize>() > MOST_IN_A_ROW {
-            return None;
+    fn in_a_row(&self) -> Option<TokenStream> {
+        let private = &self.private;
+        let folded = self.with_calls_in_a_row()?.folded();
+        let statements = self.statements(&quote!(self));
+        let rows = folded.lists.iter().map(|list| {
+            let calls = list.tasks.iter().map(|task| statements.get(task));
+            quote!(#(self.progress.begin_task(); #calls)*)
+        });
+        if !self.jumps_by_cell() {
+            return Some(dispatch(&quote!(#private::list(tasks).number), &rows.enumerate().collect::<Vec<_>>()));
         }
-        let rows = lists.iter().map(|list| one_by_one(&list.tasks, statements));
-        if self.jumps_by_cell() {
-            let (trees, height) = (&nested.folded().trees, nested.folded().configurations.len());
-            let (events, mut cells) = (trees.len() / height, vec![Vec::new(); lists.len()]);
-            for (at, tree) in trees.iter().enumerate() {
-                if let Tree::Go { list, .. } = *tree {
-                    cells[list].push(at % events * height + at / events);
-                }
+        let height = folded.configurations.len();
+        let events = folded.trees.len() / height;
+        let mut cells = vec![Vec::new(); folded.lists.len()];
+        for (at, tree) in folded.trees.iter().enumerate() {
+            if let Tree::Go { list, .. } = *tree {
+                cells[list].push(at % events * height + at / events);
             }
-            let arms = cells.iter().zip(rows).filter(|(cells, _)| !cells.is_empty());
-            let arms = arms.map(|(cells, row): (_, TokenStream)| quote!(#(#cells)|* => { #row }));
-            return Some(template!([arms = joined(arms)] match cell { #arms _ => {} }));
         }
-        Some(dispatch(&quote!(#private::list(tasks).number), &rows.enumerate().gather::<Vec<_>>()))
+        let arms = cells.iter().zip(rows).filter(|(cells, _)| !cells.is_empty());
+        let arms = arms.map(|(cells, row)| quote!(#(#cells)|* => { #row }));
+        Some(quote!(match cell { #(#arms)* _ => {} }))
+    }
+
+    pub(super) fn drop_left_values(&self, this: &TokenStream) -> TokenStream {
+        when(!self.owners.is_empty(), quote!(#this.drop_left_values();))
     }
 
     /// What ends a step.
     pub(super) fn finish(&self, this: &TokenStream) -> TokenStream {
-        when(!self.owners.is_empty(), quote!(#this.drop_left_values();))
+        let drop_left_values = self.drop_left_values(this);
+        quote!(#drop_left_values #this.progress.end();)
     }
 }
 
 /// Runs the statements that have the number, if any do.
 pub(super) fn dispatch(number: &TokenStream, arms: &[(usize, TokenStream)]) -> TokenStream {
     let arms = arms.iter().map(|(number, statements)| quote!(#number => { #statements }));
-    template!([number, arms = joined(arms)] match #number { #arms _ => {} })
-}
-
-/// The statements of those of `tasks` that have one.
-fn one_by_one(tasks: &[usize], statements: &Map<usize, TokenStream>) -> TokenStream {
-    joined(tasks.iter().map(|task| statements.get(task)))
+    quote!(match #number { #(#arms)* _ => {} })
 }

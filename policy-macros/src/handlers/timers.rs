@@ -7,7 +7,6 @@ use quote::quote;
 
 use super::methods::Role;
 use super::{Emitter, when};
-use crate::lists::joined;
 use crate::template::template;
 
 impl Emitter<'_> {
@@ -59,34 +58,36 @@ impl Emitter<'_> {
         self.timers.iter().enumerate().map(|(number, (_, delay))| (first + number, start(number, delay))).gather()
     }
 
-    /// Starts every running timer of `runner` anew.
-    pub(super) fn restart_timers(&self) -> TokenStream {
-        let private = &self.private;
-        let starts = self.timer_tasks(&quote!(runner)).into_iter().enumerate().map(|(timer, (_, start))| {
-            template! {
-                [private, timer, start]
-                if #private::is_running(&machine, #timer) { #start }
-            }
-        });
-        joined(starts)
+    pub(super) fn can_block_timers(&self) -> bool {
+        !self.timers.is_empty() && self.shared.gate.is_some()
     }
 
-    pub(super) fn timer_methods(&self) -> TokenStream {
+    /// What `Progress` keeps of when a step began.
+    pub(super) fn step_time(&self) -> TokenStream {
+        if self.timers.is_empty() { quote!(()) } else { quote!(now) }
+    }
+
+    pub(super) fn deadline_methods(&self) -> TokenStream {
         if self.timers.is_empty() {
             return quote!();
         }
-        let (option, poll) = (quote!(::core::option::Option), self.poll());
-        let unfinished = when(
-            self.wishes.is_interruptible(),
-            template!([option] if self.progress.unfinished().is_some() { return #option::Some(self.step_time); }),
+        let option = quote!(::core::option::Option);
+        let unblock = when(self.can_block_timers(), quote!(self.blocked_at = #option::None;));
+        let after_block = when(
+            self.can_block_timers(),
+            quote! {
+                if let #option::Some(blocked_at) = self.blocked_at {
+                    return self.deadlines.earliest_after(&self.machine, blocked_at);
+                }
+            },
         );
-        template! {
-            [option, unfinished, poll]
-            /// When to call `poll` next, unless no timer has a deadline.
+        quote! {
+            /// When to call `poll` next, unless no timer has a deadline. It leaves out the deadlines that had
+            /// passed when a contract blocked a timer, for only other facts can help those.
             #[inline]
             pub fn next_deadline(&self) -> #option<H::Instant> {
-                #unfinished
-                self.deadlines.earliest(&self.machine).map(|(_, deadline)| deadline)
+                #after_block
+                self.progress.time().or_else(|| self.deadlines.earliest(&self.machine))
             }
 
             /// The event of each running timer, with its deadline if it has one.
@@ -98,48 +99,8 @@ impl Emitter<'_> {
             /// Moves or drops the deadline of the timer that sends `event`, and says whether that timer runs.
             #[inline]
             pub fn set_deadline(&mut self, event: Event, deadline: #option<H::Instant>) -> ::core::primitive::bool {
+                #unblock
                 self.deadlines.set_by_event(&self.machine, event, deadline)
-            }
-
-            #poll
-        }
-    }
-
-    fn poll(&self) -> TokenStream {
-        let (asyncness, awaited) = self.asyncness();
-        let events = self.timers.iter().map(|(event, _)| &self.shared.events.variants[event.index()]);
-        let (facts, context) = (self.facts(), self.context());
-        let (declared, no_input, passed) =
-            (facts.declared, self.no_input(), joined(&[context.passed, facts.passed][..]));
-        let step = template!([passed, awaited] self.dispatch(event, #passed) #awaited);
-        let (step, errors, output, end) = if self.wishes.is_interruptible() || self.shared.gate.is_some() {
-            let (error, doc) =
-                (self.error_type(), "\n# Errors\nThose of `handle`. A timer whose step is blocked loses its deadline.");
-            (
-                quote!(#step?;),
-                quote!(#[doc = #doc]),
-                template!([error] -> ::core::result::Result<(), #error>),
-                quote!(::core::result::Result::Ok(())),
-            )
-        } else {
-            // The event of a running timer is always handled.
-            (quote!(let _ = #step;), quote!(), quote!(), quote!())
-        };
-        let check = when(self.wishes.is_interruptible(), quote!(self.progress.check_finished()?;));
-        template! {
-            [errors, asyncness, declared, output, check, no_input,
-             events = quote!(#(::core::option::Option::Some(Event::#events)),*), step, end]
-            /// Fires the timers that are due at `now`, the earliest first, and each at most once.
-            #errors
-            #[inline]
-            pub #asyncness fn poll(&mut self, now: H::Instant #declared) #output {
-                #check
-                #no_input
-                let mut unfired = const { [#events] };
-                while let ::core::option::Option::Some(event) = self.deadlines.take_due(&self.machine, now, &mut unfired) {
-                    #step
-                }
-                #end
             }
         }
     }

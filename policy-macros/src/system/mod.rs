@@ -60,6 +60,9 @@ pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_
 fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut Naming<'_>) -> Result<TokenStream> {
     let (chart, runtime) = (&member.chart, &shared.input.runtime);
     let private = quote!(#runtime::__private);
+    let composite = quote!(<ThisPolicy as #runtime::composite::Composite>);
+    // The program's own machine, or a runner's.
+    let machine = quote!(#runtime::composite::Machine<ThisPolicy, #composite::Gate, #composite::Ask, __A>);
     let mut written: Vec<(&str, usize)> = match chart.statechart() {
         Some(nested) => nested.states().map(|(number, name, _)| (name, number)).gather(),
         None => chart.states().map(|state| (chart.state_name(state), state.index())).gather(),
@@ -74,21 +77,21 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
             chart.states().flat_map(|state| written.iter().map(move |(_, number)| active(state).contains(number))),
         );
         template! {
-            [private, members, count, rule]
+            [private, members, count, rule, machine]
             /// Whether this state is active in `machine`, innermost or not.
             #[must_use]
             #[inline]
-            pub fn is_active(self, machine: &Machine) -> ::core::primitive::bool {
+            pub fn is_active<__A>(self, machine: &#machine) -> ::core::primitive::bool {
                 #private::matrix_bit(#members, #count, machine.__state_index(Rule::#rule), self as ::core::primitive::usize)
             }
         }
     } else {
         template! {
-            [private, rule, first]
+            [private, rule, first, machine]
             /// The state that this rule is in.
             #[must_use]
             #[inline]
-            pub fn of(machine: &Machine) -> Self {
+            pub fn of<__A>(machine: &#machine) -> Self {
                 #private::get_or(&Self::ALL, machine.__state_index(Rule::#rule), Self::#first)
             }
         }

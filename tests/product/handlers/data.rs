@@ -62,7 +62,7 @@ fn a_guard_sees_the_value_from_before_the_step() {
 fn a_restore_takes_exactly_the_values_of_active_states() {
     let mut machine = Machine::new();
     let _ = machine.step(Event::Ack, |_| true).unwrap();
-    let missing = Runner::restore(Log::default(), machine, Data::default()).unwrap_err();
+    let missing = Runner::restore(Log::default(), machine.clone(), Data::default()).unwrap_err();
     assert_eq!(missing.to_string(), "state 'bound' is active, and its value is missing");
     let data = Data { bound: Some("kept".into()), resting: Some(String::new()) };
     let mut runner = Runner::restore(Log::default(), machine, data).unwrap();

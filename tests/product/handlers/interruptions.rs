@@ -99,7 +99,7 @@ fn every_interruption() -> impl Iterator<Item = (usize, Runner<Flaky>)> {
 fn an_unfinished_step_is_named_and_bars_events_and_timers() {
     for (at, mut runner) in every_interruption() {
         let unfinished = runner.unfinished().unwrap();
-        assert_eq!((unfinished.event, unfinished.action), (Some(Event::Ack), STEP[at]));
+        assert_eq!((unfinished.event, unfinished.action), (Some(Event::Ack), Some(STEP[at])));
         assert!(unfinished.later().eq(STEP[at + 1..].iter().copied()));
         assert_eq!(runner.data().bound.as_deref(), Some("b"));
         assert_eq!(once(runner.handle(Input::Ack("c"), 6)), Some(Err(Error::Unfinished(STEP[at]))));
@@ -133,13 +133,35 @@ fn skipping_leaves_out_one_action() {
 fn abandoning_leaves_states_their_values_and_timers() {
     for (at, mut runner) in every_interruption() {
         runner.handlers_mut().log.take();
-        assert_eq!(runner.abandon(7).unwrap().action, STEP[at]);
+        assert_eq!(runner.abandon(7).unwrap().action, Some(STEP[at]));
         assert!(runner.unfinished().is_none() && runner.abandon(8).is_none());
         assert_eq!(runner.next_deadline(), Some(17));
         once(runner.poll(17)).unwrap().unwrap();
         assert_eq!(runner.handlers_mut().log.take(), "deconfigure b, hello all");
         assert!(runner.data().bound.is_none());
     }
+}
+
+#[test]
+fn an_unfinished_step_cannot_be_saved() {
+    for (at, mut runner) in every_interruption() {
+        assert_eq!(runner.save(6).unwrap_err().action, Some(STEP[at]));
+        once(runner.resume(Some(&Input::Ack("b")), 7)).unwrap().unwrap();
+        assert!(Machine::restore(&runner.save(7).unwrap()).unwrap().is_in(State::Bound));
+    }
+}
+
+#[test]
+fn a_timer_that_fails_before_an_event_says_that_the_event_was_not_taken() {
+    let mut runner = once(Runner::new(Flaky::default(), 0)).unwrap().unwrap();
+    once(runner.handle(Input::Ack("a"), 1)).unwrap().unwrap();
+    runner.handlers_mut().log.take();
+    runner.handlers_mut().fails = "hello";
+    let failure = Error::TimerFailed { action: Action::Hello, error: "no link" };
+    assert_eq!(once(runner.handle(Input::Ack("b"), 11)), Some(Err(failure)));
+    assert_eq!(runner.unfinished().unwrap().event, Some(Event::BoundTimeout));
+    once(runner.resume(Some(&Input::Ack("b")), 12)).unwrap().unwrap();
+    assert_eq!(runner.handlers_mut().log.take(), "deconfigure a, hello all");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn an_expression_calls_its_actions_and_shows_steps_and_refusals() {
         }
     }
     let mut runner = Runner::new(Log::default());
-    assert_eq!(runner.handle(Event::Pay), Machine::new().step(Event::Pay).map(drop));
+    assert_eq!(runner.handle(Event::Pay), Machine::new().step(Event::Pay).map(drop).map_err(RunError::Refused));
     runner.handle(Event::Order).unwrap();
     runner.handle(Event::Pay).unwrap();
     assert!(runner.machine().is_final());
@@ -31,7 +31,7 @@ fn rules_give_their_refusal() {
         noted!(deliver);
     }
     let mut runner = Runner::new(Log::default());
-    assert!(runner.handle(Event::Send).unwrap_err().rules().eq([Rule::Ask]));
+    assert!(runner.handle(Event::Send).unwrap_err().refusal().unwrap().rules().eq([Rule::Ask]));
     runner.handle(Event::Approve).unwrap();
     runner.handle(Event::Send).unwrap();
     assert_eq!(runner.handlers_mut().take(), "deliver");
@@ -58,7 +58,7 @@ fn a_statechart_starts_asks_guards_and_is_restored_without_entries() {
     let mut runner = Runner::new(Log::default());
     assert!(runner.handle(Event::Go).is_err());
     assert_eq!(runner.handlers_mut().take(), "power, dim");
-    let mut runner = Runner::restore(Log::default(), Machine::restore(&runner.machine().save()).unwrap());
+    let mut runner = Runner::restore(Log::default(), Machine::restore(&runner.save().unwrap()).unwrap());
     runner.handle(Event::Go).unwrap();
     assert_eq!(runner.handlers_mut().take(), "cut, click, sleep");
 }
@@ -106,7 +106,10 @@ fn a_contract_blocks_a_flat_step_before_any_method() {
         customer: Customer { risk: 0.1, country: "NL" },
     };
     let mut runner = gated::Runner::new(Log::default());
-    assert!(matches!(runner.handle(gated::Event::Settle, &facts(25_000)), Err(Refusal::Blocked(_))));
+    assert!(matches!(
+        runner.handle(gated::Event::Settle, &facts(25_000)),
+        Err(gated::RunError::Refused(Refusal::Blocked(_)))
+    ));
     runner.handle(gated::Event::Settle, &facts(100)).unwrap();
     assert_eq!(runner.handlers_mut().take(), "blocked, handled, pay");
 }
@@ -129,6 +132,6 @@ fn a_statechart_without_conditions_calls_what_its_steps_propose() {
         (Runner::new(Log::default()), Machine::new(), fastrand::Rng::with_seed(1));
     for event in std::iter::repeat_with(|| random.choice(Event::ALL).unwrap()).take(200) {
         let expected = machine.step(event).map(|actions| actions.map(Action::name).collect::<Vec<_>>().join(", "));
-        assert_eq!(runner.handle(event).map(|()| runner.handlers_mut().take()), expected);
+        assert_eq!(runner.handle(event).map(|()| runner.handlers_mut().take()), expected.map_err(RunError::Refused));
     }
 }

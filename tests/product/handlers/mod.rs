@@ -3,7 +3,10 @@
 mod data;
 mod interruptions;
 mod kinds;
+mod panics;
 mod payloads;
+mod saving;
+mod start;
 mod systems;
 mod timers;
 

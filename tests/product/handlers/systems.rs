@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use policy_core::runner::{Due, Error};
+use policy_core::runner::{Due, Error, Saved};
 
 use super::{Log, noted};
 
@@ -47,15 +47,16 @@ fn a_system_has_payloads_guards_and_the_timers_of_its_rules() {
     }
     let mut runner = Runner::new(Log::default(), 0);
     assert_eq!(runner.next_deadline(), Some(60));
-    assert!(runner.handle(Input::Send("hi"), 1).unwrap_err().rules().eq([Rule::Session]));
+    assert!(runner.handle(Input::Send("hi"), 1).unwrap_err().refusal().unwrap().rules().eq([Rule::Session]));
     runner.handle(Input::Open, 2).unwrap();
-    assert!(runner.handle(Input::Send("at length"), 3).unwrap_err().rules().eq([Rule::Window]));
+    assert!(runner.handle(Input::Send("at length"), 3).unwrap_err().refusal().unwrap().rules().eq([Rule::Window]));
     runner.handle(Input::Send("hi"), 4).unwrap();
     assert!(runner.deadlines().eq([(Event::ReadyTimeout, Some(14)), (Event::Flush, Some(60))]));
 
-    let restored = Runner::restore(Log::default(), Machine::restore(&runner.machine().save()).unwrap(), 100);
-    assert_eq!(restored.next_deadline(), Some(110));
-    runner.poll(70);
+    let bytes = runner.save(5).unwrap();
+    let restored = Runner::restore(Log::default(), Saved::open(&bytes, Duration::from_secs(2)).unwrap(), 100);
+    assert!(restored.deadlines().eq([(Event::ReadyTimeout, Some(107)), (Event::Flush, Some(153))]));
+    runner.poll(70).unwrap();
     assert_eq!((runner.handlers_mut().take(), runner.next_deadline()), ("dim, hi, 2, dim, write".into(), Some(130)));
 }
 

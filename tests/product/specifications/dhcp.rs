@@ -22,7 +22,7 @@ fn bound() -> Machine {
 fn lost_packets_are_sent_again_with_a_growing_delay() {
     let mut machine = play(Machine::new(), "start => send_discover @ selecting");
     for seconds in [4, 8, 16, 32, 64, 64] {
-        assert_eq!((timers(machine), 4 << machine.vars().retries), (vec!["backoff".into()], seconds));
+        assert_eq!((timers(&machine), 4 << machine.vars().retries), (vec!["backoff".into()], seconds));
         machine = play(machine, "discovering_timeout => send_discover @ selecting");
     }
     machine = play(machine, "offer offer_acceptable => send_request @ requesting");
@@ -43,7 +43,7 @@ fn an_address_in_use_is_declined_and_the_client_waits_ten_seconds() {
          ack => send_decline forget_lease @ declined
          offer offer_acceptable => refused",
     );
-    assert_eq!(timers(machine), ["10s"]);
+    assert_eq!(timers(&machine), ["10s"]);
     play(machine, "declined_timeout => send_discover @ selecting");
 }
 
@@ -55,7 +55,7 @@ fn a_remembered_address_is_confirmed_before_it_is_used_again() {
         "link_down => deconfigure @ stopped
          start remembers_lease => send_reboot_request @ rebooting",
     );
-    play(machine, "ack address_free => configure record_lease @ bound");
+    play(machine.clone(), "ack address_free => configure record_lease @ bound");
     play(machine, "nak => forget_lease send_discover @ selecting");
 }
 
@@ -65,12 +65,12 @@ fn a_renewal_keeps_the_address_and_starts_all_three_timers_again() {
     let mut machine = play(bound(), "ack => refused\n nak => refused\n renew => send_renew @ renewing");
     let resent = machine.step(Event::RenewingTimeout, |_| false).unwrap();
     assert!(resent == [Action::SendRenew] && resent.timers().map(|timer| timer.event).eq([Event::RenewingTimeout]));
-    assert_eq!(timers(machine), ["lease", "t2", "half_to_t2"]);
+    assert_eq!(timers(&machine), ["lease", "t2", "half_to_t2"]);
 
     let renewed = machine.step(Event::Ack, |_| false).unwrap();
     assert_eq!(machine, bound());
     assert!(renewed == [Action::RecordLease] && renewed.timers().eq(machine.timers()));
-    assert_eq!(timers(machine), ["lease", "t2", "t1"]);
+    assert_eq!(timers(&machine), ["lease", "t2", "t1"]);
 }
 
 /// 4.4.5.
@@ -82,9 +82,9 @@ fn without_its_server_the_client_asks_any_and_then_gives_the_address_up() {
          rebind => send_rebind @ rebinding
          rebinding_timeout => send_rebind @ rebinding",
     );
-    assert_eq!(timers(machine), ["lease", "half_to_expiry"]);
-    play(machine, "ack => record_lease @ bound");
-    play(machine, "nak => deconfigure forget_lease send_discover @ selecting");
+    assert_eq!(timers(&machine), ["lease", "half_to_expiry"]);
+    play(machine.clone(), "ack => record_lease @ bound");
+    play(machine.clone(), "nak => deconfigure forget_lease send_discover @ selecting");
     play(machine, "expired => deconfigure forget_lease send_discover @ selecting");
 }
 

@@ -23,8 +23,8 @@ fn the_tool_asks_for_communications_until_the_host_agrees() {
          wait_delay_timeout => send_s1f13 @ wait_cra
          s1f14 => @ wait_delay",
     );
-    assert_eq!(timers(machine), ["comm_delay"]);
-    play(machine, "s1f17 => send_s1f13 @ wait_cra");
+    assert_eq!(timers(&machine), ["comm_delay"]);
+    play(machine.clone(), "s1f17 => send_s1f13 @ wait_cra");
     assert_eq!(play(machine, "s1f13 => send_s1f14 @ communicating"), communicating());
 }
 
@@ -37,8 +37,8 @@ fn going_on_line_needs_the_operator_and_the_host() {
          go_online => send_s1f1 @ attempt_online
          go_offline => refused",
     );
-    play(machine, "s1f0 => @ equipment_offline");
-    play(machine, "attempt_online_timeout => @ equipment_offline");
+    play(machine.clone(), "s1f0 => @ equipment_offline");
+    play(machine.clone(), "attempt_online_timeout => @ equipment_offline");
     play(machine, "link_lost => send_s1f13 @ equipment_offline");
 }
 
@@ -71,6 +71,6 @@ fn a_job_outlives_the_link_and_resumes_at_its_stage() {
          resume => chamber_on deposit @ depositing",
     );
     assert!(machine.active().eq([State::WaitCra, State::Remote, State::Depositing]));
-    play(machine, "abort => chamber_off unlock_door @ idle");
+    play(machine.clone(), "abort => chamber_off unlock_door @ idle");
     play(machine, "stage_complete => chamber_off unload @ unloading\n stage_complete => unlock_door @ idle");
 }

@@ -5,7 +5,7 @@ mod gem;
 mod usb_pd;
 
 use policy_core::composite::{Delay, Machine, Statechart};
-use policy_core::{NoContract, Symbol};
+use policy_core::{EventSymbol, NoContract, Symbol};
 
 fn joined(names: impl Iterator<Item = &'static str>) -> String {
     names.collect::<Vec<_>>().join(" ")
@@ -17,7 +17,7 @@ fn play<P: Statechart<Contract = NoContract>>(mut machine: Machine<P>, script: &
     for line in script.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let (input, expected) = line.split_once(" => ").unwrap();
         let mut words = input.split(' ');
-        let event = P::Event::from_name(words.next().unwrap()).expect(line);
+        let event = P::Event::from_trusted_name(words.next().unwrap()).expect(line);
         let guards: Vec<P::Guard> = words.map(|name| P::Guard::from_name(name).expect(line)).collect();
         let Ok(actions) = machine.step_with(event, &(), |guard| guards.contains(&guard)) else {
             assert_eq!("refused", expected, "{line}, in {machine}");
@@ -32,7 +32,7 @@ fn play<P: Statechart<Contract = NoContract>>(mut machine: Machine<P>, script: &
 }
 
 /// The duration of each timer that runs.
-fn timers<P: Statechart>(machine: Machine<P>) -> Vec<String> {
+fn timers<P: Statechart>(machine: &Machine<P>) -> Vec<String> {
     let spell = |delay| match delay {
         Delay::Fixed(duration) => format!("{duration:?}"),
         Delay::<P::DelayName>::Named(name) => name.name().to_owned(),

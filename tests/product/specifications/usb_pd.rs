@@ -29,22 +29,22 @@ fn the_firmware_has_the_snapshot_of_a_contract() {
 fn a_silent_source_gets_three_hard_resets() {
     let mut machine = play(Machine::start().0, ATTACH);
     for _ in 0..3 {
-        assert_eq!(timers(machine), ["465ms"]);
+        assert_eq!(timers(&machine), ["465ms"]);
         machine = play(machine, "sink_wait_cap_timeout => send_hard_reset @ hard_reset");
         machine = play(play(machine, RECOVER), ATTACH);
     }
     machine = play(machine, "sink_wait_cap_timeout => report_unresponsive @ unresponsive");
-    assert!(timers(machine).is_empty());
+    assert!(timers(&machine).is_empty());
     assert_eq!(play(machine, REQUEST).vars().hard_resets, 0);
 }
 
 #[test]
 fn a_late_answer_or_supply_takes_a_hard_reset() {
-    assert_eq!(timers(requested()), ["27ms"]);
+    assert_eq!(timers(&requested()), ["27ms"]);
     play(requested(), "sender_response_timeout => send_hard_reset @ hard_reset");
     let machine = play(requested(), "accept => draw_standby @ transition_sink");
-    assert_eq!(timers(machine), ["500ms"]);
-    play(machine, "ps_transition_timeout => send_hard_reset @ hard_reset");
+    assert_eq!(timers(&machine), ["500ms"]);
+    play(machine.clone(), "ps_transition_timeout => send_hard_reset @ hard_reset");
     play(machine, "get_sink_cap => send_hard_reset @ hard_reset");
 }
 
@@ -53,9 +53,9 @@ fn reject_and_wait_keep_a_contract_that_there_is() {
     play(requested(), "reject => @ wait_for_capabilities");
     play(requested(), "wait => @ wait_for_capabilities");
     let machine = play(ready(), REQUEST);
-    assert_eq!(play(machine, "reject => @ ready"), ready());
+    assert_eq!(play(machine.clone(), "reject => @ ready"), ready());
     let machine = play(machine, "wait => @ ready");
-    assert_eq!(timers(machine), ["100ms"]);
+    assert_eq!(timers(&machine), ["100ms"]);
     play(machine, "sink_request_timeout sink_tx_ok => send_request @ select_capability");
 }
 
@@ -74,7 +74,7 @@ fn the_sink_begins_only_when_the_source_lets_it() {
 #[test]
 fn a_protocol_error_takes_a_soft_reset_and_its_failure_a_hard_one() {
     let machine = play(ready(), "ps_rdy => reset_protocol send_soft_reset @ send_soft_reset");
-    assert!(play(machine, "sent => @ awaiting_accept\n accept => @ wait_for_capabilities").vars().contract);
+    assert!(play(machine.clone(), "sent => @ awaiting_accept\n accept => @ wait_for_capabilities").vars().contract);
     play(machine, "send_failed => send_hard_reset @ hard_reset");
     play(ready(), "soft_reset => reset_protocol send_accept @ accept_soft_reset\n sent => @ wait_for_capabilities");
     assert!(!play(ready(), "hard_reset_received => draw_default @ transition_to_default").vars().contract);

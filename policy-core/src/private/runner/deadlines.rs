@@ -2,87 +2,184 @@
 
 use core::time::Duration;
 
-use crate::composite::{Composite, Machine};
-use crate::runner::Due;
+use super::ReadOnlyMachine;
+use crate::Symbol;
+use crate::composite::Composite;
+use crate::runner::{Due, Saved, Standing};
+use crate::runner_snapshot::{Entry, seal};
+
+/// The rank of a timer without a deadline.
+const UNSET: u16 = 0;
+/// The rank of a timer whose instant is its deadline. Higher ranks were overdue at a restore, and the highest
+/// first: the new clock may have no instant early enough to say so.
+const SET: u16 = 1;
 
 /// A deadline for each timer. That of one that does not run means nothing, so a step need not clear it.
-///
-/// An array of `Option`s would take up to twice the memory.
 #[derive(Debug)]
 pub struct Deadlines<Instant, const TIMERS: usize> {
     instants: [Instant; TIMERS],
-    is_set: [bool; TIMERS],
+    ranks: [u16; TIMERS],
+    alarm: Alarm<Instant>,
 }
 
-#[inline]
-pub fn is_running<P: Composite>(machine: &Machine<P>, timer: usize) -> bool {
-    P::is_running(&machine.place, timer)
+/// No timer is due before the alarm, so most events need one comparison. It may be early, for it stays set when
+/// a timer stops.
+#[derive(Clone, Copy, Debug)]
+enum Alarm<Instant> {
+    Off,
+    At(Instant),
+    Ringing,
 }
 
 impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS> {
     #[inline]
     pub fn none(any: Instant) -> Self {
-        Self { instants: [any; TIMERS], is_set: [false; TIMERS] }
+        Self { instants: [any; TIMERS], ranks: [UNSET; TIMERS], alarm: Alarm::Off }
     }
 
     #[inline]
     pub fn set(&mut self, timer: usize, deadline: Option<Instant>) {
-        if let (Some(instant), Some(is_set)) = (self.instants.get_mut(timer), self.is_set.get_mut(timer)) {
-            (*instant, *is_set) = (deadline.unwrap_or(*instant), deadline.is_some());
-        }
-    }
-
-    #[inline]
-    fn get(&self, timer: usize) -> Option<Instant> {
-        self.instants.get(timer).copied().filter(|_| self.is_set.get(timer) == Some(&true))
+        let (Some(instant), Some(rank)) = (self.instants.get_mut(timer), self.ranks.get_mut(timer)) else { return };
+        let Some(deadline) = deadline else { return *rank = UNSET };
+        *instant = deadline;
+        *rank = SET;
+        self.alarm = match self.alarm {
+            Alarm::Off => Alarm::At(deadline),
+            Alarm::At(alarm) => Alarm::At(if deadline < alarm { deadline } else { alarm }),
+            Alarm::Ringing => Alarm::Ringing,
+        };
     }
 
     /// Whether a timer with that event runs.
     pub fn set_by_event<P: Composite>(
         &mut self,
-        machine: &Machine<P>,
+        machine: &ReadOnlyMachine<P>,
         event: P::Event,
         deadline: Option<Instant>,
     ) -> bool {
-        running(machine).find(|running| running.1 == event).map(|(timer, _)| self.set(timer, deadline)).is_some()
+        let timer = running(machine).find(|&(_, sent)| sent == event);
+        timer.map(|(timer, _)| self.set(timer, deadline)).is_some()
     }
 
-    pub fn all<P: Composite>(&self, machine: &Machine<P>) -> impl Iterator<Item = (P::Event, Option<Instant>)> {
-        running(machine).map(|(timer, event)| (event, self.get(timer)))
+    /// The rank and the instant.
+    #[inline]
+    fn get(&self, timer: usize) -> Option<(u16, Instant)> {
+        Some((*self.ranks.get(timer)?, *self.instants.get(timer)?)).filter(|&(rank, _)| rank != UNSET)
     }
 
-    /// Of two that are due at once, the earlier in the text.
-    pub fn earliest<P: Composite>(&self, machine: &Machine<P>) -> Option<(usize, Instant)> {
-        let mut earliest = None;
+    pub fn all<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> impl Iterator<Item = (P::Event, Option<Instant>)> {
+        running(machine).map(|(timer, event)| (event, self.get(timer).map(|(_, instant)| instant)))
+    }
+
+    /// The timer that fires next, with its rank and instant. Of two that are due at once, the earlier in the text.
+    fn first<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> Option<(usize, u16, Instant)> {
+        let mut first = None;
         for timer in 0..TIMERS {
-            if is_running(machine, timer)
-                && let Some(deadline) = self.get(timer)
-                && earliest.is_none_or(|(_, earlier)| deadline < earlier)
+            if P::is_running(&machine.place, timer)
+                && let Some((rank, instant)) = self.get(timer)
+                && first.is_none_or(|(_, best, earliest)| rank > best || rank == best && instant < earliest)
             {
-                earliest = Some((timer, deadline));
+                first = Some((timer, rank, instant));
             }
         }
-        earliest
+        first
     }
 
-    /// Drops the earliest deadline if it is due, and takes its timer's event from `unfired`. A poll ends at a
-    /// timer whose event it has taken before.
     #[inline]
-    pub fn take_due<P: Composite>(
-        &mut self,
-        machine: &Machine<P>,
+    pub fn earliest<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> Option<Instant> {
+        self.first(machine).map(|(_, _, instant)| instant)
+    }
+
+    pub fn earliest_after<P: Composite>(&self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<Instant> {
+        let later = self.all(machine).filter_map(|(_, deadline)| deadline).filter(|&deadline| deadline > now);
+        later.reduce(|earliest, deadline| if deadline < earliest { deadline } else { earliest })
+    }
+
+    /// The timer to fire at `now`, if any. It stays due until a step stops it or starts it again.
+    #[inline]
+    pub fn due<P: Composite>(&mut self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<usize> {
+        match self.alarm {
+            Alarm::Off => return None,
+            Alarm::At(alarm) if now < alarm => return None,
+            Alarm::At(_) | Alarm::Ringing => self.alarm = Alarm::Off,
+        }
+        let (timer, rank, instant) = self.first(machine)?;
+        let is_due = rank > SET || instant <= now;
+        self.alarm = if is_due { Alarm::Ringing } else { Alarm::At(instant) };
+        is_due.then_some(timer)
+    }
+
+    pub fn save<P: Composite, const LEN: usize>(
+        &self,
+        machine: &ReadOnlyMachine<P>,
         now: Instant,
-        unfired: &mut [Option<P::Event>; TIMERS],
-    ) -> Option<P::Event> {
-        let (timer, _) = self.earliest(machine).filter(|&(_, deadline)| deadline <= now)?;
-        let event = unfired.get_mut(timer)?.take()?;
-        self.set(timer, None);
-        Some(event)
+        after: fn(Instant, Duration) -> Option<Instant>,
+    ) -> [u8; LEN] {
+        let timers = P::TIMERS.iter().enumerate().filter(|&(number, _)| P::is_running(&machine.place, number));
+        let entries = timers.map(|(number, timer)| {
+            let left = match self.get(number) {
+                None => Entry::NEVER,
+                Some((SET, deadline)) if now <= deadline => nanoseconds_between(now, deadline, after),
+                Some((SET, deadline)) => nanoseconds_between(deadline, now, after).wrapping_neg(),
+                Some((rank, _)) => i64::MIN.wrapping_add(u16::MAX.wrapping_sub(rank).into()),
+            };
+            Entry::new(timer.event.name(), timer.duration.fixed(), left)
+        });
+        seal(P::save(&machine.place).as_ref(), entries)
+    }
+
+    /// The deadlines that were saved, and for each timer whether the caller has to start it anew.
+    pub fn restore<P: Composite>(
+        saved: &Saved<'_, P>,
+        now: Instant,
+        after: fn(Instant, Duration) -> Option<Instant>,
+    ) -> (Self, [bool; TIMERS]) {
+        let standings: [Option<Standing>; TIMERS] = core::array::from_fn(|timer| saved.standing(timer));
+        let mut deadlines = Self::none(now);
+        for (timer, standing) in standings.iter().enumerate() {
+            match (*standing, deadlines.ranks.get_mut(timer)) {
+                (Some(Standing::Left(left)), _) => deadlines.set(timer, after(now, left)),
+                (Some(Standing::Overdue(own)), Some(rank)) => {
+                    let outranked =
+                        standings.iter().filter(|it| matches!(it, Some(Standing::Overdue(it)) if *it >= own));
+                    *rank = SET.saturating_add(u16::try_from(outranked.count()).unwrap_or(u16::MAX));
+                    deadlines.alarm = Alarm::Ringing;
+                }
+                _ => {}
+            }
+        }
+        (deadlines, standings.map(|standing| matches!(standing, Some(Standing::StartsAnew))))
     }
 }
 
-fn running<P: Composite>(machine: &Machine<P>) -> impl Iterator<Item = (usize, P::Event)> {
-    P::TIMERS.iter().map(|timer| timer.event).enumerate().filter(|&(timer, _)| is_running(machine, timer))
+/// The indexes and the events of the timers that run.
+fn running<P: Composite>(machine: &ReadOnlyMachine<P>) -> impl Iterator<Item = (usize, P::Event)> {
+    P::TIMERS.iter().map(|timer| timer.event).enumerate().filter(|&(timer, _)| P::is_running(&machine.place, timer))
+}
+
+/// The least time that leads from one instant to the other, or `i64::MAX` past 146 years.
+///
+/// A clock only has to add, so this is an exponential search. It never adds twice the answer, and so overflows
+/// no clock that has room for its own deadlines.
+fn nanoseconds_between<Instant: Copy + PartialOrd>(
+    from: Instant,
+    to: Instant,
+    after: fn(Instant, Duration) -> Option<Instant>,
+) -> i64 {
+    let reaches =
+        |nanoseconds: i64| after(from, Duration::from_nanos(nanoseconds.unsigned_abs())).is_none_or(|it| it >= to);
+    if from >= to {
+        return 0;
+    }
+    let Some(mut enough) = (0..63).map(|bit| 1_i64 << bit).find(|&nanoseconds| reaches(nanoseconds)) else {
+        return i64::MAX;
+    };
+    let mut too_few = enough / 2;
+    while enough.abs_diff(too_few) > 1 {
+        let middle = too_few.midpoint(enough);
+        if reaches(middle) { enough = middle } else { too_few = middle }
+    }
+    enough
 }
 
 #[inline]
@@ -95,5 +192,22 @@ pub fn deadline<Instant>(
         Due::In(duration) => after(now, duration),
         Due::At(instant) => Some(instant),
         Due::Never => None,
+    }
+}
+
+/// How often each timer has fired in one call of `handle` or `poll`. A duration of zero must hang neither.
+#[derive(Debug)]
+pub struct Firings<const TIMERS: usize>([u8; TIMERS]);
+
+impl<const TIMERS: usize> Firings<TIMERS> {
+    pub const NONE: Self = Self([0; TIMERS]);
+
+    /// Counts one more, unless that is too many. `poll` can leave the rest to its next call, but an event
+    /// that waits is refused, so that is worth catching up for.
+    #[inline]
+    pub fn admit(&mut self, timer: usize, has_event: bool) -> bool {
+        let Some(count) = self.0.get_mut(timer) else { return false };
+        *count = count.wrapping_add(1);
+        *count == 1 || has_event && *count != 0
     }
 }

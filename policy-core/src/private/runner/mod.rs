@@ -4,13 +4,16 @@ mod deadlines;
 mod progress;
 mod steps;
 
-pub use self::deadlines::{Deadlines, deadline, is_running};
-pub use self::progress::{OnDrop, Progress};
+pub use self::deadlines::{Deadlines, Firings, deadline};
+pub use self::progress::{OnDrop, Progress, ROOM_FOR_PANICS, watch};
 pub use self::steps::FlatTasks;
 use super::get;
-use crate::Symbol;
-use crate::composite::{Actions, Composite};
-use crate::runner::{MissingValue, StartError};
+use crate::composite::{Actions, BlockedStart, Composite, Facts, Machine};
+use crate::runner::{Error, MissingValue, NotStarted, Saved, StartError};
+use crate::{ReadOnly, Symbol};
+
+/// The machine inside the runner of a statechart or a system.
+pub type ReadOnlyMachine<P> = Machine<P, <P as Composite>::Gate, <P as Composite>::Ask, ReadOnly>;
 
 /// What is left to do of a step.
 ///
@@ -45,6 +48,36 @@ pub(crate) fn actions<T: Tasks>(all: T) -> impl Iterator<Item = T::Action> + Clo
 #[inline]
 pub fn list<P: Composite>(actions: Actions<P>) -> P::List {
     actions.list
+}
+
+/// The handlers, the machine and its start's tasks.
+///
+/// # Errors
+/// If a contract blocks the start.
+#[inline]
+#[expect(clippy::type_complexity, reason = "generated code takes the tuple apart at once")]
+pub fn start<P: Composite, H>(
+    handlers: H,
+    facts: &Facts<'_, P>,
+) -> Result<(H, (Machine<P>, Actions<P>)), NotStarted<H, BlockedStart<P>>> {
+    match Machine::start_with(facts) {
+        Ok(start) => Ok((handlers, start)),
+        Err(blocked) => Err(NotStarted { handlers, blocked }),
+    }
+}
+
+#[inline]
+pub fn saved_machine<P: Composite>(saved: Saved<'_, P>) -> Machine<P> {
+    saved.machine
+}
+
+/// The error of a timer's step. If an event waited behind it, that must not look like the event's own failure.
+#[inline]
+pub fn timer_error<R, A, E>(error: Error<R, A, E>, has_event: bool) -> Error<R, A, E> {
+    match error {
+        Error::Failed { action, error } if has_event => Error::TimerFailed { action, error },
+        other => other,
+    }
 }
 
 /// # Errors

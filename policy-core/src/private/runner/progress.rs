@@ -1,94 +1,173 @@
-//! How far a step has come, where an action can fail or its future be dropped.
+//! How far a step has come, so that one that is interrupted can go on.
 
 use super::{Tasks, tasks};
 use crate::__private::get;
 use crate::Symbol;
 use crate::runner::{Error, Unfinished};
 
+/// The `ROOM` of a runner that only a panic can interrupt.
+pub const ROOM_FOR_PANICS: usize = cfg!(panic = "unwind") as usize;
+
+/// The step that is under way. With a `ROOM` of 0 it takes no memory and no code, and with 1 it keeps the step.
 #[derive(Debug)]
-pub struct Progress<T: Tasks> {
+pub struct Progress<T: Tasks, Time, const ROOM: usize>([Option<Step<T, Time>>; ROOM]);
+
+#[derive(Clone, Copy, Debug)]
+struct Step<T: Tasks, Time> {
     event: Option<T::Event>,
-    /// The task that is begun and not done.
-    current: Option<usize>,
-    later: T,
-    /// Whether the values of `later` were made when the step was interrupted.
-    pub has_made_values: bool,
+    tasks: T,
+    time: Time,
+    /// How many tasks were begun. All but the last of them are done.
+    begun: usize,
+    /// How many of the values that are left to make were made when the step was interrupted.
+    made_early: usize,
 }
 
-impl<T: Tasks> Progress<T> {
-    #[inline]
-    pub fn new(event: Option<T::Event>, mut tasks: T) -> Self {
-        Self { event, current: tasks.next_task(), later: tasks, has_made_values: false }
-    }
+impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
+    pub const IDLE: Self = Self([None; ROOM]);
 
-    /// With nothing to do.
     #[inline]
-    pub fn idle(any: T) -> Self {
-        Self { event: None, current: None, later: any, has_made_values: false }
+    fn step(&self) -> Option<&Step<T, Time>> {
+        self.0.first()?.as_ref()
     }
 
     #[inline]
-    pub fn current(&self) -> Option<usize> {
-        self.current
-    }
-
-    /// Takes the current task as done.
-    #[inline]
-    pub fn advance(&mut self) {
-        self.current = self.current.and_then(|_| self.later.next_task());
+    fn step_mut(&mut self) -> Option<&mut Step<T, Time>> {
+        self.0.first_mut()?.as_mut()
     }
 
     #[inline]
+    pub fn begin(&mut self, event: Option<T::Event>, tasks: T, time: Time) {
+        self.0 = [Some(Step { event, tasks, time, begun: 0, made_early: 0 }); ROOM];
+    }
+
+    #[inline]
+    pub fn begin_task(&mut self) {
+        if let Some(step) = self.step_mut() {
+            step.begun = step.begun.wrapping_add(1);
+        }
+    }
+
+    #[inline]
+    pub fn end(&mut self) {
+        *self = Self::IDLE;
+    }
+
+    /// When the unfinished step began.
+    #[inline]
+    pub fn time(&self) -> Option<Time> {
+        self.step().map(|step| step.time)
+    }
+
     pub fn unfinished(&self) -> Option<Unfinished<T>> {
-        Some(Unfinished { event: self.event, action: get(T::Action::ALL, self.current?)?, later: self.later })
+        let step = self.step()?;
+        let (current, later) = step.split();
+        Some(Unfinished { event: step.event, action: current.and_then(|task| get(T::Action::ALL, task)), later })
     }
 
     /// # Errors
     /// If a step is unfinished.
     #[inline]
     pub fn check_finished<R, E>(&self) -> Result<(), Error<R, T::Action, E>> {
-        self.unfinished().map_or(Ok(()), |unfinished| Err(Error::Unfinished(unfinished.action)))
+        if self.step().is_some() { Err(self.error(Error::Unfinished)) } else { Ok(()) }
     }
 
+    #[cold]
+    fn error<R, E>(&self, at_action: fn(T::Action) -> Error<R, T::Action, E>) -> Error<R, T::Action, E> {
+        self.unfinished().and_then(|unfinished| unfinished.action).map_or(Error::Panicked, at_action)
+    }
+
+    /// Whether `given` is the event of the unfinished step.
+    ///
     /// # Errors
-    /// If the unfinished step had a payload, and `given` is not its event.
-    #[inline]
+    /// If it is not, and the step cannot do without its input.
     pub fn check_input<R, E>(
         &self,
         given: Option<T::Event>,
-        has_payload: impl FnOnce(T::Event) -> bool,
-    ) -> Result<(), Error<R, T::Action, E>> {
-        match self.unfinished() {
-            Some(step) if step.event != given && step.event.is_some_and(has_payload) => {
-                Err(Error::WrongInput(step.action))
-            }
-            _ => Ok(()),
+        needs_input: impl FnOnce(T::Event) -> bool,
+    ) -> Result<bool, Error<R, T::Action, E>> {
+        let event = self.step().and_then(|step| step.event);
+        if event != given && event.is_some_and(needs_input) {
+            return Err(self.error(Error::WrongInput));
+        }
+        Ok(event == given)
+    }
+
+    /// The tasks to go on with. The interrupted one is among them, unless it is an action to skip.
+    pub fn reopen(&mut self, skips_action: bool) -> Option<T> {
+        let is_done = skips_action && self.unfinished()?.action.is_some();
+        let step = self.step_mut()?;
+        step.tasks = if is_done { step.split().1 } else { step.undone() };
+        step.begun = 0;
+        Some(step.tasks)
+    }
+
+    /// The tasks of the unfinished step that are not done.
+    pub fn undone(&self) -> impl Iterator<Item = usize> + use<T, Time, ROOM> {
+        self.step().map(Step::undone).into_iter().flat_map(tasks)
+    }
+
+    /// The values that the unfinished step still has to make. `is_maker` tells their tasks from the others.
+    pub fn unmade(&self, is_maker: fn(&usize) -> bool) -> impl Iterator<Item = usize> + use<T, Time, ROOM> {
+        self.undone().filter(is_maker).skip(self.step().map_or(0, |step| step.made_early))
+    }
+
+    pub fn note_made_early(&mut self) {
+        if let Some(step) = self.step_mut() {
+            step.made_early = step.made_early.wrapping_add(1);
         }
     }
 
-    /// The later tasks, the first time that a step is found interrupted.
+    /// Whether the value whose turn has come was made early.
     #[inline]
-    pub fn interrupt(&mut self) -> Option<impl Iterator<Item = usize> + use<T>> {
-        let later = self.unfinished()?.later;
-        (!core::mem::replace(&mut self.has_made_values, true)).then(|| tasks(later))
-    }
-
-    /// Ends the step, and gives what it still had to do.
-    #[inline]
-    pub fn abandon(&mut self) -> Option<(Unfinished<T>, impl Iterator<Item = usize> + use<T>)> {
-        let unfinished = self.unfinished()?;
-        self.current = None;
-        Some((unfinished, tasks(unfinished.later)))
+    pub fn take_made_early(&mut self) -> bool {
+        let Some(step) = self.step_mut().filter(|step| step.made_early > 0) else { return false };
+        step.made_early = step.made_early.wrapping_sub(1);
+        true
     }
 }
 
-/// Calls a function on a runner as it goes out of scope, also in a future that is dropped.
+impl<T: Tasks, Time> Step<T, Time> {
+    fn undone(&self) -> T {
+        let mut undone = self.tasks;
+        for _ in 1..self.begun {
+            undone.next_task();
+        }
+        undone
+    }
+
+    /// The task that was interrupted, if one was begun, and those after it.
+    fn split(&self) -> (Option<usize>, T) {
+        let mut later = self.undone();
+        let current = if self.begun > 0 { later.next_task() } else { None };
+        (current, later)
+    }
+}
+
+/// Calls a function on a runner when a future ends or is dropped, but not while a panic unwinds: a second
+/// panic in the program's code would then abort the process.
 #[derive(Debug)]
-pub struct OnDrop<'a, R, F: FnMut(&mut R)>(pub &'a mut R, pub F);
+pub struct OnDrop<'a, R, F: FnMut(&mut R)> {
+    pub runner: &'a mut R,
+    pub is_polling: bool,
+    pub call: F,
+}
 
 impl<R, F: FnMut(&mut R)> Drop for OnDrop<'_, R, F> {
     #[inline]
     fn drop(&mut self) {
-        self.1(self.0);
+        if !self.is_polling {
+            (self.call)(self.runner);
+        }
     }
+}
+
+/// Awaits `future`, and leaves `is_polling` set only if it panics.
+pub fn watch<F: Future + Unpin>(is_polling: &mut bool, mut future: F) -> impl Future<Output = F::Output> {
+    core::future::poll_fn(move |context| {
+        *is_polling = true;
+        let poll = core::pin::Pin::new(&mut future).poll(context);
+        *is_polling = false;
+        poll
+    })
 }

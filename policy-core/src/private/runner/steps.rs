@@ -6,8 +6,8 @@
 use super::Tasks;
 use crate::composite::{self, Actions, Composite};
 use crate::{
-    Contract, Decision, Definition, Gated, GatedPolicy, Input, Machine, NoContract, Policy, Refusal, Symbol, Ungated,
-    Unhandled,
+    Contract, Decision, Definition, Gated, GatedPolicy, Input, Machine, NoContract, Policy, ReadOnly, Refusal, Symbol,
+    Ungated, Unhandled,
 };
 
 /// A flat step's action, and then the state that it enters. Each state counts as an owner.
@@ -37,7 +37,7 @@ impl<P: Definition> Tasks for FlatTasks<P> {
     }
 }
 
-impl<P: Policy> Machine<P> {
+impl<P: Policy> Machine<P, Ungated, ReadOnly> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __step(&mut self, event: P::Event) -> (Result<FlatTasks<P>, Unhandled<P>>, Decision<'static, P>) {
@@ -51,7 +51,7 @@ impl<P: Policy> Machine<P> {
     }
 }
 
-impl<P: GatedPolicy> Machine<P, Gated> {
+impl<P: GatedPolicy> Machine<P, Gated, ReadOnly> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __step(
@@ -70,25 +70,25 @@ impl<P: GatedPolicy> Machine<P, Gated> {
     }
 }
 
-impl<P: Composite<Gate = Ungated, Contract = NoContract>> composite::Machine<P, Ungated> {
+impl<P: Composite<Gate = Ungated, Contract = NoContract>> composite::Machine<P, Ungated, P::Ask, ReadOnly> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __step(
         &mut self,
         event: P::Event,
         guards: impl FnMut(P::Guard) -> bool,
-    ) -> (Result<Actions<P>, composite::Unhandled<P>>, composite::Decision<'static, P>) {
-        let before = *self;
+    ) -> (Result<Actions<P>, composite::Unhandled<P>>, composite::Decision<'static, P, ReadOnly>) {
+        let before = self.clone();
         let reply = self.advance(event, guards);
         let decision = match reply {
-            Ok(actions) => composite::Decision::handled(event, actions, None, [before, *self]),
+            Ok(actions) => composite::Decision::handled(event, actions, None, [before, self.clone()]),
             Err(unhandled) => composite::Decision::refused(event, unhandled.into(), before),
         };
         (reply, decision)
     }
 }
 
-impl<P: Composite<Gate = Gated>> composite::Machine<P, Gated> {
+impl<P: Composite<Gate = Gated>> composite::Machine<P, Gated, P::Ask, ReadOnly> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __step(
@@ -96,11 +96,11 @@ impl<P: Composite<Gate = Gated>> composite::Machine<P, Gated> {
         event: P::Event,
         facts: &composite::Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
-    ) -> (Result<Actions<P>, composite::Refusal<P>>, composite::Decision<'static, P>) {
-        let before = *self;
+    ) -> (Result<Actions<P>, composite::Refusal<P>>, composite::Decision<'static, P, ReadOnly>) {
+        let before = self.clone();
         let reply = self.gate(event, facts, guards);
         let decision = match reply {
-            Ok((actions, outcome)) => composite::Decision::handled(event, actions, outcome, [before, *self]),
+            Ok((actions, outcome)) => composite::Decision::handled(event, actions, outcome, [before, self.clone()]),
             Err(refusal) => composite::Decision::refused(event, refusal, before),
         };
         (reply.map(|(actions, _)| actions), decision)

@@ -57,7 +57,7 @@ fn a_snapshot_is_as_long_as_the_rules_need() {
     let saved: [u8; gate::SNAPSHOT_LEN] = machine.save();
     assert_eq!((saved.len(), Machine::restore(&saved)), (15, Ok(machine.clone())));
     assert_eq!(Machine::restore(&saved[1..]), Err(RestoreError::OtherLength { found: 14, expected: 15 }));
-    assert_eq!(serde_json::from_value::<Machine>(serde_json::to_value(machine).unwrap()).unwrap(), machine);
+    assert_eq!(serde_json::from_value::<Machine>(serde_json::to_value(&machine).unwrap()).unwrap(), machine);
 }
 
 #[test]

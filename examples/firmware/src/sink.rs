@@ -58,7 +58,7 @@ pub fn run() {
             port.handle(due, timeout);
         }
         port.handle(now, event);
-        if Machine::restore(&black_box(port.machine.save())) != Ok(port.machine) {
+        if Machine::restore(&black_box(port.machine.save())).as_ref() != Ok(&port.machine) {
             say(&["pd: the snapshot is lost"]);
         }
     }

@@ -15,6 +15,7 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use std::path::{Component, Path};
 use std::process::ExitCode;
 
+use policy_core::Trusted;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -35,7 +36,7 @@ enum Line {
         arguments: Value,
     },
     Host {
-        host: Event,
+        host: Trusted<Event>,
     },
 }
 
@@ -55,7 +56,7 @@ fn answer(machine: &mut Machine, text: &str) -> Value {
     let decision = match &line {
         // By name, an event of the `host` line is refused.
         Ok(Line::Call { tool, arguments }) => machine.decide_name(tool, |guard| holds(guard, arguments)),
-        Ok(Line::Host { host }) => machine.decide(*host, |_| false),
+        Ok(Line::Host { host }) => machine.decide(host.0, |_| false),
         Err(error) => return json!({ "allowed": false, "why": [error.to_string()] }),
     };
     if decision.is_handled() {

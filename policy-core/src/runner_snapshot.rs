@@ -33,11 +33,16 @@ impl Entry {
         crc32(event.as_bytes())
     }
 
+    /// Whether this says anything about a timer of this length. A named duration does not say when it started.
+    pub(crate) fn fits(self, length: Option<Duration>) -> bool {
+        self.length > 0 || length.is_none_or(|length| length.is_zero())
+    }
+
     /// What was left at the save, had the timer been started with this length. An upgrade may have changed it.
     pub(crate) fn left_if_it_lasts(self, length: Option<Duration>) -> Option<i128> {
         let growth = match length {
-            Some(length) if self.length > 0 => i128::from(nanoseconds(length)).wrapping_sub(self.length.into()),
-            _ => 0,
+            Some(length) => i128::from(nanoseconds(length)).wrapping_sub(self.length.into()),
+            None => 0,
         };
         (self.left != Self::NEVER).then_some(growth.wrapping_add(self.left.into()))
     }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::composite::{Composite, Machine};
+use crate::composite::{Composite, Machine, Timer};
 use crate::runner_snapshot::{Entry, entries};
 use crate::{RestoreError, Symbol};
 
@@ -43,7 +43,7 @@ impl<'a, P: Composite> Saved<'a, P> {
     /// They are then a bare machine's snapshot, or that of a version without this timer.
     pub fn open(bytes: &'a [u8], elapsed: Duration) -> Result<Self, RestoreError> {
         let saved = Self::open_or(bytes, elapsed, Timers::Expired)?;
-        match saved.machine.timers().find(|timer| saved.entry(timer.event).is_none()) {
+        match saved.machine.timers().find(|timer| saved.entry(timer).is_none()) {
             Some(timer) => Err(RestoreError::NoDeadline { timer: timer.event.name() }),
             None => Ok(saved),
         }
@@ -54,7 +54,19 @@ impl<'a, P: Composite> Saved<'a, P> {
     /// # Errors
     /// Those of `Machine::restore`.
     pub fn open_or(bytes: &'a [u8], elapsed: Duration, unsaved: Timers) -> Result<Self, RestoreError> {
-        Ok(Self { machine: Machine::restore(bytes)?, bytes, elapsed, unsaved })
+        let is_all = |erased: u8| !bytes.is_empty() && bytes.iter().all(|&byte| byte == erased);
+        let machine = Machine::restore(bytes).map_err(|error| match error {
+            // A runner's snapshots have many lengths, so these bytes have lost the start that says which.
+            RestoreError::WrongLength { .. } | RestoreError::OtherLength { .. } => {
+                if is_all(0) || is_all(0xff) {
+                    RestoreError::Erased
+                } else {
+                    RestoreError::Corrupt
+                }
+            }
+            other => other,
+        })?;
+        Ok(Self { machine, bytes, elapsed, unsaved })
     }
 
     /// A bare machine, which has no deadlines.
@@ -69,15 +81,15 @@ impl<'a, P: Composite> Saved<'a, P> {
         &self.machine
     }
 
-    fn entry(&self, event: P::Event) -> Option<Entry> {
-        let id = Entry::id(event.name());
-        entries(self.bytes).find(|entry| entry.id == id)
+    fn entry(&self, timer: &Timer<P>) -> Option<Entry> {
+        let id = Entry::id(timer.event.name());
+        entries(self.bytes).find(|entry| entry.id == id && entry.fits(timer.duration.fixed()))
     }
 
     /// For the timer of this index, if it runs.
     pub(crate) fn standing(&self, timer: usize) -> Option<Standing> {
         let timer = P::TIMERS.get(timer).filter(|_| P::is_running(&self.machine.place, timer))?;
-        let Some(entry) = self.entry(timer.event) else {
+        let Some(entry) = self.entry(timer) else {
             return Some(match self.unsaved {
                 Timers::Expired => Standing::Overdue(i128::MIN),
                 Timers::StartAnew => Standing::StartsAnew,

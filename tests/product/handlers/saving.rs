@@ -113,7 +113,10 @@ fn a_changed_duration_counts_from_the_timers_start() {
         noted!(pay expire remind);
     }
     let bytes = armed().save(104).unwrap();
-    let runner = shorter::Runner::restore(Log::default(), Saved::open(&bytes, seconds(1)).unwrap(), 0);
+    let error = Saved::<shorter::ThisPolicy>::open(&bytes, seconds(1)).unwrap_err();
+    assert_eq!(error, RestoreError::NoDeadline { timer: "boredom" });
+    let saved = Saved::open_or(&bytes, seconds(1), Timers::Expired).unwrap();
+    let runner = shorter::Runner::restore(Log::default(), saved, 0);
     assert!(runner.deadlines().map(|(_, deadline)| deadline).eq([Some(5), Some(55), Some(0)]));
 }
 

@@ -1,5 +1,5 @@
 use fsm::composite::{Machine, System};
-use fsm::{NoContract, Symbol};
+use fsm::{EventSymbol, NoContract, Symbol};
 
 fn names<S: Symbol>(symbols: impl Iterator<Item = S>) -> Vec<&'static str> {
     symbols.map(Symbol::name).collect()
@@ -16,16 +16,16 @@ fn walk<P: System<Contract = NoContract>, Edited: System>(
 ) {
     let (start, actions) = Machine::<P>::start();
     println!("system {:?}", names(actions));
-    let mut machine = start;
+    let mut machine = start.clone();
     for line in script.lines() {
         let [event, answers, bare @ ..] = &line.split(' ').collect::<Vec<_>>()[..] else {
-            machine = start;
+            machine = start.clone();
             continue;
         };
-        let (event, answers) = (P::Event::from_name(event).unwrap(), answers.parse::<usize>().unwrap());
+        let (event, answers) = (P::Event::from_trusted_name(event).unwrap(), answers.parse::<usize>().unwrap());
         let bit = |guard: P::Guard| if guard.name() == "g" { 1 } else { 2 };
-        let (before, mut asked) = (machine, 0);
-        let refusers = refusing(machine, event, &|guard| answers & bit(guard) != 0);
+        let (before, mut asked) = (machine.clone(), 0);
+        let refusers = refusing(machine.clone(), event, &|guard| answers & bit(guard) != 0);
         let step = machine.step_with(event, &(), |guard| {
             assert_eq!(asked & bit(guard), 0, "a guard is asked twice");
             asked |= bit(guard);

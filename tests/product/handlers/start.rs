@@ -37,26 +37,28 @@ fn a_machine_does_not_start_against_its_contract() {
     assert!(actions.map(Symbol::name).eq(["pay_reviewed", "pay"]));
 }
 
+impl plain::Handlers for Log {
+    noted!(pay pay_reviewed);
+}
+
 #[test]
 fn a_blocked_start_runs_no_action_and_gives_the_handlers_back() {
-    impl plain::Handlers for Log {
-        noted!(pay pay_reviewed);
-    }
     let refused = plain::Runner::new(Log::default(), &plain::facts(25_000)).unwrap_err();
     assert_eq!(refused.blocked.action, plain::Action::Pay);
     let runner = plain::Runner::new(refused.handlers, &plain::facts(100)).unwrap();
     assert_eq!(runner.into_handlers().take(), "pay_reviewed, pay");
 }
 
+impl failing::Handlers for Log {
+    type Error = ();
+    noted!(pay_reviewed);
+    fn pay(&mut self) -> Result<(), ()> {
+        Err(())
+    }
+}
+
 #[test]
 fn a_permitted_start_can_still_fail() {
-    impl failing::Handlers for Log {
-        type Error = ();
-        noted!(pay_reviewed);
-        fn pay(&mut self) -> Result<(), ()> {
-            Err(())
-        }
-    }
     assert!(failing::Runner::new(Log::default(), &failing::facts(25_000)).is_err());
     let failed = failing::Runner::new(Log::default(), &failing::facts(100)).unwrap().unwrap_err();
     assert_eq!(failed.runner.unfinished().unwrap().action, Some(failing::Action::Pay));

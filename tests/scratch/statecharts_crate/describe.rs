@@ -13,9 +13,9 @@ fn describe<P: Statechart<Contract = NoContract>>(combinations: usize) {
     let (start, actions) = Machine::<P>::start();
     println!("{}", proposal(actions));
     let (mut reached, mut next) = (vec![start], 0);
-    while let Some(&machine) = reached.get(next) {
+    while let Some(machine) = reached.get(next).cloned() {
         next += 1;
-        assert_eq!(Machine::restore(&machine.save()), Ok(machine));
+        assert_eq!(Machine::restore(&machine.save()), Ok(machine.clone()));
         let active: Vec<&str> = machine.active().map(Symbol::name).collect();
         let all: Vec<&str> = P::State::ALL.iter().filter(|&&state| machine.is_in(state)).map(|it| it.name()).collect();
         let millis = |timer: fsm::composite::Timer<P>| timer.duration.fixed().unwrap().as_millis();
@@ -23,25 +23,25 @@ fn describe<P: Statechart<Contract = NoContract>>(combinations: usize) {
         println!("machine {active:?} {all:?} {:?} {timers:?}", machine.vars());
         for (&event, answers) in P::Event::ALL.iter().flat_map(|event| (0..4).map(move |answers| (event, answers))) {
             let bit = |guard: P::Guard| 1 << GUARDS.iter().position(|&name| name == guard.name()).unwrap();
-            let (mut moved, mut asked) = (machine, 0);
+            let (mut moved, mut asked) = (machine.clone(), 0);
             let step = moved.step_with(event, &(), |guard| {
                 assert_eq!(asked & bit(guard), 0, "a guard is asked twice");
                 asked |= bit(guard);
                 answers & bit(guard) != 0
             });
-            let by_name = { machine }.decide_name_with(event.name(), &(), |guard| answers & bit(guard) != 0);
+            let by_name = machine.clone().decide_name_with(event.name(), &(), |guard| answers & bit(guard) != 0);
             if step.is_ok() && !event.name().starts_with('t') {
-                assert_eq!((by_name.after, Some(by_name.actions)), (moved, step.ok()));
+                assert_eq!((&by_name.after, Some(by_name.actions)), (&moved, step.ok()));
             } else {
-                assert_eq!((by_name.after, by_name.status), (machine, Status::Refused));
+                assert_eq!((&by_name.after, by_name.status), (&machine, Status::Refused));
             }
             let Ok(actions) = step else {
                 assert_eq!(moved, machine);
                 println!("{};{asked};;[] {{}}", event.name());
                 continue;
             };
-            reached.extend((!reached.contains(&moved)).then_some(moved));
-            let number = reached.iter().position(|&known| known == moved).unwrap();
+            reached.extend((!reached.contains(&moved)).then(|| moved.clone()));
+            let number = reached.iter().position(|known| *known == moved).unwrap();
             println!("{};{asked};{number};{}", event.name(), proposal(actions));
         }
     }

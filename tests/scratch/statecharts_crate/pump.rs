@@ -4,9 +4,9 @@ fn main() {
     let (mut seen, mut pending) = (std::collections::HashSet::new(), vec![Machine::start().0]);
     while let Some(machine) = pending.pop() {
         if seen.insert(machine) {
-            assert_eq!(Machine::restore(&machine.save()), Ok(machine));
+            assert_eq!(Machine::restore(&machine.save()), Ok(machine.clone()));
             for (event, answer) in Event::ALL.into_iter().flat_map(|event| [(event, false), (event, true)]) {
-                let mut next = machine;
+                let mut next = machine.clone();
                 pending.extend(next.step(event, |_| answer).is_ok().then_some(next));
             }
         }

@@ -5,7 +5,7 @@ fn names<S: Symbol>(symbols: impl Iterator<Item = S>) -> Vec<&'static str> {
     symbols.map(Symbol::name).collect()
 }
 
-fn states<P: System>(machine: Machine<P>) -> Vec<&'static str> {
+fn states<P: System>(machine: &Machine<P>) -> Vec<&'static str> {
     P::Rule::ALL.iter().map(|&rule| machine.state_name(rule)).collect()
 }
 
@@ -40,12 +40,12 @@ fn walk<P: System<Contract = NoContract>, Edited: System>(
                 print!("refused {refusers:?}");
             }
         }
-        assert_eq!(Machine::restore(machine.save().as_ref()), Ok(machine));
+        assert_eq!(Machine::restore(machine.save().as_ref()), Ok(machine.clone()));
         let edited = Machine::<Edited>::restore(machine.save().as_ref()).unwrap();
-        print!(" {:?} {} {:?}", states(machine), machine.is_accepting(), states(edited));
+        print!(" {:?} {} {:?}", states(&machine), machine.is_accepting(), states(&edited));
         if !bare.is_empty() {
             let snapshot: Vec<u8> = bare.iter().map(|byte| byte.parse().unwrap()).collect();
-            print!(" {:?}", states(Machine::<P>::restore(&snapshot).unwrap()));
+            print!(" {:?}", states(&Machine::<P>::restore(&snapshot).unwrap()));
         }
         println!();
     }

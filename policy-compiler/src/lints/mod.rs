@@ -77,7 +77,9 @@ pub(crate) fn check(
     on_its_own_budget(Lint::PrematureAction, policy, warnings, &|budget, warnings| {
         expressions(lowered).try_for_each(|facts| proposals::premature(facts.expr, budget, warnings))
     });
-    repeated_actions(policy, lowered, judge, warnings);
+    if warnings.wants(Lint::RepeatedAction) {
+        repeated_actions(policy, lowered, judge, warnings);
+    }
     unused::fragments(policy, warnings);
     unused::guards(policy, &lowered.vocabulary, warnings);
     on_its_own_budget(Lint::UnusedAction, policy, warnings, &|budget, warnings| {
@@ -115,18 +117,22 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, w
                 .and_then(|monitor| judge.refute(&Claim::Safety(monitor), &mut spare))
                 .is_ok_and(|counterexample| counterexample.is_none())
     };
-    for (severity, mut budget) in
-        [(Severity::Error, Budget::for_compiling()), (Severity::Warning, Budget::for_warning())]
-    {
-        for facts in expressions(lowered).filter(|facts| facts.forks.is_empty() == (severity == Severity::Warning)) {
-            if warnings.wants(Lint::RepeatedAction)
-                && facts.acts.iter().any(|act| !act.is_in_loop)
-                && proposals::repeated(facts, &mut is_held_back, &mut budget, warnings).is_err()
-            {
-                warnings.skipped_as(severity, Lint::RepeatedAction, Some(policy.head.clone()));
-                break;
-            }
+    let (mut budget, mut lesser) = (Budget::for_compiling(), Budget::for_warning());
+    let mut doubt = None;
+    for facts in expressions(lowered) {
+        if !facts.forks.is_empty() && proposals::repeated(facts, &mut is_held_back, &mut budget, warnings).is_err() {
+            doubt = Some(Severity::Error);
+            break;
         }
+        let outcome = if facts.forks.is_empty() {
+            proposals::repeated(facts, &mut is_held_back, &mut lesser, warnings)
+        } else {
+            proposals::repeated_in_a_round(facts, &mut lesser, warnings)
+        };
+        doubt = doubt.or(outcome.err().map(|_| Severity::Warning));
+    }
+    if let Some(severity) = doubt {
+        warnings.skipped_as(severity, Lint::RepeatedAction, Some(policy.head.clone()));
     }
 }
 

@@ -26,8 +26,11 @@ pub(super) fn repeated(
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {
+    if facts.acts.iter().all(|act| act.round.is_some()) {
+        return Ok(());
+    }
     let search = Search::new(facts, budget)?;
-    for act in facts.acts.iter().filter(|act| !act.is_in_loop) {
+    for act in facts.acts.iter().filter(|act| act.round.is_none()) {
         let Some(run) = search.second_proposal(act, budget)? else { continue };
         if is_held_back(&act.name) {
             continue;
@@ -36,19 +39,41 @@ pub(super) fn repeated(
         let trace = spell(budget, &facts.chart.events, &run)?;
         let message = format!("one run can propose this {} twice", quoted(&act.name.text));
         let severity = if fork.is_some() { Severity::Error } else { Severity::Warning };
-        warnings.add_as(severity, Lint::RepeatedAction, &message, |warning| {
-            let warning = warning.at(act.name.span.clone());
-            fork.iter()
-                .fold(warning, |warning, fork| warning.labelled(fork.span.clone(), "the action does not wait for this"))
-                .with_trace(trace)
-                .with_note("an action is proposed as soon as a run could be at it, and again each time that it could")
-                .with_help("put an event that must come, such as `test(done)`, right before the action")
-        });
+        warnings.add_as(severity, Lint::RepeatedAction, &message, |it| explained(it, act, fork).with_trace(trace));
         if !warnings.wants(Lint::RepeatedAction) {
             break;
         }
     }
     Ok(())
+}
+
+/// `act`s that a `?` or an `{m,n}` proposes twice in one round of a loop. Their author expects them to repeat, and
+/// other rules may hold them back, so this is only a warning.
+pub(super) fn repeated_in_a_round(
+    facts: &Automata<'_>,
+    budget: &mut Budget,
+    warnings: &mut Warnings<'_>,
+) -> Result<(), Diagnostic> {
+    if facts.forks.is_empty() || facts.acts.iter().all(|act| act.round.is_none()) {
+        return Ok(());
+    }
+    let search = Search::new(facts, budget)?;
+    for act in facts.acts.iter().filter(|act| act.round.is_some()) {
+        if let Some(fork) = search.fork_that_repeats(act, budget)? {
+            let message = format!("one round of its loop can propose this {} twice", quoted(&act.name.text));
+            warnings.add_as(Severity::Warning, Lint::RepeatedAction, &message, |it| explained(it, act, Some(fork)));
+        }
+    }
+    Ok(())
+}
+
+fn explained(repetition: Diagnostic, act: &Act, cause: Option<&Fork>) -> Diagnostic {
+    let label = |it: Diagnostic, fork: &Fork| it.labelled(fork.span.clone(), "the action does not wait for this");
+    cause
+        .into_iter()
+        .fold(repetition.at(act.name.span.clone()), label)
+        .with_note("an action is proposed as soon as a run could be at it, and again each time that it could")
+        .with_help("put an event that must come, such as `test(done)`, right before the action")
 }
 
 /// An `act` that stands before the first event.
@@ -61,7 +86,7 @@ pub(super) fn at_the_start(
         return Ok(());
     }
     let epsilons: Vec<Vec<usize>> = facts.nfa.states.iter().map(|state| state.epsilons.clone()).collect();
-    let first = closure(&epsilons, [facts.nfa.start], budget)?;
+    let first = closure(&epsilons, [facts.nfa.start], None, budget)?;
     if let Some(Act { name, .. }) = facts.acts.iter().find(|act| first.contains(&act.state)) {
         let message = format!("the first {} is never proposed: it stands before the first event", quoted(&name.text));
         warnings.add(Lint::UnusedAction, &message, |warning| {
@@ -140,7 +165,7 @@ impl<'a> Search<'a> {
     /// A shortest run that proposes `act` twice.
     fn second_proposal(&self, act: &Act, budget: &mut Budget) -> Result<Option<Vec<EventId>>, Diagnostic> {
         let (dfa, mut proposers) = (&self.facts.dfa, BTreeSet::new());
-        for state in closure(&self.epsilon_sources, [act.state], budget)? {
+        for state in closure(&self.epsilon_sources, [act.state], None, budget)? {
             budget.spend(Budget::LOOKUP * self.subsets[state].len())?;
             proposers.extend(self.subsets[state].iter().copied());
         }
@@ -169,19 +194,20 @@ impl<'a> Search<'a> {
     }
 
     /// A `?` or `{m,n}` where two paths through the NFA part, read the same events, and come to `act` at different
-    /// times. The search is over pairs of states: one on the earlier path, and one on the later.
+    /// times of one round. The search is over pairs of states: one on the earlier path, and one on the later.
     fn fork_that_repeats(&self, act: &Act, budget: &mut Budget) -> Result<Option<&'a Fork>, Diagnostic> {
         let Automata { nfa, forks, .. } = self.facts;
         if forks.is_empty() {
             return Ok(None);
         }
-        let before = closure(&self.sources, [act.state], budget)?;
+        let before = closure(&self.sources, [act.state], act.round, budget)?;
         let reads = |&state: &usize| nfa.states[state].moves.iter().any(|(_, target)| before.contains(target));
-        let an_event_before = closure(&self.sources, before.iter().copied().filter(reads), budget)?;
+        let an_event_before = closure(&self.sources, before.iter().copied().filter(reads), act.round, budget)?;
         let mut seen = BTreeSet::new();
+        budget.spend(4 * forks.len())?;
         for fork in forks.iter().filter(|fork| before.contains(&fork.state)) {
             let [take, skip] = nfa.states[fork.state].epsilons[..] else { continue };
-            let leads_here = closure(&self.sources, [fork.state], budget)?;
+            let leads_here = closure(&self.sources, [fork.state], None, budget)?;
             let has_stepped = leads_here.iter().any(|&state| !self.subsets[state].is_empty());
             let mut pending = vec![(take, skip, has_stepped), (skip, take, has_stepped)];
             while let Some(pair @ (early, late, has_stepped)) = pending.pop() {
@@ -189,10 +215,11 @@ impl<'a> Search<'a> {
                 if !before.contains(&early) || !an_event_before.contains(&late) || early == late || !seen.insert(pair) {
                     continue;
                 }
-                if early == act.state && has_stepped {
+                if early != act.state {
+                    add_successors(nfa, pair, &mut pending);
+                } else if has_stepped {
                     return Ok(Some(fork));
                 }
-                add_successors(nfa, pair, &mut pending);
             }
         }
         Ok(None)
@@ -217,16 +244,17 @@ fn add_successors(nfa: &Nfa, (early, late, has_stepped): (usize, usize, bool), p
     }
 }
 
-/// These states, and all that `edges` lead to from them.
+/// These states, and all that `edges` lead to from them without going past `end`.
 fn closure(
     edges: &[Vec<usize>],
     states: impl IntoIterator<Item = usize>,
+    end: Option<usize>,
     budget: &mut Budget,
 ) -> Result<BTreeSet<usize>, Diagnostic> {
     let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(states));
     while let Some(state) = pending.pop() {
         budget.spend(Budget::LOOKUP)?;
-        if found.insert(state) {
+        if found.insert(state) && Some(state) != end {
             pending.extend(&edges[state]);
         }
     }

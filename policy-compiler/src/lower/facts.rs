@@ -39,8 +39,8 @@ pub(crate) struct Automata<'a> {
 pub(crate) struct Act {
     pub(crate) state: usize,
     pub(crate) name: Name,
-    /// Whether a repeat around it leaves open how often it comes. `?` and `{n}` do not.
-    pub(crate) is_in_loop: bool,
+    /// Where a round of the innermost loop around it starts. `?` and `{n}` are no loops.
+    pub(crate) round: Option<usize>,
 }
 
 /// The state of an NFA where a `?` or an `{m,n}` takes one more copy, or skips it.

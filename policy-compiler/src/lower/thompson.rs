@@ -122,7 +122,7 @@ impl<'a> Thompson<'a> {
             Node::Act(name) => {
                 let ends = nfa.epsilon();
                 nfa.states[ends.accept].action = Some((self.vocabulary.action(name), expr.span.clone()));
-                self.acts.push(Act { state: ends.accept, name: name.clone(), is_in_loop: false });
+                self.acts.push(Act { state: ends.accept, name: name.clone(), round: None });
                 ends
             }
             Node::Seq(parts) => {
@@ -156,9 +156,15 @@ impl<'a> Thompson<'a> {
         span: &Span,
     ) -> Result<Ends, Diagnostic> {
         let mut parts = Vec::new();
-        let first_act = self.acts.len();
+        let is_loop = max.is_none_or(|max| max > min.max(1));
         for count in 0..max.unwrap_or(min + 1) {
+            let first_act = self.acts.len();
             let copy = self.build(nfa, inner)?;
+            if is_loop {
+                for act in &mut self.acts[first_act..] {
+                    act.round.get_or_insert(copy.start);
+                }
+            }
             parts.push(if count < min {
                 copy
             } else if max.is_none() {
@@ -169,11 +175,6 @@ impl<'a> Thompson<'a> {
                 self.forks.push(Fork { state: choice.start, span: span.clone() });
                 choice
             });
-        }
-        if max.is_none_or(|max| max > min.max(1)) {
-            for act in &mut self.acts[first_act..] {
-                act.is_in_loop = true;
-            }
         }
         Ok(nfa.sequence(&parts))
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use policy_compiler::{Diagnostic, Options, Severity};
 
-use crate::support::{chart, diagnostics, marked, refused, refused_with, runs, step, uncapped};
+use crate::support::{chart, diagnostics, joined, marked, refused, refused_with, runs, step, uncapped};
 
 /// The severity of each finding of that name.
 fn found(text: &str, lint: &str) -> Vec<Severity> {
@@ -41,13 +41,25 @@ fn a_repetition_is_a_warning_where_a_loop_or_a_choice_causes_it() {
 }
 
 #[test]
-fn what_comes_once_or_stands_in_a_loop_is_no_repetition() {
+fn a_count_that_repeats_an_action_in_one_round_of_a_loop_is_a_warning() {
+    for text in ["(test(a) ; test(b)? ; act(x))*", "(test(a){2,3} ; act(x) ; test(b))+", "(test(a){1,2} ; act(x)){0,3}"]
+    {
+        assert_eq!(found(text, "repeated_action"), [Severity::Warning], "{text}");
+    }
+}
+
+#[test]
+fn what_comes_once_in_a_run_or_in_a_round_is_no_repetition() {
     for text in [
         "test(a){2,3} ; test(b) ; act(x)",
         "test(a)? ; act(x)",
         "(test(a) ; act(x)){3}",
         "(test(a) ; act(x)){1,3}",
-        "(test(a) ; test(b)? ; act(x))*",
+        "(test(a) ; test(b)? ; test(c) ; act(x))*",
+        "(test(a)? ; test(b) ; act(x))*",
+        "(test(a) ; act(x) ; test(b)?)+",
+        "(test(a) ; test(b)* ; act(x))*",
+        "test(a)? ; (test(a) ; act(x))*",
         "let f = test(a) ; act(x)  f ; f",
         "rule r { test(a){2,3} ; act(x) } rule s { test(a){2} }",
         "system { rule r { test(a){2,3} ; act(x) } rule s { test(a){2} } }",
@@ -58,8 +70,8 @@ fn what_comes_once_or_stands_in_a_loop_is_no_repetition() {
 
 #[test]
 fn warnings_crowd_out_no_error() {
-    let loops: String = (0..25).map(|at| format!("test(a{at})+ ; act(x{at}) | ")).collect();
-    assert_eq!(found(&format!("{loops} test(b){{1,2}} ; act(y)"), "repeated_action"), [Severity::Error]);
+    let loops = joined(25, " | ", |at| format!("test(a{at})+ ; act(x{at})"));
+    assert_eq!(found(&format!("{loops} | test(b){{1,2}} ; act(y)"), "repeated_action"), [Severity::Error]);
 }
 
 #[test]

@@ -128,7 +128,10 @@ impl<'a> Timers<'a> {
             let nested = rule.chart.statechart().filter(|_| !rule.is_recorded && rule.was_blind.contains(&true))?;
             let blind = || (0..rule.was_blind.len()).filter(|&timer| rule.was_blind[timer]);
             let (cause, fix) = if blind().any(|timer| matches!(nested.timers()[timer].delay, Delay::Named(_))) {
-                ("a named duration, like any of a lock file, has no length", "write the length in the policy")
+                (
+                    "a named duration has no length, nor has any in the replay of a lock file",
+                    "give a policy that has the length",
+                )
             } else if has_clock {
                 ("a key began in a state where it was running", "give each key from its start")
             } else if self.log.has_time_column() {

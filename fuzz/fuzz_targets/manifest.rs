@@ -17,7 +17,7 @@ fuzz_target!(|bytes: &[u8]| {
     }
     match Chart::from_lock(&source) {
         Ok(chart) => {
-            assert!([source.text().trim_ascii_end(), "\n"].concat().starts_with(&chart.manifest()));
+            assert!(source.text().lines().map(str::trim_ascii_end).zip(chart.manifest().lines()).all(|(a, b)| a == b));
             prml::verify(source.text().as_bytes()).unwrap();
             check_kept(&chart, &chart);
         }

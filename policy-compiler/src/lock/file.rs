@@ -1,7 +1,7 @@
 //! A whole lock file: the manifest, and then what the fingerprint does not cover.
 
 use super::unhashed::{KEY, Unhashed, UnhashedChange};
-use super::{SYSTEM_FORMAT, invalid, read, system};
+use super::{SYSTEM_FORMAT, foreign_line, invalid, read, system};
 use crate::chart::Chart;
 use crate::compare::diff::shortest;
 use crate::compare::translation::Translation;
@@ -12,6 +12,8 @@ use crate::lower::rules::Rule;
 
 /// The most that the part after the manifest takes, which leaves the file within what `Source` reads.
 const MAX_UNHASHED_BYTES: usize = 8 << 20;
+/// More than a manifest of 1,000,000 cells has, at three lines for each.
+const MAX_LINES: usize = 4_000_000;
 /// How many changes one message lists.
 const MOST_SHOWN: usize = 10;
 
@@ -40,10 +42,11 @@ impl Lock {
     /// Reads a lock file.
     ///
     /// # Errors
-    /// Unless the text is exactly a lock file, but for a byte order mark, CRLF and white space at its end.
+    /// Unless the text is exactly a lock file, but for a byte order mark, CRLF and white space at the end of
+    /// a line or of the file.
     pub fn read(file: &Source) -> Result<Self, Diagnostic> {
         let (manifest, unhashed) = parts(file)?;
-        Ok(Self { chart: machine(&manifest)?, unhashed })
+        Ok(Self { chart: machine(&manifest, file)?, unhashed })
     }
 
     /// What differs beside the machines. If one of the two is an older file, that is only what its manifest tells.
@@ -66,7 +69,7 @@ impl Lock {
         if manifest != self.chart.manifest() {
             let help = "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with \
                         `policy lock`";
-            return Err(with_difference(error.with_help(help), &machine(&manifest)?, &self.chart));
+            return Err(with_difference(error.with_help(help), &machine(&manifest, file)?, &self.chart));
         }
         let (Some(before), Some(now)) = (unhashed, &self.unhashed) else { return Ok(Some(Self::outdated())) };
         let changes = before.changes(now, &Translation::default());
@@ -103,18 +106,36 @@ impl Chart {
 
 /// The manifest's text, and what follows it.
 fn parts(file: &Source) -> Result<(String, Option<Unhashed>), Diagnostic> {
-    // Editors add and drop line breaks at the end.
-    let mut text = [file.whole_text()?.trim_ascii_end(), "\n"].concat();
+    let mut text = tidied(file.whole_text()?);
     let Some(at) = text.rfind(&format!("\n{KEY}")).map(|at| at + 1) else { return Ok((text, None)) };
     if text.len() - at > MAX_UNHASHED_BYTES {
         return Err(invalid("its `unhashed` part is larger than 8 MiB"));
     }
-    let unhashed = Unhashed::read(&text.split_off(at), at)?;
+    let unhashed = Unhashed::read(&text.split_off(at), at).map_err(|error| placed_in(file, error))?;
     Ok((text, Some(unhashed)))
 }
 
-fn machine(manifest: &str) -> Result<Chart, Diagnostic> {
-    if read::format_of(manifest) == Some(SYSTEM_FORMAT) { system::read(manifest) } else { read::machine(manifest) }
+fn machine(manifest: &str, file: &Source) -> Result<Chart, Diagnostic> {
+    let read = if read::format_of(manifest) == Some(SYSTEM_FORMAT) { system::read } else { read::machine };
+    read(manifest).map_err(|error| placed_in(file, error))
+}
+
+/// With one line break at its end, and no line that ends in white space. Editors and pasting change both.
+fn tidied(text: &str) -> String {
+    let mut tidy = [text.trim_ascii_end(), "\n"].concat();
+    if tidy.contains(" \n") || tidy.contains("\t\n") {
+        // The lines past any lock file's are left to be refused.
+        let lines: Vec<&str> = tidy.splitn(MAX_LINES, '\n').map(|line| line.trim_end_matches([' ', '\t'])).collect();
+        tidy = lines.join("\n");
+    }
+    tidy
+}
+
+/// Moves an error about a line of the tidied text to that line of the file.
+fn placed_in(file: &Source, error: Diagnostic) -> Diagnostic {
+    let Some(place) = error.places().first() else { return error };
+    let line = Source::new(&tidied(file.text())).position(place.range.start).line;
+    foreign_line(file.text().split_inclusive('\n').take(line - 1).map(str::len).sum())
 }
 
 fn with_difference(error: Diagnostic, locked: &Chart, now: &Chart) -> Diagnostic {

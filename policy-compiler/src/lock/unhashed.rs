@@ -154,7 +154,7 @@ impl Unhashed {
 
     fn renamed(&self, renames: &[(String, String)]) -> Self {
         let new_name = |name: &str| renames.iter().find(|(old, _)| old == name).map(|(_, new)| new.as_str());
-        let mut renamed = Self::default();
+        let mut this = Self::default();
         for ((section, name), value) in &self.0 {
             let name = new_name(name).filter(|_| names_events(section)).unwrap_or(name);
             let has_events = [OBLIGATION, TIMER_TIE].contains(&section.as_str());
@@ -163,9 +163,9 @@ impl Unhashed {
                 let new = renames.iter().find(|(old, _)| has_events && canonical_name(old) == word);
                 new.map_or_else(|| piece.to_owned(), |(_, new)| canonical_name(new) + &piece[word.len()..])
             };
-            renamed.add(section, name, value.split_inclusive([' ', ',', '(', ')']).map(piece).collect());
+            this.add(section, name, value.split_inclusive([' ', ',', '(', ')']).map(piece).collect());
         }
-        renamed
+        this
     }
 
     pub(super) fn text(&self) -> String {

@@ -26,9 +26,16 @@ const GOLDEN: [[&str; 3]; 5] = [
 ];
 
 /// As editors and Git leave a file.
-fn as_saved(lock: &str) -> [String; 5] {
+fn as_saved(lock: &str) -> [String; 6] {
     let windows = format!("\u{feff}{}", lock.replace('\n', "\r\n"));
-    [lock.to_owned(), lock.trim_end().to_owned(), format!("{lock}\n \n"), windows.trim_end().to_owned(), windows]
+    [
+        lock.replace('\n', " \t\n"),
+        lock.to_owned(),
+        lock.trim_end().to_owned(),
+        format!("{lock}\n \n"),
+        windows.trim_end().to_owned(),
+        windows,
+    ]
 }
 
 #[test]
@@ -123,8 +130,10 @@ fn an_edited_lock_is_refused_with_its_cause() {
         ("{}\n", "{}\nunhashed:\n  event:\n    b: host\n    a: host\n", "line 21 col 1"),
         ("{}\n", "{}\nunhashed:\n=======\n", "line 20 col 1"),
     ] {
-        let report = report("eps", &lock.replace(from, to));
-        assert!(report.contains(says), "{to}: {report}");
+        for line_end in ["\n", "  \n"] {
+            let report = report("eps", &lock.replace(from, to).replace('\n', line_end));
+            assert!(report.contains(says), "{to}: {report}");
+        }
     }
 }
 

@@ -198,7 +198,7 @@ fn a_risky_upgrade_of_a_rule_is_settled_state_by_state() {
         let new = system(&format!("rule r {{ {new} }}"));
         let entries = [format!("rule r({state} => refuse)"), format!("{state} => refuse")];
         for (old, entry) in [system(&format!("rule r {{ {old} }}")), chart(old)].iter().zip(entries) {
-            assert_eq!(advice(old, &new), [entry.clone()]);
+            assert_eq!(advice(old, &new), [entry.as_str()]);
             assert!(system_migration(old, &new, &Overrides::default(), &Options::default()).is_err());
             assert!(system_migration(old, &new, &overrides(&[entry]), &Options::default()).is_ok());
         }

@@ -21,7 +21,7 @@ pub(super) fn runner(machine: &Handled) -> String {
                 Some(now.wrapping_add(duration.as_millis() as u32))
             }";
         let timers = "pub fn next_deadline(machine: &Machine) -> Option<u32> { machine.next_deadline() }
-            pub fn poll(machine: &mut Machine, now: u32) { machine.poll(now) }\n";
+            pub fn poll(machine: &mut Machine, now: u32) { let _ = machine.poll(now); }\n";
         (clock, timers, ", now")
     } else {
         ("", UNTIMED, "")

@@ -64,6 +64,7 @@ pub use compare::inference::{Inference, infer_mapping};
 #[doc(hidden)]
 pub use compare::migration::{Overrides, refusals};
 #[doc(hidden)]
+#[cfg(feature = "tools")]
 pub use compare::restarts::{Restart, restart};
 #[doc(hidden)]
 pub use compare::targets::{Target, rust_token};

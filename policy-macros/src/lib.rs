@@ -27,6 +27,8 @@ mod symbols;
 mod system;
 mod table;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod types;
 

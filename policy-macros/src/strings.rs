@@ -102,7 +102,7 @@ fn included(call: &Ident, arguments: &[String]) -> Result<(String, Option<String
 }
 
 fn folder_of(span: Span) -> PathBuf {
-    let mut path = span.unwrap().local_file().unwrap_or_default();
+    let mut path = span.local_file().unwrap_or_default();
     path.pop();
     path
 }

@@ -23,8 +23,8 @@ type Values<'a> = [(&'a str, &'a dyn ToTokens)];
 
 pub(crate) fn fill(code: &str, values: &Values<'_>) -> TokenStream {
     // The compiler's own lexer, since that of proc-macro2 runs unoptimized.
-    let tokens: proc_macro::TokenStream = code.parse().expect("`stringify!` printed tokens");
-    interpolated(tokens.into(), values)
+    let tokens: TokenStream = code.parse().expect("`stringify!` printed tokens");
+    interpolated(tokens, values)
 }
 
 fn interpolated(tokens: TokenStream, values: &Values<'_>) -> TokenStream {

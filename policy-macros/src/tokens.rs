@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use policy_compiler::text::quoted;
 use policy_compiler::{Diagnostic, Gather, List, Source};
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, LineColumn, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Error, LitStr, Result};
 
@@ -27,7 +27,7 @@ impl Tokens {
         flatten(stream, &mut pieces)?;
         let mut this = Self { text: String::new(), spans: Vec::new(), whole };
         let places = places(&pieces);
-        let margin = places.iter().map(|place| place.start.1).min().unwrap_or(0);
+        let margin = places.iter().map(|place| place.start.column).min().unwrap_or(0);
         for (at, piece) in pieces.iter().enumerate() {
             if at > 0 {
                 this.text += &gap(&pieces[at - 1], piece, places.get(at - 1..=at), margin);
@@ -64,7 +64,7 @@ impl Tokens {
         let mut notes = String::new();
         for (at, place) in diagnostic.places().iter().enumerate().filter(|(at, it)| *at > 0 || !it.label.is_empty()) {
             let words = self.text.get(place.range.clone()).unwrap_or_default().split_whitespace();
-            let (line, _) = position(self.ends(&place.range)[0].unwrap());
+            let line = self.ends(&place.range)[0].start().line;
             let place_name = if at == 0 { "here".to_owned() } else { format!("line {line}") };
             let colon = if place.label.is_empty() { "" } else { ": " };
             let excerpt = quoted(&words.gather::<Vec<&str>>().join(" "));
@@ -162,19 +162,15 @@ fn plain(word: String, span: Span) -> Result<String> {
     Err(Error::new(span, message))
 }
 
-fn position(span: proc_macro::Span) -> (usize, usize) {
-    (span.line(), span.column())
-}
-
 /// Where the first pieces stand, as lines and columns.
-fn places(pieces: &[Piece]) -> Vec<Range<(usize, usize)>> {
-    let place = |piece: &Piece| position(piece.span.unwrap())..position(piece.span.unwrap().end());
-    pieces.iter().map(place).take_while(|place| place.end.1 <= MOST_COLUMNS).gather()
+fn places(pieces: &[Piece]) -> Vec<Range<LineColumn>> {
+    let place = |piece: &Piece| piece.span.start()..piece.span.end();
+    pieces.iter().map(place).take_while(|place| place.end.column <= MOST_COLUMNS).gather()
 }
 
 /// What stands between two pieces. It follows the author's layout, for rustdoc and for the text of
 /// assertions. An editor or another macro may give any places, so no meaning rests on them.
-fn gap(left: &Piece, right: &Piece, places: Option<&[Range<(usize, usize)>]>, margin: usize) -> String {
+fn gap(left: &Piece, right: &Piece, places: Option<&[Range<LineColumn>]>, margin: usize) -> String {
     let could_merge = match (left.kind, right.kind) {
         _ if left.text == "/" => true,
         (Kind::Sign(Spacing::Joint), Kind::Sign(_)) => return String::new(),
@@ -182,11 +178,13 @@ fn gap(left: &Piece, right: &Piece, places: Option<&[Range<(usize, usize)>]>, ma
         _ => false,
     };
     let spaces = match places {
-        Some([before, after]) if before.end.0 < after.start.0 => {
-            return "\n".repeat((after.start.0 - before.end.0).min(2)) + &" ".repeat(after.start.1 - margin);
+        Some([before, after]) if before.end.line < after.start.line => {
+            return "\n".repeat((after.start.line - before.end.line).min(2)) + &" ".repeat(after.start.column - margin);
         }
         _ if left.kind == Kind::Comment => return "\n".to_owned(),
-        Some([before, after]) if before.start < before.end && before.end <= after.start => after.start.1 - before.end.1,
+        Some([before, after]) if before.start < before.end && before.end <= after.start => {
+            after.start.column - before.end.column
+        }
         _ => usize::from(left.text != "(" && !matches!(right.text.as_str(), "(" | ")" | ",")),
     };
     " ".repeat(spaces.max(usize::from(could_merge)))

@@ -1,0 +1,89 @@
+//! The code that each kind of policy expands to, pretty-printed. `INSTA_UPDATE=always` records it again.
+
+use quote::quote;
+
+use crate::input::{Input, Macro};
+
+fn check(name: &str, called: Macro, arguments: &str) {
+    let input = Input::parse(arguments.parse().unwrap(), called).unwrap();
+    let items = match called {
+        Macro::Policy => crate::policy::expand(&input),
+        Macro::Contract => crate::contract::expand(&input),
+    };
+    let items = items.unwrap_or_else(|error| panic!("{name}: {error}"));
+    let code = prettyplease::unparse(&syn::parse2(quote!(#items)).unwrap());
+    insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(name, code);
+    });
+}
+
+fn check_with_and_without_handlers(name: &str, arguments: &str, handlers: &str) {
+    check(name, Macro::Policy, arguments);
+    check(&format!("{name}_with_handlers"), Macro::Policy, &format!("{arguments}, handlers({handlers})"));
+}
+
+#[test]
+fn an_expression() {
+    check_with_and_without_handlers("expression", "{ (test(ping) ; act(ack))* }", "");
+}
+
+#[test]
+fn a_chart_with_a_contract_and_a_migration() {
+    let arguments = r#"
+        "chart {
+            start open
+            from open on settle act(pay) goto paid
+            from open on review act(pay_reviewed) goto paid
+        }",
+        contract = "../examples/policies/refund.contract",
+        migrate("../examples/orders/v1.lock", s0 => open, s2 => refuse, s3 => paid, s4 => paid)"#;
+    check_with_and_without_handlers("chart", arguments, "fallible(pay), data(paid: u32)");
+}
+
+#[test]
+fn rules() {
+    let arguments = r#"{
+        host approve
+        rule mail "Ask first." { never test(send) after test(read) until test(approve) }
+        rule door { chart { start shut  from shut on read goto ajar  from ajar on read, send goto shut } }
+        rule answered { test(read) leads to test(send) }
+    }"#;
+    check_with_and_without_handlers("rules", arguments, "input = Call<'_>, payloads(send: &str)");
+}
+
+#[test]
+fn a_statechart() {
+    let arguments = "{
+        statechart {
+            var tries: 0..=2 = 0
+            /// Nothing to do.
+            state idle { on ask if guard(ready) set(tries = 0) goto asking }
+            state asking {
+                entry act(send)
+                on reply goto idle
+                after backoff if tries < 2 set(tries = tries + 1) goto asking else goto resting
+            }
+            state resting { after 5s goto idle }
+        }
+        assert always reachable in(idle) by timers
+    }";
+    check_with_and_without_handlers("statechart", arguments, "payloads(reply: [u8; 4])");
+    let handlers = "handlers(async, data(asking: Vec<u8>), asks(send(input, now)))";
+    check("statechart_with_async_handlers", Macro::Policy, &format!("{arguments}, {handlers}"));
+}
+
+#[test]
+fn a_system() {
+    let arguments = r#"{
+        system {
+            rule large "Ask first." { test(pay) requires test(approve) if not guard(small) }
+            rule pause { statechart { state ready { on pay act(send) goto resting } state resting { after 1s goto ready } } }
+        }
+    }"#;
+    check_with_and_without_handlers("system", arguments, "");
+}
+
+#[test]
+fn a_contract() {
+    check("contract", Macro::Contract, r#"file = "../examples/policies/refund.contract""#);
+}

@@ -3,38 +3,13 @@
 
 #![forbid(unsafe_code)]
 
-mod composite;
-mod contract;
-mod docs;
-mod embedding;
-mod events;
-mod files;
-mod flat;
-mod handlers;
+mod emit;
+mod expand;
 mod input;
-mod lists;
-mod lookup;
-mod naming;
-mod paths;
-mod policy;
-mod report;
-mod rules;
-mod shared;
-mod statechart;
-mod stored;
-mod strings;
-mod symbols;
-mod system;
-mod table;
-mod template;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod types;
 
 use proc_macro::TokenStream;
-
-use crate::input::{Input, Macro};
 
 // A failed call expands to its errors alone. rustc reports no missing name in a scope where a macro
 // failed, whereas placeholders would draw an error for each variant that they lack.
@@ -43,14 +18,12 @@ use crate::input::{Input, Macro};
 /// their own names.
 #[proc_macro]
 pub fn policy(tokens: TokenStream) -> TokenStream {
-    let items = Input::parse(tokens.into(), Macro::Policy).and_then(|input| policy::expand(&input));
-    items.unwrap_or_else(syn::Error::into_compile_error).into()
+    expand::policy(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Compiles contracts. It is `policy_core::contract!`, for a crate that depends on both crates
 /// under their own names.
 #[proc_macro]
 pub fn contract(tokens: TokenStream) -> TokenStream {
-    let items = Input::parse(tokens.into(), Macro::Contract).and_then(|input| contract::expand(&input));
-    items.unwrap_or_else(syn::Error::into_compile_error).into()
+    expand::contract(tokens.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -1,25 +1,20 @@
 //! The code that each kind of policy expands to, pretty-printed. `INSTA_UPDATE=always` records it again.
 
-use quote::quote;
+use proc_macro2::TokenStream;
 
-use crate::input::{Input, Macro};
+use crate::expand::{contract, policy};
 
-fn check(name: &str, called: Macro, arguments: &str) {
-    let input = Input::parse(arguments.parse().unwrap(), called).unwrap();
-    let items = match called {
-        Macro::Policy => crate::policy::expand(&input),
-        Macro::Contract => crate::contract::expand(&input),
-    };
-    let items = items.unwrap_or_else(|error| panic!("{name}: {error}"));
-    let code = prettyplease::unparse(&syn::parse2(quote!(#items)).unwrap());
+fn check(name: &str, expand: fn(TokenStream) -> syn::Result<TokenStream>, arguments: &str) {
+    let items = expand(arguments.parse().unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let code = prettyplease::unparse(&syn::parse2(items).unwrap());
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(name, code);
     });
 }
 
 fn check_with_and_without_handlers(name: &str, arguments: &str, handlers: &str) {
-    check(name, Macro::Policy, arguments);
-    check(&format!("{name}_with_handlers"), Macro::Policy, &format!("{arguments}, handlers({handlers})"));
+    check(name, policy, arguments);
+    check(&format!("{name}_with_handlers"), policy, &format!("{arguments}, handlers({handlers})"));
 }
 
 #[test]
@@ -69,7 +64,7 @@ fn a_statechart() {
     }";
     check_with_and_without_handlers("statechart", arguments, "payloads(reply: [u8; 4])");
     let handlers = "handlers(async, data(asking: Vec<u8>), asks(send(input, now)))";
-    check("statechart_with_async_handlers", Macro::Policy, &format!("{arguments}, {handlers}"));
+    check("statechart_with_async_handlers", policy, &format!("{arguments}, {handlers}"));
 }
 
 #[test]
@@ -85,5 +80,5 @@ fn a_system() {
 
 #[test]
 fn a_contract() {
-    check("contract", Macro::Contract, r#"file = "../examples/policies/refund.contract""#);
+    check("contract", contract, r#"file = "../examples/policies/refund.contract""#);
 }

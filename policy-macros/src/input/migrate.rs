@@ -1,7 +1,7 @@
 //! What is inside `migrate(..)`.
 
 use policy_compiler::system::RuleMapping;
-use policy_compiler::{Answers, Gather, List, Overrides, Target, Trace};
+use policy_compiler::{Answers, Overrides, Target, Trace};
 use proc_macro2::TokenStream;
 use syn::parse::ParseStream;
 use syn::token::Paren;
@@ -22,7 +22,7 @@ pub(super) fn migration(stream: ParseStream<'_>, dependencies: &mut TokenStream)
             continue;
         }
         if is_bare && inside.peek(Paren) && from == "rename" {
-            overrides.translation.renames.add_all(list(&inside, renamed)?);
+            overrides.translation.renames.extend(list(&inside, renamed)?);
             continue;
         }
         if is_bare && inside.peek(Paren) && from == "drop" {
@@ -91,7 +91,7 @@ fn target(stream: ParseStream<'_>) -> Result<Target> {
     Ok(match word.as_str() {
         "refuse" if is_bare => Target::Refuse,
         "after" if stream.peek(Paren) => {
-            let (events, answers) = list(stream, letter)?.into_iter().gather();
+            let (events, answers) = list(stream, letter)?.into_iter().collect();
             Target::After(Trace { events, answers })
         }
         _ => Target::State(word),

@@ -4,9 +4,9 @@ use policy_compiler::text::{nearest, quoted};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Error, Ident, LitStr, Result, Token, parenthesized};
+use syn::{Error, Ident, LitStr, Path, Result, Token, parenthesized};
 
-use crate::strings::{self, Evaluated};
+use crate::input::strings::{self, Evaluated};
 
 /// Takes the comma before the next item, if there is one.
 pub(super) fn more(stream: ParseStream<'_>) -> Result<bool> {
@@ -30,7 +30,7 @@ pub(super) fn string(stream: ParseStream<'_>, dependencies: &mut TokenStream) ->
 pub(super) fn list<T>(stream: ParseStream<'_>, item: fn(ParseStream<'_>) -> Result<T>) -> Result<Vec<T>> {
     let inside;
     parenthesized!(inside in stream);
-    strings::separated(&inside, item)
+    Ok(inside.parse_terminated(item, Token![,])?.into_iter().collect())
 }
 
 /// A name of the policy: a string, or a bare word.
@@ -39,6 +39,10 @@ pub(super) fn name(stream: ParseStream<'_>) -> Result<LitStr> {
         return stream.parse();
     }
     stream.call(Ident::parse_any).map(|word| LitStr::new(&word.unraw().to_string(), word.span()))
+}
+
+pub(crate) fn last_name(path: &Path) -> &Ident {
+    &path.segments[path.segments.len() - 1].ident
 }
 
 pub(crate) fn unknown(word: &Ident, what: &str, known: &[&str]) -> Error {

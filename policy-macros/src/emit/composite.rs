@@ -1,0 +1,117 @@
+//! Emits what all composite policies have: guards, timers, and the aliases of the runtime's types.
+
+use policy_compiler::EventId;
+use policy_compiler::folded::{Delay, Numbers};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use syn::Result;
+
+use crate::emit::docs;
+use crate::emit::naming::Naming;
+use crate::emit::shared::Shared;
+use crate::emit::symbols::Enum;
+
+/// What differs between the kinds of composite policy.
+pub(crate) struct Kind<'a> {
+    pub(crate) guards: &'a Enum<'a>,
+    /// In the order of the text.
+    pub(crate) timers: Vec<(EventId, &'a Delay)>,
+    /// The type of a snapshot.
+    pub(crate) snapshot: TokenStream,
+    /// Whether starting leaves nothing to do.
+    pub(crate) is_quiet: bool,
+    /// Its part of the impl of `Engine`.
+    pub(crate) engine: TokenStream,
+}
+
+pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let Kind { guards, snapshot, is_quiet, engine, .. } = kind;
+    let (delays, timers) = timers(shared, &kind.timers, naming)?;
+    let runtime = &shared.invocation.runtime;
+    let chart = &shared.compiled.chart;
+    let doc = docs::overview(shared.source, shared.compiled);
+    let contract = shared.contract();
+    let guard_items = guards.emit(shared.invocation, "The questions that a step can ask of the program.");
+    let ask = if guards.names.is_empty() { quote!(Unguarded) } else { quote!(Guarded) };
+    let (gate, trigger) = match &shared.gate {
+        Some(gate) => (quote!(Gated), gate.trigger.clone()),
+        None => (quote!(Ungated), quote!(let _ = action; ::core::option::Option::None)),
+    };
+    let rule = if chart.system().is_some() { quote!(Rule) } else { quote!(#runtime::Nothing) };
+    let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
+    let is_start_gated = shared.is_start_gated();
+    Ok(quote! {
+        #[doc = #doc]
+        pub type Machine = #runtime::composite::Machine<ThisPolicy>;
+
+        /// The actions of one step, in order.
+        pub type Actions = #runtime::composite::Actions<ThisPolicy>;
+
+        #guard_items
+        #delays
+        #quiet
+
+        impl #runtime::composite::Composite for ThisPolicy {
+            type Event = Event;
+            type Action = Action;
+            type Guard = Guard;
+            type Rule = #rule;
+            type DelayName = DelayName;
+            type Contract = #contract;
+            type Gate = #runtime::#gate;
+            type Ask = #runtime::composite::#ask;
+            type Snapshot = #snapshot;
+            const TIMERS: &'static [#runtime::composite::Timer<Self>] = #timers;
+            const CERTIFICATE: &'static #runtime::Certificate = &CERTIFICATE;
+            const FINGERPRINT: &'static #runtime::Fingerprint = &FINGERPRINT;
+        }
+
+        impl #runtime::__private::Engine for ThisPolicy {
+            const IS_START_GATED: ::core::primitive::bool = #is_start_gated;
+            #engine
+
+            #[inline]
+            fn trigger(action: Action) -> ::core::option::Option<<#contract as #runtime::Contract>::Trigger> {
+                #trigger
+            }
+        }
+    })
+}
+
+/// `DelayName`, and the expression for `TIMERS`.
+fn timers(
+    shared: &Shared<'_>,
+    timers: &[(EventId, &Delay)],
+    naming: &mut Naming<'_>,
+) -> Result<(TokenStream, TokenStream)> {
+    let runtime = &shared.invocation.runtime;
+    let mut names: Vec<&str> = timers
+        .iter()
+        .filter_map(|(_, delay)| if let Delay::Named(name) = delay { Some(name.as_str()) } else { None })
+        .collect();
+    names.sort();
+    names.dedup();
+    let delays = Enum::new("DelayName", "duration", names, naming)?;
+    let timers = timers.iter().map(|(event, delay)| {
+        let delay = match delay {
+            Delay::Fixed(duration) => {
+                let seconds = duration.as_secs();
+                let nanoseconds = duration.subsec_nanos();
+                quote!(Fixed(::core::time::Duration::new(#seconds, #nanoseconds)))
+            }
+            Delay::Named(name) => {
+                let variant = &delays.variants[delays.names.partition_point(|other| *other < name.as_str())];
+                quote!(Named(DelayName::#variant))
+            }
+        };
+        let event = &shared.events.variants[event.index()];
+        quote!(#runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay))
+    });
+    Ok((delays.emit(shared.invocation, "The durations whose length the program gives."), quote!(&[#(#timers),*])))
+}
+
+/// An expression for policy-core's `Numbers`.
+pub(crate) fn numbers(Numbers { width, bytes }: &Numbers, runtime: &TokenStream) -> TokenStream {
+    let bytes = Literal::byte_string(bytes);
+    quote!(#runtime::__private::Numbers { width: #width, bytes: #bytes })
+}

@@ -1,0 +1,115 @@
+//! Emits `Event`, whose names may come from outside.
+
+use policy_compiler::{Chart, EventId};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::emit::lookup::lookup;
+use crate::emit::symbols::Enum;
+use crate::emit::table;
+use crate::input::Invocation;
+
+pub(crate) fn emit(events: &Enum<'_>, chart: &Chart, invocation: &Invocation) -> TokenStream {
+    let runtime = &invocation.runtime;
+    let bool = quote!(::core::primitive::bool);
+    let str = quote!(::core::primitive::str);
+    let option = quote!(::core::option::Option);
+    let index = events.index_of(&quote!(self));
+    let is_among = |is_member: &dyn Fn(EventId) -> bool| {
+        let bits = table::bits(chart.events().map(is_member));
+        if chart.events().any(is_member) { quote!(#runtime::__private::bit(#bits, #index)) } else { quote!(false) }
+    };
+    let is_host = is_among(&|event| chart.is_hosts(event) && !chart.is_timer(event));
+    let is_timer = is_among(&|event| chart.is_timer(event));
+    let lookup = lookup(&events.names, &events.variants, runtime);
+    let methods = quote! {
+        /// The event of exactly that name, unless only the program may send it.
+        #[must_use]
+        #[inline]
+        pub fn from_name(name: &#str) -> #option<Self> {
+            Self::from_trusted_name(name).filter(|event| !event.is_host() && !event.is_timer())
+        }
+
+        /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
+        #[must_use]
+        #[inline]
+        pub fn from_trusted_name(name: &#str) -> #option<Self> {
+            #lookup
+        }
+
+        /// Whether the `host` line lists it.
+        #[must_use]
+        #[inline]
+        pub const fn is_host(self) -> #bool {
+            #is_host
+        }
+
+        /// Whether a timer sends it.
+        #[must_use]
+        #[inline]
+        pub const fn is_timer(self) -> #bool {
+            #is_timer
+        }
+    };
+    let needs_twin = events.derives_deserialize(invocation) && chart.events().any(|event| chart.is_hosts(event));
+    let twin = needs_twin.then(|| trusted_twin(events, invocation));
+    let through_twin = needs_twin.then(|| quote!(#[serde(try_from = "TrustedEvent")]));
+    let doc = quote!(#[doc = "The events that the policy names."]);
+    let declaration = events.declaration(&events.ident, invocation, &doc, &quote!(#through_twin), &|_| String::new());
+    let impls = events.impls(invocation, &methods);
+    quote! {
+        #declaration
+        #impls
+        #twin
+
+        impl #runtime::EventSymbol for Event {
+            #[inline]
+            fn from_trusted_name(name: &#str) -> #option<Self> {
+                Self::from_trusted_name(name)
+            }
+
+            #[inline]
+            fn is_host(self) -> #bool {
+                Self::is_host(self)
+            }
+
+            #[inline]
+            fn is_timer(self) -> #bool {
+                Self::is_timer(self)
+            }
+        }
+    }
+}
+
+/// serde's derive takes every variant, and skipping some would renumber the stored ones. So it reads a twin enum,
+/// and `Event` checks that.
+fn trusted_twin(events: &Enum<'_>, invocation: &Invocation) -> TokenStream {
+    let runtime = &invocation.runtime;
+    let variants = &events.variants;
+    let doc = quote! {
+        /// An event from the program's own log or queue. It deserializes as `Event` does, and also takes the
+        /// events that only the program may send.
+        #[derive(::core::fmt::Debug)]
+    };
+    let declaration =
+        events.declaration(&format_ident!("TrustedEvent"), invocation, &doc, &quote!(), &|_| String::new());
+    quote! {
+        #declaration
+
+        impl TrustedEvent {
+            /// The event.
+            #[must_use]
+            pub const fn event(self) -> Event {
+                match self { #(Self::#variants => Event::#variants,)* }
+            }
+        }
+
+        impl ::core::convert::TryFrom<TrustedEvent> for Event {
+            type Error = #runtime::UnknownName;
+
+            fn try_from(trusted: TrustedEvent) -> ::core::result::Result<Self, #runtime::UnknownName> {
+                trusted.event().name().parse()
+            }
+        }
+    }
+}

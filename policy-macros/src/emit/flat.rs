@@ -1,0 +1,198 @@
+//! Emits a flat policy: an expression, a chart or rules.
+
+use policy_compiler::{ActionId, Chart, Compiled, StateId};
+use proc_macro2::{Literal, TokenStream};
+use quote::{TokenStreamExt, quote};
+use syn::Result;
+
+use crate::emit::contract::Gate;
+use crate::emit::docs;
+use crate::emit::naming::Naming;
+use crate::emit::rules;
+use crate::emit::shared::Shared;
+use crate::emit::symbols::Enum;
+use crate::emit::table;
+use crate::input::Invocation;
+
+struct Enums<'a> {
+    states: Enum<'a>,
+    events: &'a Enum<'a>,
+    actions: &'a Enum<'a>,
+}
+
+pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let Shared { invocation, compiled, events, actions, .. } = shared;
+    let chart = &compiled.chart;
+    let runtime = &invocation.runtime;
+    let states = Enum::new("State", "state", chart.states().map(|it| chart.state_name(it)).collect(), naming)?;
+    let enums = Enums { states, events, actions };
+    let (rule_items, rule) = rules::emit(compiled, invocation, naming)?;
+    let (machine, kind) = match &shared.gate {
+        Some(Gate { trigger, .. }) => (
+            quote!(GatedMachine),
+            quote! {
+                impl #runtime::GatedPolicy for ThisPolicy {
+                    #[inline]
+                    fn trigger(action: Action) -> ::core::option::Option<Trigger> {
+                        #trigger
+                    }
+                }
+            },
+        ),
+        None => (quote!(Machine), quote!(impl #runtime::Policy for ThisPolicy {})),
+    };
+    let machine_doc = docs::machine(shared.source, compiled);
+    let contract = shared.contract();
+    let start = &enums.states.variants[chart.start().index()];
+    let mut items = quote! {
+        #[doc = #machine_doc]
+        pub type Machine = #runtime::#machine<ThisPolicy>;
+
+        impl #runtime::Definition for ThisPolicy {
+            type State = State;
+            type Event = Event;
+            type Action = Action;
+            type Rule = #rule;
+            type Contract = #contract;
+            const START: State = State::#start;
+            const CERTIFICATE: &'static #runtime::Certificate = &CERTIFICATE;
+            const FINGERPRINT: &'static #runtime::Fingerprint = &FINGERPRINT;
+        }
+
+        #kind
+    };
+    items.append_all([
+        enums.emit(chart, invocation),
+        enums.state_methods(chart, runtime),
+        enums.transitions(runtime),
+        enums.tables(compiled, &shared.migrations.list, runtime),
+        rule_items,
+    ]);
+    Ok(items)
+}
+
+impl Enums<'_> {
+    fn emit(&self, chart: &Chart, invocation: &Invocation) -> TokenStream {
+        let traces = chart.shortest_traces();
+        let states = chart.states().collect::<Vec<StateId>>();
+        let describe = |index: usize| docs::state(chart, &traces, states[index]);
+        self.states.emit_described(invocation, "The states of the policy. To store one, save the machine.", &describe)
+    }
+
+    fn state_methods(&self, chart: &Chart, runtime: &TokenStream) -> TokenStream {
+        let option = quote!(::core::option::Option);
+        let bool = quote!(::core::primitive::bool);
+        let index = self.states.index_of(&quote!(self));
+        let accepting = table::bits(chart.states().map(|state| chart.is_accepting(state)));
+        let finals = table::bits(chart.states().map(|state| chart.is_final(state)));
+        let mut carried = Vec::new();
+        for state in chart.states() {
+            carried.extend_from_slice(&chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes()[..2]);
+        }
+        let carried = Literal::byte_string(&carried);
+        quote! {
+            impl State {
+                /// The state after `event`, or `None` if this one refuses it.
+                #[must_use]
+                #[inline]
+                pub const fn next(self, event: Event) -> #option<Self> {
+                    match TRANSITIONS.lookup(self, event) {
+                        #option::Some((next, _)) => #option::Some(next),
+                        #option::None => #option::None,
+                    }
+                }
+
+                /// The action that this state carries. Act on what a step returns, not on this.
+                #[must_use]
+                #[inline]
+                pub const fn action(self) -> #option<Action> {
+                    #runtime::__private::get(<Action as #runtime::Symbol>::ALL, #runtime::__private::word(#carried, #index))
+                }
+
+                /// Whether a run may end here.
+                #[must_use]
+                #[inline]
+                pub const fn is_accepting(self) -> #bool {
+                    #runtime::__private::bit(#accepting, #index)
+                }
+
+                /// Whether this state handles no event, apart from ignored ones.
+                #[must_use]
+                #[inline]
+                pub const fn is_final(self) -> #bool {
+                    #runtime::__private::bit(#finals, #index)
+                }
+            }
+
+            impl #runtime::PolicyState for State {
+                type Event = Event;
+                type Action = Action;
+
+                #[inline]
+                fn next(self, event: Event) -> #option<Self> {
+                    Self::next(self, event)
+                }
+
+                #[inline]
+                fn action(self) -> #option<Action> {
+                    Self::action(self)
+                }
+
+                #[inline]
+                fn is_accepting(self) -> #bool {
+                    Self::is_accepting(self)
+                }
+
+                #[inline]
+                fn is_final(self) -> #bool {
+                    Self::is_final(self)
+                }
+            }
+        }
+    }
+
+    fn transitions(&self, runtime: &TokenStream) -> TokenStream {
+        let option = quote!(::core::option::Option);
+        let state = self.states.index_of(&quote!(state));
+        let event = self.events.index_of(&quote!(event));
+        quote! {
+            /// The type of `TRANSITIONS`. Its layout is private, and may change.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub struct Transitions(());
+
+            /// The transition table.
+            pub const TRANSITIONS: Transitions = Transitions(());
+
+            impl Transitions {
+                /// The next state and the proposed action, or `None` if `state` refuses `event`.
+                #[must_use]
+                #[inline]
+                pub const fn lookup(self, state: State, event: Event) -> #option<(State, #option<Action>)> {
+                    #runtime::__private::lookup::<ThisPolicy>(#state, #event)
+                }
+            }
+        }
+    }
+
+    fn tables(&self, compiled: &Compiled, migrations: &TokenStream, runtime: &TokenStream) -> TokenStream {
+        let chart = &compiled.chart;
+        let cursor =
+            if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
+        let table = table::items(chart, &self.actions.variants, runtime);
+        let refusals = rules::refusals(compiled);
+        let start = chart.start().index();
+        let pending = rules::pending(compiled);
+        let messages = rules::messages(&compiled.rules.iter().map(policy_compiler::Rule::message).collect::<Vec<_>>());
+        quote! {
+            impl #runtime::__private::Tables for ThisPolicy {
+                type Cursor = #cursor;
+                const START_CURSOR: #cursor = <Self as #runtime::__private::Tables>::TABLE.cursor_of(#start) as #cursor;
+                const REFUSALS: &'static [::core::primitive::u8] = #refusals;
+                const PENDING: &'static [::core::primitive::u8] = #pending;
+                const MESSAGES: &'static [::core::option::Option<&'static ::core::primitive::str>] = #messages;
+                const MIGRATIONS: &'static [#runtime::__private::Migration] = #migrations;
+                #table
+            }
+        }
+    }
+}

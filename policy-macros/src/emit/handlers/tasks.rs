@@ -1,0 +1,198 @@
+//! Carries out what a step leaves to do. `Tasks` in policy-core says how that is numbered.
+
+use policy_compiler::folded::{Statechart, Tree};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::collections::BTreeMap;
+
+use super::methods::Role;
+use super::{Emitter, when};
+
+/// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a
+/// mispredicted branch or two a step, and past this it would cost the build and the cache more.
+const MOST_IN_A_ROW: usize = 2048;
+
+impl Emitter<'_> {
+    /// The type that has the tasks of one step.
+    pub(super) fn tasks_type(&self) -> TokenStream {
+        let private = &self.private;
+        if self.is_composite() { quote!(Actions) } else { quote!(#private::FlatTasks<ThisPolicy>) }
+    }
+
+    /// A statement for each action. `this` is the runner.
+    pub(super) fn action_tasks(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
+        let runtime = &self.shared.invocation.runtime;
+        let methods = self.methods.of(Role::Action).iter().zip(&self.shared.actions.variants);
+        let statements = methods.map(|(method, variant)| {
+            let awaited = when(method.awaits, quote!(.await));
+            let checked = when(
+                method.fails,
+                quote!(.map_err(|error| #runtime::runner::Error::Failed { action: Action::#variant, error })?),
+            );
+            self.call(method, this, &|call| quote!(#call #awaited #checked;), &quote!())
+        });
+        statements.enumerate().collect()
+    }
+
+    /// A statement for each owner. One that is `early` keeps the old value for the actions that are left.
+    pub(super) fn maker_tasks(&self, this: &TokenStream, early: bool) -> Vec<(usize, TokenStream)> {
+        let first = self.shared.actions.names.len() + self.timers.len();
+        let task = |(owner, method): (&super::Owner, _)| {
+            let field = &owner.field;
+            let store = |call| {
+                if let Some(old) = owner.displaced.as_ref().filter(|_| early) {
+                    quote!(let value = #call; #this.#old = #this.data.#field.replace(value);)
+                } else {
+                    quote!(#this.data.#field = ::core::option::Option::Some(#call);)
+                }
+            };
+            (first + owner.number, self.call(method, this, &store, &quote!()))
+        };
+        self.owners.iter().zip(self.methods.of(Role::Maker)).map(task).collect()
+    }
+
+    /// The statements of every task, by its number.
+    fn statements(&self, this: &TokenStream) -> BTreeMap<usize, TokenStream> {
+        [self.action_tasks(this), self.timer_tasks(this), self.maker_tasks(this, false)].into_iter().flatten().collect()
+    }
+
+    /// The method `carry_out`, which runs what is left of a step's tasks and ends the step.
+    pub(super) fn carry_out(&self) -> TokenStream {
+        let (name, wrapper) = if self.makes_values_early() {
+            (quote!(run_tasks), self.carry_out_or_make_values())
+        } else {
+            (quote!(carry_out), quote!())
+        };
+        let (asyncness, _) = self.asyncness();
+        let tasks = self.tasks_type();
+        let declared = self.step_parameters().declared;
+        let result = self.result_type();
+        let body =
+            if self.is_composite() || self.options.is_interruptible() { self.in_a_loop() } else { self.flat_tasks() };
+        let finish = self.finish(&quote!(self));
+        quote! {
+            #wrapper
+
+            #[inline]
+            #asyncness fn #name(&mut self, tasks: #tasks #declared) -> #result {
+                #body
+                #finish
+                ::core::result::Result::Ok(())
+            }
+        }
+    }
+
+    fn in_a_loop(&self) -> TokenStream {
+        let private = &self.private;
+        let mut statements = self.statements(&quote!(self));
+        if self.makes_values_early() {
+            for ((task, make), owner) in self.maker_tasks(&quote!(self), false).into_iter().zip(&self.owners) {
+                let old = owner.displaced.iter();
+                let drop_old = quote!(#(self.#old = ::core::option::Option::None;)*);
+                statements.insert(task, quote!(if self.progress.take_made_early() { #drop_old } else { #make }));
+            }
+        }
+        let one = dispatch(&quote!(task), &Vec::from_iter(statements));
+        quote! {
+            for task in #private::tasks(tasks) {
+                self.progress.begin_task();
+                #one
+            }
+        }
+    }
+
+    /// A flat step has at most an action and a value, so it needs no loop.
+    fn flat_tasks(&self) -> TokenStream {
+        let runtime = &self.shared.invocation.runtime;
+        let actions = self.action_tasks(&quote!(self));
+        let first_maker = actions.len();
+        let act = dispatch(&quote!(#runtime::Symbol::index(action)), &actions);
+        let maker = quote!(#runtime::Symbol::index(state).wrapping_add(#first_maker));
+        let make = dispatch(&maker, &self.maker_tasks(&quote!(self), false));
+        let make = when(
+            !self.owners.is_empty(),
+            quote!(if let ::core::option::Option::Some(state) = tasks.entered { self.progress.begin_task(); #make }),
+        );
+        quote! {
+            if let ::core::option::Option::Some(action) = tasks.action { self.progress.begin_task(); #act }
+            #make
+        }
+    }
+
+    /// An expression that carries out all `tasks` of a step that was just decided.
+    pub(super) fn carry_out_step(&self) -> TokenStream {
+        let runtime = &self.shared.invocation.runtime;
+        let passed = self.step_parameters().passed;
+        let (_, awaited) = self.asyncness();
+        let in_a_loop = quote!(self.carry_out(tasks, #passed) #awaited);
+        let Some(in_a_row) = self.in_a_row() else { return in_a_loop };
+        let finish = self.finish(&quote!(self));
+        quote!(if #runtime::__private::IS_WIDE { #in_a_row #finish ::core::result::Result::Ok(()) } else { #in_a_loop })
+    }
+
+    /// The start's tasks in a row. That leaves `carry_out` one caller to be inlined into.
+    pub(super) fn carry_out_start(&self, this: &TokenStream) -> TokenStream {
+        if self.shared.compiled.chart.system().is_some() {
+            let passed = self.step_parameters().passed;
+            return quote!(let _ = #this.carry_out(tasks, #passed););
+        }
+        let statements = self.statements(this);
+        let entry = [self.shared.actions.names.len() + self.shared.compiled.chart.start().index()];
+        let tasks = self.nested.map(Statechart::folded).map_or(&entry[..], |it| &it.lists[it.start_list].tasks);
+        let calls = tasks.iter().map(|task| statements.get(task));
+        let drop_left_values = self.drop_left_values(this);
+        quote!(#(#calls)* #drop_left_values)
+    }
+
+    /// The statechart, if a wide target has each list's calls in a row.
+    fn with_calls_in_a_row(&self) -> Option<&Statechart> {
+        let calls = |nested: &Statechart| nested.folded().lists.iter().map(|list| list.tasks.len()).sum::<usize>();
+        self.nested.filter(|nested| !self.options.is_interruptible() && calls(nested) <= MOST_IN_A_ROW)
+    }
+
+    /// Where each cell has one list, the jump to its calls need not wait for the cell to be loaded.
+    pub(super) fn jumps_by_cell(&self) -> bool {
+        let folded = self.with_calls_in_a_row().map(Statechart::folded);
+        folded.is_some_and(|folded| folded.nodes.is_empty() && folded.trees.len() <= MOST_IN_A_ROW)
+    }
+
+    fn in_a_row(&self) -> Option<TokenStream> {
+        let private = &self.private;
+        let folded = self.with_calls_in_a_row()?.folded();
+        let statements = self.statements(&quote!(self));
+        let rows = folded.lists.iter().map(|list| {
+            let calls = list.tasks.iter().map(|task| statements.get(task));
+            quote!(#(self.progress.begin_task(); #calls)*)
+        });
+        if !self.jumps_by_cell() {
+            return Some(dispatch(&quote!(#private::list(tasks).number), &rows.enumerate().collect::<Vec<_>>()));
+        }
+        let height = folded.configurations.len();
+        let events = folded.trees.len() / height;
+        let mut cells = vec![Vec::new(); folded.lists.len()];
+        for (at, tree) in folded.trees.iter().enumerate() {
+            if let Tree::Go { list, .. } = *tree {
+                cells[list].push(at % events * height + at / events);
+            }
+        }
+        let arms = cells.iter().zip(rows).filter(|(cells, _)| !cells.is_empty());
+        let arms = arms.map(|(cells, row)| quote!(#(#cells)|* => { #row }));
+        Some(quote!(match cell { #(#arms)* _ => {} }))
+    }
+
+    pub(super) fn drop_left_values(&self, this: &TokenStream) -> TokenStream {
+        when(!self.owners.is_empty(), quote!(#this.drop_left_values();))
+    }
+
+    /// What ends a step.
+    pub(super) fn finish(&self, this: &TokenStream) -> TokenStream {
+        let drop_left_values = self.drop_left_values(this);
+        quote!(#drop_left_values #this.progress.end();)
+    }
+}
+
+/// Runs the statements that have the number, if any do.
+pub(super) fn dispatch(number: &TokenStream, arms: &[(usize, TokenStream)]) -> TokenStream {
+    let arms = arms.iter().map(|(number, statements)| quote!(#number => { #statements }));
+    quote!(match #number { #(#arms)* _ => {} })
+}

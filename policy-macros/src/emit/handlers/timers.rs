@@ -1,0 +1,100 @@
+//! The runner's clock and deadlines.
+use policy_compiler::folded::Delay;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::methods::Role;
+use super::{Emitter, when};
+
+impl Emitter<'_> {
+    /// Whether the runner takes `now`.
+    pub(super) fn is_timed(&self) -> bool {
+        !self.timers.is_empty() || self.methods.all().any(|method| method.asks.now)
+    }
+
+    /// The trait's items for it.
+    pub(super) fn clock(&self) -> TokenStream {
+        let instant = quote! {
+            /// A reading of the program's clock.
+            type Instant: ::core::marker::Copy + ::core::cmp::PartialOrd;
+        };
+        let addition = quote! {
+            /// The instant that is `duration` after `now`, or `None` if the clock never gets there. For most
+            /// clocks it is `now.checked_add(duration)`.
+            fn instant_after(now: Self::Instant, duration: ::core::time::Duration) -> ::core::option::Option<Self::Instant>;
+        };
+        let instant = when(self.is_timed(), instant);
+        let addition = when(!self.timers.is_empty(), addition);
+        quote!(#instant #addition)
+    }
+
+    /// A statement that starts each timer. `this` is the runner.
+    pub(super) fn timer_tasks(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
+        let first = self.shared.actions.names.len();
+        let private = &self.private;
+        let after = quote!(<H as Handlers>::instant_after);
+        let durations = self.methods.of(Role::Duration);
+        let start = |number: usize, delay: &Delay| match delay {
+            Delay::Fixed(duration) => {
+                let seconds = duration.as_secs();
+                let nanoseconds = duration.subsec_nanos();
+                quote! {
+                    #this.deadlines.set(#number, #after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }));
+                }
+            }
+            Delay::Named(name) => {
+                let set =
+                    |call| quote!(let due = #call; #this.deadlines.set(#number, #private::deadline(due, now, #after)););
+                self.call(&durations[durations.partition_point(|it| it.name < *name)], this, &set, &quote!())
+            }
+        };
+        self.timers.iter().enumerate().map(|(number, (_, delay))| (first + number, start(number, delay))).collect()
+    }
+
+    pub(super) fn can_block_timers(&self) -> bool {
+        !self.timers.is_empty() && self.shared.gate.is_some()
+    }
+
+    /// What `Progress` keeps of when a step began.
+    pub(super) fn step_time(&self) -> TokenStream {
+        if self.timers.is_empty() { quote!(()) } else { quote!(now) }
+    }
+
+    pub(super) fn deadline_methods(&self) -> TokenStream {
+        if self.timers.is_empty() {
+            return quote!();
+        }
+        let option = quote!(::core::option::Option);
+        let unblock = when(self.can_block_timers(), quote!(self.blocked_at = #option::None;));
+        let after_block = when(
+            self.can_block_timers(),
+            quote! {
+                if let #option::Some(blocked_at) = self.blocked_at {
+                    return self.deadlines.earliest_after(&self.machine, blocked_at);
+                }
+            },
+        );
+        quote! {
+            /// When to call `poll` next, unless no timer has a deadline. It leaves out the deadlines that had
+            /// passed when a contract blocked a timer, for only other facts can help those.
+            #[inline]
+            pub fn next_deadline(&self) -> #option<H::Instant> {
+                #after_block
+                self.progress.time().or_else(|| self.deadlines.earliest(&self.machine))
+            }
+
+            /// The event of each running timer, with its deadline if it has one.
+            #[inline]
+            pub fn deadlines(&self) -> impl ::core::iter::Iterator<Item = (Event, #option<H::Instant>)> {
+                self.deadlines.all(&self.machine)
+            }
+
+            /// Moves or drops the deadline of the timer that sends `event`, and says whether that timer runs.
+            #[inline]
+            pub fn set_deadline(&mut self, event: Event, deadline: #option<H::Instant>) -> ::core::primitive::bool {
+                #unblock
+                self.deadlines.set_by_event(&self.machine, event, deadline)
+            }
+        }
+    }
+}

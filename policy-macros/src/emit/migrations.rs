@@ -1,0 +1,83 @@
+//! The options about what users have stored: `lock` and `migrate(..)`.
+
+use policy_compiler::system::system_migration;
+use policy_compiler::{Chart, Compiled, Fingerprint, Lock, Overrides, StateId, migration};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, LitStr, Result};
+
+use crate::emit::system;
+use crate::input::Invocation;
+use crate::input::files::Loaded;
+
+/// How many bytes of a fingerprint a snapshot holds.
+const ID_BYTES: usize = 9;
+
+pub(crate) struct Migrations {
+    /// An expression for the list of them, as the policy's kind has them.
+    pub(crate) list: TokenStream,
+    /// The most bytes that one of their snapshots has.
+    pub(crate) longest: usize,
+}
+
+fn load(path: &LitStr) -> Result<Loaded> {
+    Loaded::file(path, "; `policy lock FILE` prints a policy's lock file")
+}
+
+/// The items that warn and tie the build to the lock files, and the migrations.
+pub(crate) fn check(
+    compiled: &Compiled,
+    fingerprint: Fingerprint,
+    invocation: &Invocation,
+) -> Result<(TokenStream, Migrations)> {
+    let chart = &compiled.chart;
+    let runtime = &invocation.runtime;
+    let mut items = TokenStream::new();
+    if let Some(path) = &invocation.lock {
+        let lock = load(path)?;
+        let outdated =
+            Lock::new(chart.clone(), &compiled.rules).check(&lock.source).map_err(|error| lock.error(&error))?;
+        items.extend(outdated.map(|warning| lock.warning(&warning)));
+        items.extend(lock.dependency);
+    }
+    let mut migrations: Vec<TokenStream> = Vec::new();
+    let mut known: Vec<Fingerprint> = Vec::new();
+    let mut longest = 0;
+    for (path, overrides) in &invocation.migrations {
+        let lock = load(path)?;
+        let old = Chart::from_lock(&lock.source).map_err(|error| lock.error(&error))?;
+        let theirs = old.fingerprint();
+        if known.contains(&theirs) {
+            return Err(Error::new(
+                path.span(),
+                "an earlier `migrate(..)` has a lock file of the same policy\nhelp: keep one",
+            ));
+        }
+        if theirs == fingerprint && *overrides != (Overrides { by_name: overrides.by_name, ..Overrides::default() }) {
+            let message = "this is the lock file of the policy itself, whose snapshots are restored as they are\n\
+                           help: name the lock file of the other version";
+            return Err(Error::new(path.span(), message));
+        }
+        known.push(theirs);
+        longest = longest.max(system::snapshots::len(&old));
+        let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
+        let (migration, warnings) = if let Some(rules) = chart.system() {
+            let mapping =
+                system_migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+            (system::snapshots::version(&old, &policy, rules, &mapping.origins, runtime), mapping.warnings)
+        } else {
+            let mapping = migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+            let refuse = quote!(#runtime::__private::REFUSE);
+            let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
+            let states = mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
+            let item = quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] });
+            (item, mapping.warnings)
+        };
+        migrations.push(migration);
+        for warning in &warnings {
+            items.extend(lock.warning(warning));
+        }
+        items.extend(lock.dependency);
+    }
+    Ok((items, Migrations { list: quote!(&[#(#migrations),*]), longest }))
+}

@@ -1,0 +1,18 @@
+//! Writes the Rust items of a compiled policy or contract.
+
+mod composite;
+pub(crate) mod contract;
+mod docs;
+mod events;
+mod flat;
+mod handlers;
+mod lookup;
+mod migrations;
+pub(crate) mod naming;
+pub(crate) mod policy;
+mod rules;
+mod shared;
+mod statechart;
+mod symbols;
+mod system;
+mod table;

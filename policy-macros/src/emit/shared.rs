@@ -1,0 +1,73 @@
+//! What every kind of policy has: events, actions, a contract's gate, and a type of its own.
+
+use policy_compiler::contract::Contracts;
+use policy_compiler::{Compiled, Source};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Result;
+
+use crate::emit::contract::{self, Gate};
+use crate::emit::events;
+use crate::emit::migrations::Migrations;
+use crate::emit::naming::Naming;
+use crate::emit::symbols::Enum;
+use crate::input::Invocation;
+use crate::input::files::Loaded;
+
+pub(crate) struct Shared<'a> {
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) compiled: &'a Compiled,
+    pub(crate) source: &'a Source,
+    pub(crate) migrations: Migrations,
+    pub(crate) events: Enum<'a>,
+    pub(crate) actions: Enum<'a>,
+    pub(crate) gate: Option<Gate>,
+}
+
+impl<'a> Shared<'a> {
+    pub(crate) fn new(
+        invocation: &'a Invocation,
+        compiled: &'a Compiled,
+        source: &'a Source,
+        migrations: Migrations,
+        contract: Option<(Loaded, Contracts)>,
+        naming: &mut Naming<'_>,
+    ) -> Result<Self> {
+        let chart = &compiled.chart;
+        let events = Enum::new("Event", "event", chart.events().map(|it| chart.event_name(it)).collect(), naming)?;
+        let actions = Enum::new("Action", "action", chart.actions().map(|it| chart.action_name(it)).collect(), naming)?;
+        let gate = contract
+            .map(|(text, contracts)| contract::gate(text, &contracts, &actions, invocation, naming))
+            .transpose()?;
+        Ok(Self { invocation, compiled, source, migrations, events, actions, gate })
+    }
+
+    /// The type of the policy's contract.
+    pub(crate) fn contract(&self) -> TokenStream {
+        let runtime = &self.invocation.runtime;
+        if self.gate.is_some() { quote!(ThisContract) } else { quote!(#runtime::NoContract) }
+    }
+
+    /// Whether a contract lists an action of the start.
+    pub(crate) fn is_start_gated(&self) -> bool {
+        let chart = &self.compiled.chart;
+        let is_listed = |name: &str| self.gate.iter().flat_map(|gate| &gate.triggers).any(|trigger| trigger == name);
+        chart.start_actions().iter().any(|&action| is_listed(chart.action_name(action)))
+    }
+
+    pub(crate) fn items(self) -> TokenStream {
+        let events = events::emit(&self.events, &self.compiled.chart, self.invocation);
+        let actions = self.actions.emit(self.invocation, "The actions that the policy names.");
+        let contract = self.gate.map(|gate| gate.items);
+        quote! {
+            /// This policy as a type, for code that is generic over policies.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]
+            pub enum ThisPolicy {}
+
+            #events
+            #actions
+            #contract
+        }
+    }
+}

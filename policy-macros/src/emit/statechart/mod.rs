@@ -1,0 +1,289 @@
+//! Emits a statechart. `private/folded.rs` of policy-core runs it.
+
+mod programs;
+mod vars;
+
+use policy_compiler::folded::{Cells, Choices, Numbers, Packed, Statechart};
+use policy_compiler::{Chart, StateId};
+use proc_macro2::{Literal, TokenStream};
+use quote::{TokenStreamExt, quote};
+use syn::Result;
+
+use self::programs::Programs;
+use self::vars::Vars;
+use crate::emit::composite::{self, Kind, numbers};
+use crate::emit::docs::code;
+use crate::emit::naming::Naming;
+use crate::emit::shared::Shared;
+use crate::emit::symbols::Enum;
+
+struct Emitter<'a> {
+    shared: &'a Shared<'a>,
+    nested: &'a Statechart,
+    /// The written states' numbers, by name.
+    numbers: Vec<usize>,
+    states: Enum<'a>,
+    guards: Enum<'a>,
+    vars: Vars<'a>,
+}
+
+pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let chart = &shared.compiled.chart;
+    let runtime = &shared.invocation.runtime;
+    let mut written: Vec<(&str, usize)> = nested.states().map(|(number, name, _)| (name, number)).collect();
+    written.sort();
+    let (names, numbers) = written.into_iter().collect();
+    let emitter = Emitter {
+        shared,
+        nested,
+        numbers,
+        states: Enum::new("State", "state", names, naming)?,
+        guards: Enum::new("Guard", "guard", chart.guards().iter().map(String::as_str).collect(), naming)?,
+        vars: Vars::new(nested.variables(), naming)?,
+    };
+    let start = &nested.folded().lists[nested.folded().start_list];
+    let is_quiet = start.actions.is_empty() && start.timers.is_empty();
+    let snapshot = quote!([::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
+    let timers = chart.timers();
+    let mut items = composite::items(
+        shared,
+        &Kind { guards: &emitter.guards, timers, snapshot, is_quiet, engine: emitter.engine() },
+        naming,
+    )?;
+    items.append_all([emitter.types(), emitter.tables(&nested.packed())]);
+    Ok(items)
+}
+
+impl Emitter<'_> {
+    fn types(&self) -> TokenStream {
+        let invocation = self.shared.invocation;
+        let runtime = &self.shared.invocation.runtime;
+        let describe = |index: usize| {
+            self.nested
+                .parent_name(self.numbers[index])
+                .map_or(String::new(), |parent| format!(" It is inside {}.", code(parent)))
+        };
+        let states = self.states.emit_described(
+            invocation,
+            "The states as they are written. To store them, save the machine.",
+            &describe,
+        );
+        let vars = self.vars.emit(runtime);
+        quote! {
+            #states
+            #vars
+
+            impl #runtime::composite::Statechart for ThisPolicy {
+                type State = State;
+                type Vars = Vars;
+            }
+        }
+    }
+
+    fn engine(&self) -> TokenStream {
+        let runtime = &self.shared.invocation.runtime;
+        let start = self.shared.compiled.chart.start();
+        let folded = quote!(#runtime::__private::folded);
+        let option = quote!(::core::option::Option);
+        let result = quote!(::core::result::Result);
+        let bool = quote!(::core::primitive::bool);
+        let names = quote! {
+            impl ::core::iter::Iterator<Item = &'static ::core::primitive::str> + ::core::clone::Clone + use<>
+        };
+        let cursor = Literal::usize_unsuffixed(self.nested.configuration_of(start));
+        let vars = self.vars.literal(self.nested.values(start));
+        let list = self.nested.folded().start_list;
+        let details = if self.nested.variables().is_empty() {
+            quote!(let _ = place; #option::None)
+        } else {
+            quote!(#option::Some(&place.vars))
+        };
+        quote! {
+            type Place = #folded::Place<<Self as #folded::Folded>::Cursor, Vars>;
+            type List = #folded::List;
+            type Cause = Self::Place;
+            const START: (Self::Place, Self::List) = (#folded::Place { cursor: #cursor, vars: #vars }, #folded::List { number: #list, taken: 0 });
+            const NO_ACTIONS: Self::List = #folded::no_list::<Self>();
+
+            #[inline]
+            fn advance(place: &mut Self::Place, event: Event, ask: impl ::core::ops::FnMut(Guard) -> #bool) -> #result<Self::List, Self::Place> {
+                #folded::advance::<Self>(place, event, ask)
+            }
+
+            #[inline]
+            fn next_action(list: &mut Self::List) -> #option<Action> {
+                #folded::next_action::<Self>(list)
+            }
+
+            #[inline]
+            fn next_task(list: &mut Self::List) -> #option<::core::primitive::usize> {
+                #folded::next_task::<Self>(list)
+            }
+
+            #[inline]
+            fn names(place: &Self::Place) -> #names {
+                #folded::names::<Self>(place)
+            }
+
+            #[inline]
+            fn names_at(place: &Self::Place) -> #names {
+                #folded::names::<Self>(place)
+            }
+
+            #[inline]
+            fn details(place: &Self::Place) -> #option<&dyn ::core::fmt::Debug> {
+                #details
+            }
+
+            #[inline]
+            fn is_running(place: &Self::Place, timer: ::core::primitive::usize) -> #bool {
+                #folded::is_running::<Self>(place, timer)
+            }
+
+            #[inline]
+            fn started(list: Self::List) -> impl ::core::iter::Iterator<Item = ::core::primitive::usize> + ::core::clone::Clone + use<> {
+                #folded::started::<Self>(list)
+            }
+
+            #[inline]
+            fn is_accepting(place: &Self::Place) -> #bool {
+                #folded::has_ended::<Self>(place)
+            }
+
+            #[inline]
+            fn save(place: &Self::Place) -> [::core::primitive::u8; #runtime::SNAPSHOT_LEN] {
+                #folded::save::<Self>(place)
+            }
+
+            #[inline]
+            fn restore(bytes: &[::core::primitive::u8]) -> #result<Self::Place, #runtime::RestoreError> {
+                #folded::restore::<Self>(bytes)
+            }
+        }
+    }
+
+    fn tables(&self, packed: &Packed) -> TokenStream {
+        let runtime = &self.shared.invocation.runtime;
+        let chart = &self.shared.compiled.chart;
+        let folded = self.nested.folded();
+        let private = quote!(#runtime::__private);
+        let usize = quote!(::core::primitive::usize);
+        let configurations = folded.configurations.len();
+        let lists = folded.lists.len();
+        let variables = self.nested.variables().len();
+        let cursor = if configurations <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
+        let runs = runs(chart, self.nested);
+        let run_count = runs.len() / (2 + variables);
+        let [bounds, items, runs] =
+            [&packed.bounds, &packed.items, &Numbers::new(&runs)].map(|it| numbers(it, runtime));
+        let combinations = Literal::usize_unsuffixed(chart.states().len());
+        let running = self.running();
+        let fastest = cells(&packed.fastest, runtime);
+        let smallest = packed.smallest.as_ref().map_or(quote!(Self::FASTEST), |smallest| cells(smallest, runtime));
+        let innermost = self.nested.states().filter(|&(_, _, is_innermost)| is_innermost);
+        let innermost = innermost
+            .map(|(_, name, _)| Literal::usize_unsuffixed(self.states.names.partition_point(|other| *other < name)));
+        let members = self.members();
+        let migrations = &self.shared.migrations.list;
+        let has_programs = !packed.programs.is_empty();
+        let run = Programs { ops: &folded.ops, vars: &self.vars, guards: &self.guards.variants }.emit(&packed.programs);
+        let conversions = self.vars.conversions();
+        quote! {
+            impl #private::folded::Folded for ThisPolicy {
+                type Cursor = #cursor;
+                const CONFIGURATIONS: #usize = #configurations;
+                const LISTS: #usize = #lists;
+                const FASTEST: #private::cells::Cells = #fastest;
+                const SMALLEST: #private::cells::Cells = #smallest;
+                const BOUNDS: #private::Numbers = #bounds;
+                const ITEMS: #private::Numbers = #items;
+                const HAS_PROGRAMS: ::core::primitive::bool = #has_programs;
+                const MEMBERS: &'static [::core::primitive::u8] = #members;
+                const RUNNING: &'static [::core::primitive::u8] = #running;
+                const INNERMOST: &'static [::core::primitive::u16] = &[#(#innermost),*];
+                const VARIABLES: #usize = #variables;
+                const COMBINATIONS: ::core::primitive::u16 = #combinations;
+                const RUNS: #private::Numbers = #runs;
+                const RUN_COUNT: #usize = #run_count;
+                const MIGRATIONS: &'static [#private::Migration] = #migrations;
+                #run
+                #conversions
+            }
+        }
+    }
+
+    fn members(&self) -> Literal {
+        let states = self.numbers.len();
+        let configurations = &self.nested.folded().configurations;
+        let mut columns = vec![0; self.numbers.iter().max().map_or(0, |last| last + 1)];
+        for (column, &number) in self.numbers.iter().enumerate() {
+            columns[number] = column;
+        }
+        let rows = configurations
+            .iter()
+            .map(|it| it.active.iter().map(|&state| columns[state]).chain(it.has_ended.then_some(states)));
+        matrix(states + 1, rows)
+    }
+
+    fn running(&self) -> Literal {
+        let rows = self.nested.folded().configurations.iter().map(|it| it.timers.iter().copied());
+        matrix(self.nested.timers().len(), rows)
+    }
+}
+
+/// A byte string that policy-core's `matrix_bit` reads, from the columns that are set in each row.
+fn matrix(width: usize, rows: impl ExactSizeIterator<Item = impl Iterator<Item = usize>>) -> Literal {
+    let mut bytes = vec![0_u8; (width * rows.len()).div_ceil(8)];
+    for (row, columns) in rows.enumerate() {
+        for bit in columns.map(|column| row * width + column) {
+            bytes[bit / 8] |= 1 << (bit % 8);
+        }
+    }
+    Literal::byte_string(&bytes)
+}
+
+/// An expression for policy-core's `Cells`.
+fn cells(Cells { cells, shift, leaves, choices }: &Cells, runtime: &TokenStream) -> TokenStream {
+    let choices = choices.as_ref().map_or(quote!(None), |Choices { firsts, widths, bits, mask }| {
+        let firsts = numbers(firsts, runtime);
+        let widths = numbers(widths, runtime);
+        let bits = Literal::byte_string(bits);
+        quote! {
+            Some(#runtime::__private::cells::Choices { firsts: #firsts, widths: #widths, bits: #bits, mask: #mask })
+        }
+    });
+    let cells = numbers(cells, runtime);
+    let shift = Literal::usize_unsuffixed(*shift);
+    quote! {
+        #runtime::__private::cells::Cells {
+            cells: #cells,
+            shift: #shift,
+            leaves: #leaves,
+            choices: ::core::option::Option::#choices,
+        }
+    }
+}
+
+/// The numbers of `Folded::RUNS`. Without variables, a combination is its configuration.
+fn runs(chart: &Chart, nested: &Statechart) -> Vec<u64> {
+    let mut runs = Vec::new();
+    let mut expected = Vec::new();
+    let row = |state: StateId| {
+        let offsets = nested
+            .variables()
+            .iter()
+            .zip(nested.values(state))
+            .map(|(variable, &value)| variable.offset_of(value) as u64);
+        [nested.configuration_of(state) as u64].into_iter().chain(offsets).collect::<Vec<u64>>()
+    };
+    for state in chart.states().filter(|_| !nested.variables().is_empty()) {
+        let row = row(state);
+        if row != expected {
+            runs.push(state.index() as u64);
+            runs.extend(&row);
+        }
+        expected = row;
+        expected[nested.variables().len()] += 1;
+    }
+    runs
+}

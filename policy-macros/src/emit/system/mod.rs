@@ -1,0 +1,190 @@
+//! Emits a system. `private/system.rs` of policy-core runs it.
+
+mod polarity;
+pub(crate) mod snapshots;
+mod tables;
+use policy_compiler::system::{Member, Packed, System};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{TokenStreamExt, quote};
+use syn::Result;
+use syn::ext::IdentExt;
+
+use crate::emit::composite::{self, Kind};
+use crate::emit::docs::code;
+use crate::emit::naming::Naming;
+use crate::emit::rules;
+use crate::emit::shared::Shared;
+use crate::emit::symbols::Enum;
+use crate::emit::table;
+
+pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let chart = &shared.compiled.chart;
+    let runtime = &shared.invocation.runtime;
+    let mut packed = system.packed(chart);
+    let len = snapshots::len(chart);
+    let inverted = polarity::invert_wanted_bits(&mut packed);
+    let members: Vec<&Member> = system.sorted_members();
+    let rules = Enum::new("Rule", "rule", members.iter().map(|member| member.name.as_str()).collect(), naming)?;
+    let guards = Enum::new("Guard", "guard", chart.guards().iter().map(String::as_str).collect(), naming)?;
+    let kind = Kind {
+        guards: &guards,
+        timers: chart.timers(),
+        snapshot: quote!([::core::primitive::u8; #len]),
+        is_quiet: packed.start_lists.is_empty(),
+        engine: engine(shared, &members, &packed),
+    };
+    let mut items = composite::items(shared, &kind, naming)?;
+    items.append_all([
+        rules.emit(shared.invocation, "The rules of the system, by name."),
+        rules::message_method(runtime, &quote!(Engine)),
+        tables::emit(shared, system, &packed, inverted.as_deref()),
+        quote! {
+            impl #runtime::composite::System for ThisPolicy {}
+
+            /// How many bytes `Machine::save` gives. Other versions of the system may need more or fewer.
+            pub const SNAPSHOT_LEN: ::core::primitive::usize = #len;
+        },
+    ]);
+    for (member, variant) in
+        members.iter().zip(&rules.variants).filter(|(member, _)| member.chart.has_authored_states())
+    {
+        items.extend(own_states(shared, member, variant, naming)?);
+    }
+    Ok(items)
+}
+
+/// The enum of the states that a rule names.
+fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let chart = &member.chart;
+    let runtime = &shared.invocation.runtime;
+    let private = quote!(#runtime::__private);
+    let composite = quote!(<ThisPolicy as #runtime::composite::Composite>);
+    // The program's own machine, or a runner's.
+    let machine = quote!(#runtime::composite::Machine<ThisPolicy, #composite::Gate, #composite::Ask, __A>);
+    let mut written: Vec<(&str, usize)> = match chart.statechart() {
+        Some(nested) => nested.states().map(|(number, name, _)| (name, number)).collect(),
+        None => chart.states().map(|state| (chart.state_name(state), state.index())).collect(),
+    };
+    written.sort();
+    let states =
+        Enum::new(&format!("{}State", rule.unraw()), "state", written.iter().map(|&(name, _)| name).collect(), naming)?;
+    let ident = &states.ident;
+    let first = &states.variants[0];
+    let count = written.len();
+    let methods = if let Some(nested) = chart.statechart() {
+        let active = |state| &nested.folded().configurations[nested.configuration_of(state)].active;
+        let members = table::bits(
+            chart.states().flat_map(|state| written.iter().map(move |(_, number)| active(state).contains(number))),
+        );
+        quote! {
+            /// Whether this state is active in `machine`, innermost or not.
+            #[must_use]
+            #[inline]
+            pub fn is_active<__A>(self, machine: &#machine) -> ::core::primitive::bool {
+                #private::matrix_bit(#members, #count, machine.__state_index(Rule::#rule), self as ::core::primitive::usize)
+            }
+        }
+    } else {
+        quote! {
+            /// The state that this rule is in.
+            #[must_use]
+            #[inline]
+            pub fn of<__A>(machine: &#machine) -> Self {
+                #private::get_or(&Self::ALL, machine.__state_index(Rule::#rule), Self::#first)
+            }
+        }
+    };
+    let items = states.emit(shared.invocation, &format!("The states of the rule {}, by name.", code(&member.name)));
+    Ok(quote!(#items impl #ident { #methods }))
+}
+
+fn engine(shared: &Shared<'_>, members: &[&Member], packed: &Packed) -> TokenStream {
+    let runtime = &shared.invocation.runtime;
+    let system = quote!(#runtime::__private::system);
+    let snapshot = quote!(#runtime::__private::system_snapshot);
+    let option = quote!(::core::option::Option);
+    let result = quote!(::core::result::Result);
+    let primitive = quote!(::core::primitive);
+    let iterator = |item: TokenStream| quote!(impl ::core::iter::Iterator<Item = #item> + ::core::clone::Clone + use<>);
+    let names = iterator(quote!(&'static #primitive::str));
+    let indexes = iterator(quote!(#primitive::usize));
+    let start = packed.start.iter().map(|&word| tables::word(word, packed));
+    let lists =
+        (0..packed.slots).map(|slot| Literal::usize_unsuffixed(packed.start_lists.get(slot).copied().unwrap_or(0)));
+    let len = snapshots::len(&shared.compiled.chart);
+    let messages = rules::messages(&members.iter().map(|member| member.message.as_deref()).collect::<Vec<_>>());
+    let longest = len.max(shared.migrations.longest);
+    quote! {
+        type Place = <Self as #system::Packed>::Words;
+        type List = #system::List<<Self as #system::Packed>::Slots>;
+        type Cause = #system::Cause<Self>;
+        const START: (Self::Place, Self::List) = ([#(#start),*], #system::List { slots: [#(#lists),*], slot: 0, taken: 0 });
+        const NO_ACTIONS: Self::List = #system::List { slots: <Self as #system::Packed>::NO_SLOTS, slot: 0, taken: 0 };
+        const MESSAGES: &'static [#option<&'static #primitive::str>] = #messages;
+
+        #[inline]
+        fn advance(words: &mut Self::Place, event: Event, ask: impl ::core::ops::FnMut(Guard) -> #primitive::bool) -> #result<Self::List, Self::Cause> {
+            #system::advance::<Self>(words, event, ask)
+        }
+
+        #[inline]
+        fn next_action(list: &mut Self::List) -> #option<Action> {
+            #system::next_action::<Self>(list)
+        }
+
+        #[inline]
+        fn next_task(list: &mut Self::List) -> #option<#primitive::usize> {
+            #system::next_task::<Self>(list)
+        }
+
+        #[inline]
+        fn names(words: &Self::Place) -> #names {
+            #system::names::<Self>(words)
+        }
+
+        #[inline]
+        fn names_at(_: &Self::Cause) -> #names {
+            ::core::iter::empty()
+        }
+
+        #[inline]
+        fn refusers(cause: Self::Cause, event: #primitive::usize) -> #indexes {
+            #system::refusers::<Self>(cause, event)
+        }
+
+        #[inline]
+        fn details(_: &Self::Place) -> #option<&dyn ::core::fmt::Debug> {
+            #option::None
+        }
+
+        #[inline]
+        fn is_running(words: &Self::Place, timer: #primitive::usize) -> #primitive::bool {
+            #system::is_running::<Self>(words, timer)
+        }
+
+        #[inline]
+        fn started(list: Self::List) -> #indexes {
+            #system::started::<Self>(list)
+        }
+
+        #[inline]
+        fn is_accepting(words: &Self::Place) -> #primitive::bool {
+            #system::is_accepting::<Self>(words)
+        }
+
+        #[inline]
+        fn with_buffer<__R>(borrower: impl ::core::ops::FnOnce(&mut [#primitive::u8]) -> __R) -> __R {
+            borrower(&mut [0; #longest])
+        }
+
+        #[inline]
+        fn save(words: &Self::Place) -> [#primitive::u8; #len] {
+            #snapshot::save::<Self, #len>(words)
+        }
+
+        #[inline]
+        fn restore(bytes: &[#primitive::u8]) -> #result<Self::Place, #runtime::RestoreError> {
+            #snapshot::restore::<Self, #len>(bytes)
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What is inside `handlers(..)`.
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::token::Paren;
+use syn::{Error, Ident, LitStr, Result, Token, Type, parenthesized};
+
+use super::words::{list, more, name, unknown};
+
+const KEYS: [&str; 7] = ["asks", "async", "data", "fallible", "input", "payloads", "rename"];
+
+/// The words for a ty of method in `rename`, in the order of `Role`.
+pub(crate) const ROLES: [&str; 4] = ["act", "guard", "after", "data"];
+
+/// The actions' methods that `async` or `fallible` is for. An empty list is all of them.
+pub(crate) type Chosen = Option<Vec<Ident>>;
+
+pub(crate) struct HandlerOptions {
+    pub(crate) span: Span,
+    pub(crate) awaiting: Chosen,
+    pub(crate) failing: Chosen,
+    /// The user's own enum of events.
+    pub(crate) input: Option<Type>,
+    pub(crate) payloads: Vec<(LitStr, Type)>,
+    pub(crate) data: Vec<(LitStr, Type)>,
+    pub(crate) asks: Vec<(Ident, Vec<Ask>)>,
+    pub(crate) renames: Vec<Rename>,
+}
+
+pub(crate) enum Ask {
+    Input,
+    Now,
+    Vars(Span),
+    Value(LitStr),
+}
+
+/// `guard(ready) = is_ready`
+pub(crate) struct Rename {
+    pub(crate) role: Ident,
+    pub(crate) name: LitStr,
+    pub(crate) method: Ident,
+}
+
+impl HandlerOptions {
+    pub(crate) fn parse(key: &Ident, stream: ParseStream<'_>) -> Result<Self> {
+        let mut options = Self {
+            span: key.span(),
+            awaiting: None,
+            failing: None,
+            input: None,
+            payloads: Vec::new(),
+            data: Vec::new(),
+            asks: Vec::new(),
+            renames: Vec::new(),
+        };
+        if !stream.peek(Paren) {
+            return Ok(options);
+        }
+        let inside;
+        parenthesized!(inside in stream);
+        let mut given = Vec::new();
+        while !inside.is_empty() {
+            let key = inside.call(Ident::parse_any)?;
+            if given.contains(&key) {
+                return Err(Error::new(key.span(), format!("`{key}` is given twice\nhelp: join them")));
+            }
+            match key.to_string().as_str() {
+                "async" => options.awaiting = Some(chosen(&key, &inside)?),
+                "fallible" => options.failing = Some(chosen(&key, &inside)?),
+                "input" => {
+                    inside.parse::<Token![=]>()?;
+                    options.input = Some(inside.parse()?);
+                }
+                "payloads" => options.payloads = list(&inside, typed)?,
+                "data" => options.data = list(&inside, typed)?,
+                "asks" => options.asks = list(&inside, |stream| Ok((stream.parse()?, list(stream, ask)?)))?,
+                "rename" => options.renames = list(&inside, rename)?,
+                _ => return Err(unknown(&key, "handlers option", &KEYS)),
+            }
+            given.push(key);
+            more(&inside)?;
+        }
+        Ok(options)
+    }
+
+    /// The states that own a value.
+    pub(crate) fn owners(&self) -> Vec<String> {
+        self.data.iter().map(|(state, _)| state.value()).collect()
+    }
+}
+
+fn chosen(key: &Ident, stream: ParseStream<'_>) -> Result<Vec<Ident>> {
+    if !stream.peek(Paren) {
+        return Ok(Vec::new());
+    }
+    let methods = list(stream, <Ident as syn::parse::Parse>::parse)?;
+    if methods.is_empty() {
+        return Err(Error::new(key.span(), format!("this names no action\nhelp: `{key}` alone is for all of them")));
+    }
+    Ok(methods)
+}
+
+/// `name: Type`
+fn typed(stream: ParseStream<'_>) -> Result<(LitStr, Type)> {
+    let name = name(stream)?;
+    stream.parse::<Token![:]>()?;
+    Ok((name, stream.parse()?))
+}
+
+fn ask(stream: ParseStream<'_>) -> Result<Ask> {
+    let is_bare = !stream.peek(LitStr);
+    let word = name(stream)?;
+    Ok(match word.value().as_str() {
+        "input" if is_bare => Ask::Input,
+        "now" if is_bare => Ask::Now,
+        "vars" if is_bare => Ask::Vars(word.span()),
+        _ => Ask::Value(word),
+    })
+}
+
+fn rename(stream: ParseStream<'_>) -> Result<Rename> {
+    let role = stream.call(Ident::parse_any)?;
+    if !stream.peek(Paren) || !ROLES.iter().any(|known| role == known) {
+        let message = "expected `act(name)`, `guard(name)`, `after(name)` or `data(state)`\n\
+                       help: say whose method it is, as in `rename(guard(ready) = is_ready)`";
+        return Err(Error::new(role.span(), message));
+    }
+    let inside;
+    parenthesized!(inside in stream);
+    let name = name(&inside)?;
+    stream.parse::<Token![=]>()?;
+    Ok(Rename { role, name, method: stream.parse()? })
+}

@@ -3,7 +3,9 @@
 use core::fmt;
 
 use crate::symbol::Quoted;
-use crate::{Blocked, Certificate, Definition, Fingerprint, Outcome, Symbol, Unhandled, Violation};
+use crate::{
+    Blocked, Certificate, DecisionRecord, Definition, Fingerprint, Outcome, Refusal, Symbol, Unhandled, Violation,
+};
 
 /// What a machine did with one event, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,17 +106,11 @@ impl<P: Definition> fmt::Display for Reason<'_, P> {
             Why::NotByName(event) => {
                 write!(f, "only the program may send event {}; nothing proposed", Quoted(event.name()))
             }
-            // Programs may compare the reason of a policy that has no messages.
-            &Why::NotHandled(Input::Event(event), state) if !P::MESSAGES.is_empty() => {
+            &Why::NotHandled(Input::Event(event), state) => {
                 write!(f, "{}; nothing proposed", Unhandled::<P> { state, event })
             }
-            Why::NotHandled(event, state) => {
-                write!(
-                    f,
-                    "event {} is not handled in state {}; nothing proposed",
-                    Quoted(event.name()),
-                    Quoted(state.name())
-                )
+            Why::NotHandled(Input::Unknown(name), state) => {
+                write!(f, "event {} is not handled in state {}; nothing proposed", Quoted(name), Quoted(state.name()))
             }
             Why::Blocked(blocked) => write!(f, "{blocked}; nothing proposed"),
         }
@@ -151,25 +147,38 @@ impl<'a, P: Definition> Decision<'a, P> {
         self.outcome.into_iter().flat_map(|outcome| outcome.logs())
     }
 
-    pub(crate) fn handled(event: P::Event, action: Option<P::Action>, before: P::State, after: P::State) -> Self {
+    pub(crate) fn handled(
+        event: P::Event,
+        action: Option<P::Action>,
+        outcome: Option<Outcome<P::Contract>>,
+        before: P::State,
+        after: P::State,
+    ) -> Self {
         let (verdict, why) =
             action.map_or((Verdict::Abstain, Why::NoAction), |action| (Verdict::Act, Why::Proposed(action)));
-        Self { verdict, action, after, ..Self::unmoved(Input::Event(event), Status::Handled, before, why) }
+        Self { verdict, action, after, outcome, ..Self::unmoved(Input::Event(event), Status::Handled, before, why) }
     }
 
-    pub(crate) fn not_handled(event: Input<'a, P::Event>, state: P::State) -> Self {
-        let status = if matches!(event, Input::Event(_)) { Status::Refused } else { Status::UnknownEvent };
-        Self::unmoved(event, status, state, Why::NotHandled(event, state))
+    pub(crate) fn refused(refusal: Refusal<P>) -> Self {
+        match refusal {
+            Refusal::Unhandled(Unhandled { state, event }) => {
+                let event = Input::Event(event);
+                Self::unmoved(event, Status::Refused, state, Why::NotHandled(event, state))
+            }
+            Refusal::Blocked(blocked @ Blocked { state, event, outcome, .. }) => {
+                let unmoved = Self::unmoved(Input::Event(event), Status::Blocked, state, Why::Blocked(blocked));
+                Self { outcome: Some(outcome), ..unmoved }
+            }
+        }
     }
 
     pub(crate) fn not_by_name(event: P::Event, state: P::State) -> Self {
         Self::unmoved(Input::Event(event), Status::Refused, state, Why::NotByName(event))
     }
 
-    pub(crate) fn blocked(blocked: &Blocked<P>) -> Self {
-        let unmoved =
-            Self::unmoved(Input::Event(blocked.event), Status::Blocked, blocked.state, Why::Blocked(*blocked));
-        Self { outcome: Some(blocked.outcome), ..unmoved }
+    pub(crate) fn unknown(name: &'a str, state: P::State) -> Self {
+        let event = Input::Unknown(name);
+        Self::unmoved(event, Status::UnknownEvent, state, Why::NotHandled(event, state))
     }
 
     fn unmoved(event: Input<'a, P::Event>, status: Status, state: P::State, why: Why<'a, P>) -> Self {
@@ -185,5 +194,21 @@ impl<'a, P: Definition> Decision<'a, P> {
             certificate: P::CERTIFICATE,
             fingerprint: P::FINGERPRINT,
         }
+    }
+}
+
+impl<P: Definition> DecisionRecord for Decision<'_, P> {
+    type Action = P::Action;
+
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn actions(&self) -> impl Iterator<Item = P::Action> {
+        self.action.into_iter()
+    }
+
+    fn reason(&self) -> impl fmt::Display {
+        self.reason
     }
 }

@@ -2,6 +2,7 @@
 
 use defmt::{Format, Formatter, write};
 
+use crate::__private::Backend;
 use crate::composite::{self, Composite};
 use crate::{Blocked, Decision, Definition, Fingerprint, Machine, Refusal, Symbol, Unhandled, UnknownName, Violation};
 
@@ -55,7 +56,7 @@ impl<I: Iterator<Item = &'static str> + Clone> Format for Names<I> {
 
 impl<P: Composite, Access> Format for composite::Machine<P, P::Gate, P::Ask, Access> {
     fn format(&self, f: Formatter<'_>) {
-        write!(f, "Machine({})", Names(P::names(&self.place)));
+        write!(f, "Machine({})", Names(P::Backend::names(self.place)));
     }
 }
 
@@ -71,7 +72,7 @@ impl<P: Composite> Format for composite::Unhandled<P> {
             f,
             "event '{=str}' is not handled: {}",
             self.event.name(),
-            Names(P::names_at(&self.cause).chain(self.rules().map(Symbol::name)))
+            Names(P::Backend::refusing_states(self.cause).chain(self.rules().map(Symbol::name)))
         );
     }
 }

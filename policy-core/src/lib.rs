@@ -10,8 +10,8 @@
 //! assert!(machine.step(Event::Ping).is_err()); // stays in s1
 //! ```
 //!
-//! Start at [`policy!`] and [`Machine`]. [`contract!`] adds conditions on data, and [`Policy`] is
-//! the bound for code that works with any flat policy. A statechart or a system has the types of [`composite`].
+//! Start at [`policy!`] and [`Machine`]. [`contract!`] adds conditions on data, and [`StateMachine`] is
+//! the bound for code that works with any machine. A statechart or a system has the types of [`composite`].
 //!
 //! # Features
 //!
@@ -49,11 +49,13 @@ mod gated;
 mod machine;
 mod macros;
 mod policy;
+mod refusal;
 pub mod runner;
 mod runner_snapshot;
 #[cfg(feature = "serde")]
 mod serde_impls;
 mod snapshot;
+mod state_machine;
 mod symbol;
 mod trusted;
 
@@ -62,9 +64,11 @@ pub use certificate::Certificate;
 pub use contract::{Contract, Mode, NoContract, Outcome, Violation};
 pub use decision::{Decision, Input, Reason, Status, Verdict};
 pub use fingerprint::Fingerprint;
-pub use gated::{Blocked, Gated, GatedMachine, Refusal};
-pub use machine::{Machine, Ungated, Unhandled};
+pub use gated::{Gated, GatedMachine};
+pub use machine::{Machine, Ungated};
 pub use policy::{Definition, GatedPolicy, Policy, PolicyState};
+pub use refusal::{Blocked, Refusal, Unhandled};
 pub use snapshot::{RestoreError, SNAPSHOT_LEN};
+pub use state_machine::{DecisionRecord, FactsOf, StateMachine};
 pub use symbol::{EventSymbol, Nothing, Symbol, UnknownName};
 pub use trusted::Trusted;

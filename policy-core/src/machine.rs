@@ -1,12 +1,18 @@
 //! A running policy.
 
+use core::convert::Infallible;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
+use crate::__private::runner::FlatTasks;
+use crate::__private::stepper::{self, Block, Reply, Stepper};
 use crate::__private::{Cursor, matrix_bit};
-use crate::symbol::{ByRules, Quoted, is_public};
-use crate::{Decision, Definition, EventSymbol, Input, Owned, Policy, PolicyState, ReadOnly, Symbol};
+use crate::snapshot::{id, open, seal};
+use crate::{
+    Blocked, Contract, Decision, Definition, Nothing, Owned, Policy, PolicyState, ReadOnly, Refusal, RestoreError,
+    SNAPSHOT_LEN, Saveable, StateMachine, Symbol, Unhandled,
+};
 
 /// One run of a policy. It holds the current state and nothing else: one byte up to 256 states.
 ///
@@ -22,44 +28,6 @@ pub struct Machine<P: Definition, Gate = Ungated, Access = Owned> {
 /// Marks a [`Machine`] whose policy has no contract.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ungated {}
-
-/// The current state does not handle an event. The machine has not moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Unhandled<P: Definition> {
-    /// The state that the machine is still in.
-    pub state: P::State,
-    /// The event that it refused.
-    pub event: P::Event,
-}
-
-impl<P: Definition> Unhandled<P> {
-    /// A refusal to compare with, or to stand in for one in a test.
-    #[must_use]
-    pub const fn new(state: P::State, event: P::Event) -> Self {
-        Self { state, event }
-    }
-
-    /// The rules that refused the event, by name. There are none unless the policy is made of rules.
-    pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
-        refusing_rules::<P>(self.state, self.event)
-    }
-}
-
-impl<P: Definition> fmt::Display for Unhandled<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "event {} is not handled in state {}", Quoted(self.event.name()), Quoted(self.state.name()))?;
-        ByRules(self.rules(), P::MESSAGES).fmt(f)
-    }
-}
-
-impl<P: Definition> core::error::Error for Unhandled<P> {}
-
-fn refusing_rules<P: Definition>(state: P::State, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone {
-    // This fits a `usize`, since the table has a byte or more for each cell.
-    let cell = state.index().wrapping_mul(P::Event::ALL.len()).wrapping_add(event.index());
-    P::Rule::ALL.iter().copied().filter(move |rule| matrix_bit(P::REFUSALS, P::Rule::ALL.len(), cell, rule.index()))
-}
 
 impl<P: Definition, Gate> Machine<P, Gate> {
     /// A machine in the start state. Starting is not a step, so it proposes nothing.
@@ -82,6 +50,15 @@ impl<P: Definition, Gate> Machine<P, Gate> {
         *self = Self::new();
     }
 
+    /// The machine that [`save`](Self::save) saved, under this policy or one that its `migrate(..)`
+    /// options name. Restoring is not a step, so it proposes nothing.
+    ///
+    /// # Errors
+    /// If the bytes are anything else. Each [`RestoreError`] says what.
+    pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
+        Self::open(bytes)
+    }
+
     #[doc(hidden)]
     #[must_use]
     #[inline]
@@ -92,7 +69,7 @@ impl<P: Definition, Gate> Machine<P, Gate> {
 
 impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
     #[inline]
-    pub(crate) const fn duplicate<Other>(&self) -> Machine<P, Gate, Other> {
+    const fn duplicate<Other>(&self) -> Machine<P, Gate, Other> {
         Machine { cursor: self.cursor, kind: PhantomData }
     }
 
@@ -123,7 +100,7 @@ impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
 
     /// The rules that refuse `event` now, by name. There are none unless the policy is made of rules.
     pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Gate, Access> {
-        refusing_rules::<P>(self.state(), event)
+        Unhandled::<P> { state: self.state(), event }.rules()
     }
 
     /// The obligations that are open, by name. There are none unless the policy is made of rules.
@@ -132,13 +109,14 @@ impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
         P::Rule::ALL.iter().copied().filter(move |rule| matrix_bit(P::PENDING, P::Rule::ALL.len(), state, rule.index()))
     }
 
-    /// The one step that all others are made of. It never branches on the table: a refused cell
-    /// holds the state that it is in.
-    #[inline]
-    pub(crate) fn advance(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
-        let (cursor, place) = P::TABLE.step(self.cursor.widen(), event.index());
-        self.cursor = Cursor::narrow(cursor);
-        P::reply(place).map_err(|()| Unhandled { state: self.state(), event })
+    /// The current state, with what is needed to tell whose it is and that it is intact. The bytes
+    /// are the same on every target.
+    #[must_use]
+    pub fn save(&self) -> [u8; SNAPSHOT_LEN]
+    where
+        Access: Saveable,
+    {
+        self.snapshot()
     }
 }
 
@@ -149,26 +127,18 @@ impl<P: Policy> Machine<P> {
     /// If the current state does not handle the event. Nothing changes then.
     #[inline]
     pub fn step(&mut self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
-        self.advance(event)
+        self.advance(event, |_| false)
     }
 
     /// Steps, and returns a record of it for an audit log.
     pub fn decide(&mut self, event: P::Event) -> Decision<'static, P> {
-        let before = self.state();
-        match self.step(event) {
-            Ok(action) => Decision::handled(event, action, before, self.state()),
-            Err(_) => Decision::not_handled(Input::Event(event), before),
-        }
+        self.decide_with(event, &(), |_| false)
     }
 
     /// [`decide`](Self::decide) by an event's exact name. An unknown name changes nothing, and an event of
     /// the `host` line is refused.
     pub fn decide_name<'a>(&mut self, name: &'a str) -> Decision<'a, P> {
-        match P::Event::from_trusted_name(name) {
-            Some(event) if !is_public(event) => Decision::not_by_name(event, self.state()),
-            Some(event) => self.decide(event),
-            None => Decision::not_handled(Input::Unknown(name), self.state()),
-        }
+        self.decide_name_with(name, &(), |_| false)
     }
 }
 
@@ -179,12 +149,77 @@ impl<P: Policy, Access> Machine<P, Ungated, Access> {
     /// If the current state does not handle the event.
     #[inline]
     pub fn peek(&self, event: P::Event) -> Result<Option<P::Action>, Unhandled<P>> {
-        self.clone().advance(event)
+        self.clone().advance(event, |_| false)
     }
 
     /// The events that [`decide_name`](Self::decide_name) would take now: what to offer a caller from outside.
-    pub fn allowed_by_name(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
-        self.allowed().filter(|&event| is_public(event))
+    pub fn allowed_by_name(&self) -> impl Iterator<Item = P::Event> + use<P, Access> {
+        stepper::allowed_by_name(self.clone(), &(), |_| false)
+    }
+}
+
+impl<P: Definition, Gate, Access> Stepper for Machine<P, Gate, Access> {
+    type Access = Access;
+    type Event = P::Event;
+    type Action = P::Action;
+    type Guard = Nothing;
+    type Contract = P::Contract;
+    type Actions = Option<P::Action>;
+    type Tasks = FlatTasks<P>;
+    type Unhandled = Unhandled<P>;
+    type Refusal = Refusal<P>;
+    type BlockedStart = Infallible;
+    type Decision<'a> = Decision<'a, P>;
+    type Snapshot = [u8; SNAPSHOT_LEN];
+
+    fn start(_: &stepper::Facts<'_, Self>) -> Result<(Self, Self::Actions), Infallible> {
+        Ok((Machine::<P, Gate>::new().duplicate(), None))
+    }
+
+    /// It never branches on the table: a refused cell holds the state that it is in.
+    #[inline]
+    fn advance(&mut self, event: P::Event, _: impl FnMut(Nothing) -> bool) -> Result<Self::Actions, Unhandled<P>> {
+        let (cursor, place) = P::TABLE.step(self.cursor.widen(), event.index());
+        self.cursor = Cursor::narrow(cursor);
+        P::reply(place).map_err(|()| Unhandled { state: self.state(), event })
+    }
+
+    #[inline]
+    fn trigger(action: P::Action) -> Option<<P::Contract as Contract>::Trigger> {
+        P::trigger_of(action)
+    }
+
+    #[inline]
+    fn blocked(&self, event: P::Event, Block { action, outcome }: Block<Self>) -> Refusal<P> {
+        Refusal::Blocked(Blocked { state: self.state(), event, action, outcome })
+    }
+
+    #[inline]
+    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>) -> Decision<'a, P> {
+        let before = before.state();
+        match reply {
+            Reply::Event(event, Ok(step)) => {
+                Decision::handled(event, step.actions, step.outcome, before, after.state())
+            }
+            Reply::Event(_, Err(refusal)) => Decision::refused(refusal),
+            Reply::NotByName(event) => Decision::not_by_name(event, before),
+            Reply::Unknown(name) => Decision::unknown(name, before),
+        }
+    }
+
+    #[inline]
+    fn tasks(before: &Self, after: &Self, action: Self::Actions) -> FlatTasks<P> {
+        FlatTasks { action, entered: (after != before).then(|| after.state()) }
+    }
+
+    fn snapshot(&self) -> Self::Snapshot {
+        seal(const { id(P::FINGERPRINT) }, self.state().index())
+    }
+
+    fn open(snapshot: &[u8]) -> Result<Self, RestoreError> {
+        let index = open(snapshot, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
+        let &state = P::State::ALL.get(usize::from(index)).ok_or(RestoreError::Corrupt)?;
+        Ok(Machine::<P, Gate>::at(state).duplicate())
     }
 }
 

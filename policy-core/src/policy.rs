@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::__private::Tables;
+use crate::__private::{Tables, bit, carried, lookup};
 use crate::{Certificate, Contract, EventSymbol, Fingerprint, NoContract, Symbol};
 
 /// What every policy has, with a contract or without. Only [`policy!`](crate::policy!) implements
@@ -47,7 +47,10 @@ pub trait Policy: Definition<Contract = NoContract> {}
 /// A policy with a contract: the bound for code that steps any [`GatedMachine`](crate::GatedMachine).
 pub trait GatedPolicy: Definition {
     /// The trigger of the same name as `action`, if a contract lists it.
-    fn trigger(action: Self::Action) -> Option<<Self::Contract as Contract>::Trigger>;
+    #[inline]
+    fn trigger(action: Self::Action) -> Option<<Self::Contract as Contract>::Trigger> {
+        Self::trigger_of(action)
+    }
 }
 
 /// The generated `State`, for generic code. The enum has these as `const fn`s of its own.
@@ -56,16 +59,30 @@ pub trait PolicyState: Symbol {
     type Event: Symbol;
     /// The generated `Action`.
     type Action: Symbol;
+    #[doc(hidden)]
+    type Policy: Definition<State = Self, Event = Self::Event, Action = Self::Action>;
 
     /// The state after `event`, or `None` if this one refuses it.
-    fn next(self, event: Self::Event) -> Option<Self>;
+    #[inline]
+    fn next(self, event: Self::Event) -> Option<Self> {
+        lookup::<Self::Policy>(self.index(), event.index()).map(|(next, _)| next)
+    }
 
     /// The action that this state carries.
-    fn action(self) -> Option<Self::Action>;
+    #[inline]
+    fn action(self) -> Option<Self::Action> {
+        carried::<Self::Policy>(self.index())
+    }
 
     /// Whether a run may end here.
-    fn is_accepting(self) -> bool;
+    #[inline]
+    fn is_accepting(self) -> bool {
+        bit(Self::Policy::ACCEPTING, self.index())
+    }
 
     /// Whether this state handles no event, apart from ignored ones.
-    fn is_final(self) -> bool;
+    #[inline]
+    fn is_final(self) -> bool {
+        bit(Self::Policy::FINAL, self.index())
+    }
 }

@@ -5,6 +5,7 @@ use core::fmt::{self, Display};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
 use serde::ser::{Serialize, SerializeSeq, SerializeStruct, Serializer};
 
+use crate::__private::Backend;
 use crate::composite::{self, Actions, Composite};
 use crate::fingerprint::Hex;
 use crate::symbol::Quoted;
@@ -69,7 +70,7 @@ impl<P: Composite, Access> Serialize for composite::Decision<'_, P, Access> {
             actions: self.actions,
             before: Text(&self.before),
             after: Text(&self.after),
-            active: List(P::names(&self.after.place)),
+            active: List(P::Backend::names(self.after.place)),
             reason: Text(self.reason),
             rules: List(self.rules().map(Symbol::name)),
             violations: List(self.violations()),
@@ -161,7 +162,7 @@ impl<'de, P: Definition, Gate> Deserialize<'de> for Machine<P, Gate> {
 /// Goes through [`composite::Machine::restore`], migrations included.
 impl<'de, P: Composite> Deserialize<'de> for composite::Machine<P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        P::with_buffer(|buffer| {
+        P::Backend::with_buffer(|buffer| {
             SnapshotVisitor { restore: Self::restore, buffer, is_exact: P::Rule::ALL.is_empty() }.read(deserializer)
         })
     }

@@ -1,13 +1,11 @@
 //! Saved states. Users store these bytes, so their format never changes: see `docs/formats.md`.
 
-use core::fmt;
-
 use crate::__private::Migration;
+use crate::Fingerprint;
 use crate::crc::crc32;
 use crate::fingerprint::Hex;
 use crate::runner_snapshot::machine_part;
 use crate::symbol::Quoted;
-use crate::{Definition, Fingerprint, Machine, Owned, ReadOnly, Saveable, Symbol};
 
 /// The length of a snapshot in bytes. A system has a `SNAPSHOT_LEN` of its own.
 pub const SNAPSHOT_LEN: usize = 16;
@@ -18,32 +16,39 @@ const VERSION: u8 = 1;
 pub(crate) type PolicyId = [u8; 9];
 
 /// Why bytes could not be restored. Leave them as they are: another release may be able to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum RestoreError {
     /// There are not exactly 16 bytes.
+    #[error("a snapshot has 16 bytes, not {found}")]
     WrongLength {
         /// How many there are.
         found: usize,
     },
     /// The bytes are all `00` or all `FF`: nothing was saved here.
+    #[error("there is no snapshot: the bytes are erased")]
     Erased,
     /// The checksum is wrong, or the state does not exist.
+    #[error("the snapshot is corrupt")]
     Corrupt,
     /// A later release wrote the snapshot.
+    #[error("the snapshot has the unknown format version {found}")]
     UnknownVersion {
         /// Its version.
         found: u8,
     },
     /// The snapshot is of another policy, and no `migrate(..)` names that one.
+    #[error("the snapshot is of another policy, whose fingerprint starts with {}", Hex(fingerprint_prefix))]
     OtherPolicy {
         /// The first bytes of that policy's fingerprint.
         fingerprint_prefix: [u8; 9],
     },
     /// The snapshot is of another version, whose `migrate(..)` maps its state to `refuse`.
+    #[error("the snapshot is of another version of the policy, and the migration refuses its state")]
     RefusedState,
     /// The bytes are not as many as a system's snapshot has, under this version or one that it migrates from.
+    #[error("a snapshot of this system has {expected} bytes, not {found}")]
     OtherLength {
         /// How many there are.
         found: usize,
@@ -51,72 +56,14 @@ pub enum RestoreError {
         expected: usize,
     },
     /// A timer runs, and the bytes have no deadline for it. Only [`Saved::open`](crate::runner::Saved::open) says so.
+    #[error(
+        "the snapshot has no deadline for the timer {}: say with `Saved::open_or` whether it has expired",
+        Quoted(timer)
+    )]
     NoDeadline {
         /// The name of its event.
         timer: &'static str,
     },
-}
-
-impl fmt::Display for RestoreError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::WrongLength { found } => write!(f, "a snapshot has 16 bytes, not {found}"),
-            Self::OtherLength { found, expected } => {
-                write!(f, "a snapshot of this system has {expected} bytes, not {found}")
-            }
-            Self::NoDeadline { timer } => write!(
-                f,
-                "the snapshot has no deadline for the timer {}: say with `Saved::open_or` whether it has expired",
-                Quoted(timer)
-            ),
-            Self::Erased => f.write_str("there is no snapshot: the bytes are erased"),
-            Self::Corrupt => f.write_str("the snapshot is corrupt"),
-            Self::UnknownVersion { found } => write!(f, "the snapshot has the unknown format version {found}"),
-            Self::OtherPolicy { fingerprint_prefix } => write!(
-                f,
-                "the snapshot is of another policy, whose fingerprint starts with {}",
-                Hex(fingerprint_prefix)
-            ),
-            Self::RefusedState => {
-                f.write_str("the snapshot is of another version of the policy, and the migration refuses its state")
-            }
-        }
-    }
-}
-
-impl core::error::Error for RestoreError {}
-
-impl<P: Definition, Gate, Access> Machine<P, Gate, Access> {
-    /// The current state, with what is needed to tell whose it is and that it is intact. The bytes
-    /// are the same on every target.
-    #[must_use]
-    pub fn save(&self) -> [u8; SNAPSHOT_LEN]
-    where
-        Access: Saveable,
-    {
-        seal(const { id(P::FINGERPRINT) }, self.state().index())
-    }
-}
-
-impl<P: Definition, Gate> Machine<P, Gate, ReadOnly> {
-    #[doc(hidden)]
-    #[must_use]
-    pub fn __save(&self) -> [u8; SNAPSHOT_LEN] {
-        self.duplicate::<Owned>().save()
-    }
-}
-
-impl<P: Definition, Gate> Machine<P, Gate> {
-    /// The machine that [`save`](Self::save) saved, under this policy or one that its `migrate(..)`
-    /// options name. Restoring is not a step, so it proposes nothing.
-    ///
-    /// # Errors
-    /// If the bytes are anything else. Each [`RestoreError`] says what.
-    pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-        let bytes = machine_part(bytes).ok_or(RestoreError::Corrupt)?;
-        let index = open(bytes, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
-        P::State::ALL.get(usize::from(index)).map(|&state| Self::at(state)).ok_or(RestoreError::Corrupt)
-    }
 }
 
 pub(crate) const fn id(fingerprint: &Fingerprint) -> PolicyId {
@@ -139,6 +86,7 @@ pub(crate) fn seal(policy: PolicyId, index: usize) -> [u8; SNAPSHOT_LEN] {
 /// The index of a snapshot's state in the policy `own`, which may have no such state.
 #[inline]
 pub(crate) fn open(bytes: &[u8], own: PolicyId, migrations: &[Migration]) -> Result<u16, RestoreError> {
+    let bytes = machine_part(bytes).ok_or(RestoreError::Corrupt)?;
     let snapshot: [u8; SNAPSHOT_LEN] =
         bytes.try_into().map_err(|_| RestoreError::WrongLength { found: bytes.len() })?;
     if snapshot == [0; SNAPSHOT_LEN] || snapshot == [0xff; SNAPSHOT_LEN] {

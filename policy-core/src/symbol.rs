@@ -4,23 +4,30 @@ use core::fmt::{self, Debug, Display, Write};
 use core::hash::Hash;
 use core::str::FromStr;
 
-use crate::__private::Sealed;
+use crate::__private::{Names, bit, get_or};
 
 /// An enum that a macro generated: states, events, actions, rules or triggers.
 ///
 /// `Display` and `FromStr` use the names as the policy spells them. The enums have `ALL`, `name`
 /// and `from_name` of their own too, so only generic code needs this trait.
 pub trait Symbol:
-    Sealed + Copy + Ord + Hash + Debug + Display + FromStr<Err = UnknownName> + Send + Sync + 'static
+    Names + Copy + Ord + Hash + Debug + Display + FromStr<Err = UnknownName> + Send + Sync + 'static
 {
     /// Every value, in order.
     const ALL: &'static [Self];
 
     /// The name as the policy spells it.
-    fn name(self) -> &'static str;
+    #[inline]
+    fn name(self) -> &'static str {
+        get_or(Self::NAMES, self.index(), "")
+    }
 
     /// The value of exactly that name. An event that only the program may send has none: see [`EventSymbol`].
-    fn from_name(name: &str) -> Option<Self>;
+    #[must_use]
+    #[inline]
+    fn from_name(name: &str) -> Option<Self> {
+        Self::find(name).filter(|value| !bit(Self::HOSTS, value.index()) && !bit(Self::TIMERS, value.index()))
+    }
 
     /// The place in [`Symbol::ALL`]. An edit to the policy can change it, so do not store it.
     fn index(self) -> usize;
@@ -32,34 +39,31 @@ pub trait Symbol:
 /// send: those of the `host` line, and those of timers.
 pub trait EventSymbol: Symbol {
     /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
-    fn from_trusted_name(name: &str) -> Option<Self>;
+    #[must_use]
+    #[inline]
+    fn from_trusted_name(name: &str) -> Option<Self> {
+        Self::find(name)
+    }
 
     /// Whether the `host` line lists it.
-    fn is_host(self) -> bool;
+    #[inline]
+    fn is_host(self) -> bool {
+        bit(Self::HOSTS, self.index())
+    }
 
     /// Whether a timer sends it.
-    fn is_timer(self) -> bool;
-}
-
-/// Whether a name from outside may stand for this event.
-#[inline]
-pub(crate) fn is_public(event: impl EventSymbol) -> bool {
-    !event.is_host() && !event.is_timer()
-}
-
-/// A string is not the name of any value of a generated enum, or names an event that only the program may send.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct UnknownName {
-    pub(crate) what: &'static str,
-}
-
-impl fmt::Display for UnknownName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unknown {} name", self.what)
+    #[inline]
+    fn is_timer(self) -> bool {
+        bit(Self::TIMERS, self.index())
     }
 }
 
-impl core::error::Error for UnknownName {}
+/// A string is not the name of any value of a generated enum, or names an event that only the program may send.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("unknown {what} name")]
+pub struct UnknownName {
+    pub(crate) what: &'static str,
+}
 
 /// An enum with no values: the rules of a policy that has none, or the triggers of [`NoContract`].
 ///
@@ -67,18 +71,16 @@ impl core::error::Error for UnknownName {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Nothing {}
 
-impl Sealed for Nothing {}
+impl Names for Nothing {
+    const NAMES: &'static [&'static str] = &[];
+
+    fn find(_: &str) -> Option<Self> {
+        None
+    }
+}
 
 impl Symbol for Nothing {
     const ALL: &'static [Self] = &[];
-
-    fn name(self) -> &'static str {
-        match self {}
-    }
-
-    fn from_name(_: &str) -> Option<Self> {
-        None
-    }
 
     fn index(self) -> usize {
         match self {}

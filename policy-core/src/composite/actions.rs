@@ -3,12 +3,8 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{Composite, Facts};
-use crate::{Contract, Outcome, Symbol};
-
-/// What the contracts said, if one lists any of the actions. An error also has the first action that they block.
-type Checked<P> = Result<Option<OutcomeOf<P>>, (<P as Composite>::Action, OutcomeOf<P>)>;
-pub(crate) type OutcomeOf<P> = Outcome<<P as Composite>::Contract>;
+use super::Composite;
+use crate::__private::Backend;
 
 /// The actions of one step, as an iterator in the order in which to carry them out.
 #[derive(Clone, Copy)]
@@ -36,23 +32,6 @@ impl<P: Composite> Actions<P> {
     pub fn contains(&self, action: P::Action) -> bool {
         self.iter().any(|proposed| proposed == action)
     }
-
-    /// Asks the contracts about each.
-    #[inline]
-    pub(crate) fn check(self, facts: &Facts<'_, P>) -> Checked<P> {
-        if <P::Contract as Contract>::Trigger::ALL.is_empty() {
-            return Ok(None);
-        }
-        let mut all: Option<OutcomeOf<P>> = None;
-        let mut blocked = None;
-        for action in self {
-            let Some(trigger) = P::trigger(action) else { continue };
-            let outcome = P::Contract::check(trigger, facts);
-            blocked = blocked.or((!outcome.permitted()).then_some(action));
-            all = Some(all.map_or(outcome, |all| all.and(outcome)));
-        }
-        blocked.zip(all).map_or(Ok(all), Err)
-    }
 }
 
 #[expect(clippy::copy_iterator, reason = "it is a value that a step returns, first of all")]
@@ -61,7 +40,7 @@ impl<P: Composite> Iterator for Actions<P> {
 
     #[inline]
     fn next(&mut self) -> Option<P::Action> {
-        P::next_action(&mut self.list)
+        P::Backend::next_action(&mut self.list)
     }
 }
 

@@ -4,8 +4,9 @@ use core::fmt;
 
 use super::machine::MachineOf;
 use super::{Actions, Composite, Refusal};
+use crate::__private::Backend;
 use crate::symbol::Quoted;
-use crate::{Certificate, Fingerprint, Input, Outcome, Owned, Status, Symbol, Verdict, Violation};
+use crate::{Certificate, DecisionRecord, Fingerprint, Input, Outcome, Owned, Status, Symbol, Verdict, Violation};
 
 /// What a machine did with one event, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,7 +98,7 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
         self.outcome.into_iter().flat_map(|outcome| outcome.logs())
     }
 
-    pub(crate) fn handled(
+    pub(super) fn handled(
         event: P::Event,
         actions: Actions<P>,
         outcome: Option<Outcome<P::Contract>>,
@@ -113,7 +114,7 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
         }
     }
 
-    pub(crate) fn refused(event: P::Event, refusal: Refusal<P>, machine: MachineOf<P, Access>) -> Self {
+    pub(super) fn refused(event: P::Event, refusal: Refusal<P>, machine: MachineOf<P, Access>) -> Self {
         let status = if matches!(refusal, Refusal::Blocked(_)) { Status::Blocked } else { Status::Refused };
         Self { outcome: refusal.outcome(), ..Self::new(Input::Event(event), status, machine, Why::Refused(refusal)) }
     }
@@ -131,7 +132,7 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
             event,
             status,
             verdict: Verdict::Abstain,
-            actions: Actions { list: P::NO_ACTIONS },
+            actions: Actions { list: P::Backend::NO_ACTIONS },
             before: machine.clone(),
             after: machine,
             reason: Reason(why),
@@ -139,5 +140,21 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
             certificate: P::CERTIFICATE,
             fingerprint: P::FINGERPRINT,
         }
+    }
+}
+
+impl<P: Composite, Access: fmt::Debug> DecisionRecord for Decision<'_, P, Access> {
+    type Action = P::Action;
+
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn actions(&self) -> impl Iterator<Item = P::Action> {
+        self.actions
+    }
+
+    fn reason(&self) -> impl fmt::Display {
+        self.reason
     }
 }

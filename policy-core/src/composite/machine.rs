@@ -5,7 +5,7 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 use super::Composite;
-use crate::runner_snapshot::machine_part;
+use crate::__private::Backend;
 use crate::{Owned, ReadOnly, RestoreError, Saveable};
 
 /// One run of a statechart or a system. `Display` gives the innermost active states, or the rules that have
@@ -30,7 +30,7 @@ impl<P: Composite, Access> MachineOf<P, Access> {
     /// Whether a run may end here.
     #[must_use]
     pub fn is_accepting(&self) -> bool {
-        P::is_accepting(&self.place)
+        P::Backend::is_accepting(&self.place)
     }
 
     /// All that the machine holds, with what is needed to tell whose it is and that it is intact. The
@@ -40,15 +40,7 @@ impl<P: Composite, Access> MachineOf<P, Access> {
     where
         Access: Saveable,
     {
-        P::save(&self.place)
-    }
-}
-
-impl<P: Composite> MachineOf<P, ReadOnly> {
-    #[doc(hidden)]
-    #[must_use]
-    pub fn __save(&self) -> P::Snapshot {
-        P::save(&self.place)
+        P::Backend::save(&self.place)
     }
 }
 
@@ -59,7 +51,7 @@ impl<P: Composite> Machine<P> {
     /// # Errors
     /// If the bytes are anything else. Each [`RestoreError`] says what.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-        P::restore(machine_part(bytes).ok_or(RestoreError::Corrupt)?).map(Self::at)
+        P::Backend::restore(bytes).map(Self::at)
     }
 
     #[doc(hidden)]
@@ -79,7 +71,7 @@ impl<P: Composite, Access> Clone for MachineOf<P, Access> {
 
 impl<P: Composite, Access> fmt::Display for MachineOf<P, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        P::names(&self.place)
+        P::Backend::names(self.place)
             .enumerate()
             .try_for_each(|(at, name)| write!(f, "{}{name}", if at == 0 { "" } else { "+" }))
     }
@@ -88,10 +80,10 @@ impl<P: Composite, Access> fmt::Display for MachineOf<P, Access> {
 impl<P: Composite, Access> fmt::Debug for MachineOf<P, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tuple = f.debug_tuple("Machine");
-        for name in P::names(&self.place) {
+        for name in P::Backend::names(self.place) {
             tuple.field(&name);
         }
-        if let Some(details) = P::details(&self.place) {
+        if let Some(details) = P::Backend::details(&self.place) {
             tuple.field(details);
         }
         tuple.finish()

@@ -39,7 +39,7 @@ pub use self::start::BlockedStart;
 pub use self::statechart::Statechart;
 pub use self::system::System;
 pub use self::timers::{Delay, Timer};
-use crate::__private::Engine;
+use crate::__private::{Backend, Engine};
 use crate::{Certificate, Contract, EventSymbol, Fingerprint, Symbol};
 
 /// The bound for code that works with any such policy. Only [`policy!`](crate::policy!) implements it,
@@ -63,6 +63,8 @@ pub trait Composite: Engine + Copy + Eq + Hash + Debug + Send + Sync + 'static {
     type Ask: Copy + Send + Sync;
     /// What [`Machine::save`] gives.
     type Snapshot: AsRef<[u8]> + Copy;
+    #[doc(hidden)]
+    type Backend: Backend<Self>;
 
     /// Every `after`, in the order of the text.
     const TIMERS: &'static [Timer<Self>];

@@ -3,11 +3,13 @@
 use core::fmt;
 
 use super::Composite;
+use crate::__private::Backend;
 use crate::symbol::{ByRules, Quoted};
 use crate::{Outcome, Symbol, Violation};
 
 /// The policy refuses an event. The machine has not moved.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("event {} is not handled{}{}", Quoted(event.name()), InStates::<P>(*cause), ByRules(self.rules(), P::MESSAGES))]
 pub struct Unhandled<P: Composite> {
     /// The event that it refused.
     pub event: P::Event,
@@ -18,16 +20,19 @@ impl<P: Composite> Unhandled<P> {
     /// The rules of a system that refused the event, by name. A step asks no guard once it is refused, so
     /// this lacks the rules that would have needed another answer.
     pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
-        P::refusers(self.cause, self.event.index()).filter_map(|rule| P::Rule::ALL.get(rule).copied())
+        P::Backend::refusing_rules(self.cause, self.event.index()).filter_map(|rule| P::Rule::ALL.get(rule).copied())
     }
 }
 
-impl<P: Composite> fmt::Display for Unhandled<P> {
+/// Such as " in state 'open' and 'quiet'", or nothing.
+struct InStates<P: Composite>(P::Cause);
+
+impl<P: Composite> fmt::Display for InStates<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "event {} is not handled", Quoted(self.event.name()))?;
-        let lead = |at: usize| if at == 0 { " in state" } else { " and" };
-        P::names_at(&self.cause).enumerate().try_for_each(|(at, name)| write!(f, "{} {}", lead(at), Quoted(name)))?;
-        ByRules(self.rules(), P::MESSAGES).fmt(f)
+        for (at, name) in P::Backend::refusing_states(self.0).enumerate() {
+            write!(f, " {} {}", if at == 0 { "in state" } else { "and" }, Quoted(name))?;
+        }
+        Ok(())
     }
 }
 
@@ -37,10 +42,9 @@ impl<P: Composite> fmt::Debug for Unhandled<P> {
     }
 }
 
-impl<P: Composite> core::error::Error for Unhandled<P> {}
-
 /// A contract blocks one of the actions that a step would propose, and so all of it. The machine has not moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("action {} is blocked by {}", Quoted(action.name()), outcome.blockers())]
 #[non_exhaustive]
 pub struct Blocked<P: Composite> {
     /// The event of the step.
@@ -51,21 +55,15 @@ pub struct Blocked<P: Composite> {
     pub outcome: Outcome<P::Contract>,
 }
 
-impl<P: Composite> fmt::Display for Blocked<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "action {} is blocked by {}", Quoted(self.action.name()), self.outcome.blockers())
-    }
-}
-
-impl<P: Composite> core::error::Error for Blocked<P> {}
-
 /// Why a machine with a contract did not move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal<P: Composite> {
     /// The policy refuses the event.
-    Unhandled(Unhandled<P>),
+    #[error(transparent)]
+    Unhandled(#[from] Unhandled<P>),
     /// A contract blocks an action.
+    #[error(transparent)]
     Blocked(Blocked<P>),
 }
 
@@ -85,21 +83,3 @@ impl<P: Composite> Refusal<P> {
         if let Self::Blocked(blocked) = self { Some(blocked.outcome) } else { None }
     }
 }
-
-impl<P: Composite> From<Unhandled<P>> for Refusal<P> {
-    #[inline]
-    fn from(unhandled: Unhandled<P>) -> Self {
-        Self::Unhandled(unhandled)
-    }
-}
-
-impl<P: Composite> fmt::Display for Refusal<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unhandled(unhandled) => unhandled.fmt(f),
-            Self::Blocked(blocked) => blocked.fmt(f),
-        }
-    }
-}
-
-impl<P: Composite> core::error::Error for Refusal<P> {}

@@ -6,14 +6,12 @@ use core::hash::Hash;
 use super::Composite;
 use super::machine::MachineOf;
 use crate::__private::Engine;
-use crate::__private::folded::{self, Folded, List, Place};
+use crate::__private::folded::{self, Folded, List, PlaceOf};
 use crate::{SNAPSHOT_LEN, Symbol};
 
 /// The bound for code that works with any statechart.
 pub trait Statechart:
-    Composite<Snapshot = [u8; SNAPSHOT_LEN]>
-    + Folded
-    + Engine<Place = Place<<Self as Folded>::Cursor, <Self as Statechart>::Vars>, List = List>
+    Composite<Snapshot = [u8; SNAPSHOT_LEN]> + Folded + Engine<Place = PlaceOf<Self>, List = List, Cause = PlaceOf<Self>>
 {
     /// The generated `State`.
     type State: Symbol;

@@ -1,13 +1,14 @@
 //! Stepping. One form serves every policy, and four short ones leave out what a policy lacks.
 
-use super::actions::OutcomeOf;
-use super::machine::MachineOf;
-use super::{Actions, Blocked, Composite, Decision, Facts, Guarded, Machine, Refusal, Unguarded, Unhandled};
-use crate::symbol::is_public;
-use crate::{EventSymbol, Gated, NoContract, Owned, Symbol, Ungated};
+use core::fmt::Debug;
 
-/// A step's actions, and what the contracts said if one lists any.
-type Permitted<P> = (Actions<P>, Option<OutcomeOf<P>>);
+use super::machine::MachineOf;
+use super::{
+    Actions, Blocked, BlockedStart, Composite, Decision, Facts, Guarded, Machine, Refusal, Unguarded, Unhandled,
+};
+use crate::__private::Backend;
+use crate::__private::stepper::{self, Block, Reply, Stepper};
+use crate::{Contract, Gated, NoContract, Owned, RestoreError, StateMachine, Symbol, Ungated};
 
 impl<P: Composite> Machine<P> {
     /// `step` for generic code. Without a contract the facts are `&()`.
@@ -21,7 +22,7 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Result<Actions<P>, Refusal<P>> {
-        self.gate(event, facts, guards).map(|(actions, _)| actions)
+        StateMachine::step_with(self, event, facts, guards)
     }
 
     /// `decide` for generic code.
@@ -31,11 +32,7 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Decision<'static, P> {
-        let before = self.clone();
-        match self.gate(event, facts, guards) {
-            Ok((actions, outcome)) => Decision::handled(event, actions, outcome, [before, self.clone()]),
-            Err(refusal) => Decision::refused(event, refusal, before),
-        }
+        StateMachine::decide_with(self, event, facts, guards)
     }
 
     /// `decide_name` for generic code.
@@ -45,40 +42,72 @@ impl<P: Composite> Machine<P> {
         facts: &Facts<'_, P>,
         guards: impl FnMut(P::Guard) -> bool,
     ) -> Decision<'a, P> {
-        match P::Event::from_trusted_name(name) {
-            None => Decision::unknown(name, self.clone()),
-            Some(event) if !is_public(event) => Decision::not_by_name(event, self.clone()),
-            Some(event) => self.decide_with(event, facts, guards),
-        }
+        StateMachine::decide_name_with(self, name, facts, guards)
     }
 }
 
-impl<P: Composite, Access> MachineOf<P, Access> {
+impl<P: Composite, Access: Debug> Stepper for MachineOf<P, Access> {
+    type Access = Access;
+    type Event = P::Event;
+    type Action = P::Action;
+    type Guard = P::Guard;
+    type Contract = P::Contract;
+    type Actions = Actions<P>;
+    type Tasks = Actions<P>;
+    type Unhandled = Unhandled<P>;
+    type Refusal = Refusal<P>;
+    type BlockedStart = BlockedStart<P>;
+    type Decision<'a> = Decision<'a, P, Access>;
+    type Snapshot = P::Snapshot;
+
+    fn start(facts: &Facts<'_, P>) -> Result<(Self, Actions<P>), BlockedStart<P>> {
+        match stepper::check::<Self>(Actions { list: P::START.1 }, facts) {
+            Ok(permitted) => Ok((Self::at(P::START.0), permitted.actions)),
+            Err(Block { action, outcome }) => Err(BlockedStart { action, outcome }),
+        }
+    }
+
     #[inline]
-    pub(crate) fn advance(
-        &mut self,
-        event: P::Event,
-        guards: impl FnMut(P::Guard) -> bool,
-    ) -> Result<Actions<P>, Unhandled<P>> {
-        match P::advance(&mut self.place, event, guards) {
+    fn advance(&mut self, event: P::Event, guards: impl FnMut(P::Guard) -> bool) -> Result<Actions<P>, Unhandled<P>> {
+        match P::Backend::advance(&mut self.place, event, guards) {
             Ok(list) => Ok(Actions { list }),
             Err(cause) => Err(Unhandled { event, cause }),
         }
     }
 
     #[inline]
-    pub(crate) fn gate(
-        &mut self,
-        event: P::Event,
-        facts: &Facts<'_, P>,
-        guards: impl FnMut(P::Guard) -> bool,
-    ) -> Result<Permitted<P>, Refusal<P>> {
-        let mut moved = self.clone();
-        let actions = moved.advance(event, guards)?;
-        let outcome =
-            actions.check(facts).map_err(|(action, outcome)| Refusal::Blocked(Blocked { event, action, outcome }))?;
-        *self = moved;
-        Ok((actions, outcome))
+    fn trigger(action: P::Action) -> Option<<P::Contract as Contract>::Trigger> {
+        P::trigger(action)
+    }
+
+    #[inline]
+    fn blocked(&self, event: P::Event, Block { action, outcome }: Block<Self>) -> Refusal<P> {
+        Refusal::Blocked(Blocked { event, action, outcome })
+    }
+
+    #[inline]
+    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>) -> Self::Decision<'a> {
+        match reply {
+            Reply::Event(event, Ok(step)) => {
+                Decision::handled(event, step.actions, step.outcome, [before, after.clone()])
+            }
+            Reply::Event(event, Err(refusal)) => Decision::refused(event, refusal, before),
+            Reply::NotByName(event) => Decision::not_by_name(event, before),
+            Reply::Unknown(name) => Decision::unknown(name, before),
+        }
+    }
+
+    #[inline]
+    fn tasks(_: &Self, _: &Self, actions: Actions<P>) -> Actions<P> {
+        actions
+    }
+
+    fn snapshot(&self) -> P::Snapshot {
+        P::Backend::save(&self.place)
+    }
+
+    fn open(snapshot: &[u8]) -> Result<Self, RestoreError> {
+        P::Backend::restore(snapshot).map(Self::at)
     }
 }
 
@@ -121,10 +150,7 @@ macro_rules! steps {
             /// The events that `decide_name` would take now with the same arguments: what to offer a caller
             /// from outside.
             pub fn allowed_by_name(&self $(, $name: $type)*) -> impl Iterator<Item = P::Event> {
-                let machine = self.clone();
-                let mut guards = $guards;
-                let public = P::Event::ALL.iter().copied().filter(|&event| is_public(event));
-                public.filter(move |&event| machine.clone().gate(event, $facts, &mut guards).is_ok())
+                stepper::allowed_by_name(MachineOf::<P, Owned>::at(self.place), $facts, $guards)
             }
         }
     };
@@ -151,7 +177,7 @@ impl<P: Composite<Contract = NoContract>> Machine<P> {
 impl<P: Composite<Ask = Unguarded>, Access> Machine<P, P::Gate, Unguarded, Access> {
     /// The events that it handles now, by name. A contract may still block some.
     pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
-        let machine = self.clone();
+        let machine = MachineOf::<P, Owned>::at(self.place);
         P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, |_| false).is_ok())
     }
 }
@@ -162,7 +188,7 @@ impl<P: Composite<Ask = Guarded>, Access> Machine<P, P::Gate, Guarded, Access> {
         &self,
         mut guards: F,
     ) -> impl Iterator<Item = P::Event> + use<P, Access, F> {
-        let machine = self.clone();
+        let machine = MachineOf::<P, Owned>::at(self.place);
         P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, &mut guards).is_ok())
     }
 }

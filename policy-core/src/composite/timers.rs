@@ -4,6 +4,7 @@ use core::time::Duration;
 
 use super::machine::MachineOf;
 use super::{Actions, Composite};
+use crate::__private::Backend;
 
 /// One `after`. When it is due, step the machine with its event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,13 +44,17 @@ impl<P: Composite, Access> MachineOf<P, Access> {
     /// The timers that run, in the order of the text.
     pub fn timers(&self) -> impl Iterator<Item = Timer<P>> + Clone + use<P, Access> {
         let place = self.place;
-        P::TIMERS.iter().enumerate().filter(move |&(number, _)| P::is_running(&place, number)).map(|(_, &timer)| timer)
+        P::TIMERS
+            .iter()
+            .enumerate()
+            .filter(move |&(number, _)| P::Backend::is_running(&place, number))
+            .map(|(_, &timer)| timer)
     }
 }
 
 impl<P: Composite> Actions<P> {
     /// The timers that the step started, or started again, and that still run.
     pub fn timers(&self) -> impl Iterator<Item = Timer<P>> + Clone + use<P> {
-        P::started(self.list).filter_map(|timer| P::TIMERS.get(timer).copied())
+        P::Backend::started(self.list).filter_map(|timer| P::TIMERS.get(timer).copied())
     }
 }

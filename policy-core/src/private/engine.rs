@@ -1,8 +1,8 @@
-//! What each kind of composite policy tells the one machine that runs them all.
+//! What a composite policy tells the one machine that runs them all.
 
+use core::fmt::Debug;
 use core::hash::Hash;
 
-use super::get_or;
 use crate::composite::Composite;
 use crate::{Contract, RestoreError};
 
@@ -16,107 +16,57 @@ pub trait Engine: Sized {
     type Cause: Copy + Eq + Hash + Send + Sync + 'static;
 
     const START: (Self::Place, Self::List);
-    const NO_ACTIONS: Self::List;
     /// Whether a contract lists an action of the start.
     const IS_START_GATED: bool;
-
-    /// Changes nothing unless it succeeds.
-    fn advance(
-        place: &mut Self::Place,
-        event: <Self as Composite>::Event,
-        ask: impl FnMut(<Self as Composite>::Guard) -> bool,
-    ) -> Result<Self::List, Self::Cause>
-    where
-        Self: Composite;
-
-    fn next_action(list: &mut Self::List) -> Option<<Self as Composite>::Action>
-    where
-        Self: Composite;
-
-    /// The next thing for a runner to do. `runner::Tasks` says how they are numbered.
-    fn next_task(list: &mut Self::List) -> Option<usize>;
-
-    /// The trigger of the same name as `action`, if a contract lists it.
-    fn trigger(action: <Self as Composite>::Action) -> Option<<<Self as Composite>::Contract as Contract>::Trigger>
-    where
-        Self: Composite;
-
-    /// The names that say where a machine is.
-    fn names(place: &Self::Place) -> impl Iterator<Item = &'static str> + Clone + use<Self>;
-
-    /// The same for a machine that has refused an event.
-    fn names_at(cause: &Self::Cause) -> impl Iterator<Item = &'static str> + Clone + use<Self>;
-
-    /// The indexes of the rules that refused the event of this index.
-    #[inline]
-    fn refusers(_cause: Self::Cause, _event: usize) -> impl Iterator<Item = usize> + Clone + use<Self> {
-        core::iter::empty()
-    }
-
     /// For each rule.
     const MESSAGES: &'static [Option<&'static str>] = &[];
 
-    /// Lends room for the longest snapshot that `restore` opens.
+    /// The trigger of the same name as the action, if a contract lists it.
     #[inline]
-    fn with_buffer<R>(borrower: impl FnOnce(&mut [u8]) -> R) -> R {
-        borrower(&mut [0; crate::SNAPSHOT_LEN])
+    fn trigger(_: <Self as Composite>::Action) -> Option<<<Self as Composite>::Contract as Contract>::Trigger>
+    where
+        Self: Composite,
+    {
+        None
     }
+}
 
-    /// What `Debug` shows besides.
-    fn details(place: &Self::Place) -> Option<&dyn core::fmt::Debug>;
+/// The reader of one layout of tables.
+pub trait Backend<P: Composite> {
+    const NO_ACTIONS: P::List;
 
-    /// Whether the timer of this index in `TIMERS` runs.
-    fn is_running(place: &Self::Place, timer: usize) -> bool;
+    /// Changes nothing unless it succeeds.
+    fn advance(place: &mut P::Place, event: P::Event, ask: impl FnMut(P::Guard) -> bool) -> Result<P::List, P::Cause>;
+
+    fn next_action(list: &mut P::List) -> Option<P::Action>;
+
+    /// The next thing for a runner to do. `runner::Tasks` says how they are numbered.
+    fn next_task(list: &mut P::List) -> Option<usize>;
 
     /// The indexes of the timers that a step started.
-    fn started(list: Self::List) -> impl Iterator<Item = usize> + Clone + use<Self>;
+    fn started(list: P::List) -> impl Iterator<Item = usize> + Clone;
 
-    fn is_accepting(place: &Self::Place) -> bool;
+    /// Whether the timer of this index in `TIMERS` runs.
+    fn is_running(place: &P::Place, timer: usize) -> bool;
 
-    fn save(place: &Self::Place) -> <Self as Composite>::Snapshot
-    where
-        Self: Composite;
+    fn is_accepting(place: &P::Place) -> bool;
 
-    fn restore(bytes: &[u8]) -> Result<Self::Place, RestoreError>;
-}
+    /// The names that say where a machine is.
+    fn names(place: P::Place) -> impl Iterator<Item = &'static str> + Clone;
 
-/// Little-endian numbers of one width, which is 1, 2, 3, 4 or 8 bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Numbers {
-    pub width: usize,
-    pub bytes: &'static [u8],
-}
+    /// What `Debug` shows besides.
+    fn details(place: &P::Place) -> Option<&dyn Debug>;
 
-impl Numbers {
-    /// Past the end it is 0.
-    #[must_use]
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the width is a constant only at the call")]
-    pub const fn get(self, index: usize) -> u64 {
-        let bytes = self.bytes;
-        u64::from_le_bytes(match self.width {
-            1 => [get_or(bytes, index, 0), 0, 0, 0, 0, 0, 0, 0],
-            2 => {
-                let [a, b] = get_or(bytes.as_chunks().0, index, [0; 2]);
-                [a, b, 0, 0, 0, 0, 0, 0]
-            }
-            3 => {
-                let [a, b, c] = get_or(bytes.as_chunks().0, index, [0; 3]);
-                [a, b, c, 0, 0, 0, 0, 0]
-            }
-            4 => {
-                let [a, b, c, d] = get_or(bytes.as_chunks().0, index, [0; 4]);
-                [a, b, c, d, 0, 0, 0, 0]
-            }
-            _ => get_or(bytes.as_chunks().0, index, [0; 8]),
-        })
-    }
+    /// The states that a refusal names.
+    fn refusing_states(cause: P::Cause) -> impl Iterator<Item = &'static str> + Clone;
 
-    /// For a number that indexes something in memory.
-    #[must_use]
-    #[inline(always)]
-    #[expect(clippy::inline_always, clippy::cast_possible_truncation, reason = "it is less than a length")]
-    pub const fn index(self, index: usize) -> usize {
-        self.get(index) as usize
-    }
+    /// The indexes of the rules that refused the event of this index.
+    fn refusing_rules(cause: P::Cause, event: usize) -> impl Iterator<Item = usize> + Clone;
+
+    fn save(place: &P::Place) -> P::Snapshot;
+
+    fn restore(bytes: &[u8]) -> Result<P::Place, RestoreError>;
+
+    /// Lends room for the longest snapshot that `restore` opens.
+    fn with_buffer<R>(borrower: impl FnOnce(&mut [u8]) -> R) -> R;
 }

@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::runner::ReadOnlyMachine;
-use super::{Cursor, IS_WIDE, Migration, Numbers, get, matrix_bit};
+use super::{Backend, Cursor, IS_WIDE, Migration, Numbers, get, matrix_bit};
 use crate::composite::Statechart;
 use crate::snapshot::{id, open, seal};
 use crate::{RestoreError, SNAPSHOT_LEN, Symbol};
@@ -66,27 +66,10 @@ pub struct List {
     pub taken: usize,
 }
 
-/// A list that no step has, and that has no items.
-#[must_use]
-pub const fn no_list<P: Folded>() -> List {
-    List { number: P::LISTS, taken: 0 }
-}
-
-/// # Errors
-/// Where the machine stays, if it refuses the event.
-#[inline]
-pub fn advance<P: Statechart>(
-    place: &mut PlaceOf<P>,
-    event: P::Event,
-    ask: impl FnMut(P::Guard) -> bool,
-) -> Result<List, PlaceOf<P>> {
-    advance_in::<P, IS_WIDE>(place, event, ask)
-}
-
-/// The same with either form of the cells, so that a test can run both.
+/// A step with either form of the cells, so that a test can run both.
 ///
 /// # Errors
-/// Those of [`advance`].
+/// Where the machine stays, if it refuses the event.
 #[inline]
 pub fn advance_in<P: Statechart, const FASTEST: bool>(
     place: &mut PlaceOf<P>,
@@ -123,31 +106,6 @@ fn items<P: Folded>(list: List) -> core::ops::Range<usize> {
 }
 
 #[inline]
-pub fn next_task<P: Folded>(list: &mut List) -> Option<usize> {
-    let task = P::ITEMS.index(items::<P>(*list).next()?);
-    list.taken = list.taken.wrapping_add(1);
-    Some(task)
-}
-
-#[inline]
-pub fn next_action<P: Statechart>(list: &mut List) -> Option<P::Action> {
-    // Timers stay in a list that has given all its actions.
-    let mut rest = *list;
-    loop {
-        if let Some(action) = get(P::Action::ALL, next_task::<P>(&mut rest)?) {
-            *list = rest;
-            return Some(action);
-        }
-    }
-}
-
-pub fn started<P: Statechart>(list: List) -> impl Iterator<Item = usize> + Clone + use<P> {
-    items::<P>(list)
-        .filter_map(|item| P::ITEMS.index(item).checked_sub(P::Action::ALL.len()))
-        .filter(|&timer| timer < P::TIMERS.len())
-}
-
-#[inline]
 fn member<P: Statechart>(place: &PlaceOf<P>, column: usize) -> bool {
     let columns = P::State::ALL.len().wrapping_add(1);
     matrix_bit(P::MEMBERS, columns, place.cursor.widen(), column)
@@ -158,12 +116,7 @@ pub(crate) fn is_in<P: Statechart>(place: &PlaceOf<P>, state: P::State) -> bool 
     member::<P>(place, state.index())
 }
 
-#[inline]
-pub fn is_running<P: Statechart>(place: &PlaceOf<P>, timer: usize) -> bool {
-    matrix_bit(P::RUNNING, P::TIMERS.len(), place.cursor.widen(), timer)
-}
-
-pub fn has_ended<P: Statechart>(place: &PlaceOf<P>) -> bool {
+pub(crate) fn has_ended<P: Statechart>(place: &PlaceOf<P>) -> bool {
     member::<P>(place, P::State::ALL.len())
 }
 
@@ -172,10 +125,6 @@ pub(crate) fn active<P: Statechart>(place: PlaceOf<P>) -> impl Iterator<Item = P
         .iter()
         .filter_map(|&state| get(P::State::ALL, state.into()))
         .filter(move |&state| is_in::<P>(&place, state))
-}
-
-pub fn names<P: Statechart>(place: &PlaceOf<P>) -> impl Iterator<Item = &'static str> + Clone + use<P> {
-    active::<P>(*place).map(Symbol::name)
 }
 
 fn field<P: Folded>(run: usize, field: usize) -> u64 {
@@ -192,32 +141,99 @@ fn last_run<P: Folded>(begins_after: impl Fn(usize) -> bool) -> usize {
     low
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 combinations")]
-pub fn save<P: Statechart>(place: &PlaceOf<P>) -> [u8; SNAPSHOT_LEN] {
-    let (configuration, policy) = (place.cursor.widen(), const { id(P::FINGERPRINT) });
-    let Some(last) = P::VARIABLES.checked_sub(1) else { return seal(policy, configuration) };
-    let own =
-        || [configuration as u64].into_iter().chain((0..P::VARIABLES).map(|variable| P::offset(&place.vars, variable)));
-    let run = last_run::<P>(|run| (1..P::VARIABLES.wrapping_add(2)).map(|at| field::<P>(run, at)).gt(own()));
-    let past_first = P::offset(&place.vars, last).wrapping_sub(field::<P>(run, last.wrapping_add(2)));
-    seal(policy, field::<P>(run, 0).wrapping_add(past_first) as usize)
-}
+/// The backend of every statechart.
+#[derive(Debug)]
+pub enum FoldedBackend {}
 
-/// # Errors
-/// If the bytes are no snapshot of a combination that a run reaches.
-#[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 configurations")]
-pub fn restore<P: Statechart>(bytes: &[u8]) -> Result<PlaceOf<P>, RestoreError> {
-    let index = open(bytes, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
-    if index >= P::COMBINATIONS {
-        return Err(RestoreError::Corrupt);
+impl<P: Statechart> Backend<P> for FoldedBackend {
+    /// No step has this list, and it has no items.
+    const NO_ACTIONS: List = List { number: P::LISTS, taken: 0 };
+
+    #[inline]
+    fn advance(place: &mut PlaceOf<P>, event: P::Event, ask: impl FnMut(P::Guard) -> bool) -> Result<List, PlaceOf<P>> {
+        advance_in::<P, IS_WIDE>(place, event, ask)
     }
-    let Some(last) = P::VARIABLES.checked_sub(1) else {
-        return Ok(Place { cursor: Cursor::narrow(index.into()), vars: P::vars(|_| 0) });
-    };
-    let run = last_run::<P>(|run| field::<P>(run, 0) > index.into());
-    let past_first = u64::from(index).wrapping_sub(field::<P>(run, 0));
-    let offset = |variable: usize| {
-        field::<P>(run, variable.wrapping_add(2)).wrapping_add(if variable == last { past_first } else { 0 })
-    };
-    Ok(Place { cursor: Cursor::narrow(field::<P>(run, 1) as usize), vars: P::vars(offset) })
+
+    #[inline]
+    fn next_task(list: &mut List) -> Option<usize> {
+        let task = P::ITEMS.index(items::<P>(*list).next()?);
+        list.taken = list.taken.wrapping_add(1);
+        Some(task)
+    }
+
+    #[inline]
+    fn next_action(list: &mut List) -> Option<P::Action> {
+        // Timers stay in a list that has given all its actions.
+        let mut rest = *list;
+        loop {
+            if let Some(action) = get(P::Action::ALL, <Self as Backend<P>>::next_task(&mut rest)?) {
+                *list = rest;
+                return Some(action);
+            }
+        }
+    }
+
+    fn started(list: List) -> impl Iterator<Item = usize> + Clone {
+        items::<P>(list)
+            .filter_map(|item| P::ITEMS.index(item).checked_sub(P::Action::ALL.len()))
+            .filter(|&timer| timer < P::TIMERS.len())
+    }
+
+    #[inline]
+    fn is_running(place: &PlaceOf<P>, timer: usize) -> bool {
+        matrix_bit(P::RUNNING, P::TIMERS.len(), place.cursor.widen(), timer)
+    }
+
+    fn names(place: PlaceOf<P>) -> impl Iterator<Item = &'static str> + Clone {
+        active::<P>(place).map(Symbol::name)
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 combinations")]
+    fn save(place: &PlaceOf<P>) -> [u8; SNAPSHOT_LEN] {
+        let (configuration, policy) = (place.cursor.widen(), const { id(P::FINGERPRINT) });
+        let Some(last) = P::VARIABLES.checked_sub(1) else { return seal(policy, configuration) };
+        let own = || {
+            [configuration as u64].into_iter().chain((0..P::VARIABLES).map(|variable| P::offset(&place.vars, variable)))
+        };
+        let run = last_run::<P>(|run| (1..P::VARIABLES.wrapping_add(2)).map(|at| field::<P>(run, at)).gt(own()));
+        let past_first = P::offset(&place.vars, last).wrapping_sub(field::<P>(run, last.wrapping_add(2)));
+        seal(policy, field::<P>(run, 0).wrapping_add(past_first) as usize)
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 configurations")]
+    fn restore(bytes: &[u8]) -> Result<PlaceOf<P>, RestoreError> {
+        let index = open(bytes, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
+        if index >= P::COMBINATIONS {
+            return Err(RestoreError::Corrupt);
+        }
+        let Some(last) = P::VARIABLES.checked_sub(1) else {
+            return Ok(Place { cursor: Cursor::narrow(index.into()), vars: P::vars(|_| 0) });
+        };
+        let run = last_run::<P>(|run| field::<P>(run, 0) > index.into());
+        let past_first = u64::from(index).wrapping_sub(field::<P>(run, 0));
+        let offset = |variable: usize| {
+            field::<P>(run, variable.wrapping_add(2)).wrapping_add(if variable == last { past_first } else { 0 })
+        };
+        Ok(Place { cursor: Cursor::narrow(field::<P>(run, 1) as usize), vars: P::vars(offset) })
+    }
+
+    fn is_accepting(place: &PlaceOf<P>) -> bool {
+        has_ended::<P>(place)
+    }
+
+    fn details(place: &PlaceOf<P>) -> Option<&dyn core::fmt::Debug> {
+        (P::VARIABLES > 0).then_some(&place.vars)
+    }
+
+    fn refusing_states(place: PlaceOf<P>) -> impl Iterator<Item = &'static str> + Clone {
+        active::<P>(place).map(Symbol::name)
+    }
+
+    fn refusing_rules(_: PlaceOf<P>, _: usize) -> impl Iterator<Item = usize> + Clone {
+        core::iter::empty()
+    }
+
+    fn with_buffer<R>(borrower: impl FnOnce(&mut [u8]) -> R) -> R {
+        borrower(&mut [0; SNAPSHOT_LEN])
+    }
 }

@@ -3,11 +3,14 @@
 pub mod cells;
 mod engine;
 pub mod folded;
+mod names;
+mod numbers;
 mod optional_impls;
 mod replies;
 pub mod runner;
+pub mod stepper;
 pub mod system;
-pub mod system_snapshot;
+mod system_snapshot;
 mod table;
 pub mod versions;
 
@@ -20,7 +23,9 @@ pub use policy_macros::{contract, policy};
 #[cfg(feature = "serde")]
 pub use serde;
 
-pub use self::engine::{Engine, Numbers};
+pub use self::engine::{Backend, Engine};
+pub use self::names::{Names, find_hashed};
+pub use self::numbers::Numbers;
 pub use self::replies::{Reply, replies};
 pub use self::table::{Cells, Cursor, IS_WIDE, Shifts, Table, padded, padded_len};
 #[cfg(feature = "defmt")]
@@ -47,7 +52,22 @@ pub trait Tables {
     const PENDING: &'static [u8];
     /// For each rule, unless none has one.
     const MESSAGES: &'static [Option<&'static str>];
+    /// For each state, one bit: whether a run may end there.
+    const ACCEPTING: &'static [u8];
+    /// For each state, one bit: whether it handles only ignored events.
+    const FINAL: &'static [u8];
+    /// For each state, the little-endian `u16` index of the action that it carries, or one past all.
+    const CARRIED: &'static [u8];
     const MIGRATIONS: &'static [Migration];
+
+    /// The trigger of the same name as the action, if a contract lists it.
+    #[inline]
+    fn trigger_of(_: <Self as Definition>::Action) -> Option<<<Self as Definition>::Contract as Contract>::Trigger>
+    where
+        Self: Definition,
+    {
+        None
+    }
 
     /// The reply at a place that [`Table::step`] gave.
     #[expect(clippy::result_unit_err, reason = "the machine adds the state and the event")]
@@ -139,11 +159,11 @@ pub const fn matrix_bit(bits: &[u8], columns: usize, row: usize, column: usize) 
     get_or(bits, (index / 8) as usize, 0) >> (index % 8) & 1 == 1
 }
 
-/// The little-endian `u16` of that index.
+/// The action that the state of this index carries.
 #[must_use]
 #[inline]
-pub const fn word(words: &[u8], index: usize) -> usize {
-    u16::from_le_bytes(get_or(words.as_chunks().0, index, [0xff; 2])) as usize
+pub const fn carried<P: Definition>(state: usize) -> Option<P::Action> {
+    get(P::Action::ALL, u16::from_le_bytes(get_or(P::CARRIED.as_chunks().0, state, [0xff; 2])) as usize)
 }
 
 /// `TRANSITIONS.lookup`, given indexes, since a generic `const fn` cannot ask for them.
@@ -155,17 +175,6 @@ pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::Sta
         Some(next) if outcome <= P::Action::ALL.len() => Some((next, get(P::Action::ALL, outcome))),
         _ => None,
     }
-}
-
-/// Finds a name in a hash table of places in `T::ALL`, which the macro's `lookup.rs` fills by the same hash.
-///
-/// A name is in the slot of its hash without the low `shift` bits, or after it and before the next vacant one.
-#[must_use]
-#[inline]
-pub fn find_hashed<T: Symbol>(name: &str, shift: u32, slots: &[u16]) -> Option<T> {
-    let hash = name.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9));
-    let first = usize::try_from(hash.checked_shr(shift)?).ok()?;
-    slots.get(first..)?.iter().map_while(|&index| get(T::ALL, usize::from(index))).find(|value| value.name() == name)
 }
 
 /// Orders an `int` and a `float` exactly. A NaN is a violation by itself, so its order is moot.

@@ -5,9 +5,9 @@ use core::hint::select_unpredictable;
 use core::ops::{BitAnd, BitOr, BitXor, Range};
 
 use super::versions::Version;
-use super::{Numbers, bit, get, get_or};
-use crate::Symbol;
+use super::{Backend, Numbers, bit, get, get_or, system_snapshot};
 use crate::composite::System;
+use crate::{RestoreError, Symbol};
 
 const REFUSE: usize = 0;
 const ASK: usize = 1;
@@ -188,74 +188,6 @@ fn answer<P: System>(answers: &mut P::Answers, guard: usize, ask: &mut impl FnMu
     })
 }
 
-/// # Errors
-/// Where the machine stays and what the guards answered, if it refuses the event.
-#[inline(always)]
-#[expect(
-    clippy::inline_always,
-    reason = "only then can the words stay in registers, and an unread refusal cost nothing"
-)]
-pub fn advance<P: System>(
-    words: &mut P::Words,
-    event: P::Event,
-    mut ask: impl FnMut(P::Guard) -> bool,
-) -> Result<List<P::Slots>, Cause<P>> {
-    let (event, mut slots, mut answers) = (event.index(), P::NO_SLOTS, P::NO_ANSWERS);
-    let dense = P::DENSE.get(event).map(AsRef::as_ref).unwrap_or_default();
-    let sparse = if P::DENSE.is_empty() { P::SPARSE.get(range(P::SPARSE_BOUNDS, event)) } else { None };
-    let wanted = |want: P::Word| if P::INVERTED.is_empty() { want } else { Word::ZERO };
-    let mut mismatch = P::Word::ZERO;
-    for (&word, &[care, want, ..]) in words.as_ref().iter().zip(dense) {
-        mismatch = mismatch | ((word & care) ^ wanted(want));
-    }
-    for &(word, [care, want, ..]) in sparse.unwrap_or_default() {
-        mismatch = mismatch | ((get_or(words.as_ref(), word.into(), Word::ZERO) & care) ^ wanted(want));
-    }
-    let mut is_handled = mismatch == Word::ZERO;
-
-    let entries = range(P::REST.bounds, event);
-    if !P::REST.entries.bytes.is_empty() && !entries.is_empty() && is_handled {
-        // No guard is asked while some rule refuses whatever it answers.
-        is_handled = entries.clone().all(|entry| P::REST.follow::<P>(entry, words, |_| None).0 != REFUSE);
-        if !P::Guard::ALL.is_empty() && is_handled {
-            is_handled = entries.clone().all(|entry| {
-                P::REST.follow::<P>(entry, words, |guard| answer::<P>(&mut answers, guard, &mut ask)).0 >= FIRST_LIST
-            });
-        }
-        for entry in entries.filter(|_| is_handled) {
-            let (outcome, next) = P::REST.follow::<P>(entry, words, |guard| known(answers.as_ref(), guard));
-            set_state::<P>(words, P::REST.entry(entry, 0), next);
-            if let Some(slot) = slots.as_mut().get_mut(P::REST.entry(entry, 2).wrapping_sub(1)) {
-                *slot = u32::try_from(outcome.wrapping_sub(FIRST_LIST)).unwrap_or(0);
-            }
-        }
-    }
-
-    let mut update = |at: usize| {
-        if let (Some(word), Some(&[.., keep, flip])) = (words.as_mut().get_mut(at), dense.get(at)) {
-            *word = select_unpredictable(is_handled, (*word & keep) ^ flip, *word);
-        }
-    };
-    // The optimizer would turn a loop into a branch on `is_handled`, which takes several times as long.
-    update(0);
-    update(1);
-    update(2);
-    update(3);
-    for &(word, [.., keep, flip]) in sparse.filter(|_| is_handled).unwrap_or_default() {
-        if let Some(word) = words.as_mut().get_mut(usize::from(word)) {
-            *word = (*word & keep) ^ flip;
-        }
-    }
-    if is_handled { Ok(List { slots, slot: 0, taken: 0 }) } else { Err((*words, answers)) }
-}
-
-/// The rules that refuse for the answers that there are.
-pub fn refusers<P: System>((words, answers): Cause<P>, event: usize) -> impl Iterator<Item = usize> + Clone + use<P> {
-    let refuses =
-        move |&entry: &usize| P::ALL.follow::<P>(entry, &words, |guard| known(answers.as_ref(), guard)).0 == REFUSE;
-    range(P::ALL.bounds, event).filter(refuses).map(|entry| P::ALL.entry(entry, 0))
-}
-
 /// Asks what any rule needs to know about `event`.
 pub(crate) fn inquire<P: System>(words: &P::Words, event: usize, mut ask: impl FnMut(P::Guard) -> bool) -> Cause<P> {
     let mut answers = P::NO_ANSWERS;
@@ -270,46 +202,8 @@ fn items<P: Packed>(list: u32) -> impl Iterator<Item = usize> + Clone + use<P> {
     range(P::BOUNDS, usize::try_from(list).unwrap_or(0)).map(|item| P::ITEMS.index(item))
 }
 
-#[inline]
-pub fn next_action<P: System>(list: &mut List<P::Slots>) -> Option<P::Action> {
-    loop {
-        let (earlier, later) = list.slots.as_ref().split_at_checked(list.slot)?;
-        let item = items::<P>(*later.first()?).nth(list.taken).filter(|&item| item < P::Action::ALL.len());
-        (list.slot, list.taken) =
-            if item.is_some() { (list.slot, list.taken.wrapping_add(1)) } else { (list.slot.wrapping_add(1), 0) };
-        // What an earlier rule proposes has had its place.
-        if let Some(item) = item.filter(|&item| !earlier.iter().any(|&other| items::<P>(other).any(|it| it == item))) {
-            return get(P::Action::ALL, item);
-        }
-    }
-}
-
-/// Past the last slot, `taken` counts the timers.
-#[inline]
-pub fn next_task<P: System>(list: &mut List<P::Slots>) -> Option<usize> {
-    next_action::<P>(list).map(Symbol::index).or_else(|| {
-        P::TIMERS.first()?;
-        let timer = started::<P>(*list).nth(list.taken)?;
-        list.taken = list.taken.wrapping_add(1);
-        Some(timer.wrapping_add(P::Action::ALL.len()))
-    })
-}
-
-pub fn started<P: System>(list: List<P::Slots>) -> impl Iterator<Item = usize> + Clone + use<P> {
-    let lists = (0..list.slots.as_ref().len()).map(move |slot| get_or(list.slots.as_ref(), slot, 0));
-    lists.flat_map(items::<P>).filter_map(|item| item.checked_sub(P::Action::ALL.len()))
-}
-
 pub(crate) fn holds<P: Packed>(words: &P::Words, flag: Flag) -> bool {
     bit(flag.states, state::<P>(words, flag.rule.into()))
-}
-
-pub fn is_running<P: Packed>(words: &P::Words, timer: usize) -> bool {
-    get(P::RUNNING, timer).is_some_and(|flag| holds::<P>(words, flag))
-}
-
-pub fn is_accepting<P: Packed>(words: &P::Words) -> bool {
-    !P::UNFINISHED.iter().any(|&flag| holds::<P>(words, flag))
 }
 
 /// `rule.state`
@@ -317,9 +211,146 @@ pub(crate) fn name<P: Packed>(words: &P::Words, rule: usize) -> &'static str {
     get_or(get_or(P::NAMES, rule, &[]), state::<P>(words, rule), "")
 }
 
-/// The rules that have left their start, or else `start`.
-pub fn names<P: System>(words: &P::Words) -> impl Iterator<Item = &'static str> + Clone + use<P> {
-    let (words, start) = (*words, P::START.0);
-    let moved = (0..P::FIELDS.len()).filter(move |&rule| state::<P>(&words, rule) != state::<P>(&start, rule));
-    moved.map(move |rule| name::<P>(&words, rule)).chain((words == start).then_some("start"))
+/// The backend of every system. Its snapshot has `LEN` bytes, and the longest that it opens `LONGEST`.
+#[derive(Debug)]
+pub enum PackedBackend<const LEN: usize, const LONGEST: usize> {}
+
+impl<P: System<Snapshot = [u8; LEN]>, const LEN: usize, const LONGEST: usize> Backend<P>
+    for PackedBackend<LEN, LONGEST>
+{
+    const NO_ACTIONS: List<P::Slots> = List { slots: P::NO_SLOTS, slot: 0, taken: 0 };
+
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "only then can the words stay in registers, and an unread refusal cost nothing"
+    )]
+    fn advance(
+        words: &mut P::Words,
+        event: P::Event,
+        mut ask: impl FnMut(P::Guard) -> bool,
+    ) -> Result<List<P::Slots>, Cause<P>> {
+        let (event, mut slots, mut answers) = (event.index(), P::NO_SLOTS, P::NO_ANSWERS);
+        let dense = P::DENSE.get(event).map(AsRef::as_ref).unwrap_or_default();
+        let sparse = if P::DENSE.is_empty() { P::SPARSE.get(range(P::SPARSE_BOUNDS, event)) } else { None };
+        let wanted = |want: P::Word| if P::INVERTED.is_empty() { want } else { Word::ZERO };
+        let mut mismatch = P::Word::ZERO;
+        for (&word, &[care, want, ..]) in words.as_ref().iter().zip(dense) {
+            mismatch = mismatch | ((word & care) ^ wanted(want));
+        }
+        for &(word, [care, want, ..]) in sparse.unwrap_or_default() {
+            mismatch = mismatch | ((get_or(words.as_ref(), word.into(), Word::ZERO) & care) ^ wanted(want));
+        }
+        let mut is_handled = mismatch == Word::ZERO;
+
+        let entries = range(P::REST.bounds, event);
+        if !P::REST.entries.bytes.is_empty() && !entries.is_empty() && is_handled {
+            // No guard is asked while some rule refuses whatever it answers.
+            is_handled = entries.clone().all(|entry| P::REST.follow::<P>(entry, words, |_| None).0 != REFUSE);
+            if !P::Guard::ALL.is_empty() && is_handled {
+                is_handled = entries.clone().all(|entry| {
+                    P::REST.follow::<P>(entry, words, |guard| answer::<P>(&mut answers, guard, &mut ask)).0
+                        >= FIRST_LIST
+                });
+            }
+            for entry in entries.filter(|_| is_handled) {
+                let (outcome, next) = P::REST.follow::<P>(entry, words, |guard| known(answers.as_ref(), guard));
+                set_state::<P>(words, P::REST.entry(entry, 0), next);
+                if let Some(slot) = slots.as_mut().get_mut(P::REST.entry(entry, 2).wrapping_sub(1)) {
+                    *slot = u32::try_from(outcome.wrapping_sub(FIRST_LIST)).unwrap_or(0);
+                }
+            }
+        }
+
+        let mut update = |at: usize| {
+            if let (Some(word), Some(&[.., keep, flip])) = (words.as_mut().get_mut(at), dense.get(at)) {
+                *word = select_unpredictable(is_handled, (*word & keep) ^ flip, *word);
+            }
+        };
+        // The optimizer would turn a loop into a branch on `is_handled`, which takes several times as long.
+        update(0);
+        update(1);
+        update(2);
+        update(3);
+        for &(word, [.., keep, flip]) in sparse.filter(|_| is_handled).unwrap_or_default() {
+            if let Some(word) = words.as_mut().get_mut(usize::from(word)) {
+                *word = (*word & keep) ^ flip;
+            }
+        }
+        if is_handled { Ok(List { slots, slot: 0, taken: 0 }) } else { Err((*words, answers)) }
+    }
+
+    #[inline]
+    fn next_action(list: &mut List<P::Slots>) -> Option<P::Action> {
+        loop {
+            let (earlier, later) = list.slots.as_ref().split_at_checked(list.slot)?;
+            let item = items::<P>(*later.first()?).nth(list.taken).filter(|&item| item < P::Action::ALL.len());
+            (list.slot, list.taken) =
+                if item.is_some() { (list.slot, list.taken.wrapping_add(1)) } else { (list.slot.wrapping_add(1), 0) };
+            // What an earlier rule proposes has had its place.
+            if let Some(item) =
+                item.filter(|&item| !earlier.iter().any(|&other| items::<P>(other).any(|it| it == item)))
+            {
+                return get(P::Action::ALL, item);
+            }
+        }
+    }
+
+    /// Past the last slot, `taken` counts the timers.
+    #[inline]
+    fn next_task(list: &mut List<P::Slots>) -> Option<usize> {
+        <Self as Backend<P>>::next_action(list).map(Symbol::index).or_else(|| {
+            P::TIMERS.first()?;
+            let timer = <Self as Backend<P>>::started(*list).nth(list.taken)?;
+            list.taken = list.taken.wrapping_add(1);
+            Some(timer.wrapping_add(P::Action::ALL.len()))
+        })
+    }
+
+    fn started(list: List<P::Slots>) -> impl Iterator<Item = usize> + Clone {
+        let lists = (0..list.slots.as_ref().len()).map(move |slot| get_or(list.slots.as_ref(), slot, 0));
+        lists.flat_map(items::<P>).filter_map(|item| item.checked_sub(P::Action::ALL.len()))
+    }
+
+    fn is_running(words: &P::Words, timer: usize) -> bool {
+        get(P::RUNNING, timer).is_some_and(|flag| holds::<P>(words, flag))
+    }
+
+    fn is_accepting(words: &P::Words) -> bool {
+        !P::UNFINISHED.iter().any(|&flag| holds::<P>(words, flag))
+    }
+
+    /// The rules that have left their start, or else `start`.
+    fn names(words: P::Words) -> impl Iterator<Item = &'static str> + Clone {
+        let start = P::START.0;
+        let moved = (0..P::FIELDS.len()).filter(move |&rule| state::<P>(&words, rule) != state::<P>(&start, rule));
+        moved.map(move |rule| name::<P>(&words, rule)).chain((words == start).then_some("start"))
+    }
+
+    /// The rules that refuse for the answers that there are.
+    fn refusing_rules((words, answers): Cause<P>, event: usize) -> impl Iterator<Item = usize> + Clone {
+        let refuses =
+            move |&entry: &usize| P::ALL.follow::<P>(entry, &words, |guard| known(answers.as_ref(), guard)).0 == REFUSE;
+        range(P::ALL.bounds, event).filter(refuses).map(|entry| P::ALL.entry(entry, 0))
+    }
+
+    fn refusing_states(_: Cause<P>) -> impl Iterator<Item = &'static str> + Clone {
+        core::iter::empty()
+    }
+
+    fn details(_: &P::Words) -> Option<&dyn core::fmt::Debug> {
+        None
+    }
+
+    fn save(words: &P::Words) -> [u8; LEN] {
+        system_snapshot::save::<P, LEN>(words)
+    }
+
+    fn restore(bytes: &[u8]) -> Result<P::Words, RestoreError> {
+        system_snapshot::restore::<P, LEN>(bytes)
+    }
+
+    fn with_buffer<R>(borrower: impl FnOnce(&mut [u8]) -> R) -> R {
+        borrower(&mut [0; LONGEST])
+    }
 }

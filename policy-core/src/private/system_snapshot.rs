@@ -6,6 +6,7 @@ use super::{REFUSE, bit};
 use crate::RestoreError;
 use crate::composite::System;
 use crate::crc::crc32;
+use crate::runner_snapshot::machine_part;
 use crate::snapshot::id;
 
 const FORMAT: u8 = 2;
@@ -21,7 +22,7 @@ impl Stored {
 }
 
 /// `LEN` is as long as the rules need.
-pub fn save<P: System, const LEN: usize>(words: &P::Words) -> [u8; LEN] {
+pub(super) fn save<P: System, const LEN: usize>(words: &P::Words) -> [u8; LEN] {
     let mut snapshot = [0; LEN];
     if let Some((body, checksum)) = snapshot.split_last_chunk_mut() {
         body.iter_mut()
@@ -43,7 +44,8 @@ pub fn save<P: System, const LEN: usize>(words: &P::Words) -> [u8; LEN] {
 
 /// # Errors
 /// If the bytes are no snapshot of this version, whose own have `LEN` bytes, or of one that it migrates from.
-pub fn restore<P: System, const LEN: usize>(bytes: &[u8]) -> Result<P::Words, RestoreError> {
+pub(super) fn restore<P: System, const LEN: usize>(bytes: &[u8]) -> Result<P::Words, RestoreError> {
+    let bytes = machine_part(bytes).ok_or(RestoreError::Corrupt)?;
     let other_length = RestoreError::OtherLength { found: bytes.len(), expected: LEN };
     let (body, checksum) = bytes.split_last_chunk().ok_or(other_length)?;
     let (&[format, policy @ ..], states) = body.split_first_chunk::<HEAD>().ok_or(other_length)?;

@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use crate::__private::Backend;
 use crate::composite::{Composite, Machine, Timer};
 use crate::runner_snapshot::{Entry, entries};
 use crate::{RestoreError, Symbol};
@@ -88,7 +89,7 @@ impl<'a, P: Composite> Saved<'a, P> {
 
     /// For the timer of this index, if it runs.
     pub(crate) fn standing(&self, timer: usize) -> Option<Standing> {
-        let timer = P::TIMERS.get(timer).filter(|_| P::is_running(&self.machine.place, timer))?;
+        let timer = P::TIMERS.get(timer).filter(|_| P::Backend::is_running(&self.machine.place, timer))?;
         let Some(entry) = self.entry(timer) else {
             return Some(match self.unsaved {
                 Timers::Expired => Standing::Overdue(i128::MIN),

@@ -8,7 +8,8 @@ use crate::symbol::Quoted;
 
 /// The part of a step that has not been carried out, since an action failed, its future was dropped, or a
 /// method panicked.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, thiserror::Error)]
+#[error("a step is unfinished{}: resume or abandon it", AtAction(*action))]
 pub struct Unfinished<T: Tasks> {
     /// The event of the step. The start has none.
     pub event: Option<T::Event>,
@@ -32,14 +33,10 @@ impl<T: Tasks> fmt::Debug for Unfinished<T> {
     }
 }
 
-impl<T: Tasks> fmt::Display for Unfinished<T> {
+struct AtAction<A>(Option<A>);
+
+impl<A: Symbol> fmt::Display for AtAction<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a step is unfinished")?;
-        if let Some(action) = self.action {
-            write!(f, " at action {}", Quoted(action.name()))?;
-        }
-        f.write_str(": resume or abandon it")
+        self.0.map_or(Ok(()), |action| write!(f, " at action {}", Quoted(action.name())))
     }
 }
-
-impl<T: Tasks> core::error::Error for Unfinished<T> {}

@@ -12,31 +12,31 @@ use crate::emit::shared::Shared;
 use crate::emit::symbols::Enum;
 
 /// What differs between the kinds of composite policy.
-pub(crate) struct Kind<'a> {
+pub(crate) struct Parts<'a> {
     pub(crate) guards: &'a Enum<'a>,
     /// In the order of the text.
     pub(crate) timers: Vec<(EventId, &'a Delay)>,
     /// The type of a snapshot.
     pub(crate) snapshot: TokenStream,
+    /// The type of policy-core that reads its tables.
+    pub(crate) backend: TokenStream,
     /// Whether starting leaves nothing to do.
     pub(crate) is_quiet: bool,
     /// Its part of the impl of `Engine`.
     pub(crate) engine: TokenStream,
 }
 
-pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
-    let Kind { guards, snapshot, is_quiet, engine, .. } = kind;
-    let (delays, timers) = timers(shared, &kind.timers, naming)?;
+pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
+    let Parts { guards, snapshot, backend, is_quiet, engine, .. } = parts;
+    let (delays, timers) = timers(shared, &parts.timers, naming)?;
     let runtime = &shared.invocation.runtime;
     let chart = &shared.compiled.chart;
     let doc = docs::overview(shared.source, shared.compiled);
     let contract = shared.contract();
     let guard_items = guards.emit(shared.invocation, "The questions that a step can ask of the program.");
     let ask = if guards.names.is_empty() { quote!(Unguarded) } else { quote!(Guarded) };
-    let (gate, trigger) = match &shared.gate {
-        Some(gate) => (quote!(Gated), gate.trigger.clone()),
-        None => (quote!(Ungated), quote!(let _ = action; ::core::option::Option::None)),
-    };
+    let gate = if shared.gate.is_some() { quote!(Gated) } else { quote!(Ungated) };
+    let trigger = shared.trigger(&quote!(trigger));
     let rule = if chart.system().is_some() { quote!(Rule) } else { quote!(#runtime::Nothing) };
     let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
     let is_start_gated = shared.is_start_gated();
@@ -61,6 +61,7 @@ pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_
             type Gate = #runtime::#gate;
             type Ask = #runtime::composite::#ask;
             type Snapshot = #snapshot;
+            type Backend = #backend;
             const TIMERS: &'static [#runtime::composite::Timer<Self>] = #timers;
             const CERTIFICATE: &'static #runtime::Certificate = &CERTIFICATE;
             const FINGERPRINT: &'static #runtime::Fingerprint = &FINGERPRINT;
@@ -69,11 +70,7 @@ pub(crate) fn items(shared: &Shared<'_>, kind: &Kind<'_>, naming: &mut Naming<'_
         impl #runtime::__private::Engine for ThisPolicy {
             const IS_START_GATED: ::core::primitive::bool = #is_start_gated;
             #engine
-
-            #[inline]
-            fn trigger(action: Action) -> ::core::option::Option<<#contract as #runtime::Contract>::Trigger> {
-                #trigger
-            }
+            #trigger
         }
     })
 }

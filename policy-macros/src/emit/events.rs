@@ -4,7 +4,6 @@ use policy_compiler::{Chart, EventId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::emit::lookup::lookup;
 use crate::emit::symbols::Enum;
 use crate::emit::table;
 use crate::input::Invocation;
@@ -15,67 +14,47 @@ pub(crate) fn emit(events: &Enum<'_>, chart: &Chart, invocation: &Invocation) ->
     let str = quote!(::core::primitive::str);
     let option = quote!(::core::option::Option);
     let index = events.index_of(&quote!(self));
-    let is_among = |is_member: &dyn Fn(EventId) -> bool| {
+    let names = quote!(<Self as #runtime::__private::Names>);
+    // The default is an empty list, which the optimizer sees through.
+    let constant = |name: TokenStream, is_member: &dyn Fn(EventId) -> bool| {
         let bits = table::bits(chart.events().map(is_member));
-        if chart.events().any(is_member) { quote!(#runtime::__private::bit(#bits, #index)) } else { quote!(false) }
+        chart.events().any(is_member).then(|| quote!(const #name: &'static [::core::primitive::u8] = #bits;))
     };
-    let is_host = is_among(&|event| chart.is_hosts(event) && !chart.is_timer(event));
-    let is_timer = is_among(&|event| chart.is_timer(event));
-    let lookup = lookup(&events.names, &events.variants, runtime);
-    let methods = quote! {
-        /// The event of exactly that name, unless only the program may send it.
-        #[must_use]
-        #[inline]
-        pub fn from_name(name: &#str) -> #option<Self> {
-            Self::from_trusted_name(name).filter(|event| !event.is_host() && !event.is_timer())
-        }
-
-        /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
-        #[must_use]
-        #[inline]
-        pub fn from_trusted_name(name: &#str) -> #option<Self> {
-            #lookup
-        }
-
-        /// Whether the `host` line lists it.
-        #[must_use]
-        #[inline]
-        pub const fn is_host(self) -> #bool {
-            #is_host
-        }
-
-        /// Whether a timer sends it.
-        #[must_use]
-        #[inline]
-        pub const fn is_timer(self) -> #bool {
-            #is_timer
-        }
-    };
+    let hosts = constant(quote!(HOSTS), &|event| chart.is_hosts(event) && !chart.is_timer(event));
+    let timers = constant(quote!(TIMERS), &|event| chart.is_timer(event));
     let needs_twin = events.derives_deserialize(invocation) && chart.events().any(|event| chart.is_hosts(event));
     let twin = needs_twin.then(|| trusted_twin(events, invocation));
     let through_twin = needs_twin.then(|| quote!(#[serde(try_from = "TrustedEvent")]));
     let doc = quote!(#[doc = "The events that the policy names."]);
     let declaration = events.declaration(&events.ident, invocation, &doc, &quote!(#through_twin), &|_| String::new());
-    let impls = events.impls(invocation, &methods);
+    let impls = events.impls(invocation, &quote!(#hosts #timers));
     quote! {
         #declaration
         #impls
         #twin
 
-        impl #runtime::EventSymbol for Event {
+        impl #runtime::EventSymbol for Event {}
+
+        impl Event {
+            /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
+            #[must_use]
             #[inline]
-            fn from_trusted_name(name: &#str) -> #option<Self> {
-                Self::from_trusted_name(name)
+            pub fn from_trusted_name(name: &#str) -> #option<Self> {
+                #names::find(name)
             }
 
+            /// Whether the `host` line lists it.
+            #[must_use]
             #[inline]
-            fn is_host(self) -> #bool {
-                Self::is_host(self)
+            pub const fn is_host(self) -> #bool {
+                #runtime::__private::bit(#names::HOSTS, #index)
             }
 
+            /// Whether a timer sends it.
+            #[must_use]
             #[inline]
-            fn is_timer(self) -> #bool {
-                Self::is_timer(self)
+            pub const fn is_timer(self) -> #bool {
+                #runtime::__private::bit(#names::TIMERS, #index)
             }
         }
     }

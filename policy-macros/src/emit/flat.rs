@@ -1,11 +1,10 @@
 //! Emits a flat policy: an expression, a chart or rules.
 
-use policy_compiler::{ActionId, Chart, Compiled, StateId};
+use policy_compiler::{ActionId, Chart, StateId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
 
-use crate::emit::contract::Gate;
 use crate::emit::docs;
 use crate::emit::naming::Naming;
 use crate::emit::rules;
@@ -27,19 +26,9 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
     let states = Enum::new("State", "state", chart.states().map(|it| chart.state_name(it)).collect(), naming)?;
     let enums = Enums { states, events, actions };
     let (rule_items, rule) = rules::emit(compiled, invocation, naming)?;
-    let (machine, kind) = match &shared.gate {
-        Some(Gate { trigger, .. }) => (
-            quote!(GatedMachine),
-            quote! {
-                impl #runtime::GatedPolicy for ThisPolicy {
-                    #[inline]
-                    fn trigger(action: Action) -> ::core::option::Option<Trigger> {
-                        #trigger
-                    }
-                }
-            },
-        ),
-        None => (quote!(Machine), quote!(impl #runtime::Policy for ThisPolicy {})),
+    let (machine, bound) = match shared.gate {
+        Some(_) => (quote!(GatedMachine), quote!(GatedPolicy)),
+        None => (quote!(Machine), quote!(Policy)),
     };
     let machine_doc = docs::machine(shared.source, compiled);
     let contract = shared.contract();
@@ -59,13 +48,13 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
             const FINGERPRINT: &'static #runtime::Fingerprint = &FINGERPRINT;
         }
 
-        #kind
+        impl #runtime::#bound for ThisPolicy {}
     };
     items.append_all([
         enums.emit(chart, invocation),
-        enums.state_methods(chart, runtime),
+        enums.state_methods(runtime),
         enums.transitions(runtime),
-        enums.tables(compiled, &shared.migrations.list, runtime),
+        enums.tables(shared),
         rule_items,
     ]);
     Ok(items)
@@ -79,17 +68,11 @@ impl Enums<'_> {
         self.states.emit_described(invocation, "The states of the policy. To store one, save the machine.", &describe)
     }
 
-    fn state_methods(&self, chart: &Chart, runtime: &TokenStream) -> TokenStream {
+    fn state_methods(&self, runtime: &TokenStream) -> TokenStream {
         let option = quote!(::core::option::Option);
         let bool = quote!(::core::primitive::bool);
         let index = self.states.index_of(&quote!(self));
-        let accepting = table::bits(chart.states().map(|state| chart.is_accepting(state)));
-        let finals = table::bits(chart.states().map(|state| chart.is_final(state)));
-        let mut carried = Vec::new();
-        for state in chart.states() {
-            carried.extend_from_slice(&chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes()[..2]);
-        }
-        let carried = Literal::byte_string(&carried);
+        let tables = quote!(<ThisPolicy as #runtime::__private::Tables>);
         quote! {
             impl State {
                 /// The state after `event`, or `None` if this one refuses it.
@@ -106,47 +89,28 @@ impl Enums<'_> {
                 #[must_use]
                 #[inline]
                 pub const fn action(self) -> #option<Action> {
-                    #runtime::__private::get(<Action as #runtime::Symbol>::ALL, #runtime::__private::word(#carried, #index))
+                    #runtime::__private::carried::<ThisPolicy>(#index)
                 }
 
                 /// Whether a run may end here.
                 #[must_use]
                 #[inline]
                 pub const fn is_accepting(self) -> #bool {
-                    #runtime::__private::bit(#accepting, #index)
+                    #runtime::__private::bit(#tables::ACCEPTING, #index)
                 }
 
                 /// Whether this state handles no event, apart from ignored ones.
                 #[must_use]
                 #[inline]
                 pub const fn is_final(self) -> #bool {
-                    #runtime::__private::bit(#finals, #index)
+                    #runtime::__private::bit(#tables::FINAL, #index)
                 }
             }
 
             impl #runtime::PolicyState for State {
                 type Event = Event;
                 type Action = Action;
-
-                #[inline]
-                fn next(self, event: Event) -> #option<Self> {
-                    Self::next(self, event)
-                }
-
-                #[inline]
-                fn action(self) -> #option<Action> {
-                    Self::action(self)
-                }
-
-                #[inline]
-                fn is_accepting(self) -> #bool {
-                    Self::is_accepting(self)
-                }
-
-                #[inline]
-                fn is_final(self) -> #bool {
-                    Self::is_final(self)
-                }
+                type Policy = ThisPolicy;
             }
         }
     }
@@ -174,8 +138,19 @@ impl Enums<'_> {
         }
     }
 
-    fn tables(&self, compiled: &Compiled, migrations: &TokenStream, runtime: &TokenStream) -> TokenStream {
+    fn tables(&self, shared: &Shared<'_>) -> TokenStream {
+        let compiled = shared.compiled;
         let chart = &compiled.chart;
+        let runtime = &shared.invocation.runtime;
+        let migrations = &shared.migrations.list;
+        let trigger = shared.trigger(&quote!(trigger_of));
+        let accepting = table::bits(chart.states().map(|state| chart.is_accepting(state)));
+        let finals = table::bits(chart.states().map(|state| chart.is_final(state)));
+        let mut carried = Vec::new();
+        for state in chart.states() {
+            carried.extend_from_slice(&chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes()[..2]);
+        }
+        let carried = Literal::byte_string(&carried);
         let cursor =
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
         let table = table::items(chart, &self.actions.variants, runtime);
@@ -190,8 +165,12 @@ impl Enums<'_> {
                 const REFUSALS: &'static [::core::primitive::u8] = #refusals;
                 const PENDING: &'static [::core::primitive::u8] = #pending;
                 const MESSAGES: &'static [::core::option::Option<&'static ::core::primitive::str>] = #messages;
+                const ACCEPTING: &'static [::core::primitive::u8] = #accepting;
+                const FINAL: &'static [::core::primitive::u8] = #finals;
+                const CARRIED: &'static [::core::primitive::u8] = #carried;
                 const MIGRATIONS: &'static [#runtime::__private::Migration] = #migrations;
                 #table
+                #trigger
             }
         }
     }

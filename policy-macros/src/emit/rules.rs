@@ -23,10 +23,7 @@ pub(crate) fn emit(
     }
     let rules = Enum::new("Rule", "rule", compiled.rules.iter().map(policy_compiler::Rule::name).collect(), naming)?;
     let mut items = rules.emit(invocation, "The rules of the policy, by name.");
-    // A released program may have given `Rule` a `message` of its own, and so has no messages.
-    if compiled.rules.iter().any(|rule| rule.message().is_some()) {
-        items.extend(message_method(runtime, &quote!(Tables)));
-    }
+    items.extend(message_method(runtime, &quote!(Tables)));
     for (rule, variant) in compiled.rules.iter().zip(&rules.variants) {
         let Some(names) = rule.state_names() else { continue };
         let states = Enum::new(&format!("{}State", variant.unraw()), "state", names, naming)?;

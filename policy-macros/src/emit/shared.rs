@@ -48,6 +48,17 @@ impl<'a> Shared<'a> {
         if self.gate.is_some() { quote!(ThisContract) } else { quote!(#runtime::NoContract) }
     }
 
+    /// With a contract, the function of this name that gives an action's trigger.
+    pub(crate) fn trigger(&self, name: &TokenStream) -> Option<TokenStream> {
+        let trigger = &self.gate.as_ref()?.trigger;
+        Some(quote! {
+            #[inline]
+            fn #name(action: Action) -> ::core::option::Option<Trigger> {
+                #trigger
+            }
+        })
+    }
+
     /// Whether a contract lists an action of the start.
     pub(crate) fn is_start_gated(&self) -> bool {
         let chart = &self.compiled.chart;

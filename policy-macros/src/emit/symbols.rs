@@ -59,17 +59,8 @@ impl<'a> Enum<'a> {
         doc: &str,
         describe: &dyn Fn(usize) -> String,
     ) -> TokenStream {
-        let from_name = lookup(&self.names, &self.variants, &invocation.runtime);
-        let from_name = quote! {
-            /// The value of exactly that name.
-            #[must_use]
-            #[inline]
-            pub fn from_name(name: &::core::primitive::str) -> ::core::option::Option<Self> {
-                #from_name
-            }
-        };
         let declaration = self.declaration(&self.ident, invocation, &quote!(#[doc = #doc]), &quote!(), describe);
-        let impls = self.impls(invocation, &from_name);
+        let impls = self.impls(invocation, &quote!());
         quote!(#declaration #impls)
     }
 
@@ -107,8 +98,8 @@ impl<'a> Enum<'a> {
         self.attributes(invocation).0.iter().any(|path| last_name(path) == "Deserialize" && is_serde(path))
     }
 
-    /// `methods` has `from_name`.
-    pub(crate) fn impls(&self, invocation: &Invocation, methods: &TokenStream) -> TokenStream {
+    /// `more_names` is what this enum adds to the impl of `Names`.
+    pub(crate) fn impls(&self, invocation: &Invocation, more_names: &TokenStream) -> TokenStream {
         let Self { ident, what, names, variants, .. } = self;
         let runtime = &invocation.runtime;
         let (wanted, _) = self.attributes(invocation);
@@ -122,6 +113,7 @@ impl<'a> Enum<'a> {
         .map(|(_, _, name)| Ident::new(name, Span::call_site()));
         let count = Literal::usize_unsuffixed(names.len());
         let index = self.index_of(&quote!(self));
+        let lookup = lookup(names, variants, runtime);
         let spellings = variants.iter().map(|variant| variant.unraw().to_string());
         let str = quote!(::core::primitive::str);
         let option = quote!(::core::option::Option);
@@ -135,26 +127,29 @@ impl<'a> Enum<'a> {
                 #[must_use]
                 #[inline]
                 pub const fn name(self) -> &'static #str {
-                    #runtime::__private::get_or(const { &[#(#names),*] }, #index, "")
+                    #runtime::__private::get_or(<Self as #runtime::__private::Names>::NAMES, #index, "")
                 }
 
-                #methods
+                /// The value of exactly that name, unless it is an event that only the program may send.
+                #[must_use]
+                #[inline]
+                pub fn from_name(name: &#str) -> #option<Self> {
+                    <Self as #runtime::Symbol>::from_name(name)
+                }
             }
 
-            impl #runtime::__private::Sealed for #ident {}
+            impl #runtime::__private::Names for #ident {
+                const NAMES: &'static [&'static #str] = &[#(#names),*];
+                #more_names
+
+                #[inline]
+                fn find(name: &#str) -> #option<Self> {
+                    #lookup
+                }
+            }
 
             impl #runtime::Symbol for #ident {
                 const ALL: &'static [Self] = &Self::ALL;
-
-                #[inline]
-                fn name(self) -> &'static #str {
-                    Self::name(self)
-                }
-
-                #[inline]
-                fn from_name(name: &#str) -> #option<Self> {
-                    Self::from_name(name)
-                }
 
                 #[inline]
                 fn index(self) -> ::core::primitive::usize {

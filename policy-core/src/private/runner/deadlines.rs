@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::ReadOnlyMachine;
+use crate::__private::Backend;
 use crate::Symbol;
 use crate::composite::Composite;
 use crate::runner::{Due, Saved, Standing};
@@ -19,22 +20,16 @@ const SET: u16 = 1;
 pub struct Deadlines<Instant, const TIMERS: usize> {
     instants: [Instant; TIMERS],
     ranks: [u16; TIMERS],
-    alarm: Alarm<Instant>,
-}
-
-/// No timer is due before the alarm, so most events need one comparison. It may be early, for it stays set when
-/// a timer stops.
-#[derive(Clone, Copy, Debug)]
-enum Alarm<Instant> {
-    Off,
-    At(Instant),
-    Ringing,
+    /// While `is_quiet`, no timer is due before this, so most events need one comparison. It may be early, for it
+    /// stays when a timer stops.
+    quiet_until: Instant,
+    is_quiet: bool,
 }
 
 impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS> {
     #[inline]
     pub fn none(any: Instant) -> Self {
-        Self { instants: [any; TIMERS], ranks: [UNSET; TIMERS], alarm: Alarm::Off }
+        Self { instants: [any; TIMERS], ranks: [UNSET; TIMERS], quiet_until: any, is_quiet: false }
     }
 
     #[inline]
@@ -43,11 +38,7 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         let Some(deadline) = deadline else { return *rank = UNSET };
         *instant = deadline;
         *rank = SET;
-        self.alarm = match self.alarm {
-            Alarm::Off => Alarm::At(deadline),
-            Alarm::At(alarm) => Alarm::At(if deadline < alarm { deadline } else { alarm }),
-            Alarm::Ringing => Alarm::Ringing,
-        };
+        self.quiet_until = if deadline < self.quiet_until { deadline } else { self.quiet_until };
     }
 
     /// Whether a timer with that event runs.
@@ -71,15 +62,15 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         running(machine).map(|(timer, event)| (event, self.get(timer).map(|(_, instant)| instant)))
     }
 
-    /// The timer that fires next, with its rank and instant. Of two that are due at once, the earlier in the text.
-    fn first<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> Option<(usize, u16, Instant)> {
-        let mut first = None;
-        for timer in 0..TIMERS {
-            if P::is_running(&machine.place, timer)
-                && let Some((rank, instant)) = self.get(timer)
-                && first.is_none_or(|(_, best, earliest)| rank > best || rank == best && instant < earliest)
-            {
-                first = Some((timer, rank, instant));
+    /// The timer that fires next, if any has a deadline, and otherwise an index without one. Of two that are due at once, it is the
+    /// earlier in the text.
+    fn first<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> usize {
+        let mut first = TIMERS;
+        let mut best = UNSET;
+        let mut earliest = self.quiet_until;
+        for (timer, (&rank, &instant)) in self.ranks.iter().zip(&self.instants).enumerate() {
+            if P::Backend::is_running(&machine.place, timer) && (rank > best || rank == best && instant < earliest) {
+                (first, best, earliest) = (timer, rank, instant);
             }
         }
         first
@@ -87,7 +78,7 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
 
     #[inline]
     pub fn earliest<P: Composite>(&self, machine: &ReadOnlyMachine<P>) -> Option<Instant> {
-        self.first(machine).map(|(_, _, instant)| instant)
+        self.get(self.first(machine)).map(|(_, instant)| instant)
     }
 
     pub fn earliest_after<P: Composite>(&self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<Instant> {
@@ -97,16 +88,22 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
 
     /// The timer to fire at `now`, if any. It stays due until a step stops it or starts it again.
     #[inline]
-    pub fn due<P: Composite>(&mut self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<usize> {
-        match self.alarm {
-            Alarm::Off => return None,
-            Alarm::At(alarm) if now < alarm => return None,
-            Alarm::At(_) | Alarm::Ringing => self.alarm = Alarm::Off,
+    pub fn due<P: Composite>(
+        &mut self,
+        machine: &ReadOnlyMachine<P>,
+        now: Instant,
+        after: impl FnOnce(Instant, Duration) -> Option<Instant>,
+    ) -> Option<usize> {
+        if self.is_quiet && now < self.quiet_until {
+            return None;
         }
-        let (timer, rank, instant) = self.first(machine)?;
-        let is_due = rank > SET || instant <= now;
-        self.alarm = if is_due { Alarm::Ringing } else { Alarm::At(instant) };
-        is_due.then_some(timer)
+        let timer = self.first(machine);
+        (self.quiet_until, self.is_quiet) = match self.get(timer) {
+            Some((rank, deadline)) => (deadline, rank == SET && now < deadline),
+            // A clock has no last instant, so look again in a while.
+            None => (after(now, Duration::from_secs(1)).unwrap_or(now), true),
+        };
+        (!self.is_quiet).then_some(timer)
     }
 
     pub fn save<P: Composite, const LEN: usize>(
@@ -115,7 +112,7 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         now: Instant,
         after: fn(Instant, Duration) -> Option<Instant>,
     ) -> [u8; LEN] {
-        let timers = P::TIMERS.iter().enumerate().filter(|&(number, _)| P::is_running(&machine.place, number));
+        let timers = P::TIMERS.iter().enumerate().filter(|&(number, _)| P::Backend::is_running(&machine.place, number));
         let entries = timers.map(|(number, timer)| {
             let left = match self.get(number) {
                 None => Entry::NEVER,
@@ -125,7 +122,7 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
             };
             Entry::new(timer.event.name(), timer.duration.fixed(), left)
         });
-        seal(P::save(&machine.place).as_ref(), entries)
+        seal(P::Backend::save(&machine.place).as_ref(), entries)
     }
 
     /// The deadlines that were saved, and for each timer whether the caller has to start it anew.
@@ -143,7 +140,6 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
                     let outranked =
                         standings.iter().filter(|it| matches!(it, Some(Standing::Overdue(it)) if *it >= own));
                     *rank = SET.saturating_add(u16::try_from(outranked.count()).unwrap_or(u16::MAX));
-                    deadlines.alarm = Alarm::Ringing;
                 }
                 _ => {}
             }
@@ -154,7 +150,11 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
 
 /// The indexes and the events of the timers that run.
 fn running<P: Composite>(machine: &ReadOnlyMachine<P>) -> impl Iterator<Item = (usize, P::Event)> {
-    P::TIMERS.iter().map(|timer| timer.event).enumerate().filter(|&(timer, _)| P::is_running(&machine.place, timer))
+    P::TIMERS
+        .iter()
+        .map(|timer| timer.event)
+        .enumerate()
+        .filter(|&(timer, _)| P::Backend::is_running(&machine.place, timer))
 }
 
 /// The least time that leads from one instant to the other, or `i64::MAX` past 146 years.
@@ -207,7 +207,8 @@ impl<const TIMERS: usize> Firings<TIMERS> {
     #[inline]
     pub fn admit(&mut self, timer: usize, has_event: bool) -> bool {
         let Some(count) = self.0.get_mut(timer) else { return false };
+        let is_admitted = *count < if has_event { u8::MAX } else { 1 };
         *count = count.wrapping_add(1);
-        *count == 1 || has_event && *count != 0
+        is_admitted
     }
 }

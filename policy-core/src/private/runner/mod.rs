@@ -2,15 +2,14 @@
 
 mod deadlines;
 mod progress;
-mod steps;
 
 pub use self::deadlines::{Deadlines, Firings, deadline};
 pub use self::progress::{OnDrop, Progress, ROOM_FOR_PANICS, watch};
-pub use self::steps::FlatTasks;
 use super::get;
+use crate::__private::Backend;
 use crate::composite::{Actions, BlockedStart, Composite, Facts, Machine};
 use crate::runner::{Error, MissingValue, NotStarted, Saved, StartError};
-use crate::{ReadOnly, Symbol};
+use crate::{Definition, ReadOnly, Symbol};
 
 /// The machine inside the runner of a statechart or a system.
 pub type ReadOnlyMachine<P> = Machine<P, <P as Composite>::Gate, <P as Composite>::Ask, ReadOnly>;
@@ -32,7 +31,29 @@ impl<P: Composite> Tasks for Actions<P> {
 
     #[inline]
     fn next_task(&mut self) -> Option<usize> {
-        P::next_task(&mut self.list)
+        P::Backend::next_task(&mut self.list)
+    }
+}
+
+/// A flat step's action, and then the state that it enters. Each state counts as an owner.
+#[derive(Clone, Copy, Debug)]
+pub struct FlatTasks<P: Definition> {
+    pub action: Option<P::Action>,
+    pub entered: Option<P::State>,
+}
+
+impl<P: Definition> FlatTasks<P> {
+    pub const START: Self = Self { action: None, entered: Some(P::START) };
+}
+
+impl<P: Definition> Tasks for FlatTasks<P> {
+    type Event = P::Event;
+    type Action = P::Action;
+
+    #[inline]
+    fn next_task(&mut self) -> Option<usize> {
+        let action = self.action.take().map(Symbol::index);
+        action.or_else(|| Some(self.entered.take()?.index().wrapping_add(P::Action::ALL.len())))
     }
 }
 
@@ -73,7 +94,7 @@ pub fn saved_machine<P: Composite>(saved: Saved<'_, P>) -> Machine<P> {
 
 /// The error of a timer's step. If an event waited behind it, that must not look like the event's own failure.
 #[inline]
-pub fn timer_error<R, A, E>(error: Error<R, A, E>, has_event: bool) -> Error<R, A, E> {
+pub fn timer_error<R, A: Symbol, E>(error: Error<R, A, E>, has_event: bool) -> Error<R, A, E> {
     match error {
         Error::Failed { action, error } if has_event => Error::TimerFailed { action, error },
         other => other,
@@ -93,6 +114,6 @@ pub fn started<R, E>(result: Result<(), E>, runner: R) -> Result<R, StartError<R
 /// # Errors
 /// If an active state lacks its value.
 #[inline]
-pub fn require<S, T>(state: S, is_active: bool, value: Option<&T>) -> Result<(), MissingValue<S>> {
+pub fn require<S: Symbol, T>(state: S, is_active: bool, value: Option<&T>) -> Result<(), MissingValue<S>> {
     if is_active && value.is_none() { Err(MissingValue { state }) } else { Ok(()) }
 }

@@ -94,6 +94,16 @@ impl Emitter<'_> {
             self.can_block_timers(),
             quote!(if let #runtime::runner::Error::Refused(_) = error { self.blocked_at = #option::Some(now); }),
         );
+        // The event of a running timer is always handled, so only a contract or an action can spoil its step.
+        let check_timer = when(
+            self.can_block_timers() || self.options.failing.is_some(),
+            quote! {
+                if let ::core::result::Result::Err(error) = result {
+                    #block
+                    return ::core::result::Result::Err(#private::timer_error(error, given.is_some()));
+                }
+            },
+        );
         quote! {
             #[inline]
             #asyncness fn run(&mut self, given: #option<Event> #declared) -> #result {
@@ -101,7 +111,7 @@ impl Emitter<'_> {
                 #unblock
                 let mut firings = #private::Firings::<#count>::NONE;
                 loop {
-                    let next = match self.deadlines.due(&self.machine, now) {
+                    let next = match self.deadlines.due(&self.machine, now, <H as Handlers>::instant_after) {
                         #option::None => given,
                         #option::Some(timer) if firings.admit(timer, given.is_some()) => {
                             #runtime::__private::get(const { &[#(Event::#events),*] }, timer)
@@ -118,10 +128,7 @@ impl Emitter<'_> {
                     if is_given {
                         return result;
                     }
-                    if let ::core::result::Result::Err(error) = result {
-                        #block
-                        return ::core::result::Result::Err(#private::timer_error(error, given.is_some()));
-                    }
+                    #check_timer
                 }
             }
         }
@@ -133,6 +140,7 @@ impl Emitter<'_> {
         let declared = self.step_parameters().and(self.facts()).declared;
         let facts = self.facts().passed;
         let result = self.result_type();
+        let step = if self.shared.gate.is_some() { quote!(step_gated) } else { quote!(step) };
         let guards = self.guards();
         let guards_need_vars = self.methods.of(Role::Guard).iter().any(|guard| guard.asks.vars);
         let vars = when(guards_need_vars, quote!(let vars = self.machine.vars();));
@@ -146,7 +154,7 @@ impl Emitter<'_> {
                 #cell
                 let tasks = {
                     #vars
-                    let (tasks, step) = self.machine.__step(event, #facts #guards);
+                    let (tasks, step) = #runtime::__private::stepper::#step(&mut self.machine, event, #facts #guards);
                     if let ::core::result::Result::Ok(tasks) = tasks {
                         self.progress.begin(::core::option::Option::Some(event), tasks, #time);
                     }
@@ -158,13 +166,13 @@ impl Emitter<'_> {
         }
     }
 
-    /// The closure that answers guards, before a comma.
+    /// The closure that answers guards.
     fn guards(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let arms = self.methods.of(Role::Guard).iter().enumerate().map(|(index, method)| {
             let answer = self.call(method, &quote!(self), &|call| call, &quote!(else { false }));
             quote!(#index => #answer,)
         });
-        when(self.is_composite(), quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false },))
+        quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false })
     }
 }

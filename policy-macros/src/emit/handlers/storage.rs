@@ -14,7 +14,12 @@ impl Emitter<'_> {
         let tasks = self.tasks_type();
         let machine_len = snapshots::len(chart);
         let (doc, now, len, bytes) = if self.timers.is_empty() {
-            ("The machine's snapshot.", quote!(), quote!(#machine_len), quote!(self.machine.__save()))
+            (
+                "The machine's snapshot.",
+                quote!(),
+                quote!(#machine_len),
+                quote!(#runtime::__private::stepper::Stepper::snapshot(&self.machine)),
+            )
         } else {
             let timers = most_timers_at_once(chart).max(1);
             (

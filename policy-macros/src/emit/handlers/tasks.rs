@@ -92,7 +92,20 @@ impl Emitter<'_> {
                 statements.insert(task, quote!(if self.progress.take_made_early() { #drop_old } else { #make }));
             }
         }
-        let one = dispatch(&quote!(task), &Vec::from_iter(statements));
+        let deadlines = self.deadlines(&quote!(self));
+        let one = if let Some(&(first_timer, _)) = deadlines.first() {
+            // All timers share the code that sets a deadline.
+            let mut arms: BTreeMap<_, _> =
+                statements.into_iter().map(|(task, it)| (task, quote!(#it continue))).collect();
+            arms.extend(deadlines);
+            let arms = arms.iter().map(|(task, arm)| quote!(#task => { #arm }));
+            quote! {
+                let deadline = match task { #(#arms)* _ => continue };
+                self.deadlines.set(task.wrapping_sub(#first_timer), deadline);
+            }
+        } else {
+            dispatch(&quote!(task), &Vec::from_iter(statements))
+        };
         quote! {
             for task in #private::tasks(tasks) {
                 self.progress.begin_task();

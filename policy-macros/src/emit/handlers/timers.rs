@@ -28,27 +28,32 @@ impl Emitter<'_> {
         quote!(#instant #addition)
     }
 
-    /// A statement that starts each timer. `this` is the runner.
-    pub(super) fn timer_tasks(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
-        let first = self.shared.actions.names.len();
+    /// For each timer, its task and an expression for its deadline. `this` is the runner.
+    pub(super) fn deadlines(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
         let private = &self.private;
         let after = quote!(<H as Handlers>::instant_after);
         let durations = self.methods.of(Role::Duration);
-        let start = |number: usize, delay: &Delay| match delay {
+        let deadline = |delay: &Delay| match delay {
             Delay::Fixed(duration) => {
                 let seconds = duration.as_secs();
                 let nanoseconds = duration.subsec_nanos();
-                quote! {
-                    #this.deadlines.set(#number, #after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }));
-                }
+                quote!(#after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }))
             }
             Delay::Named(name) => {
-                let set =
-                    |call| quote!(let due = #call; #this.deadlines.set(#number, #private::deadline(due, now, #after)););
-                self.call(&durations[durations.partition_point(|it| it.name < *name)], this, &set, &quote!())
+                let method = &durations[durations.partition_point(|it| it.name < *name)];
+                let resolve = |due| quote!(#private::deadline(#due, now, #after));
+                self.call(method, this, &resolve, &quote!(else { ::core::option::Option::None }))
             }
         };
-        self.timers.iter().enumerate().map(|(number, (_, delay))| (first + number, start(number, delay))).collect()
+        (self.shared.actions.names.len()..).zip(self.timers.iter().map(|(_, delay)| deadline(delay))).collect()
+    }
+
+    /// A statement that starts each timer.
+    pub(super) fn timer_tasks(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
+        let start = |(timer, (task, deadline))| {
+            (task, quote!(let deadline = #deadline; #this.deadlines.set(#timer, deadline);))
+        };
+        self.deadlines(this).into_iter().enumerate().map(start).collect()
     }
 
     pub(super) fn can_block_timers(&self) -> bool {

@@ -11,7 +11,7 @@ use syn::Result;
 
 use self::programs::Programs;
 use self::vars::Vars;
-use crate::emit::composite::{self, Kind, numbers};
+use crate::emit::composite::{self, Parts, numbers};
 use crate::emit::docs::code;
 use crate::emit::naming::Naming;
 use crate::emit::shared::Shared;
@@ -45,9 +45,10 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
     let is_quiet = start.actions.is_empty() && start.timers.is_empty();
     let snapshot = quote!([::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
     let timers = chart.timers();
+    let backend = quote!(#runtime::__private::folded::FoldedBackend);
     let mut items = composite::items(
         shared,
-        &Kind { guards: &emitter.guards, timers, snapshot, is_quiet, engine: emitter.engine() },
+        &Parts { guards: &emitter.guards, timers, snapshot, backend, is_quiet, engine: emitter.engine() },
         naming,
     )?;
     items.append_all([emitter.types(), emitter.tables(&nested.packed())]);
@@ -84,81 +85,14 @@ impl Emitter<'_> {
         let runtime = &self.shared.invocation.runtime;
         let start = self.shared.compiled.chart.start();
         let folded = quote!(#runtime::__private::folded);
-        let option = quote!(::core::option::Option);
-        let result = quote!(::core::result::Result);
-        let bool = quote!(::core::primitive::bool);
-        let names = quote! {
-            impl ::core::iter::Iterator<Item = &'static ::core::primitive::str> + ::core::clone::Clone + use<>
-        };
         let cursor = Literal::usize_unsuffixed(self.nested.configuration_of(start));
         let vars = self.vars.literal(self.nested.values(start));
         let list = self.nested.folded().start_list;
-        let details = if self.nested.variables().is_empty() {
-            quote!(let _ = place; #option::None)
-        } else {
-            quote!(#option::Some(&place.vars))
-        };
         quote! {
             type Place = #folded::Place<<Self as #folded::Folded>::Cursor, Vars>;
             type List = #folded::List;
             type Cause = Self::Place;
             const START: (Self::Place, Self::List) = (#folded::Place { cursor: #cursor, vars: #vars }, #folded::List { number: #list, taken: 0 });
-            const NO_ACTIONS: Self::List = #folded::no_list::<Self>();
-
-            #[inline]
-            fn advance(place: &mut Self::Place, event: Event, ask: impl ::core::ops::FnMut(Guard) -> #bool) -> #result<Self::List, Self::Place> {
-                #folded::advance::<Self>(place, event, ask)
-            }
-
-            #[inline]
-            fn next_action(list: &mut Self::List) -> #option<Action> {
-                #folded::next_action::<Self>(list)
-            }
-
-            #[inline]
-            fn next_task(list: &mut Self::List) -> #option<::core::primitive::usize> {
-                #folded::next_task::<Self>(list)
-            }
-
-            #[inline]
-            fn names(place: &Self::Place) -> #names {
-                #folded::names::<Self>(place)
-            }
-
-            #[inline]
-            fn names_at(place: &Self::Place) -> #names {
-                #folded::names::<Self>(place)
-            }
-
-            #[inline]
-            fn details(place: &Self::Place) -> #option<&dyn ::core::fmt::Debug> {
-                #details
-            }
-
-            #[inline]
-            fn is_running(place: &Self::Place, timer: ::core::primitive::usize) -> #bool {
-                #folded::is_running::<Self>(place, timer)
-            }
-
-            #[inline]
-            fn started(list: Self::List) -> impl ::core::iter::Iterator<Item = ::core::primitive::usize> + ::core::clone::Clone + use<> {
-                #folded::started::<Self>(list)
-            }
-
-            #[inline]
-            fn is_accepting(place: &Self::Place) -> #bool {
-                #folded::has_ended::<Self>(place)
-            }
-
-            #[inline]
-            fn save(place: &Self::Place) -> [::core::primitive::u8; #runtime::SNAPSHOT_LEN] {
-                #folded::save::<Self>(place)
-            }
-
-            #[inline]
-            fn restore(bytes: &[::core::primitive::u8]) -> #result<Self::Place, #runtime::RestoreError> {
-                #folded::restore::<Self>(bytes)
-            }
         }
     }
 

@@ -9,7 +9,7 @@ use quote::{TokenStreamExt, quote};
 use syn::Result;
 use syn::ext::IdentExt;
 
-use crate::emit::composite::{self, Kind};
+use crate::emit::composite::{self, Parts};
 use crate::emit::docs::code;
 use crate::emit::naming::Naming;
 use crate::emit::rules;
@@ -26,14 +26,16 @@ pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_
     let members: Vec<&Member> = system.sorted_members();
     let rules = Enum::new("Rule", "rule", members.iter().map(|member| member.name.as_str()).collect(), naming)?;
     let guards = Enum::new("Guard", "guard", chart.guards().iter().map(String::as_str).collect(), naming)?;
-    let kind = Kind {
+    let longest = len.max(shared.migrations.longest);
+    let parts = Parts {
         guards: &guards,
         timers: chart.timers(),
         snapshot: quote!([::core::primitive::u8; #len]),
+        backend: quote!(#runtime::__private::system::PackedBackend<#len, #longest>),
         is_quiet: packed.start_lists.is_empty(),
         engine: engine(shared, &members, &packed),
     };
-    let mut items = composite::items(shared, &kind, naming)?;
+    let mut items = composite::items(shared, &parts, naming)?;
     items.append_all([
         rules.emit(shared.invocation, "The rules of the system, by name."),
         rules::message_method(runtime, &quote!(Engine)),
@@ -101,90 +103,15 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
 fn engine(shared: &Shared<'_>, members: &[&Member], packed: &Packed) -> TokenStream {
     let runtime = &shared.invocation.runtime;
     let system = quote!(#runtime::__private::system);
-    let snapshot = quote!(#runtime::__private::system_snapshot);
-    let option = quote!(::core::option::Option);
-    let result = quote!(::core::result::Result);
-    let primitive = quote!(::core::primitive);
-    let iterator = |item: TokenStream| quote!(impl ::core::iter::Iterator<Item = #item> + ::core::clone::Clone + use<>);
-    let names = iterator(quote!(&'static #primitive::str));
-    let indexes = iterator(quote!(#primitive::usize));
     let start = packed.start.iter().map(|&word| tables::word(word, packed));
     let lists =
         (0..packed.slots).map(|slot| Literal::usize_unsuffixed(packed.start_lists.get(slot).copied().unwrap_or(0)));
-    let len = snapshots::len(&shared.compiled.chart);
     let messages = rules::messages(&members.iter().map(|member| member.message.as_deref()).collect::<Vec<_>>());
-    let longest = len.max(shared.migrations.longest);
     quote! {
         type Place = <Self as #system::Packed>::Words;
         type List = #system::List<<Self as #system::Packed>::Slots>;
         type Cause = #system::Cause<Self>;
         const START: (Self::Place, Self::List) = ([#(#start),*], #system::List { slots: [#(#lists),*], slot: 0, taken: 0 });
-        const NO_ACTIONS: Self::List = #system::List { slots: <Self as #system::Packed>::NO_SLOTS, slot: 0, taken: 0 };
-        const MESSAGES: &'static [#option<&'static #primitive::str>] = #messages;
-
-        #[inline]
-        fn advance(words: &mut Self::Place, event: Event, ask: impl ::core::ops::FnMut(Guard) -> #primitive::bool) -> #result<Self::List, Self::Cause> {
-            #system::advance::<Self>(words, event, ask)
-        }
-
-        #[inline]
-        fn next_action(list: &mut Self::List) -> #option<Action> {
-            #system::next_action::<Self>(list)
-        }
-
-        #[inline]
-        fn next_task(list: &mut Self::List) -> #option<#primitive::usize> {
-            #system::next_task::<Self>(list)
-        }
-
-        #[inline]
-        fn names(words: &Self::Place) -> #names {
-            #system::names::<Self>(words)
-        }
-
-        #[inline]
-        fn names_at(_: &Self::Cause) -> #names {
-            ::core::iter::empty()
-        }
-
-        #[inline]
-        fn refusers(cause: Self::Cause, event: #primitive::usize) -> #indexes {
-            #system::refusers::<Self>(cause, event)
-        }
-
-        #[inline]
-        fn details(_: &Self::Place) -> #option<&dyn ::core::fmt::Debug> {
-            #option::None
-        }
-
-        #[inline]
-        fn is_running(words: &Self::Place, timer: #primitive::usize) -> #primitive::bool {
-            #system::is_running::<Self>(words, timer)
-        }
-
-        #[inline]
-        fn started(list: Self::List) -> #indexes {
-            #system::started::<Self>(list)
-        }
-
-        #[inline]
-        fn is_accepting(words: &Self::Place) -> #primitive::bool {
-            #system::is_accepting::<Self>(words)
-        }
-
-        #[inline]
-        fn with_buffer<__R>(borrower: impl ::core::ops::FnOnce(&mut [#primitive::u8]) -> __R) -> __R {
-            borrower(&mut [0; #longest])
-        }
-
-        #[inline]
-        fn save(words: &Self::Place) -> [#primitive::u8; #len] {
-            #snapshot::save::<Self, #len>(words)
-        }
-
-        #[inline]
-        fn restore(bytes: &[#primitive::u8]) -> #result<Self::Place, #runtime::RestoreError> {
-            #snapshot::restore::<Self, #len>(bytes)
-        }
+        const MESSAGES: &'static [::core::option::Option<&'static ::core::primitive::str>] = #messages;
     }
 }

@@ -46,8 +46,10 @@ fn heading(Member { name, message, property, .. }: &Member) -> impl Iterator<Ite
 
 /// A policy whose only fault is an assertion is drawn all the same, with its first counterexample.
 fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Member>) -> String) -> Result<Exit> {
-    let (options, source) = (args.policy.options.to_options()?, input::source(&args.policy.file)?);
-    let (mut fault, mut exit) = (None, Exit::Yes);
+    let options = args.policy.options.to_options()?;
+    let source = input::source(&args.policy.file)?;
+    let mut fault = None;
+    let mut exit = Exit::Yes;
     let policy = Policy::read(&args.policy.file, &source, &options, |rejection| {
         let failure = Failure::rejected(&source, rejection.errors());
         let Some(chart) = rejection.chart() else { return Err(failure) };

@@ -23,7 +23,8 @@ pub struct Policy {
 impl Policy {
     /// Reads and compiles a file, and shows its warnings.
     pub fn load(path: &Path, options: &CompileArgs) -> Result<Self> {
-        let (options, source) = (options.to_options()?, source(path)?);
+        let options = options.to_options()?;
+        let source = source(path)?;
         Self::read(path, &source, &options, |rejection| Err(Failure::rejected(&source, rejection.errors())))
     }
 

@@ -9,7 +9,6 @@ use crate::chart::Chart;
 use crate::contract::Contracts;
 use crate::diagnostic::text::printable;
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity, Source};
-use crate::gather::{Gather, List};
 use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
@@ -81,7 +80,7 @@ impl Certificate {
         let line = |(text, caveat): (&String, &Option<String>)| {
             caveat.as_ref().map_or_else(|| text.clone(), |caveat| format!("{text} ({caveat})"))
         };
-        self.assertions.iter().zip(&self.caveats).map(line).gather()
+        self.assertions.iter().zip(&self.caveats).map(line).collect()
     }
 }
 
@@ -175,7 +174,6 @@ pub fn compile_embedded(source: &Source, options: &Options, embedding: Embedding
 ///
 /// # Errors
 /// Those of [`compile`].
-#[inline]
 pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejection> {
     let policy = Policy {
         unused_fragments: Vec::new(),
@@ -216,7 +214,7 @@ fn check(
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         warnings.finish().into_iter().partition(|it| it.severity() == Severity::Error);
     let is_sound = errors.is_empty();
-    errors.add_all(failures);
+    errors.extend(failures);
     if !errors.is_empty() {
         return Err(Rejection {
             first: errors.remove(0),
@@ -227,7 +225,7 @@ fn check(
     let machines: Vec<&Chart> = lowered
         .chart
         .system()
-        .map_or(vec![&lowered.chart], |system| system.members.iter().map(|member| &member.chart).gather());
+        .map_or(vec![&lowered.chart], |system| system.members.iter().map(|member| &member.chart).collect());
     let certificate = Certificate {
         star_height: lowered.notes.star_height,
         nfa_states: lowered.notes.nfa_states,
@@ -241,7 +239,7 @@ fn check(
         }
         .into(),
         progress: progress && (risks.is_empty() || is_sure_to_make_progress(&lowered.chart, &risks)),
-        assertions: policy.assertions.iter().map(|property| property.text.clone()).gather(),
+        assertions: policy.assertions.iter().map(|property| property.text.clone()).collect(),
         caveats,
     };
     Ok(Compiled {
@@ -285,7 +283,8 @@ fn prove(
 ) -> Result<Proofs, Diagnostic> {
     let with_ends = lowered.with_ends.as_ref().map(|(chart, rules)| Subject::new(chart, rules));
     let with_ends = with_ends.as_ref().map(Prover::new);
-    let (mut proofs, mut spare) = (Proofs::default(), Budget::for_warning());
+    let mut proofs = Proofs::default();
+    let mut spare = Budget::for_warning();
     let mut for_risks = Budget::for_compiling();
     for property in assertions {
         if proofs.failures.len() == MAX_FAILURES {

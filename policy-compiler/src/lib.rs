@@ -34,7 +34,6 @@ mod compare;
 mod compile;
 pub mod contract;
 mod diagnostic;
-mod gather;
 mod lints;
 mod lock;
 mod lower;
@@ -85,8 +84,6 @@ pub use diagnostic::Trace;
 pub use diagnostic::text;
 pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity, Source};
 #[doc(hidden)]
-pub use gather::{Gather, List};
-#[doc(hidden)]
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
 pub use lower::rules::Rule;
@@ -95,8 +92,6 @@ pub use lower::rules::Rule;
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};
-#[doc(hidden)]
-pub use search::{by_name::ByName, sorted};
 pub use settings::Options;
 pub use syntax::builders::{act, complement, eps, evt, seq, star, union};
 #[doc(hidden)]

@@ -5,8 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may import only from those before it. `docs/development.md` has the same order.
-const LAYERS: [&str; 17] = [
-    "gather",
+const LAYERS: &[&str] = &[
     "diagnostic",
     "search",
     "settings",

@@ -38,7 +38,9 @@ impl<P: Definition> Format for Refusal<P> {
 
 impl<P: Definition> Format for Decision<'_, P> {
     fn format(&self, f: Formatter<'_>) {
-        let (before, after, action) = (self.before.name(), self.after.name(), self.action.map(Symbol::name));
+        let before = self.before.name();
+        let after = self.after.name();
+        let action = self.action.map(Symbol::name);
         write!(f, "{=str}: {}, {=str} -> {=str}, action {}", self.event.name(), self.status, before, after, action);
     }
 }

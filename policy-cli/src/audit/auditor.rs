@@ -105,7 +105,8 @@ impl<'a> Auditor<'a> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     fn step(&mut self, case: usize, event: u16, row: &Row<'_>) -> Result<()> {
-        let (rules, guards) = (self.rules, &self.log.guards);
+        let rules = self.rules;
+        let guards = &self.log.guards;
         let standings = self.cases.record(case, event, row);
         let event = usize::from(event).min(self.events.known);
         // Only `--json` shows that a case broke a rule again.
@@ -143,7 +144,8 @@ impl<'a> Auditor<'a> {
 
     #[cold]
     fn report(&mut self, status: Status, rule: usize, key: &[u8], case: usize) -> Result<()> {
-        let (case, broken) = (self.cases.get(case), &self.rules.list[rule]);
+        let case = self.cases.get(case);
+        let broken = &self.rules.list[rule];
         let (file, line) = case.place();
         let finding = Finding {
             status,
@@ -179,10 +181,12 @@ impl<'a> Auditor<'a> {
 
     /// Ends every case, in the order in which they began.
     pub(super) fn finish(mut self, ending: Ending) -> Result<Summary<'a>> {
-        let (rules, keys) = (self.rules, std::mem::replace(&mut self.keys, Machines::new()));
+        let rules = self.rules;
+        let keys = std::mem::replace(&mut self.keys, Machines::new());
         let mut conforming = 0;
         for (key, case) in keys.in_order() {
-            let (standings, mut faults) = (self.cases.get(case).standings(), 0);
+            let standings = self.cases.get(case).standings();
+            let mut faults = 0;
             for (rule, tally) in rules.list.iter().zip(&mut self.tallies) {
                 let broken = rule.field.get(standings) & BROKEN;
                 tally.violated += u64::from(broken);

@@ -40,7 +40,8 @@ pub fn audit(args: &AuditArgs) -> Result<Exit> {
 }
 
 fn load(args: &AuditArgs) -> Result<Separated> {
-    let (options, source) = (args.options.to_options()?, input::source(&args.file)?);
+    let options = args.options.to_options()?;
+    let source = input::source(&args.file)?;
     if crate::loading::is_lock(&args.file, &source) {
         let failure = Failure::new(
             "an audit needs the rules as they were written, and this is a lock file",

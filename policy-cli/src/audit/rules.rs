@@ -200,7 +200,8 @@ impl<'a> Rules<'a> {
 
     fn add_assertion(&mut self, assertion: &'a Assertion) {
         let rule = self.add(format!("assert {}", assertion.text).into(), Kind::Assertion(assertion));
-        let (chart, field) = (self.chart, self.list[rule].field);
+        let chart = self.chart;
+        let field = self.list[rule].field;
         let follows = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| chart.is_timer(it));
         self.has_followers |= follows;
         let receivers = if follows { &mut self.followers } else { &mut self.receivers };

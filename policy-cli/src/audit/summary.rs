@@ -76,7 +76,8 @@ impl<'a> Summary<'a> {
         doubts: Vec<Doubt>,
         skipped: Option<Skipped>,
     ) -> Self {
-        let (chart, counts) = (rules.chart, &events.counts);
+        let chart = rules.chart;
+        let counts = &events.counts;
         let mut seen = derived.to_vec();
         for (seen, count) in seen.iter_mut().zip(&counts[..events.known]) {
             *seen += count;
@@ -121,7 +122,8 @@ impl<'a> Summary<'a> {
         if is_json {
             return json::print(&BTreeMap::from([("summary", self)]));
         }
-        let (events, cases) = (counted(self.events, "event"), counted(self.cases, "case"));
+        let events = counted(self.events, "event");
+        let cases = counted(self.cases, "case");
         let mut lines = vec![format!("{events} of {cases}: {} conforming", self.conforming)];
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));

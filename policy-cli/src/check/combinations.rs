@@ -49,7 +49,8 @@ impl Serialize for Combinations<'_> {
             actions: actions.iter().map(|&action| chart.action_name(action)).collect(),
         };
         serializer.collect_map(chart.states().map(|state| {
-            let (accepting, active) = (chart.is_accepting(state), chart.active(state));
+            let accepting = chart.is_accepting(state);
+            let active = chart.active(state);
             (chart.state_name(state), Combination { accepting, active, steps: chart.steps(state).map(step).collect() })
         }))
     }

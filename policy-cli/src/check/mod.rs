@@ -120,8 +120,8 @@ fn table_bytes(chart: &Chart) -> Option<usize> {
 }
 
 fn contract_lines(path: &Path, all: &Contracts) -> Vec<String> {
-    let (contracts, facts) =
-        (counted(all.contracts.len() as u64, "contract"), counted(all.fields.len() as u64, "fact"));
+    let contracts = counted(all.contracts.len() as u64, "contract");
+    let facts = counted(all.fields.len() as u64, "fact");
     let mut lines = vec![format!("{}: {GOOD}ok{GOOD:#}: {contracts}; {facts}", input::name(path))];
     for contract in &all.contracts {
         let actions = terminal::listed(contract.triggers.iter().map(|trigger| {

@@ -84,7 +84,8 @@ fn rule(member: &Member) -> Value {
 }
 
 fn state(chart: &Chart, state: StateId) -> Value {
-    let (mut on, mut proposes) = (BTreeMap::new(), BTreeMap::new());
+    let mut on = BTreeMap::new();
+    let mut proposes = BTreeMap::new();
     for (event, edge) in chart.edges(state) {
         on.insert(chart.event_name(event), chart.state_name(edge.target));
         proposes.extend(edge.action.map(|action| (chart.event_name(event), chart.action_name(action))));
@@ -138,7 +139,8 @@ fn with_answers(mut record: Value, diagnostic: &Diagnostic) -> Value {
 
 fn diagnostic(diagnostic: &Diagnostic, source: &Source) -> Value {
     let place = |place: &Place| {
-        let (start, end) = (source.position(place.range.start), source.position(place.range.end));
+        let start = source.position(place.range.start);
+        let end = source.position(place.range.end);
         json!({
             "line": start.line,
             "column": start.column,

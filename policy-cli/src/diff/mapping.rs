@@ -141,7 +141,8 @@ impl<'a> Rules<'a> {
     }
 
     fn lines(&self) -> Vec<String> {
-        let (kept, inferred) = (self.named(is_kept).count() as u64, self.named(is_inferred));
+        let kept = self.named(is_kept).count() as u64;
+        let inferred = self.named(is_inferred);
         let mut lines = Vec::from_iter((kept > 0).then(|| format!("  kept: {}", counted(kept, "rule"))));
         lines.extend(
             self.origins.iter().any(is_inferred).then(|| format!("  inferred: {}", listed(inferred.map(spelled)))),

@@ -24,7 +24,8 @@ pub use version::Version;
 
 pub fn diff(args: &DiffArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.old, &*args.new])?;
-    let (old, new) = (Version::load(&args.old, &args.options)?, Version::load(&args.new, &args.options)?);
+    let old = Version::load(&args.old, &args.options)?;
+    let new = Version::load(&args.new, &args.options)?;
     let charts = [&old.lock.chart, &new.lock.chart];
     let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone() };
     let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
@@ -113,7 +114,7 @@ fn rule_changes<'a>(
     translation: &Translation,
 ) -> Option<BTreeMap<&'static str, Vec<&'a str>>> {
     let changes = changed_rules(old.system()?, new.system()?, translation);
-    let names = |kind: RuleChange| changes.iter().filter(|&&(_, it)| it == kind).map(|&(name, _)| name).collect();
+    let names = |kind: RuleChange| changes.iter().filter(|&(_, &it)| it == kind).map(|(&name, _)| name).collect();
     Some(BTreeMap::from([
         ("added", names(RuleChange::Added)),
         ("changed", names(RuleChange::Changed)),
@@ -136,8 +137,8 @@ fn difference_lines(differences: &[Difference]) -> Vec<String> {
     };
     let mut lines = vec![format!("{BAD}different{BAD:#}: the new policy {extent}")];
     for difference in differences {
-        let ([old, new], when) =
-            (difference.phrases(), if difference.trace.is_empty() { "at the start" } else { "on the last event" });
+        let [old, new] = difference.phrases();
+        let when = if difference.trace.is_empty() { "at the start" } else { "on the last event" };
         lines.push(format!("{}: {}", difference.change.code().replace('-', " "), difference.run()));
         lines.push(format!("  {when} the old policy {old}; the new one {new}"));
     }
@@ -159,7 +160,8 @@ fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
         Response::Handles(action) => json!({ "status": "handled", "action": action }),
     };
     let difference = |it: &Difference| {
-        let (old, new) = (response(&it.old), response(&it.new));
+        let old = response(&it.old);
+        let new = response(&it.new);
         let mut record = json!({ "kind": it.change.code(), "trace": it.trace, "old": old, "new": new });
         if !are_flat {
             record["answers"] = json::answers(&it.answers);

@@ -106,7 +106,8 @@ impl<'a> Object<'a> {
             ),
         };
         value.ok_or_else(|| {
-            let (name, kind) = (quoted(&field.to_string()), field.kind.name());
+            let name = quoted(&field.to_string());
+            let kind = field.kind.name();
             self.place(
                 text,
                 Failure::new(format!("the fact {name} must have the type {kind}, but is {}", quoted(text)), help),

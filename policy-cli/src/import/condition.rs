@@ -7,7 +7,10 @@ use super::layout::spell;
 ///
 /// The operators bind alike in both languages, so they are replaced one by one.
 pub(super) fn translate<'a>(cond: &'a str, document: &Document<'_>) -> Option<(String, Vec<&'a str>)> {
-    let (mut rest, mut text, mut unknown, mut depth) = (cond, String::new(), Vec::new(), 0_usize);
+    let mut rest = cond;
+    let mut text = String::new();
+    let mut unknown = Vec::new();
+    let mut depth = 0_usize;
     loop {
         loop {
             if eat(&mut rest, &["!", "not"]) {

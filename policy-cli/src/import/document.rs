@@ -72,8 +72,8 @@ impl<'a> Document<'a> {
             return Err(Problems::one(root.line, cause, "export the chart as SCXML"));
         }
         let states = vec![State { element: root, name: String::new(), parent: 0 }];
-        let (mut document, mut problems) =
-            (Self { states, blocks: Vec::new(), ids: HashMap::default() }, Problems::default());
+        let mut document = Self { states, blocks: Vec::new(), ids: HashMap::default() };
+        let mut problems = Problems::default();
         document.visit(root, 0, &mut problems, duties);
         if let Some(state) = document.states.get(MAX_STATES + 1) {
             return Err(Problems::one(
@@ -170,7 +170,8 @@ impl<'a> Document<'a> {
                 problems.add(state.element.line, cause, "give each state an id of its own");
             }
         }
-        let (taken, mut count): (HashSet<String>, usize) = (self.ids.keys().map(|id| plain(id)).collect(), 0);
+        let taken: HashSet<String> = self.ids.keys().map(|id| plain(id)).collect();
+        let mut count: usize = 0;
         for State { element, name, .. } in &mut self.states[1..] {
             element.get("id").unwrap_or_default().clone_into(name);
             while name.is_empty() || (element.get("id").is_none() && taken.contains(&plain(name))) {
@@ -204,7 +205,8 @@ fn refuse(element: &Element<'_>, problems: &mut Problems) {
 
 /// What is wrong with an element itself.
 fn fault(element: &Element<'_>) -> Option<String> {
-    let (tag, transitions) = (element.tag(), element.named("transition").count());
+    let tag = element.tag();
+    let transitions = element.named("transition").count();
     let is_plain = |it: &Element<'_>| it.get("target").is_some() && it.get("event").or(it.get("cond")).is_none();
     Some(match (element.name.as_str(), element.get("type")) {
         ("history", Some(kind)) if !matches!(kind, "deep" | "shallow") => {

@@ -132,8 +132,8 @@ impl Duties {
         }
         if !warnings.is_empty() {
             let codes: BTreeSet<&str> = warnings.iter().map(|warning| warning.kind().code()).collect();
-            let (count, codes) =
-                (counted(warnings.len() as u64, "warning"), listed(codes.into_iter().map(str::to_owned)));
+            let count = counted(warnings.len() as u64, "warning");
+            let codes = listed(codes.into_iter().map(str::to_owned));
             lines.push(format!("`policy check` has {count} about the result: {codes}"));
         }
         (!lines.is_empty()).then(|| format!("read this before you use the statechart\n{}", lines.join("\n")))

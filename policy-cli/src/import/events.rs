@@ -158,7 +158,9 @@ impl Events {
 
     /// What a transition's descriptors match, as a row spells it, in their order and each once.
     pub(super) fn matched_by(&self, transition: &Element<'_>) -> Vec<&str> {
-        let (mut stems, mut seen, mut matched) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let mut stems = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut matched = Vec::new();
         for stem in transition.list("event").map(stem).filter(|&stem| stems.insert(stem)) {
             matched.extend(self.matches(stem).filter(|&spelling| seen.insert(spelling)));
         }

@@ -39,7 +39,8 @@ impl Layout {
 
     /// An item, which goes on in further lines if it is long.
     pub(super) fn item(&mut self, words: &[String]) {
-        let (mut line, room) = (String::new(), WIDTH.saturating_sub(INDENT.len() * self.open.len()).max(WIDTH / 2));
+        let mut line = String::new();
+        let room = WIDTH.saturating_sub(INDENT.len() * self.open.len()).max(WIDTH / 2);
         for word in words {
             if line.len() > 2 * INDENT.len() && line.len() + word.len() >= room {
                 self.line(&line);
@@ -71,7 +72,8 @@ impl Layout {
     /// A state with nothing in it needs no braces, and one with one short item needs one line.
     pub(super) fn close(&mut self) {
         let Some(start) = self.open.pop() else { return };
-        let (body, is_state) = (self.text[start..].trim(), !self.open.is_empty());
+        let body = self.text[start..].trim();
+        let is_state = !self.open.is_empty();
         let heading = self.text[..start].rsplit('\n').next().unwrap_or_default();
         if is_state && body.is_empty() {
             self.text.replace_range(start - " {".len().., "\n");

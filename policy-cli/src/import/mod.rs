@@ -33,7 +33,8 @@ use timers::Timers;
 const OUTPUT: &str = "<output>";
 
 pub fn import(args: &ImportArgs) -> Result<Exit> {
-    let (options, name) = (args.options.to_options()?, input::name(&args.file));
+    let options = args.options.to_options()?;
+    let name = input::name(&args.file);
     let mut bytes = Vec::new();
     let text = xml_text(input::open(&args.file)?);
     text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))

@@ -48,7 +48,8 @@ fn handle<'a>(element: &'a Element<'a>) -> Option<Handle<'a>> {
 
 impl<'a> Timers<'a> {
     pub(super) fn new(document: &Document<'a>, sent: &[String]) -> Self {
-        let (mut candidates, mut cancels) = (Vec::new(), HashMap::<usize, Vec<usize>>::default());
+        let mut candidates = Vec::new();
+        let mut cancels = HashMap::<usize, Vec<usize>>::default();
         for (state, element) in document.states.iter().map(|state| state.element).enumerate() {
             let content = |block| element.named(block).flat_map(Element::children);
             let mut on_exit: HashMap<Handle<'_>, Vec<usize>> = HashMap::default();
@@ -65,8 +66,8 @@ impl<'a> Timers<'a> {
         let parts: HashSet<usize> = cancels.iter().flat_map(|(send, all)| all.iter().chain([send])).copied().collect();
 
         // Nothing else may send a timer's event, or use its id.
-        let (mut used_events, mut used_handles): (HashSet<&str>, _) =
-            (sent.iter().map(String::as_str).collect(), HashSet::default());
+        let mut used_events: HashSet<&str> = sent.iter().map(String::as_str).collect();
+        let mut used_handles = HashSet::default();
         for effect in document.blocks.iter().flat_map(|block| block.children()).filter(|it| !parts.contains(&it.offset))
         {
             used_events.extend(raised_event(effect).or(event_to_self(effect)));
@@ -74,7 +75,8 @@ impl<'a> Timers<'a> {
                 used_handles.extend(handle(effect));
             }
         }
-        let (mut by_event, mut last_user) = (BTreeMap::<&str, Vec<&Timer<'a>>>::new(), HashMap::default());
+        let mut by_event = BTreeMap::<&str, Vec<&Timer<'a>>>::new();
+        let mut last_user = HashMap::default();
         for timer in &candidates {
             by_event.entry(timer.event).or_default().push(timer);
             let earlier = last_user.insert(handle(timer.send), timer.state);

@@ -65,7 +65,8 @@ impl<'a> Writer<'a> {
     }
 
     fn state(&mut self, heading: &str, index: usize) -> Result<(), Problems> {
-        let (state, timers) = (&self.document.states[index], &self.timers.by_state[index]);
+        let state = &self.document.states[index];
+        let timers = &self.timers.by_state[index];
         let name = if index == 0 { "start" } else { &state.name };
         self.out.open(heading);
         if state.element.name != "parallel" && state.element.get("initial").is_some() {
@@ -156,7 +157,8 @@ impl<'a> Writer<'a> {
     }
 
     fn history(&mut self, element: &Element<'_>) {
-        let (document, history) = (self.document, &self.document.states[self.document.index(element)]);
+        let document = self.document;
+        let history = &self.document.states[self.document.index(element)];
         let mut ids: Vec<&str> = element.named("transition").flat_map(|it| it.list("target")).collect();
         if ids.is_empty() {
             self.duties.differs(
@@ -201,7 +203,8 @@ impl<'a> Writer<'a> {
         phrase.add_condition(element, self.document, self.duties);
         phrase.add_effects(element, state, self.timers, self.duties);
         let keyword = if element.get("type") == Some("internal") { "within" } else { "goto" };
-        let (mut triggers, targets) = (Vec::new(), targets(keyword, element.list("target")));
+        let mut triggers = Vec::new();
+        let targets = targets(keyword, element.list("target"));
         events.retain(|&event| unwritten.remove(event).map(|timer| triggers.push(vec![self.after(timer)])).is_none());
         if element.get("event").is_none() {
             triggers.push(vec!["always".to_owned()]);

@@ -95,8 +95,11 @@ fn invalid(line: usize, cause: impl Display) -> Problems {
 pub(super) fn parse(text: &str) -> Result<File<'_>, Problems> {
     let mut reader = NsReader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let (mut top, mut open): (Vec<Node<'_>>, Vec<Element<'_>>) = (Vec::new(), Vec::new());
-    let (mut line, mut start, mut root_namespace) = (1, 0, None);
+    let mut top: Vec<Node<'_>> = Vec::new();
+    let mut open: Vec<Element<'_>> = Vec::new();
+    let mut line = 1;
+    let mut start = 0;
+    let mut root_namespace = None;
     loop {
         let (namespace, event) = reader.read_resolved_event().map_err(|error| invalid(line, xml_cause(&error)))?;
         let namespace = match namespace {

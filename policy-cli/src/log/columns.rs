@@ -100,7 +100,8 @@ impl Columns<'_> {
 
 /// Whether two names are one, whatever their letter case and the spaces around them.
 pub(super) fn is_same(one: &str, other: &str) -> bool {
-    let (one, other) = (one.trim(), other.trim());
+    let one = one.trim();
+    let other = other.trim();
     if one.is_ascii() && other.is_ascii() {
         return one.eq_ignore_ascii_case(other);
     }

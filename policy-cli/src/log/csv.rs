@@ -15,9 +15,11 @@ use crate::terminal::counted;
 pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
     let mut record = ByteRecord::new();
     let Some((mut records, places)) = header::find(reader, file, &mut record, rows)? else { return Ok(()) };
-    let (columns, width) = (&file.columns, record.len());
+    let columns = &file.columns;
+    let width = record.len();
     records.begin_rows(&record, rows.skips());
-    let (mut names, mut times) = (Some(header::names(&record)), None);
+    let mut names = Some(header::names(&record));
+    let mut times = None;
     let plain = Plain::of(columns, &places).filter(|_| !rows.skips());
     loop {
         let (failure, is_torn) = match records.next(&mut record)? {
@@ -28,7 +30,8 @@ pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
                 }
                 let cell = |place: Option<usize>| place.map_or(&[][..], |place| trim(&record[place]));
                 if let Some(plain) = &plain {
-                    let (event, key) = (trim(&record[plain.event]), cell(plain.key));
+                    let event = trim(&record[plain.event]);
+                    let key = cell(plain.key);
                     if !event.is_empty() && (!key.is_empty() || plain.key.is_none()) {
                         if times.is_some() {
                             rows.check_order(records.line(), cell(times), Some(key))?;
@@ -66,7 +69,9 @@ struct Plain {
 impl Plain {
     fn of(columns: &Columns<'_>, places: &[Option<usize>]) -> Option<Self> {
         let place = |role| columns.list.iter().position(|column| column.role == role).and_then(|index| places[index]);
-        let (event, key, state) = (place(Role::Event), place(Role::Key), place(Role::State));
+        let event = place(Role::Event);
+        let key = place(Role::Key);
+        let state = place(Role::State);
         let is_all = [event, key, state].iter().flatten().count() == places.iter().flatten().count();
         event.filter(|_| is_all).map(|event| Self { event, key, state })
     }

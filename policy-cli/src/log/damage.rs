@@ -22,7 +22,8 @@ pub(super) fn not_utf8() -> Failure {
 
 /// Where a line's one run of NUL bytes ends. UTF-16 and binary files have many runs.
 pub(super) fn hole_end(line: &[u8]) -> Option<usize> {
-    let (first, last) = (memchr::memchr(0, line)?, memchr::memrchr(0, line)?);
+    let first = memchr::memchr(0, line)?;
+    let last = memchr::memrchr(0, line)?;
     line[first..last].iter().all(|&byte| byte == 0).then_some(last + 1)
 }
 

@@ -61,7 +61,8 @@ impl<'a> Guards<'a> {
     /// What stops a replay whose row needs an answer that nothing gives.
     #[cold]
     pub fn unanswered(&self, row: &Row<'_>, guard: usize) -> Failure {
-        let (name, event) = (self.names[guard], String::from_utf8_lossy(row.event));
+        let name = self.names[guard];
+        let event = String::from_utf8_lossy(row.event);
         if row.is_fired() {
             return Failure::new(
                 format!("the timer {} fires and asks the guard {}, which no row answers", quoted(&event), quoted(name)),

@@ -54,12 +54,14 @@ fn search(
     file: &LogFile<'_>,
     rows: &mut Rows<'_, impl Visit>,
 ) -> Result<(u64, u8)> {
-    let (start, required) = (reader.offset(), file.columns.required().count());
+    let start = reader.offset();
+    let required = file.columns.required().count();
     let mut delimiters = file.delimiters.clone();
     let mut best = ((0, 0), start, first, delimiters[0]);
     // How many cells are filled in the fullest line so far, for each delimiter.
     let mut fullest = [0; 256];
-    let (mut bytes, mut record) = (Vec::new(), ByteRecord::new());
+    let mut bytes = Vec::new();
+    let mut record = ByteRecord::new();
     for line in first..first + SEARCHED_LINES {
         let mut offset = reader.offset();
         bytes.clear();
@@ -85,7 +87,8 @@ fn search(
             if !matches!(parsed, Ok(true)) || names[0].starts_with('#') && names[0] != "#" {
                 continue;
             }
-            let (found, filled) = (found(&file.columns, &names), names.iter().filter(|name| !name.is_empty()).count());
+            let found = found(&file.columns, &names);
+            let filled = names.iter().filter(|name| !name.is_empty()).count();
             let fullest = &mut fullest[usize::from(delimiter)];
             // Under a line that is as full, one cell that says `event` is more likely a value than a name.
             let found = if found == 1 && filled <= *fullest && filled > 1 { 0 } else { found };

@@ -83,7 +83,8 @@ fn reach<'t>(fields: &Fields<'t>, wanted: Column<'_>, columns: &Columns<'_>) -> 
         return Ok(Some(value));
     }
     for (dot, _) in wanted.name.rmatch_indices('.') {
-        let (outer, inner) = (&wanted.name[..dot], &wanted.name[dot + 1..]);
+        let outer = &wanted.name[..dot];
+        let inner = &wanted.name[dot + 1..];
         if let Some(object) = field(fields, Column { name: outer, ..wanted }, columns)?
             && let Ok(Members(fields)) = serde_json::from_str(object.get())
             && let Some(value) = reach(&fields, Column { name: inner, ..wanted }, columns)?

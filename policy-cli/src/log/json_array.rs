@@ -76,7 +76,10 @@ impl<R: BufRead> Scanner<R> {
 
     /// Takes bytes up to the closing bracket, or for another value up to the comma. Gives false at the file's end.
     fn take_element(&mut self) -> Result<bool> {
-        let (mut depth, mut is_in_string, mut is_escaped, mut is_closed) = (0_u32, false, false, false);
+        let mut depth = 0_u32;
+        let mut is_in_string = false;
+        let mut is_escaped = false;
+        let mut is_closed = false;
         self.take_while(|byte| {
             match byte {
                 _ if is_closed => return false,

@@ -40,7 +40,8 @@ impl<R: Read> Read for LineEnds<R> {
 
 /// Turns each CR into LF and drops an LF that follows one, in place. Gives the new length.
 fn normalize(bytes: &mut [u8], after_cr: bool) -> usize {
-    let (mut from, mut kept) = (usize::from(after_cr && bytes[0] == b'\n'), 0);
+    let mut from = usize::from(after_cr && bytes[0] == b'\n');
+    let mut kept = 0;
     while let Some(length) = memchr::memchr(b'\r', &bytes[from..]) {
         bytes.copy_within(from..from + length, kept);
         bytes[kept + length] = b'\n';

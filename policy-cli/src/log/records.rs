@@ -84,7 +84,8 @@ impl<R: Read> Records<R> {
         if hole_end.is_none() && (is_one_line || !is_torn) {
             return Ok(self);
         }
-        let (line, reread) = (self.line(), self.reread + self.parser.position().byte() - self.start.0);
+        let line = self.line();
+        let reread = self.reread + self.parser.position().byte() - self.start.0;
         if reread > offset + REREAD_BYTES {
             let help = "mend the double quotes, or export the log again";
             return Err(Failure::new("too many lines leave a quote open to tell the rows apart", help).at_line(line));
@@ -111,14 +112,16 @@ impl<R: Read> Records<R> {
     #[inline(always)]
     pub(super) fn next(&mut self, record: &mut ByteRecord) -> Result<Next> {
         loop {
-            let (first_line, first_byte) = (self.parser.position().line(), self.parser.position().byte());
+            let first_line = self.parser.position().line();
+            let first_byte = self.parser.position().byte();
             let reader = self.parser.get_mut();
             reader.set_limit(ROW_ALLOWANCE);
             if reader.get_ref().is_keeping() {
                 reader.get_mut().forget(self.origin.0 + first_byte);
             }
             let found = self.parser.read_byte_record(record).map_err(|error| Failure::unreadable(&error.into()))?;
-            let (is_cut, has_ended) = (self.parser.get_ref().limit() == 0, self.parser.get_ref().get_ref().has_ended());
+            let is_cut = self.parser.get_ref().limit() == 0;
+            let has_ended = self.parser.get_ref().get_ref().has_ended();
             if !found && !is_cut {
                 return Ok(Next::End);
             }

@@ -78,9 +78,12 @@ fn a_file_without_answers_inherits_none() {
 #[test]
 fn many_sorted_rows_agree_with_a_stable_sort() {
     let mut random = fastrand::Rng::with_seed(3);
-    let (mut log, mut expected) = (vec!["id,event,t,ok,hot".to_owned()], Vec::new());
+    let mut log = vec!["id,event,t,ok,hot".to_owned()];
+    let mut expected = Vec::new();
     for line in 2..10_000 {
-        let (key, event, time) = (random.u8(..), random.lowercase(), random.i32(-50..50));
+        let key = random.u8(..);
+        let event = random.lowercase();
+        let time = random.i32(-50..50);
         let [ok, hot] = [(); 2].map(|()| [("true", 'T'), ("false", 'F'), ("", '-')][random.usize(..3)]);
         log.push(format!("{key},{event},{time},{},{}", ok.0, hot.0));
         expected.push((time, format!("0:{line} {key} {event} {}{}-", ok.1, hot.1)));

@@ -159,7 +159,8 @@ fn may_be_date(number: i64, digits: usize) -> bool {
         13 | 14 => (number / 10_000_000_000, number / 1_000_000 % 10_000),
         _ => return false,
     };
-    let (first, second) = (day_and_month / 100, day_and_month % 100);
+    let first = day_and_month / 100;
+    let second = day_and_month % 100;
     (1900..2100).contains(&year) && (1..=12).contains(&first.min(second)) && first.max(second) <= 31
 }
 
@@ -210,7 +211,8 @@ fn dated(clock: DateTime, offset: Option<Offset>, names_zone: bool) -> std::resu
 
 #[cold]
 fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Failure {
-    let (time, cause) = (quoted(cell), printable(&cause.chars().take(300).collect::<String>()));
+    let time = quoted(cell);
+    let cause = printable(&cause.chars().take(300).collect::<String>());
     if let Some(format) = format {
         let problem = format!("the time {time} does not fit the format {}: {cause}", quoted(format));
         return Failure::new(problem, "correct the time or `--time-format`, which needs a year, a month and a day");
@@ -220,7 +222,8 @@ fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Failure {
     let is_month = |part: &str| matches!(part.parse(), Ok(1..=12_u8));
     match parts[..] {
         [first, second, year] if is_month(first) && is_month(second) => {
-            let (mark, year) = (&date[first.len()..=first.len()], if year.len() == 2 { "%y" } else { "%Y" });
+            let mark = &date[first.len()..=first.len()];
+            let year = if year.len() == 2 { "%y" } else { "%Y" };
             Failure::new(
                 format!("the date in {time} could be read two ways, with the day or the month first"),
                 format!("pass `--time-format`, beginning with '%d{mark}%m{mark}{year}' or '%m{mark}%d{mark}{year}'"),

@@ -74,7 +74,8 @@ impl Timeline {
         row.event.clone_into(&mut self.deed.event);
         row.state.clone_into(&mut self.deed.state);
         row.guards.clone_into(&mut self.deed.guards);
-        let (key, deed) = (self.keys.number(row.key), self.deeds.number(&self.deed));
+        let key = self.keys.number(row.key);
+        let deed = self.deeds.number(&self.deed);
         self.entries.push(Entry { time: pack(time.billionths, time.kind == Kind::Epoch), index, line, key, deed });
         Ok(())
     }
@@ -86,7 +87,8 @@ impl Timeline {
         let is_comparable =
             |other| other == kind || is_number(kind) && is_number(other) || is_instant(kind) && is_instant(other);
         if let Some(other) = self.kinds.iter().find(|&&other| !is_comparable(other)) {
-            let (this, other) = (kind.description(), other.description());
+            let this = kind.description();
+            let other = other.description();
             return Err(Failure::new(
                 format!("this time is {this} and {whose} is {other}, so their order could be read two ways"),
                 "write all the times alike, best with an offset, as in 2031-03-01T09:00:00Z",
@@ -136,7 +138,8 @@ impl Timeline {
         let deeds = std::mem::take(&mut self.deeds).into_list();
         for entry in &self.entries {
             let Deed { event, state, guards } = &deeds[entry.deed as usize];
-            let (key, time) = (&keys[entry.key as usize], unpack(entry.time));
+            let key = &keys[entry.key as usize];
+            let time = unpack(entry.time);
             let time = has_units.then_some(&time);
             visit(&Row { file: self.file_of(entry), line: entry.line.into(), event, key, state, guards, time })?;
         }

@@ -218,7 +218,8 @@ impl<'a> Document<'a> {
     }
 
     fn add_event(&mut self) {
-        let (columns, event) = (self.columns, std::mem::take(&mut self.event));
+        let columns = self.columns;
+        let event = std::mem::take(&mut self.event);
         let is_picked = columns.list.iter().any(|&column| columns.matches(column, TRANSITION));
         let Some((_, transition)) = event.iter().find(|(name, _)| name == TRANSITION && !is_picked) else {
             return self.lifecycle.push((event, self.event_line));
@@ -226,7 +227,8 @@ impl<'a> Document<'a> {
         let value =
             |&column: &Column<'_>| Some(event.iter().find(|(name, _)| columns.matches(column, name))?.1.clone());
         let activity = columns.list.iter().filter(|it| matches!(it.role, Role::Event | Role::Key)).filter_map(value);
-        let (transition, activity) = (transition.clone(), activity.collect());
+        let transition = transition.clone();
+        let activity = activity.collect();
         self.lifecycle.push_transition((event, self.event_line), &transition, activity);
     }
 
@@ -264,7 +266,8 @@ impl<'a> Document<'a> {
     }
 
     fn make_row(&mut self, event: &Attributes, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
-        let (columns, names) = (self.columns, event.iter().map(|(name, _)| name.as_str()));
+        let columns = self.columns;
+        let names = event.iter().map(|(name, _)| name.as_str());
         let mut cells = Vec::with_capacity(columns.list.len());
         for (&column, of_trace) in columns.list.iter().zip(&self.trace) {
             let is_optional = column.role == Role::Guard || column.role == Role::State && !rows.needs_state();
@@ -298,7 +301,8 @@ impl<'a> Document<'a> {
 
 /// The key and the value of a tag such as `<string key="concept:name" value="pay"/>`.
 fn attribute(tag: &BytesStart<'_>) -> Result<(String, String)> {
-    let (mut key, mut value) = (String::new(), String::new());
+    let mut key = String::new();
+    let mut value = String::new();
     for attribute in tag.attributes() {
         let attribute = attribute.map_err(invalid)?;
         let target = match attribute.key.into_inner() {

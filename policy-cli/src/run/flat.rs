@@ -59,7 +59,8 @@ impl<'a> Stepper<'a> for Flat<'a> {
     }
 
     fn outcome(&self, state: StateId, event: Option<EventId>, _: &Row<'_>) -> Outcome<'a> {
-        let (chart, before) = (self.chart, if event.is_some() { self.before } else { state });
+        let chart = self.chart;
+        let before = if event.is_some() { self.before } else { state };
         let edge = event.and_then(|event| chart.edge(before, event));
         let refuses = |rule: &&Rule| event.is_some_and(|event| rule.refuses(before, event));
         Outcome {
@@ -74,12 +75,14 @@ impl<'a> Stepper<'a> for Flat<'a> {
     }
 
     fn place(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
-        let (chart, state) = (self.chart, state.unwrap_or(self.chart.start()));
+        let chart = self.chart;
+        let state = state.unwrap_or(self.chart.start());
         (Name::Written(chart.state_name(state)), chart.edges(state).map(|(event, _)| chart.event_name(event)).collect())
     }
 
     fn tally(&self) -> Tally<'a> {
-        let (chart, mut tally) = (self.chart, Tally::default());
+        let chart = self.chart;
+        let mut tally = Tally::default();
         let cells = chart.states().flat_map(|state| chart.events().map(move |event| (state, event)));
         for ((state, event), &Cell { met, .. }) in cells.zip(&self.cells) {
             let Some(edge) = chart.edge(state, event) else {

@@ -40,7 +40,8 @@ pub(super) struct Summary<'a> {
 impl<'a> Summary<'a> {
     pub(super) fn of<'p: 'a>(replay: &'a Replay<'p, impl Stepper<'p>>, ending: Ending) -> Self {
         let Tally { handled, refused, actions, refused_by, transitions, never_taken } = replay.stepper.tally();
-        let (unknown, first_refusals) = (replay.unknown, &replay.first_refusals);
+        let unknown = replay.unknown;
+        let first_refusals = &replay.first_refusals;
         let handled = handled - replay.fired;
         let mut doubts = Vec::from_iter(Doubt::keys(&replay.machines, replay.log));
         if unknown > 0 {
@@ -50,7 +51,8 @@ impl<'a> Summary<'a> {
         if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
             doubts.extend(Doubt::timers(timers, replay.chart, &ending));
         }
-        let (events, keys) = (handled + refused + unknown, replay.machine_count());
+        let events = handled + refused + unknown;
+        let keys = replay.machine_count();
         Self {
             events,
             keys,

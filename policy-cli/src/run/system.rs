@@ -60,7 +60,8 @@ impl<'a> Rules<'a> {
     /// Notes the step that each receiver of `event` has just taken.
     fn cover(&mut self, event: EventId) {
         for (&(rule, event), &state) in self.system.receivers[event.index()].iter().zip(&self.before) {
-            let (member, record) = (&self.system.members[rule], &mut self.records[rule]);
+            let member = &self.system.members[rule];
+            let record = &mut self.records[rule];
             if member.chart.statechart().is_some() {
                 let answer = |own: usize| Some((own, *self.answers.get(&member.guard(own))?));
                 let answers = (0..member.chart.guards().len()).filter_map(answer).collect();
@@ -73,7 +74,8 @@ impl<'a> Rules<'a> {
 
     /// The events that no rule is sure to refuse, given the answers of `row`.
     fn allowed(&self, states: &[StateId], row: &Row<'_>) -> Vec<&'a str> {
-        let (chart, System { members, receivers }) = (self.chart, self.system);
+        let chart = self.chart;
+        let System { members, receivers } = self.system;
         let mut willing = vec![0; chart.events().len()];
         for (member, &state) in members.iter().zip(states) {
             let agrees = |visit: &Visit| {
@@ -150,7 +152,8 @@ impl<'a> Stepper<'a> for Rules<'a> {
     }
 
     fn outcome(&self, machine: usize, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a> {
-        let (states, members) = (&self.machines[machine], &self.system.members);
+        let states = &self.machines[machine];
+        let members = &self.system.members;
         let refusal = |rules: &[usize]| {
             let rules = rules.iter().map(|&rule| (members[rule].name.as_str(), members[rule].message.as_deref()));
             Some(Refusal::new(self.allowed(states, row), rules))
@@ -193,7 +196,8 @@ impl<'a> Stepper<'a> for Rules<'a> {
         let mut tally = self.counts.tally(self.chart);
         let refused_by = tally.refused_by.insert(BTreeMap::new());
         for rule in self.system.by_name() {
-            let (member, record) = (&self.system.members[rule], &self.records[rule]);
+            let member = &self.system.members[rule];
+            let record = &self.records[rule];
             refused_by.extend((record.refused > 0).then_some((member.name.as_str(), record.refused)));
             let transitions = transitions(member, record);
             tally.transitions += transitions.len() as u64;

@@ -3,14 +3,13 @@
 //! Two states behave alike when both accept or neither does, and every run of events is handled
 //! by both or neither, with the same actions, ending in states that again agree on accepting.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::{Chart, Edge, State, StateId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 
 /// The most edges that spelling out the guards' answers may make.
@@ -28,8 +27,8 @@ struct Partition {
 
 impl Partition {
     fn whole(states: usize) -> Self {
-        let order: Vec<usize> = (0..states).gather();
-        let blocks = std::iter::once(0..states).gather();
+        let order: Vec<usize> = (0..states).collect();
+        let blocks = std::iter::once(0..states).collect();
         Self { position: order.clone(), order, block_of: vec![0; states], blocks, marked: vec![0] }
     }
 
@@ -42,7 +41,8 @@ impl Partition {
             if self.marked[block] == 0 {
                 touched.push(block);
             }
-            let (from, to) = (self.position[state], self.blocks[block].start + self.marked[block]);
+            let from = self.position[state];
+            let to = self.blocks[block].start + self.marked[block];
             self.position.swap(state, self.order[to]);
             self.order.swap(from, to);
             self.marked[block] += 1;
@@ -70,14 +70,14 @@ impl Partition {
 
 /// For each event, the guards whose answers its labels spell out in full, so that the order of asking does not
 /// count. Where that would take too many labels it has none, and states that ask differently are kept apart.
-fn guards_to_spell_out(chart: &Chart) -> Vec<Set<usize>> {
-    let mut guards = vec![Set::new(); chart.events.len()];
+fn guards_to_spell_out(chart: &Chart) -> Vec<BTreeSet<usize>> {
+    let mut guards = vec![BTreeSet::new(); chart.events.len()];
     for step in chart.steps.iter().filter(|step| step.answers != 0) {
         guards[step.event.index()].extend(chart.answers[step.answers].iter().map(|&answer| guard_of(answer)));
     }
     let cells = chart.states.len() * guards.iter().filter(|asked| !asked.is_empty()).count();
     let most = (MAX_SPELLED_OUT / cells.max(1)).checked_ilog2().unwrap_or(0) as usize;
-    guards.iter_mut().filter(|asked| asked.len() > most).for_each(Set::clear);
+    guards.iter_mut().filter(|asked| asked.len() > most).for_each(BTreeSet::clear);
     guards
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Result<Vec<usize>, 
 }
 
 fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Result<Vec<usize>, Diagnostic> {
-    let accepting: Vec<usize> = chart.states().filter(|&it| chart.is_accepting(it)).map(StateId::index).gather();
+    let accepting: Vec<usize> = chart.states().filter(|&it| chart.is_accepting(it)).map(StateId::index).collect();
     partition.split(&accepting);
 
     // An edge's label numbers what it shows to the outside: its event, its answers and its actions.
@@ -105,9 +105,10 @@ fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Resu
                 add(step.answers);
                 continue;
             }
-            let (mut asked, mut held) = (0, 0);
+            let mut asked = 0;
+            let mut held = 0;
             for &answer in &chart.answers[step.answers] {
-                let bit = 1 << guards.partition_point(|&guard| guard < guard_of(answer));
+                let bit = 1 << guards.range(..guard_of(answer)).count();
                 (asked, held) = (asked | bit, if holds(answer) { held | bit } else { held });
             }
             // Every subset of the guards that the step does not ask.
@@ -147,7 +148,7 @@ fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Resu
 pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) -> Result<Chart, Diagnostic> {
     let mut partition = Partition::whole(chart.states.len());
     if keeps_ends {
-        partition.split(&(0..chart.states.len()).filter(|&state| chart.states[state].may_end).gather::<Vec<usize>>());
+        partition.split(&(0..chart.states.len()).filter(|&state| chart.states[state].may_end).collect::<Vec<usize>>());
     }
     let classes = refined(&chart, partition, budget)?;
     let mut kept: Vec<StateId> = Vec::new();
@@ -158,14 +159,14 @@ pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) 
             StateId::new(kept.len() - 1)
         })
     };
-    let merged: Vec<StateId> = chart.states().map(&mut number_of).gather();
+    let merged: Vec<StateId> = chart.states().map(&mut number_of).collect();
     let redirect = |edge: Edge| Edge { target: merged[edge.target.index()], ..edge };
     let mut edges = Vec::new();
     for &state in &kept {
-        edges.add_all(chart.events().map(|event| chart.edge(state, event).map(redirect)));
+        edges.extend(chart.events().map(|event| chart.edge(state, event).map(redirect)));
     }
     chart.set_edges(&edges);
     chart.start = merged[chart.start.index()];
-    chart.states = kept.iter().map(|state| State { action: None, ..chart.states[state.index()].clone() }).gather();
+    chart.states = kept.iter().map(|state| State { action: None, ..chart.states[state.index()].clone() }).collect();
     Ok(chart)
 }

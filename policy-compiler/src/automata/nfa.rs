@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::chart::{ActionId, EventId};
-use crate::gather::Gather;
 
 #[derive(Default)]
 pub(crate) struct NfaState {
@@ -53,7 +52,7 @@ impl Nfa {
 
     pub(crate) fn one_of(&mut self, events: &[EventId]) -> Ends {
         let ends = self.ends();
-        self.states[ends.start].moves = events.iter().map(|&event| (event, ends.accept)).gather();
+        self.states[ends.start].moves = events.iter().map(|&event| (event, ends.accept)).collect();
         ends
     }
 

@@ -1,12 +1,12 @@
 //! The product of some rules of a system. Leaving rules out only adds runs.
 
+use std::collections::BTreeSet;
+
 use crate::chart::answers::Answer;
 use crate::chart::system::{Member, System};
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
-use crate::search::sorted::{Set, Sort};
 use crate::settings::Budget;
 
 pub(crate) struct Part {
@@ -25,17 +25,17 @@ impl Part {
     pub(crate) fn new(
         whole: &Chart,
         system: &System,
-        members: &Set<usize>,
+        members: &BTreeSet<usize>,
         further: &[EventId],
         budget: &mut Budget,
     ) -> Result<Self, Diagnostic> {
-        let chosen: Vec<&Member> = members.iter().map(|&member| &system.members[member]).gather();
+        let chosen: Vec<&Member> = members.iter().map(|&member| &system.members[member]).collect();
         let mut events = further.to_vec();
         for member in &chosen {
             events.extend(&member.events);
         }
         let own_events = events.len() - further.len();
-        events.order();
+        events.sort();
         events.dedup();
         budget.spend(
             500 + 3 * Budget::LOOKUP * (own_events + further.len())
@@ -47,7 +47,7 @@ impl Part {
                 receivers[events.partition_point(|other| other < event)].push((place, own));
             }
         }
-        let names = events.iter().map(|&event| whole.event_name(event).to_owned()).gather();
+        let names = events.iter().map(|&event| whole.event_name(event).to_owned()).collect();
         let mut chart = Chart::empty(names, vec![false; events.len()], whole.actions.clone());
         chart.guards.clone_from(&whole.guards);
         let mut builder = Builder::new(&chosen, chart, budget);
@@ -63,7 +63,7 @@ impl Part {
         }
         let Builder { mut chart, answer_lists, .. } = builder;
         chart.answers = answer_lists.into_lists();
-        Ok(Self { chart, events, members: members.iter().copied().gather(), own_states })
+        Ok(Self { chart, events, members: members.iter().copied().collect(), own_states })
     }
 }
 
@@ -82,8 +82,10 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(members: &'a [&'a Member], chart: Chart, budget: &'a mut Budget) -> Self {
-        let tuple = members.iter().map(|member| member.chart.start.index()).gather();
-        let (tuples, answer_lists, outputs) = (Interner::new(), Interner::new(), Interner::new());
+        let tuple = members.iter().map(|member| member.chart.start.index()).collect();
+        let tuples = Interner::new();
+        let answer_lists = Interner::new();
+        let outputs = Interner::new();
         let mut this = Self {
             members,
             chart,
@@ -111,9 +113,9 @@ impl<'a> Builder<'a> {
             [only] => only.index() + 1,
             _ => {
                 let several =
-                    self.outputs.intern(&self.actions.iter().map(|action| action.index()).gather::<Vec<usize>>());
+                    self.outputs.intern(&self.actions.iter().map(|action| action.index()).collect::<Vec<usize>>());
                 let output = 1 + self.chart.actions.len() + several;
-                self.chart.outputs.add_all((output == self.chart.outputs.len()).then(|| self.actions.clone().into()));
+                self.chart.outputs.extend((output == self.chart.outputs.len()).then(|| self.actions.clone().into()));
                 output
             }
         }
@@ -141,18 +143,21 @@ impl<'a> Builder<'a> {
     fn combine(&mut self, event: EventId, receivers: &[(usize, EventId)]) -> Result<(), Diagnostic> {
         let [(place, own), later @ ..] = receivers else {
             self.budget.spend(10 + self.tuple.len() / 2 + 4 * (self.answers.len() + self.actions.len()))?;
-            let (target, output) = (StateId::new(self.tuples.intern(&self.tuple)), self.output());
+            let target = StateId::new(self.tuples.intern(&self.tuple));
+            let output = self.output();
             let answers = if self.answers.is_empty() { 0 } else { self.answer_lists.intern(&self.answers) };
             self.chart.steps.push(Step { event, target, answers, output });
             return Ok(());
         };
-        let (member, state, asked, proposed) =
-            (self.members[*place], self.tuple[*place], self.answers.len(), self.actions.len());
+        let member = self.members[*place];
+        let state = self.tuple[*place];
+        let asked = self.answers.len();
+        let proposed = self.actions.len();
         for step in member.chart.cell(StateId::new(state), *own) {
             self.budget.spend(6 + asked + proposed)?;
             if step.answers == 0 || member.answers(step).all(|answer| !self.answers.contains(&(answer ^ 1))) {
                 for answer in member.answers(step) {
-                    self.answers.add_all((!self.answers.contains(&answer)).then_some(answer));
+                    self.answers.extend((!self.answers.contains(&answer)).then_some(answer));
                 }
                 if step.output != 0 {
                     member.propose(step.output, &mut self.actions);

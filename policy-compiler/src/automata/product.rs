@@ -2,7 +2,6 @@
 
 use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 use crate::settings::limits::check_cells;
@@ -48,9 +47,9 @@ pub(crate) fn product(
 ) -> Result<Product, Obstacle> {
     let receivers: Vec<Vec<usize>> = chart
         .events()
-        .map(|event| (0..factors.len()).filter(|&factor| factors[factor].receives[event.index()]).gather())
-        .gather();
-    let mut tuples = Explorer::new(&factors.iter().map(|factor| factor.chart.start.index()).gather::<Vec<usize>>());
+        .map(|event| (0..factors.len()).filter(|&factor| factors[factor].receives[event.index()]).collect())
+        .collect();
+    let mut tuples = Explorer::new(&factors.iter().map(|factor| factor.chart.start.index()).collect::<Vec<usize>>());
 
     while chart.states.len() < tuples.len() {
         if tuples.len() > usize::from(max_states) {
@@ -102,7 +101,8 @@ fn step_all(
     event: EventId,
 ) -> Option<(Option<Vec<usize>>, Vec<Proposal>)> {
     receivers.first()?;
-    let (mut next, mut proposals) = (None, Vec::new());
+    let mut next = None;
+    let mut proposals = Vec::new();
     for &factor in receivers {
         let edge = factors[factor].chart.edge(StateId::new(tuple[factor]), event)?;
         if edge.target.index() != tuple[factor] {

@@ -9,7 +9,6 @@ use super::alphabet::Alphabet;
 use super::nfa::{Ends, Nfa, NfaState};
 use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 use crate::settings::limits::{check_cells, too_many_states};
@@ -50,7 +49,7 @@ impl Dfa {
         for (number, state) in self.states.iter().enumerate() {
             nfa.states.push(NfaState {
                 epsilons: if state.accepting { Vec::new() } else { vec![ends.accept] },
-                moves: self.row(number).map(|(event, target)| (event, first + target)).gather(),
+                moves: self.row(number).map(|(event, target)| (event, first + target)).collect(),
                 action: None,
                 complement: Some(nfa.complements),
             });
@@ -76,7 +75,7 @@ impl Dfa {
         }
         if ambiguous && self.conflict.is_none() {
             self.conflict =
-                Some((number, closure.iter().copied().filter(|&it| nfa.states[it].action.is_some()).gather()));
+                Some((number, closure.iter().copied().filter(|&it| nfa.states[it].action.is_some()).collect()));
         }
         self.states.push(state);
     }
@@ -125,7 +124,7 @@ pub(crate) fn determinize(nfa: &Nfa, events: usize, max_states: u16, budget: &mu
             }
             kernel.clear();
         }
-        dfa.targets.add_all(classes.iter().map(|&class| targets[class]));
+        dfa.targets.extend(classes.iter().map(|&class| targets[class]));
     }
     Ok(dfa)
 }

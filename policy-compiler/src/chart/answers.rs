@@ -1,7 +1,6 @@
 //! What guards answer in a step. A list of answers stands for all the ways to answer the others.
 
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::settings::Budget;
 
 /// Twice a guard's index, and one more if it holds. It is a plain number, so that lists intern.
@@ -29,7 +28,7 @@ fn agree(one: &[Answer], other: &[Answer]) -> bool {
 
 /// Both lists in one, unless they contradict each other.
 pub(crate) fn joined(one: &[Answer], other: &[Answer]) -> Option<Vec<Answer>> {
-    agree(one, other).then(|| one.iter().chain(other.iter().filter(|answer| !one.contains(answer))).copied().gather())
+    agree(one, other).then(|| one.iter().chain(other.iter().filter(|answer| !one.contains(answer))).copied().collect())
 }
 
 /// `answers` with `next` added, and with its opposite.
@@ -39,14 +38,15 @@ pub(crate) fn both_ways(answers: &[Answer], next: Answer) -> [Vec<Answer>; 2] {
 
 /// The ways to go on from `given` that fit none of `taken`.
 pub(crate) fn gaps(given: &[Answer], taken: &[&[Answer]], budget: &mut Budget) -> Result<Vec<Vec<Answer>>, Diagnostic> {
-    let (mut gaps, mut pending) = (Vec::new(), vec![given.to_vec()]);
+    let mut gaps = Vec::new();
+    let mut pending = vec![given.to_vec()];
     while let Some(answers) = pending.pop() {
         budget.spend(Budget::LOOKUP + taken.len() * (4 + 2 * answers.len()))?;
         match taken.iter().find(|taken| agree(&answers, taken)) {
             None => gaps.push(answers),
             Some(taken) => {
                 if let Some(&open) = taken.iter().find(|answer| !answers.contains(answer)) {
-                    pending.add_all(both_ways(&answers, open));
+                    pending.extend(both_ways(&answers, open));
                 }
             }
         }

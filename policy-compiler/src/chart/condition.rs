@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::answers::{Answer, answer, both_ways};
 use crate::diagnostic::Diagnostic;
-use crate::gather::List;
 use crate::settings::Budget;
 use crate::syntax::term::Comparison;
 
@@ -170,13 +169,14 @@ impl Condition {
         given: &[Answer],
         budget: &mut Budget,
     ) -> Result<Option<Vec<Answer>>, Diagnostic> {
-        let (size, mut pending) = (self.size(), vec![given.to_vec()]);
+        let size = self.size();
+        let mut pending = vec![given.to_vec()];
         while let Some(answers) = pending.pop() {
             budget.spend(Budget::LOOKUP + size * (6 + answers.len()))?;
             match self.judge(scene, &answers) {
                 Ok(holds) if holds == wanted => return Ok(Some(answers)),
                 Ok(_) => {}
-                Err(guard) => pending.add_all(both_ways(&answers, answer(guard, true))),
+                Err(guard) => pending.extend(both_ways(&answers, answer(guard, true))),
             }
         }
         Ok(None)

@@ -8,7 +8,6 @@ use super::route::{ENDS_HERE, Route};
 use super::statechart::{outline::Outline, picture::Picture};
 use super::{ActionId, Chart, StateId};
 use crate::diagnostic::text::spelled;
-use crate::gather::Gather;
 
 // Both diagrams run from top to bottom. From left to right, the label of a loop overlaps its
 // neighbours in Graphviz and is cut off in Mermaid.
@@ -26,7 +25,6 @@ struct Arrow {
 }
 
 impl Arrow {
-    #[inline]
     fn nodes(&self) -> [String; 2] {
         [Some(self.from), self.to].map(|end| end.map_or("refused".to_owned(), |state| format!("n{}", state.index())))
     }
@@ -35,14 +33,12 @@ impl Arrow {
 impl Chart {
     /// The chart in Graphviz's DOT language. Accepting states have a double outline.
     #[must_use]
-    #[inline]
     pub fn to_dot(&self) -> String {
         self.marked_dot(&Route::default())
     }
 
     /// The chart as a flowchart for Mermaid 10 or later. Accepting states are double circles.
     #[must_use]
-    #[inline]
     pub fn to_mermaid(&self) -> String {
         self.marked_mermaid(&Route::default())
     }
@@ -50,7 +46,6 @@ impl Chart {
     /// [`Chart::to_dot`], with a counterexample numbered and in red.
     #[doc(hidden)]
     #[must_use]
-    #[inline]
     pub fn marked_dot(&self, route: &Route) -> String {
         #[cfg(feature = "tools")]
         if let Some(nested) = self.statechart() {
@@ -61,13 +56,15 @@ impl Chart {
         lines.extend(["  node [shape=box, style=rounded];", "  start [shape=point];"].map(str::to_owned));
         for state in self.states() {
             let outline = if self.is_accepting(state) { ", peripheries=2" } else { "" };
-            let (text, mark) = (dot_label(&self.node_label(state, route)), mark(route.end == Some(state)));
+            let text = dot_label(&self.node_label(state, route));
+            let mark = mark(route.end == Some(state));
             lines.push(format!("  n{} [label=\"{text}\"{outline}{mark}];", state.index()));
         }
         lines.push(format!("  start -> n{};", self.start.index()));
         for arrow in self.arrows(route) {
             lines.extend(arrow.to.is_none().then(|| format!("  refused [style=dashed, {DOT_MARK}];")));
-            let ([from, to], label) = (arrow.nodes(), dot_arrow_label(&arrow.lines));
+            let [from, to] = arrow.nodes();
+            let label = dot_arrow_label(&arrow.lines);
             lines.push(format!("  {from} -> {to} [label=\"{label}\"{}];", mark(arrow.is_marked)));
         }
         lines.join("\n") + "\n}\n"
@@ -76,7 +73,6 @@ impl Chart {
     /// [`Chart::to_mermaid`], with a counterexample numbered and in red.
     #[doc(hidden)]
     #[must_use]
-    #[inline]
     pub fn marked_mermaid(&self, route: &Route) -> String {
         #[cfg(feature = "tools")]
         if let Some(nested) = self.statechart() {
@@ -106,16 +102,13 @@ impl Chart {
         lines.extend((!marked.is_empty()).then(|| format!("  linkStyle {} {MERMAID_MARK}", marked.join(","))));
         lines.join("\n") + "\n"
     }
-
-    #[inline]
     fn node_label(&self, state: StateId, route: &Route) -> Vec<String> {
         let action = self.action_of(state).map(|action| format!("/ {}", spelled(self.action_name(action))));
         let end = (route.end == Some(state)).then(|| ENDS_HERE.to_owned());
-        std::iter::once(spelled(self.state_name(state))).chain(action).chain(end).gather()
+        std::iter::once(spelled(self.state_name(state))).chain(action).chain(end).collect()
     }
 
     /// One arrow for each pair of states. A step of the route has a line of its own, at the top.
-    #[inline]
     fn arrows(&self, route: &Route) -> Vec<Arrow> {
         type Labels = (Vec<String>, BTreeMap<Option<ActionId>, Vec<String>>);
         let proposal = |action: Option<ActionId>| {
@@ -125,8 +118,10 @@ impl Chart {
         for from in self.states() {
             let mut targets: BTreeMap<Option<StateId>, Labels> = BTreeMap::new();
             for event in self.events() {
-                let (edge, name) = (self.edge(from, event), || self.cue(from, event));
-                let (to, action) = (edge.map(|edge| edge.target), edge.and_then(|edge| edge.action));
+                let edge = self.edge(from, event);
+                let name = || self.cue(from, event);
+                let to = edge.map(|edge| edge.target);
+                let action = edge.and_then(|edge| edge.action);
                 if let Some(steps) = route.numbers(from, event) {
                     targets.entry(to).or_default().0.push(format!("step {steps}: {}{}", name(), proposal(action)));
                 } else if edge.is_some() {

@@ -1,34 +1,28 @@
 //! What all diagrams share: labels that stay text, and the look of a counterexample.
 
-use crate::gather::Gather;
-
 /// How a counterexample's arrows and last state stand out. This red shows on light and dark pages.
 pub(crate) const DOT_MARK: &str = "color=\"#e5484d\", penwidth=2.5";
 pub(crate) const MERMAID_MARK: &str = "stroke:#e5484d,stroke-width:3px";
 
 /// What goes between the quotes of a label. Graphviz also reads HTML entities there.
-#[inline]
 pub(crate) fn dot_label(lines: &[String]) -> String {
     let escape = |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    lines.iter().map(escape).gather::<Vec<String>>().join("\\n")
+    lines.iter().map(escape).collect::<Vec<String>>().join("\\n")
 }
 
 /// Graphviz leaves no room between a label and the arrows beside it.
-#[inline]
 pub(crate) fn dot_arrow_label(lines: &[String]) -> String {
-    dot_label(&lines.iter().map(|line| format!("  {line}  ")).gather::<Vec<String>>())
+    dot_label(&lines.iter().map(|line| format!("  {line}  ")).collect::<Vec<String>>())
 }
 
 /// What goes between the quotes of a label.
-#[inline]
 pub(crate) fn mermaid_label(lines: &[String]) -> String {
-    lines.iter().map(|line| mermaid_text(line)).gather::<Vec<String>>().join("<br>")
+    lines.iter().map(|line| mermaid_text(line)).collect::<Vec<String>>().join("<br>")
 }
 
 /// Mermaid reads Markdown, HTML, icons and directives in a label, so punctuation becomes an entity.
-#[inline]
 fn mermaid_text(text: &str) -> String {
-    let chars: Vec<char> = text.chars().gather();
+    let chars: Vec<char> = text.chars().collect();
     let is_letter = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(char::is_ascii_alphanumeric);
     let follows_direction = |at: usize| chars[..at].iter().rev().take(9).copied().eq("direction".chars().rev());
     let entity = |c: char| format!("#{};", u32::from(c));

@@ -17,7 +17,6 @@ use std::sync::Arc;
 use self::answers::{Answer, guard_of, holds};
 use self::statechart::Statechart;
 use self::system::System;
-use crate::gather::Gather;
 
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -125,7 +124,7 @@ impl Chart {
             start: StateId::new(0),
             authored: false,
             states: Vec::new(),
-            outputs: std::iter::once(Box::default()).chain(alone).gather(),
+            outputs: std::iter::once(Box::default()).chain(alone).collect(),
             events,
             ignored,
             actions,
@@ -270,7 +269,7 @@ impl Chart {
     #[doc(hidden)]
     pub fn steps(&self, state: StateId) -> impl Iterator<Item = (route::Visit, StateId, &[ActionId])> {
         self.row(state).iter().map(move |step| {
-            let answers = self.answers[step.answers].iter().map(|&it| (guard_of(it), holds(it))).gather();
+            let answers = self.answers[step.answers].iter().map(|&it| (guard_of(it), holds(it))).collect();
             (route::Visit { state, event: step.event, answers }, step.target, &self.outputs[step.output][..])
         })
     }
@@ -351,7 +350,7 @@ impl Chart {
     }
 
     pub(crate) fn action_names(&self, output: usize) -> Vec<String> {
-        self.outputs[output].iter().map(|&action| self.action_name(action).to_owned()).gather()
+        self.outputs[output].iter().map(|&action| self.action_name(action).to_owned()).collect()
     }
 
     pub(crate) fn edge_of(&self, step: &Step) -> Edge {

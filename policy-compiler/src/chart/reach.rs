@@ -1,7 +1,6 @@
 //! Which states lead where.
 
 use super::{Chart, StateId, Step};
-use crate::gather::Gather;
 
 /// A step, and the state that it leaves.
 pub(crate) type Move<'a> = (StateId, &'a Step);
@@ -22,8 +21,8 @@ pub(crate) fn predecessors(chart: &Chart, counts: &dyn Fn(Move<'_>) -> bool) -> 
 
 /// For each state, whether it is a goal or some run leads from it to one.
 pub(crate) fn can_reach(chart: &Chart, predecessors: &[Vec<StateId>], is_goal: &dyn Fn(StateId) -> bool) -> Vec<bool> {
-    let mut reaches: Vec<bool> = chart.states().map(is_goal).gather();
-    let mut pending: Vec<StateId> = chart.states().filter(|state| reaches[state.index()]).gather();
+    let mut reaches: Vec<bool> = chart.states().map(is_goal).collect();
+    let mut pending: Vec<StateId> = chart.states().filter(|state| reaches[state.index()]).collect();
     while let Some(state) = pending.pop() {
         for &source in &predecessors[state.index()] {
             if !std::mem::replace(&mut reaches[source.index()], true) {

@@ -47,7 +47,9 @@ impl Route {
         diagnostic: &crate::diagnostic::Diagnostic,
         handled: usize,
     ) -> (Self, Vec<Visit>) {
-        let (mut route, mut visits, mut state) = (Self::default(), Vec::new(), chart.start);
+        let mut route = Self::default();
+        let mut visits = Vec::new();
+        let mut state = chart.start;
         let Some(events) = diagnostic.trace() else { return (route, visits) };
         for ((number, name), answers) in (1..).zip(events).zip(diagnostic.answers()) {
             let Some(event) = chart.find_event(name) else { continue };

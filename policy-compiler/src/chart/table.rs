@@ -4,7 +4,6 @@ use super::answers::{Answer, guard_of, holds};
 use super::route::{ENDS_HERE, Route};
 use super::{ActionId, Chart, EventId, StateId};
 use crate::diagnostic::text::{spelled, width};
-use crate::gather::{Gather, List};
 
 type Row = [String; 5];
 
@@ -37,8 +36,9 @@ impl Chart {
             format!("{}guard({})", if holds(answer) { "" } else { "not " }, spelled(&self.guards[guard_of(answer)]))
         };
         let ways = self.cell(state, event).iter().filter(|step| step.answers != 0);
-        let ways: Vec<String> =
-            ways.map(|step| self.answers[step.answers].iter().map(one).gather::<Vec<String>>().join(" and ")).gather();
+        let ways: Vec<String> = ways
+            .map(|step| self.answers[step.answers].iter().map(one).collect::<Vec<String>>().join(" and "))
+            .collect();
         let name = spelled(self.event_name(event));
         if ways.is_empty() { name } else { format!("{name} [{}]", ways.join(" or ")) }
     }
@@ -47,15 +47,16 @@ impl Chart {
         let action = |action: Option<ActionId>| action.map(|action| spelled(self.action_name(action)));
         let flags =
             [(state == self.start, "start"), (self.is_accepting(state), "accepting"), (self.is_final(state), "final")];
-        let mut marks: Vec<String> = flags.iter().filter(|(set, _)| *set).map(|(_, mark)| (*mark).to_owned()).gather();
-        marks.add_all(action(self.action_of(state)).map(|name| format!("act {name}")));
-        marks.add_all((route.end == Some(state)).then(|| ENDS_HERE.to_owned()));
+        let mut marks: Vec<String> = flags.iter().filter(|(set, _)| *set).map(|(_, mark)| (*mark).to_owned()).collect();
+        marks.extend(action(self.action_of(state)).map(|name| format!("act {name}")));
+        marks.extend((route.end == Some(state)).then(|| ENDS_HERE.to_owned()));
         let name = spelled(self.state_name(state));
         let mut heading = Some(if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) });
 
         let mut rows = Vec::new();
         for event in self.events() {
-            let (edge, steps) = (self.edge(state, event), route.numbers(state, event));
+            let edge = self.edge(state, event);
+            let steps = route.numbers(state, event);
             let next = match edge {
                 Some(_) if self.is_ignored(event) => "(ignored)".to_owned(),
                 Some(edge) => spelled(self.state_name(edge.target)),
@@ -70,7 +71,7 @@ impl Chart {
                 steps.map_or(String::new(), |steps| format!("<- step {steps}")),
             ]);
         }
-        rows.add_all(heading.map(|heading| [heading, String::new(), String::new(), String::new(), String::new()]));
+        rows.extend(heading.map(|heading| [heading, String::new(), String::new(), String::new(), String::new()]));
         rows
     }
 }
@@ -85,11 +86,11 @@ fn aligned<const N: usize>(heading: [String; N], mut rows: impl Iterator<Item = 
     }
     let widest = |column: usize| shown.iter().map(|row| width(&row[column])).max().unwrap_or(0);
     let columns: Vec<(usize, usize)> =
-        (0..N).filter(|&at| !shown[0][at].is_empty()).map(|at| (at, widest(at))).gather();
+        (0..N).filter(|&at| !shown[0][at].is_empty()).map(|at| (at, widest(at))).collect();
     let mut table = String::new();
     for row in &shown {
         let padded = columns.iter().map(|&(at, wide)| row[at].clone() + &" ".repeat(wide + 2 - width(&row[at])));
-        table.add_all([padded.gather::<String>().trim_end(), "\n"]);
+        table.extend([padded.collect::<String>().trim_end(), "\n"]);
     }
     table + if rows.next().is_some() { "...\n" } else { "" }
 }

@@ -3,7 +3,6 @@
 use super::answers::{Answer, guard_of, holds};
 use super::{Chart, EventId, StateId, Step};
 use crate::diagnostic::{Diagnostic, Trace};
-use crate::gather::Gather;
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 
@@ -18,7 +17,7 @@ impl Traces {
     /// The events that lead to `state`. Of several shortest runs, it is the first by event order.
     #[must_use]
     pub fn to(&self, state: StateId) -> Vec<EventId> {
-        self.steps_to(state).iter().map(|step| step.event).gather()
+        self.steps_to(state).iter().map(|step| step.event).collect()
     }
 
     /// How many events lead to `state`, and the last `most` of them, in time that `most` bounds.
@@ -27,7 +26,7 @@ impl Traces {
     pub fn tail(&self, state: StateId, most: usize) -> (usize, Vec<EventId>) {
         let (length, steps) =
             self.numbers[state.index()].map_or((0, Vec::new()), |number| self.found.tail(number, most));
-        (length, steps.iter().map(|step| step.event).gather())
+        (length, steps.iter().map(|step| step.event).collect())
     }
 
     pub(crate) fn steps_to(&self, state: StateId) -> Vec<Step> {
@@ -71,7 +70,7 @@ impl Chart {
     }
 
     pub(crate) fn letters(&self, steps: &[Step]) -> Vec<Letter> {
-        steps.iter().map(|step| (step.event, self.answers[step.answers].to_vec())).gather()
+        steps.iter().map(|step| (step.event, self.answers[step.answers].to_vec())).collect()
     }
 
     pub(crate) fn spell(&self, steps: &[Step], budget: &mut Budget) -> Result<Trace, Diagnostic> {
@@ -91,8 +90,8 @@ impl Names<'_> {
     pub(crate) fn trace(self, letters: &[Letter]) -> Trace {
         let named = |&answer: &Answer| (self.guards[guard_of(answer)].clone(), holds(answer));
         Trace {
-            events: letters.iter().map(|(event, _)| self.events[event.index()].clone()).gather(),
-            answers: letters.iter().map(|(_, answers)| answers.iter().map(named).gather()).gather(),
+            events: letters.iter().map(|(event, _)| self.events[event.index()].clone()).collect(),
+            answers: letters.iter().map(|(_, answers)| answers.iter().map(named).collect()).collect(),
         }
     }
 
@@ -112,5 +111,5 @@ impl Names<'_> {
 /// A run in which no guard is asked.
 pub(crate) fn spell(budget: &mut Budget, names: &[String], events: &[EventId]) -> Result<Trace, Diagnostic> {
     Names { events: names, guards: &[] }
-        .spell(&events.iter().map(|&event| (event, Vec::new())).gather::<Vec<Letter>>(), budget)
+        .spell(&events.iter().map(|&event| (event, Vec::new())).collect::<Vec<Letter>>(), budget)
 }

@@ -5,7 +5,6 @@ use super::statechart::Statechart;
 use super::statechart::folded::{Op, Tree};
 use super::system::Member;
 use super::{ActionId, Chart, EventId, StateId};
-use crate::gather::{Gather, List};
 use crate::syntax::statechart::Delay;
 
 /// The most states of one policy that may own a value.
@@ -79,7 +78,7 @@ impl Chart {
     pub fn timers(&self) -> Vec<(EventId, &Delay)> {
         let mut timers = Vec::new();
         if let Some(nested) = self.statechart() {
-            timers.add_all(nested.timers().iter().map(|timer| (timer.event, &timer.delay)));
+            timers.extend(nested.timers().iter().map(|timer| (timer.event, &timer.delay)));
         }
         for member in self.system().map_or(&[][..], |system| &system.members) {
             for &(event, delay) in &member.chart.timers() {
@@ -106,14 +105,14 @@ impl Usage {
             entered_twice: None,
         };
         let written = (0..).zip(owners).filter_map(|(owner, name)| Some((1 << owner, chart.find_written(name)?)));
-        let written: Vec<(u128, usize)> = written.gather();
+        let written: Vec<(u128, usize)> = written.collect();
         let values = |is_in: &dyn Fn(usize) -> bool| -> u128 {
             written.iter().filter(|&&(_, state)| is_in(state)).map(|(bit, _)| bit).sum()
         };
         if let Some(nested) = chart.statechart() {
             let configurations = nested.folded.configurations.iter();
             let values = configurations.map(|it| values(&|state| it.active.binary_search(&state).is_ok()));
-            usage.add_statechart(nested, payloads, &values.gather::<Vec<u128>>());
+            usage.add_statechart(nested, payloads, &values.collect::<Vec<u128>>());
         } else if let Some(system) = chart.system() {
             usage.add_tasks(chart.start_actions().iter().map(|action| action.index()), Context::default());
             for member in &system.members {
@@ -121,7 +120,7 @@ impl Usage {
             }
         } else {
             let values = chart.states().map(|active| values(&|state| state == active.index()));
-            usage.add_flat(chart, payloads, &values.gather::<Vec<u128>>());
+            usage.add_flat(chart, payloads, &values.collect::<Vec<u128>>());
         }
         usage
     }
@@ -155,7 +154,8 @@ impl Usage {
 
     fn add_statechart(&mut self, nested: &Statechart, payloads: &[Option<usize>], values: &[u128]) {
         let folded = &nested.folded;
-        let (mut nodes, mut lists) = (vec![None; folded.nodes.len()], vec![None; folded.lists.len()]);
+        let mut nodes = vec![None; folded.nodes.len()];
+        let mut lists = vec![None; folded.lists.len()];
         lists[folded.start_list] = Some(Context::default());
         let mut reach = |tree: Tree, context: Context, nodes: &mut [Option<Context>]| match tree {
             Tree::Refuse => {}
@@ -188,7 +188,8 @@ impl Usage {
     }
 
     fn add_tasks(&mut self, tasks: impl IntoIterator<Item = usize>, mut context: Context) {
-        let (mut first_action, mut entered) = (None, 0_u128);
+        let mut first_action = None;
+        let mut entered = 0_u128;
         for task in tasks {
             if let Some(action) = self.actions.get_mut(task) {
                 meet(action, context);

@@ -7,8 +7,6 @@ use super::translation::Translation;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Trace};
-use crate::gather::both;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 
 /// How a new policy differs from an old one on some run.
@@ -92,7 +90,7 @@ impl Difference {
     #[doc(hidden)]
     #[must_use]
     pub fn phrases(&self) -> [String; 2] {
-        both([(&self.old, &self.actions[0]), (&self.new, &self.actions[1])], |(response, actions)| {
+        [(&self.old, &self.actions[0]), (&self.new, &self.actions[1])].map(|(response, actions)| {
             if actions.len() > 1 || self.trace.is_empty() {
                 format!("proposes {}", proposal(actions))
             } else {
@@ -117,16 +115,10 @@ pub(super) fn differences(
     let mut pairs = Pairs::new(old, new, translation, from.unwrap_or([old.start, new.start]))?;
     let difference = |change: Change, Trace { events, answers }: Trace, outputs: [Option<usize>; 2]| {
         let [before, after] =
-            both([(old, outputs[0]), (new, outputs[1])], |(chart, output)| output.map(|it| chart.action_names(it)));
-        let (old, new) = (Response::of(before.as_deref()), Response::of(after.as_deref()));
-        Difference {
-            change,
-            trace: events,
-            old,
-            new,
-            answers,
-            actions: both([before, after], Option::unwrap_or_default),
-        }
+            [(old, outputs[0]), (new, outputs[1])].map(|(chart, output)| output.map(|it| chart.action_names(it)));
+        let old = Response::of(before.as_deref());
+        let new = Response::of(after.as_deref());
+        Difference { change, trace: events, old, new, answers, actions: [before, after].map(Option::unwrap_or_default) }
     };
     let mut found: Vec<Difference> = Vec::new();
     if from.is_none() && !pairs.same_output(old.start_output, new.start_output) {
@@ -154,12 +146,12 @@ pub(super) fn differences(
                 && !(sides[0].is_none() && pairs.old_handles_later(next, joint, budget)?)
             {
                 let trace = pairs.names().spell(&pairs.history(next, Some(joint), usize::MAX).1, budget)?;
-                found.push(difference(change, trace, both(sides, |step| Some(step?.output))));
+                found.push(difference(change, trace, sides.map(|step| Some(step?.output))));
             }
         }
         next += 1;
     }
-    found.order_by(|difference| difference.change);
+    found.sort_by_key(|difference| difference.change);
     Ok(found)
 }
 

@@ -10,7 +10,6 @@ use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, both};
 use crate::settings::Budget;
 
 /// What the histories that reach an old state say about it.
@@ -42,7 +41,8 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         )
         .with_help("put `system { ... }` around this policy's rules, which needs no mapping"));
     }
-    let (mut pairs, mut budget) = (Pairs::new(old, new, translation, [old.start, new.start])?, Budget::for_comparing());
+    let mut pairs = Pairs::new(old, new, translation, [old.start, new.start])?;
+    let mut budget = Budget::for_comparing();
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
@@ -76,7 +76,7 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         let partners = &partners[state.index()];
         let first = partners[0];
         let ends =
-            |other: (StateId, usize)| both([first, other], |(end, pair)| (history(pair), quoted(new.state_name(end))));
+            |other: (StateId, usize)| [first, other].map(|(end, pair)| (history(pair), quoted(new.state_name(end))));
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {
             return Inference::Doubtful(Doubt(Cause::Split(ends(other))));
         }
@@ -92,5 +92,5 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
             Inference::Proved(target)
         }
     };
-    Ok(old.states().map(infer).gather())
+    Ok(old.states().map(infer).collect())
 }

@@ -1,5 +1,7 @@
 //! Completes the inferred mapping of states with what the author says, and never guesses.
 
+use std::collections::BTreeSet;
+
 use super::doubt::Doubt;
 use super::inference::{Inference, infer};
 use super::targets::{RuleMapping, Target, Targets, rust_token};
@@ -7,8 +9,6 @@ use super::translation::Translation;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
-use crate::search::sorted::Set;
 
 /// How many doubtful states one message explains.
 pub(super) const EXPLAINED: usize = 5;
@@ -96,7 +96,7 @@ pub(crate) fn explained(
     for (state, doubt) in doubts.iter().take(EXPLAINED) {
         diagnostic = diagnostic.with_note(format!("state {}: {doubt}", quoted(old.state_name(*state))));
     }
-    let states: Vec<StateId> = doubts.iter().map(|&(state, _)| state).gather();
+    let states: Vec<StateId> = doubts.iter().map(|&(state, _)| state).collect();
     diagnostic.with_help(format!("{advice}:\n  {}", refusals(old, &states).join(", ")))
 }
 
@@ -104,13 +104,13 @@ pub(crate) fn explained(
 /// its combinations where it can.
 #[must_use]
 pub fn refusals(old: &Chart, states: &[StateId]) -> Vec<String> {
-    let listed = Set::from(states.to_vec());
+    let listed = BTreeSet::from_iter(states.to_vec());
     let mut shared = Vec::new();
     for state in old.states().filter(|state| !listed.contains(state)) {
         shared.append(&mut old.active(state));
     }
-    let shared = Set::from(shared);
-    let mut seen = Set::new();
+    let shared = BTreeSet::from_iter(shared);
+    let mut seen = BTreeSet::new();
     let name = |&state: &StateId| {
         old.active(state).into_iter().find(|name| !shared.contains(name)).unwrap_or(old.state_name(state))
     };
@@ -119,5 +119,5 @@ pub fn refusals(old: &Chart, states: &[StateId]) -> Vec<String> {
         .map(name)
         .filter(|&name| seen.insert(name))
         .map(|name| format!("{} => refuse", rust_token(name)))
-        .gather()
+        .collect()
 }

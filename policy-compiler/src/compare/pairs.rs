@@ -5,10 +5,8 @@ use crate::chart::answers::{Answer, answer, gaps, guard_of, holds, joined};
 use crate::chart::trace::{Letter, Names};
 use crate::chart::{Chart, EventId, StateId, Step, position};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List, both};
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 
 /// Stands for the state of a chart that has refused an event of the history.
@@ -58,36 +56,36 @@ impl<'a> Pairs<'a> {
             let partner = new.find_event(name).inspect(|partner| is_matched[partner.index()] = true);
             events.push((name, [Some(event), partner]));
         }
-        events.add_all(
+        events.extend(
             new.events()
                 .filter(|event| !is_matched[event.index()])
                 .map(|event| (new.event_name(event), [None, Some(event)])),
         );
-        events.order();
+        events.sort();
 
-        let new_guards: Vec<&str> = new.guards.iter().map(String::as_str).gather();
-        let mut guards: Vec<String> = renamed.guards.iter().chain(&new_guards).map(|&name| name.to_owned()).gather();
-        guards.order();
+        let new_guards: Vec<&str> = new.guards.iter().map(String::as_str).collect();
+        let mut guards: Vec<String> = renamed.guards.iter().chain(&new_guards).map(|&name| name.to_owned()).collect();
+        guards.sort();
         guards.dedup();
-        let answers = both([(old, &renamed.guards), (new, &new_guards)], |(chart, names)| {
+        let answers = [(old, &renamed.guards), (new, &new_guards)].map(|(chart, names)| {
             let shared = |&it: &Answer| answer(position(&guards, names[guard_of(it)]).unwrap_or(0), holds(it));
-            chart.answers.iter().map(|answers| answers.iter().map(shared).gather()).gather()
+            chart.answers.iter().map(|answers| answers.iter().map(shared).collect()).collect()
         });
 
         let mut known = Interner::new();
         for output in &new.outputs {
-            known.intern(&output.iter().map(|action| action.index()).gather::<Vec<usize>>());
+            known.intern(&output.iter().map(|action| action.index()).collect::<Vec<usize>>());
         }
         let actions: Vec<usize> =
-            renamed.actions.iter().map(|name| position(&new.actions, name).unwrap_or(usize::MAX)).gather();
+            renamed.actions.iter().map(|name| position(&new.actions, name).unwrap_or(usize::MAX)).collect();
         let outputs = old
             .outputs
             .iter()
-            .map(|output| known.intern(&output.iter().map(|action| actions[action.index()]).gather::<Vec<usize>>()))
-            .gather();
+            .map(|output| known.intern(&output.iter().map(|action| actions[action.index()]).collect::<Vec<usize>>()))
+            .collect();
         let mut joint_answers = Interner::new();
         joint_answers.intern(&[]);
-        let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).gather();
+        let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).collect();
         let found = Explorer::new(&[from[0].index(), from[1].index()]);
         Ok(Self {
             charts: [old, new],
@@ -111,10 +109,12 @@ impl<'a> Pairs<'a> {
 
     /// What at least one side of a pair handles.
     pub(super) fn steps(&mut self, pair: usize, budget: &mut Budget) -> Result<Vec<Joint>, Diagnostic> {
-        let ((old, new), [old_chart, new_chart]) = (self.states(pair), self.charts);
+        let (old, new) = self.states(pair);
+        let [old_chart, new_chart] = self.charts;
         let mut joints = Vec::new();
         for index in 0..self.ids.len() {
-            let (event, ids) = (EventId::new(index), self.ids[index]);
+            let event = EventId::new(index);
+            let ids = self.ids[index];
             let (before, is_dropped) = if let Some(id) = ids[0] {
                 (old_chart.cell(old, id), self.dropped[id.index()])
             } else {
@@ -150,8 +150,8 @@ impl<'a> Pairs<'a> {
         joints: &mut Vec<Joint>,
         budget: &mut Budget,
     ) -> Result<(), Diagnostic> {
-        let lists = both([0, 1], |side| {
-            cells[side].iter().map(|step| &self.answers[side][step.answers][..]).gather::<Vec<&[Answer]>>()
+        let lists = [0, 1].map(|side| {
+            cells[side].iter().map(|step| &self.answers[side][step.answers][..]).collect::<Vec<&[Answer]>>()
         });
         let mut add = |answers: &[Answer], sides| {
             joints.push(Joint { answers: self.joint_answers.intern(answers), sides, ..joint });
@@ -180,7 +180,8 @@ impl<'a> Pairs<'a> {
         let (Some(event), true) = (self.ids[joint.event.index()][0], self.dropped.contains(&true)) else {
             return Ok(false);
         };
-        let (chart, mut found) = (self.charts[0], Interner::new());
+        let chart = self.charts[0];
+        let mut found = Interner::new();
         let mut handled: Vec<&[Answer]> = Vec::new();
         let mut next = found.intern(&[self.states(pair).0.index()]);
         while next < found.len() {
@@ -227,9 +228,9 @@ impl<'a> Pairs<'a> {
     /// How long the history is that leads to `pair` and goes on with `then`, and its last `most` letters.
     pub(super) fn history(&self, pair: usize, then: Option<Joint>, most: usize) -> (usize, Vec<Letter>) {
         let (length, mut labels) = self.found.tail(pair, most);
-        labels.add_all(then.map(|joint| (joint.event, joint.answers)));
+        labels.extend(then.map(|joint| (joint.event, joint.answers)));
         let letters = labels.into_iter().map(|(event, answers)| (event, self.joint_answers.get(answers).to_vec()));
-        (length + usize::from(then.is_some()), letters.gather())
+        (length + usize::from(then.is_some()), letters.collect())
     }
 
     pub(super) fn names(&self) -> Names<'_> {

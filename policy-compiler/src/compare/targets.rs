@@ -3,12 +3,12 @@
 //! In a statechart a name stands for every combination in which that state is active. So an old
 //! combination can be under several entries, and a new name can leave a choice.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{is_bare, nearest, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
-use crate::gather::Gather;
-use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 
 /// Where an author sends an old state.
@@ -48,16 +48,18 @@ pub(super) struct Targets<'a> {
     /// For each old state, the entries that it is under.
     covering: Vec<Vec<usize>>,
     /// The new combinations in which a written state is active, once they are needed.
-    holders: Map<usize, Vec<StateId>>,
+    holders: BTreeMap<usize, Vec<StateId>>,
     classes: Option<Vec<usize>>,
     budget: Budget,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(old: &'a Chart, new: &'a Chart, entries: &'a [(String, Target)]) -> Result<Self, Diagnostic> {
-        let (covering, budget) = (vec![Vec::new(); old.states.len()], Budget::for_comparing());
-        let mut this = Self { old, new, entries: Vec::new(), covering, holders: Map::new(), classes: None, budget };
-        let mut seen = Set::new();
+        let covering = vec![Vec::new(); old.states.len()];
+        let budget = Budget::for_comparing();
+        let mut this =
+            Self { old, new, entries: Vec::new(), covering, holders: BTreeMap::new(), classes: None, budget };
+        let mut seen = BTreeSet::new();
         for (name, to) in entries {
             let to = match to {
                 Target::State(name) => Some(named_target(new, name)?),
@@ -90,16 +92,17 @@ impl<'a> Targets<'a> {
     /// The new state for one that is covered, or `None` to refuse it. An entry for a state outranks those
     /// for the states around it. Those for different regions all apply.
     pub(super) fn target(&mut self, state: StateId) -> Result<Option<StateId>, Diagnostic> {
-        let all: Vec<_> = self.covering[state.index()].iter().map(|&entry| self.entries[entry]).gather();
+        let all: Vec<_> = self.covering[state.index()].iter().map(|&entry| self.entries[entry]).collect();
         self.budget.spend(4 * all.len() * all.len())?;
         let outranks = |inner: Named, outer: Named| match (inner, outer, self.old.statechart()) {
             (Named::Active(inner), Named::Active(outer), Some(nested)) => nested.model.is_inside(inner, outer),
             (inner, outer, _) => inner != outer && matches!(inner, Named::Exactly(_)),
         };
         let ruling: Vec<_> =
-            all.iter().filter(|(_, from, _)| !all.iter().any(|&(_, other, _)| outranks(other, *from))).gather();
-        let Some(wanted) = ruling.iter().map(|(_, _, to)| *to).gather::<Option<Vec<Named>>>() else { return Ok(None) };
-        let (name, saved) = (quoted(ruling[0].0), quoted(self.old.state_name(state)));
+            all.iter().filter(|(_, from, _)| !all.iter().any(|&(_, other, _)| outranks(other, *from))).collect();
+        let Some(wanted) = ruling.iter().map(|(_, _, to)| *to).collect::<Option<Vec<Named>>>() else { return Ok(None) };
+        let name = quoted(ruling[0].0);
+        let saved = quoted(self.old.state_name(state));
         match self.fitting(state, &wanted)?[..] {
             [only] => Ok(Some(only)),
             [] => Err(Diagnostic::new(
@@ -122,7 +125,7 @@ impl<'a> Targets<'a> {
     /// The one new state in which the same innermost states are active, if there is one.
     pub(super) fn namesake(&mut self, state: StateId) -> Result<Option<StateId>, Diagnostic> {
         let Some(wanted) =
-            self.old.active(state).iter().map(|name| written(self.new, name)).gather::<Option<Vec<Named>>>()
+            self.old.active(state).iter().map(|name| written(self.new, name)).collect::<Option<Vec<Named>>>()
         else {
             return Ok(None);
         };
@@ -132,12 +135,15 @@ impl<'a> Targets<'a> {
     /// The new states that are all of `wanted`, and keep what they can of the old one's other states and
     /// variables. Of several that behave alike, only the first.
     fn fitting(&mut self, state: StateId, wanted: &[Named]) -> Result<Vec<StateId>, Diagnostic> {
-        let (old, new) = (self.old, self.new);
+        let old = self.old;
+        let new = self.new;
         let mut fitting = match wanted[0] {
             Named::Exactly(only) => vec![only],
-            Named::Active(written) => {
-                self.holders.slot(written, || new.states().filter(|&it| new.is_in(it, written)).gather()).clone()
-            }
+            Named::Active(written) => self
+                .holders
+                .entry(written)
+                .or_insert_with(|| new.states().filter(|&it| new.is_in(it, written)).collect())
+                .clone(),
         };
         let is = |it: StateId, named: Named| match named {
             Named::Exactly(only) => it == only,
@@ -146,7 +152,7 @@ impl<'a> Targets<'a> {
         self.budget.spend(Budget::LOOKUP * (1 + fitting.len()))?;
         fitting.retain(|&it| wanted.iter().all(|&named| is(it, named)));
         let mut prefer = |keeps: &dyn Fn(StateId) -> bool| {
-            let keeping: Vec<StateId> = fitting.iter().copied().filter(|&it| keeps(it)).gather();
+            let keeping: Vec<StateId> = fitting.iter().copied().filter(|&it| keeps(it)).collect();
             if !keeping.is_empty() {
                 fitting = keeping;
             }
@@ -235,7 +241,8 @@ fn after(chart: &Chart, run: &Trace) -> Result<StateId, Diagnostic> {
                 return Err(failure(format!("this policy refuses the {} in an `after(..)`", quoted(name)), help));
             }
             Err(guard) => {
-                let (guard, event) = (&chart.guards[guard], rust_token(name));
+                let guard = &chart.guards[guard];
+                let event = rust_token(name);
                 let help = format!("give its answer, as in `{event}({} = true)`", rust_token(guard));
                 return Err(failure(
                     format!("the {} in an `after(..)` asks the guard {}", quoted(name), quoted(guard)),

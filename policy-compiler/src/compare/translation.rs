@@ -1,10 +1,10 @@
 //! What an author says about names that have changed between two versions.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::chart::{Chart, position};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
-use crate::search::sorted::{Map, Set};
 
 /// How to read the old version's histories in the new one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,10 +35,10 @@ impl Translation {
             dropped[position(&old.events, name)
                 .ok_or_else(|| lacks("the old policy has no event", name, &[&old.events]))?] = true;
         }
-        let mut renames: Map<&str, &str> = Map::new();
+        let mut renames: BTreeMap<&str, &str> = BTreeMap::new();
         for (from, to) in &self.renames {
             let having: Vec<&[String]> =
-                (0..3).filter_map(|kind| position(kinds(old)[kind], from).map(|_| kinds(new)[kind])).gather();
+                (0..3).filter_map(|kind| position(kinds(old)[kind], from).map(|_| kinds(new)[kind])).collect();
             if having.is_empty() {
                 return Err(lacks("the old policy has no event, action or guard", from, &kinds(old)));
             } else if having.iter().all(|names| position(names, to).is_none()) {
@@ -64,9 +64,9 @@ impl Translation {
                     .filter(|to| position(kinds(new)[kind], to).is_some())
                     .unwrap_or(name)
             };
-            kinds(old)[kind].iter().map(new_name).gather::<Vec<&str>>()
+            kinds(old)[kind].iter().map(new_name).collect::<Vec<&str>>()
         });
-        let mut seen = Set::new();
+        let mut seen = BTreeSet::new();
         if let Some(twice) = guards.iter().find(|&guard| !seen.insert(guard)) {
             return Err(Diagnostic::new(Kind::Migration, format!("two guards would both be called {}", quoted(twice)))
                 .with_help("they could answer differently, so rename only one of them"));

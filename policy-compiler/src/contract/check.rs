@@ -1,5 +1,7 @@
 //! Turns parsed contracts into checked ones, in order, and matches them against a policy's actions.
 
+use std::collections::BTreeMap;
+
 use super::ast::{self, Name};
 use super::check_condition::condition;
 use super::facts::Facts;
@@ -7,15 +9,12 @@ use super::scope::Scope;
 use super::{Clause, Condition, Contract, Contracts, Log, LogOn, Trigger, code, hint, token};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::{is_bare, nearest, quoted};
-use crate::gather::{Gather, List};
-use crate::search::by_name::ByName;
-use crate::search::sorted::Sort;
 
 /// Where one contract lists each action.
-type Listed<'a> = ByName<&'a Name<'a>>;
+type Listed<'a> = BTreeMap<&'a str, &'a Name<'a>>;
 
 pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contracts, Diagnostic> {
-    let mut names = ByName::new();
+    let mut names = BTreeMap::new();
     let mut facts = Facts::default();
     let mut contracts = Vec::new();
     let mut triggers = Vec::new();
@@ -28,9 +27,9 @@ pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contract
                 .with_help("rename one, or merge them"));
         }
         contracts.push(contract(&Scope::new(text, &written.context, &mut facts)?, written)?);
-        triggers.add_all(written.triggers.iter().map(|event| event.action.text.to_owned()));
+        triggers.extend(written.triggers.iter().map(|event| event.action.text.to_owned()));
     }
-    triggers.order();
+    triggers.sort();
     triggers.dedup();
     Ok(Contracts { contracts, fields: facts.fields, entities: facts.entities, triggers })
 }
@@ -72,7 +71,7 @@ fn clause(scope: &Scope<'_, '_>, listed: &Listed<'_>, written: &ast::Clause<'_>)
     let action = &written.event.action;
     if !listed.contains_key(action.text) {
         let cause = format!("this contract's TRIGGER does not list {}", quoted(action.text));
-        return Err(missing_trigger(scope, action, &cause, &listed.keys().gather::<Vec<_>>()));
+        return Err(missing_trigger(scope, action, &cause, &listed.keys().copied().collect::<Vec<_>>()));
     }
     Ok(Clause {
         kind: written.kind,
@@ -92,7 +91,7 @@ fn log_on(scope: &Scope<'_, '_>, listed: &Listed<'_>, on: &Name<'_>) -> Result<L
             .with_help("rename the action")),
         (action, Some(_)) => Ok(LogOn::Action(action.to_owned())),
         (other, None) => {
-            let mut known: Vec<&str> = listed.keys().gather();
+            let mut known: Vec<&str> = listed.keys().copied().collect();
             known.push("violation");
             let cause = format!("{} is neither 'violation' nor an action of this contract's TRIGGER", quoted(other));
             Err(missing_trigger(scope, on, &cause, &known))
@@ -123,7 +122,7 @@ impl Contracts {
         let stray =
             self.contracts.iter().find_map(|it| it.triggers.iter().find(|trigger| !actions.contains(&trigger.action)));
         let Some(stray) = stray else { return Ok(()) };
-        let known: Vec<&str> = actions.iter().map(String::as_str).gather();
+        let known: Vec<&str> = actions.iter().map(String::as_str).collect();
         let help = match nearest(&stray.action, known.iter().copied()) {
             Some(meant) if is_bare(meant) => format!("did you mean {}?", quoted(meant)),
             Some(meant) => {

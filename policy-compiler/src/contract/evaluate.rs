@@ -21,7 +21,6 @@ pub struct Outcome<'a> {
 impl Outcome<'_> {
     /// Whether no enforced contract is violated.
     #[must_use]
-    #[inline]
     pub fn permitted(&self) -> bool {
         self.violations.iter().all(|(contract, _)| contract.mode != Mode::Enforced)
     }
@@ -62,7 +61,6 @@ pub enum EvaluateError {
 }
 
 impl fmt::Display for EvaluateError {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownAction { action, suggestion } => {
@@ -85,7 +83,6 @@ impl Contracts {
     ///
     /// # Errors
     /// If no `TRIGGER` lists the action, or the facts do not match the fields, used or not.
-    #[inline]
     pub fn evaluate(&self, action: &str, facts: &[Value]) -> Result<Outcome<'_>, EvaluateError> {
         if !self.triggers.iter().any(|listed| listed == action) {
             let suggestion = nearest(action, self.triggers.iter().map(String::as_str)).map(str::to_owned);
@@ -98,8 +95,6 @@ impl Contracts {
         }
         Ok(outcome)
     }
-
-    #[inline]
     fn check_facts(&self, facts: &[Value]) -> Result<(), EvaluateError> {
         if let Some(field) = self.fields.get(facts.len()) {
             return Err(EvaluateError::MissingFact { field: field.to_string() });
@@ -115,8 +110,6 @@ impl Contracts {
         }
     }
 }
-
-#[inline]
 fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut Outcome<'a>) {
     let Some(trigger) = contract.triggers.iter().find(|trigger| trigger.action == action) else { return };
     let undecided = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
@@ -138,29 +131,21 @@ fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut 
         }
     }
 }
-
-#[inline]
 fn is_violated(clause: &Clause, applies: bool, facts: &[Value]) -> bool {
     if clause.when.as_ref().is_some_and(|when| mentions_nan(when, facts)) {
         return true;
     }
     applies && clause.when.as_ref().is_none_or(|when| holds(when, facts)) == (clause.kind == ClauseKind::Forbid)
 }
-
-#[inline]
 fn is_nan(value: &Value) -> bool {
     matches!(value, Value::Float(float) if float.is_nan())
 }
-
-#[inline]
 fn mentions_nan(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| mentions_nan(part, facts)),
         Condition::Compare(left, _, right) => is_nan(value(left, facts)) || is_nan(value(right, facts)),
     }
 }
-
-#[inline]
 fn holds(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) => parts.iter().all(|part| holds(part, facts)),
@@ -177,8 +162,6 @@ fn holds(condition: &Condition, facts: &[Value]) -> bool {
         }
     }
 }
-
-#[inline]
 fn value<'a>(operand: &'a Operand, facts: &'a [Value]) -> &'a Value {
     match operand {
         Operand::Field(index) => &facts[*index],
@@ -187,7 +170,6 @@ fn value<'a>(operand: &'a Operand, facts: &'a [Value]) -> &'a Value {
 }
 
 /// `None` for a NaN or for types that do not compare, both of which are ruled out before this is asked.
-#[inline]
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
@@ -201,7 +183,6 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
 }
 
 /// Whole parts first, then the fraction: converting the int to a float would round it above 2^53.
-#[inline]
 fn order_exactly(int: i64, float: f64) -> Option<Ordering> {
     #[expect(clippy::cast_possible_truncation, reason = "drops only the fraction, or saturates beyond every i64")]
     let whole = float as i128;

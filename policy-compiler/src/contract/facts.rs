@@ -1,19 +1,20 @@
 //! The facts that all contracts of a source share.
 
+use std::collections::BTreeMap;
+
 use super::ast::{Declaration, Name, WrittenType};
 use super::model::path;
 use super::{Field, code, hint};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::search::by_name::ByName;
 
 #[derive(Default)]
 pub(super) struct Facts<'a> {
     pub fields: Vec<Field>,
     pub entities: Vec<String>,
     /// Each field's first declaration by its word, and its index unless it is left out.
-    declared: ByName<(&'a Declaration<'a>, Option<usize>)>,
-    entity_names: ByName<&'a Name<'a>>,
+    declared: BTreeMap<String, (&'a Declaration<'a>, Option<usize>)>,
+    entity_names: BTreeMap<&'a str, &'a Name<'a>>,
 }
 
 impl<'a> Facts<'a> {
@@ -51,7 +52,7 @@ impl<'a> Facts<'a> {
             index = Some(self.fields.len());
             self.fields.push(Field { entity: entity.map(str::to_owned), name: field.name.text.to_owned(), kind });
         }
-        self.declared.insert(&word, (field, index));
+        self.declared.insert(word, (field, index));
         Ok(index)
     }
 }

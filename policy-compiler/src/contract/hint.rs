@@ -2,7 +2,6 @@
 
 use super::token;
 use crate::diagnostic::text::{first_names, lookalike_help, nearest, quoted};
-use crate::gather::Gather;
 
 pub(super) const PRECOMPUTE: &str = "compute the value in your program and pass it in as a field";
 pub(super) const MOVE_COMMENT: &str = "move the comment to a line of its own, or after a source tag";
@@ -56,7 +55,7 @@ pub(super) fn unexpected(text: &str, previous: usize, at: usize, expected: &[&st
         return Some(help.to_owned());
     }
     let last = &text[previous..previous + token::word(&text[previous..])];
-    let keywords: Vec<&str> = expected.iter().copied().filter(|token| is_keyword(token)).gather();
+    let keywords: Vec<&str> = expected.iter().copied().filter(|token| is_keyword(token)).collect();
     split_keyword(text, at)
         .or_else(|| split_keyword(text, previous))
         .or_else(|| swallowed_keyword(last, &keywords))

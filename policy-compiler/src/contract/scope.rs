@@ -1,5 +1,6 @@
 //! What each word means within one contract.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::ast::{Constant, Context, Name, WrittenType};
@@ -9,8 +10,6 @@ use super::parse_condition::boolean;
 use super::{Operand, Type, Value, code, hint, token};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::gather::{Gather, List};
-use crate::search::by_name::ByName;
 
 pub(super) struct Scope<'a, 'f> {
     pub text: &'a str,
@@ -19,7 +18,7 @@ pub(super) struct Scope<'a, 'f> {
 }
 
 /// Each word's declaration and meaning.
-type Words<'a> = ByName<(&'a Name<'a>, Meaning<'a>)>;
+type Words<'a> = BTreeMap<String, (&'a Name<'a>, Meaning<'a>)>;
 
 enum Meaning<'a> {
     Field(usize),
@@ -40,14 +39,14 @@ impl<'a, 'f> Scope<'a, 'f> {
             for field in &block.fields {
                 let word = unused_word(&words, entity, &field.name)?;
                 let meaning = facts.add_field(entity, field)?.map_or(Meaning::LeftOut(&field.kind), Meaning::Field);
-                words.insert(&word, (&field.name, meaning));
+                words.insert(word, (&field.name, meaning));
             }
         }
         for constant in &context.constants {
             let name = &constant.declaration.name;
-            words.insert(&unused_word(&words, None, name)?, (name, Meaning::Constant(&constant.value)));
+            words.insert(unused_word(&words, None, name)?, (name, Meaning::Constant(&constant.value)));
             if let Some(block) = &context.constants_name {
-                words.insert(&path(Some(block.text), name.text), (name, Meaning::Constant(&constant.value)));
+                words.insert(path(Some(block.text), name.text), (name, Meaning::Constant(&constant.value)));
             }
             check_constant(text, constant)?;
         }
@@ -73,8 +72,8 @@ impl<'a, 'f> Scope<'a, 'f> {
         if self.facts.has_field(word) {
             return error.with_help("another contract declares it; declare it in this contract's CONTEXT too");
         }
-        let mut known: Vec<&str> = self.words.keys().gather();
-        known.add_all(["true", "false"]);
+        let mut known: Vec<&str> = self.words.keys().map(String::as_str).collect();
+        known.extend(["true", "false"]);
         let in_another_block = known.iter().find(|other| last_name(other) == last_name(word));
         error.with_help(
             hint::split_keyword(self.text, range.start)
@@ -91,7 +90,7 @@ fn last_name(word: &str) -> &str {
 
 /// Blocks have distinct names, so a word with a dot cannot be both a field and a constant.
 fn check_block_names(context: &Context<'_>) -> Result<(), Diagnostic> {
-    let mut seen = ByName::new();
+    let mut seen = BTreeMap::new();
     for name in context.entities.iter().filter_map(|block| block.name.as_ref()).chain(&context.constants_name) {
         if let Some(first) = seen.insert(name.text, name) {
             return Err(code::duplicate_name(name.text, &name.range, &first.range));
@@ -114,13 +113,15 @@ fn unused_word(words: &Words<'_>, block: Option<&str>, name: &Name<'_>) -> Resul
 }
 
 fn check_constant(text: &str, constant: &Constant<'_>) -> Result<(), Diagnostic> {
-    let (name, kind) = (quoted(constant.declaration.name.text), &constant.declaration.kind);
+    let name = quoted(constant.declaration.name.text);
+    let kind = &constant.declaration.kind;
     let Some(declared) = kind.primitive else {
         let cause =
             format!("the constant {name} has the type {}, which is not primitive", quoted(&text[kind.range.clone()]));
         return Err(code::CONSTANT_TYPE.at(&kind.range, &cause).with_help(not_primitive_help(kind)));
     };
-    let (found, written) = (constant.value.kind(), &text[constant.value_range.clone()]);
+    let found = constant.value.kind();
+    let written = &text[constant.value_range.clone()];
     if found == declared {
         return Ok(());
     }

@@ -2,7 +2,6 @@
 
 use super::text::{printable, width};
 use super::{Diagnostic, Place, Source};
-use crate::gather::{Gather, List};
 
 /// How many characters of a long line are shown on each side of a place's start.
 const CONTEXT: usize = 60;
@@ -20,17 +19,17 @@ impl Diagnostic {
     pub fn render(&self, source: &Source) -> String {
         // A tree from the builders has no text to point into.
         let places = if source.text().is_empty() { &[] } else { self.places() };
-        let mut heading: Vec<String> = source.name().map(printable).into_iter().gather();
-        heading.add_all(places.first().map(|place| source.position(place.range.start).to_string()));
+        let mut heading: Vec<String> = source.name().map(printable).into_iter().collect();
+        heading.extend(places.first().map(|place| source.position(place.range.start).to_string()));
         heading.push(self.message().to_owned());
 
         let mut lines = vec![heading.join(": ")];
         for place in places {
-            lines.add_all(excerpt(source, place));
+            lines.extend(excerpt(source, place));
         }
-        lines.add_all(self.0.trace.as_ref().map(|trace| format!("trace: {trace}")));
-        lines.add_all(self.notes().iter().map(|note| format!("note: {note}")));
-        lines.add_all(self.help().map(|help| format!("help: {help}")));
+        lines.extend(self.0.trace.as_ref().map(|trace| format!("trace: {trace}")));
+        lines.extend(self.notes().iter().map(|note| format!("note: {note}")));
+        lines.extend(self.help().map(|help| format!("help: {help}")));
         lines.join("\n")
     }
 }

@@ -101,7 +101,10 @@ impl Source {
     pub fn position(&self, offset: usize) -> Position {
         let (before, _) = self.split_at(offset);
         // Unoptimized, as macros run, this loop is several times faster than any iterator.
-        let (bytes, mut line, mut line_start, mut at) = (before.as_bytes(), 1, 0, 0);
+        let bytes = before.as_bytes();
+        let mut line = 1;
+        let mut line_start = 0;
+        let mut at = 0;
         let length = bytes.len();
         while at < length {
             at += 1;
@@ -124,7 +127,10 @@ impl Source {
 /// What `replace("\r\n", "\n")` does, which unoptimized takes seconds on the largest files.
 fn without_crlf(text: &str) -> String {
     let mut buffer = text.as_bytes().to_vec();
-    let (bytes, length, mut kept, mut at) = (&mut buffer[..], text.len(), 0, 0);
+    let bytes = &mut buffer[..];
+    let length = text.len();
+    let mut kept = 0;
+    let mut at = 0;
     while at < length {
         if bytes[at] != b'\r' || at + 1 == length || bytes[at + 1] != b'\n' {
             bytes[kept] = bytes[at];

@@ -1,7 +1,5 @@
 //! Users' names inside messages: escaped, cut to length, and matched against near misses.
 
-use crate::gather::{Gather, List};
-
 /// The most characters of one name that a message shows or a comparison reads.
 pub(crate) const MAX_NAME_CHARS: usize = 80;
 /// How much comparing one suggestion is worth: enough for 4,096 names of 35 characters.
@@ -50,7 +48,7 @@ pub fn spelled(name: &str) -> String {
     for c in name.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
-            _ if is_invisible(c) => out.add_all(["\\u", &format!("{:04x}", u32::from(c))]),
+            _ if is_invisible(c) => out.extend(["\\u", &format!("{:04x}", u32::from(c))]),
             _ => out.push(c),
         }
     }
@@ -90,7 +88,8 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 fn nearest_of<'a>(name: &str, next: &mut dyn FnMut() -> Option<&'a str>) -> Option<&'a str> {
     let name = folded(name);
     let allowed = (name.len() / 3).max(1);
-    let (mut best, mut cells): (Option<(usize, &str)>, usize) = (None, 0);
+    let mut best: Option<(usize, &str)> = None;
+    let mut cells: usize = 0;
     while let Some(candidate) = next() {
         let other = folded(candidate);
         if other.len().abs_diff(name.len()) > allowed {
@@ -113,7 +112,7 @@ pub(crate) fn folded(name: &str) -> Vec<char> {
     let mut letters = Vec::new();
     for c in name.chars().take(MAX_NAME_CHARS) {
         if !matches!(c, '_' | '-' | ' ') {
-            letters.add_all(c.to_lowercase());
+            letters.extend(c.to_lowercase());
         }
     }
     letters
@@ -122,7 +121,7 @@ pub(crate) fn folded(name: &str) -> Vec<char> {
 /// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
 fn edit_distance(a: &[char], b: &[char]) -> usize {
     let mut two_back: Vec<usize> = Vec::new();
-    let mut previous: Vec<usize> = (0..=b.len()).gather();
+    let mut previous: Vec<usize> = (0..=b.len()).collect();
     for i in 0..a.len() {
         let mut row = vec![i + 1; b.len() + 1];
         for j in 0..b.len() {

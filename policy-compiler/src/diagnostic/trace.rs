@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::text::spelled;
-use crate::gather::Gather;
 
 /// The most events of one trace that a message shows.
 const MAX_SHOWN: usize = 64;
@@ -24,11 +23,11 @@ impl Trace {
     fn list(&self, steps: std::ops::Range<usize>) -> String {
         let step = |at: usize| {
             let answers: Vec<String> =
-                self.answers[at].iter().map(|(guard, answer)| format!("{} = {answer}", spelled(guard))).gather();
+                self.answers[at].iter().map(|(guard, answer)| format!("{} = {answer}", spelled(guard))).collect();
             let event = spelled(&self.events[at]);
             if answers.is_empty() { event } else { format!("{event}({})", answers.join(", ")) }
         };
-        steps.map(step).gather::<Vec<String>>().join(", ")
+        steps.map(step).collect::<Vec<String>>().join(", ")
     }
 }
 
@@ -38,7 +37,8 @@ impl fmt::Display for Trace {
             0 => f.write_str("(no event: at the start)"),
             length @ 1..=MAX_SHOWN => f.write_str(&self.list(0..length)),
             length => {
-                let (head, tail) = (self.list(0..MAX_SHOWN / 2), self.list(length - MAX_SHOWN / 2..length));
+                let head = self.list(0..MAX_SHOWN / 2);
+                let tail = self.list(length - MAX_SHOWN / 2..length);
                 write!(f, "{head}, ... {} more ..., {tail}", length - MAX_SHOWN)
             }
         }

@@ -6,7 +6,6 @@ use crate::chart::trace::spell;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint, Trace};
-use crate::gather::Gather;
 use crate::lower::facts::Automata;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
@@ -23,7 +22,7 @@ pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Wa
     let parts = expr.walk(|_| true, budget)?;
     // In a rule, the events of other rules matter only if `any` or `except` brings them here.
     let named: Vec<EventId> = if parts.iter().any(|part| matches!(*part.node, Node::Except(_))) {
-        chart.events().filter(|event| !chart.ignored[event.index()]).gather()
+        chart.events().filter(|event| !chart.ignored[event.index()]).collect()
     } else {
         dfa.letters.clone()
     };
@@ -53,7 +52,7 @@ pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Wa
                     .with_help(format!("for any one other event, write `except({})`", list(chart, own, spelled)))
             });
         }
-        let excluded: Vec<EventId> = named.iter().copied().filter(|it| own.binary_search(it).is_err()).gather();
+        let excluded: Vec<EventId> = named.iter().copied().filter(|it| own.binary_search(it).is_err()).collect();
         if let Some(&first) = excluded.first().filter(|_| warnings.wants(Lint::NotAlphabet)) {
             let message = format!(
                 "this `not` never matches {}: it ranges over its operand's own events",

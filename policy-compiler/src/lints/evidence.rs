@@ -6,7 +6,6 @@
 use std::cell::OnceCell;
 
 use crate::diagnostic::text::{MAX_NAME_CHARS, folded};
-use crate::gather::{Gather, List, both};
 use crate::lints::lookalikes::common_ends;
 use crate::settings::Budget;
 
@@ -40,9 +39,9 @@ impl Judge {
         if folded(first) == folded(second) {
             return differ_in_style(first, second).then_some(Suspect::Either);
         }
-        let [mut one, mut other] = both([first, second], words);
+        let [mut one, mut other] = [first, second].map(words);
         if one.len() != other.len() {
-            [one, other] = both([first, second], |name| vec![folded(name)]);
+            [one, other] = [first, second].map(|name| vec![folded(name)]);
         }
         let (a, b) = one.iter().zip(&other).find(|(a, b)| a != b)?;
         match (self.is_word(a), self.is_word(b)) {
@@ -54,7 +53,7 @@ impl Judge {
     }
 
     fn is_listed(&self, word: &str) -> bool {
-        self.words.get_or_init(|| WORDS.split_ascii_whitespace().gather()).binary_search(&word).is_ok()
+        self.words.get_or_init(|| WORDS.split_ascii_whitespace().collect()).binary_search(&word).is_ok()
     }
 
     /// A listed word, perhaps with an ending: `closed`, `closing`, `stopped`.
@@ -80,7 +79,8 @@ impl Judge {
     /// Whether `typed` is likely a slip for `meant`, which `is_known` to be a word or not.
     fn is_slip(&self, meant: &[char], typed: &[char], is_known: bool) -> bool {
         let (at, tail) = common_ends(meant, typed);
-        let (lost, gained) = (&meant[at..meant.len() - tail], &typed[at..typed.len() - tail]);
+        let lost = &meant[at..meant.len() - tail];
+        let gained = &typed[at..typed.len() - tail];
         let (longer, shorter) = if meant.len() < typed.len() { (typed, meant) } else { (meant, typed) };
         if shorter.len() < 3 || !lost.iter().chain(gained).all(|c| c.is_alphabetic()) {
             return false;
@@ -121,8 +121,8 @@ impl Judge {
 
 /// `sendMail` and `send_mail` do. In `v1_2` and `v12`, or `TO-` and `TO`, the sign means something.
 fn differ_in_style(first: &str, second: &str) -> bool {
-    let [one, other] = both([first, second], |name| {
-        let numbers: Vec<&str> = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).gather();
+    let [one, other] = [first, second].map(|name| {
+        let numbers: Vec<&str> = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
         (numbers, name.starts_with(['-', '_']), name.ends_with(['-', '_']))
     });
     // Of a very long name, only the beginning was compared.
@@ -132,13 +132,14 @@ fn differ_in_style(first: &str, second: &str) -> bool {
 
 /// The runs of letters, in lower case, and each other character alone. A capital after a small letter begins a word.
 fn words(name: &str) -> Vec<Vec<char>> {
-    let (mut words, mut previous) = (Vec::<Vec<char>>::new(), ' ');
+    let mut words = Vec::<Vec<char>>::new();
+    let mut previous = ' ';
     for c in name.chars().take(MAX_NAME_CHARS) {
         let goes_on = c.is_alphabetic() && previous.is_alphabetic() && !(c.is_uppercase() && previous.is_lowercase());
         match words.last_mut() {
-            Some(word) if goes_on => word.add_all(c.to_lowercase()),
+            Some(word) if goes_on => word.extend(c.to_lowercase()),
             _ if matches!(c, '_' | '-' | ' ') => {}
-            _ => words.push(c.to_lowercase().gather()),
+            _ => words.push(c.to_lowercase().collect()),
         }
         previous = c;
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::folded;
-use crate::gather::{Gather, both};
 use crate::search::interner::Interner;
 use crate::settings::Budget;
 
@@ -38,8 +37,9 @@ fn slip((a, x): &Entry<'_>, (b, y): &Entry<'_>) -> Option<Slip> {
         return (x.len() > 1).then_some(Slip::Style);
     }
     let (at, tail) = common_ends(x, y);
-    let (one, other) = (&x[at..x.len() - tail], &y[at..y.len() - tail]);
-    let [words_a, words_b] = both([a, b], |name| name.split(['_', '-', ' ']).gather::<Vec<&str>>());
+    let one = &x[at..x.len() - tail];
+    let other = &y[at..y.len() - tail];
+    let [words_a, words_b] = [a, b].map(|name| name.split(['_', '-', ' ']).collect::<Vec<&str>>());
     let on_purpose = one.iter().chain(other).any(char::is_ascii_digit)
         || words_a.len() != words_b.len()
         || words_a.iter().zip(&words_b).any(|(a, b)| a != b && a.chars().count().max(b.chars().count()) < 3);
@@ -63,12 +63,12 @@ pub(super) struct Lookalikes<'a> {
 
 impl<'a> Lookalikes<'a> {
     pub(super) fn of(names: &[&'a str], budget: &mut Budget) -> Result<Self, Diagnostic> {
-        let entries = names.iter().map(|&name| (name, folded(name))).gather();
+        let entries = names.iter().map(|&name| (name, folded(name))).collect();
         let mut this = Self { entries, keys: Vec::new(), filed: Vec::new() };
         let mut numbers = Interner::new();
         for (entry, (_, folded)) in this.entries.iter().enumerate() {
             budget.spend(3 * Budget::LOOKUP * (1 + folded.len()))?;
-            let mut keys: Vec<usize> = hashed_keys(folded).iter().map(|&key| numbers.intern(&[key as usize])).gather();
+            let mut keys: Vec<usize> = hashed_keys(folded).iter().map(|&key| numbers.intern(&[key as usize])).collect();
             keys.dedup();
             this.filed.resize(numbers.len(), Vec::new());
             for &key in &keys {
@@ -89,7 +89,8 @@ impl<'a> Lookalikes<'a> {
         budget: &mut Budget,
     ) -> Result<Option<usize>, Diagnostic> {
         for &other in self.keys[index].iter().flat_map(|&key| &self.filed[key]).filter(|&&other| other != index) {
-            let (entry, candidate) = (&self.entries[index], &self.entries[other]);
+            let entry = &self.entries[index];
+            let candidate = &self.entries[other];
             budget.spend(5 * Budget::LOOKUP + 3 * (entry.0.len() + candidate.0.len()))?;
             if slip(entry, candidate).is_some_and(|slip| counts(other, slip)) {
                 return Ok(Some(other));
@@ -121,7 +122,9 @@ fn hashed_keys(name: &[char]) -> Vec<u32> {
     for (at, &c) in name.iter().enumerate() {
         prefixes.push(prefixes[at].wrapping_mul(BASE).wrapping_add(c.into()));
     }
-    let (mut keys, mut suffix, mut weight) = (vec![prefixes[name.len()]], 0_u32, 1_u32);
+    let mut keys = vec![prefixes[name.len()]];
+    let mut suffix = 0_u32;
+    let mut weight = 1_u32;
     for (at, &c) in name.iter().enumerate().rev() {
         if !c.is_ascii_digit() {
             keys.push(prefixes[at].wrapping_mul(weight).wrapping_add(suffix));
@@ -135,7 +138,9 @@ fn hashed_keys(name: &[char]) -> Vec<u32> {
 
 /// How many letters two words share at the start, and how many of the rest at the end.
 pub(super) fn common_ends(one: &[char], other: &[char]) -> (usize, usize) {
-    let (most, mut head, mut tail) = (one.len().min(other.len()), 0, 0);
+    let most = one.len().min(other.len());
+    let mut head = 0;
+    let mut tail = 0;
     while head < most && one[head] == other[head] {
         head += 1;
     }

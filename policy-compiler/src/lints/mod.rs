@@ -19,7 +19,6 @@ mod vacuous;
 pub(crate) use self::held_up::check as held_up;
 pub(crate) use self::vacuous::check as vacuity;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
-use crate::gather::Gather;
 use crate::lower::Lowered;
 use crate::lower::facts::{Automata, Facts};
 use crate::prove::Judge;
@@ -59,7 +58,7 @@ pub(crate) fn check(
             }
             Facts::Rows(rows) => {
                 suspicious::keyword_states(
-                    &rows.states.values().flatten().copied().gather::<Vec<_>>(),
+                    &rows.states.values().flatten().copied().collect::<Vec<_>>(),
                     &rows.text.start,
                     warnings,
                 );
@@ -117,7 +116,8 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, w
                 .and_then(|monitor| judge.refute(&Claim::Safety(monitor), &mut spare))
                 .is_ok_and(|counterexample| counterexample.is_none())
     };
-    let (mut budget, mut lesser) = (Budget::for_compiling(), Budget::for_warning());
+    let mut budget = Budget::for_compiling();
+    let mut lesser = Budget::for_warning();
     let mut doubt = None;
     for facts in expressions(lowered) {
         if !facts.forks.is_empty() && proposals::repeated(facts, &mut is_held_back, &mut budget, warnings).is_err() {

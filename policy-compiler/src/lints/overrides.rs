@@ -25,7 +25,8 @@ pub(super) fn outranked_refusals(
             break;
         }
         let trace = spell(budget, &chart.events, &[traces.to(*state), vec![*event]].concat())?;
-        let (state, event) = (chart.state_name(*state), chart.event_name(*event));
+        let state = chart.state_name(*state);
+        let event = chart.event_name(*event);
         let message =
             format!("state {} still handles {}: a `from any` row outranks `on else`", quoted(state), quoted(event));
         let row = format!("from {} on {}", spelled(state), spelled(event));

@@ -164,7 +164,8 @@ impl<'a> Search<'a> {
 
     /// A shortest run that proposes `act` twice.
     fn second_proposal(&self, act: &Act, budget: &mut Budget) -> Result<Option<Vec<EventId>>, Diagnostic> {
-        let (dfa, mut proposers) = (&self.facts.dfa, BTreeSet::new());
+        let dfa = &self.facts.dfa;
+        let mut proposers = BTreeSet::new();
         for state in closure(&self.epsilon_sources, [act.state], None, budget)? {
             budget.spend(Budget::LOOKUP * self.subsets[state].len())?;
             proposers.extend(self.subsets[state].iter().copied());
@@ -176,9 +177,11 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         // A node is a state, and how often the action has been proposed.
-        let (mut found, mut next) = (Explorer::new(&[0, 0]), 0);
+        let mut found = Explorer::new(&[0, 0]);
+        let mut next = 0;
         while next < found.len() {
-            let (subset, before) = (found.node(next)[0], found.node(next)[1]);
+            let subset = found.node(next)[0];
+            let before = found.node(next)[1];
             budget.spend(4 * dfa.letters.len())?;
             for (event, target) in dfa.row(subset).filter(|&(_, target)| may_come(target)) {
                 budget.spend(Budget::LOOKUP)?;
@@ -228,7 +231,8 @@ impl<'a> Search<'a> {
 
 /// The earlier path takes its ε-edges first, which spares the search their other orders.
 fn add_successors(nfa: &Nfa, (early, late, has_stepped): (usize, usize, bool), pairs: &mut Vec<(usize, usize, bool)>) {
-    let (one, other) = (&nfa.states[early], &nfa.states[late]);
+    let one = &nfa.states[early];
+    let other = &nfa.states[late];
     pairs.extend(one.epsilons.iter().map(|&next| (next, late, has_stepped)));
     if one.moves.is_empty() {
         return;
@@ -251,7 +255,8 @@ fn closure(
     end: Option<usize>,
     budget: &mut Budget,
 ) -> Result<BTreeSet<usize>, Diagnostic> {
-    let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(states));
+    let mut found = BTreeSet::new();
+    let mut pending = Vec::from_iter(states);
     while let Some(state) = pending.pop() {
         budget.spend(Budget::LOOKUP)?;
         if found.insert(state) && Some(state) != end {

@@ -1,13 +1,11 @@
 //! Warnings about statecharts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::text::{nearest, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::gather::{List, both};
 use crate::lower::facts::{Nesting, Oddity};
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::name::Name;
@@ -117,11 +115,11 @@ fn unheard_events(text: &StatechartText, vocabulary: &Vocabulary, warnings: &mut
     let mut heard = Vec::new();
     for &(_, row) in &text.rows() {
         if let TriggerText::On { events, .. } = &row.trigger {
-            heard.add_all(events.iter().map(|name| name.text.as_str()));
+            heard.extend(events.iter().map(|name| name.text.as_str()));
         }
     }
-    let heard = Set::from(heard);
-    let mut reported = Set::new();
+    let heard = BTreeSet::from_iter(heard);
+    let mut reported = BTreeSet::new();
     for effect in text.effects() {
         let EffectText::Raise(name) = effect else { continue };
         if heard.contains(name.text.as_str())
@@ -145,11 +143,12 @@ pub(super) fn distant_timers(
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<(), Diagnostic> {
-    let (nodes, mut owners) = (&text.nodes, Map::<&str, Vec<usize>>::new());
+    let nodes = &text.nodes;
+    let mut owners = BTreeMap::<&str, Vec<usize>>::new();
     let rows = text.rows();
     for &(state, row) in &rows {
         if let TriggerText::After { event, .. } = &row.trigger {
-            owners.slot(&event.text, Vec::new).push(state);
+            owners.entry(&event.text).or_default().push(state);
         }
     }
     for &(state, row) in &rows {
@@ -166,7 +165,7 @@ pub(super) fn distant_timers(
                     continue 'events;
                 }
             }
-            let [name, state] = both([&event.text, &nodes[state].name.text], |name| quoted(name));
+            let [name, state] = [&event.text, &nodes[state].name.text].map(|name| quoted(name));
             let message = format!("{name} is the event of a timer that never runs in state {state}");
             warnings.add(Lint::NeverHandled, &message, |warning| {
                 warning.at(event.span.clone()).with_help(

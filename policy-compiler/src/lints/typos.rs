@@ -1,14 +1,14 @@
 //! Warnings about states and events that look misspelled.
 
+use std::collections::BTreeSet;
+
 use super::evidence::{Judge, PAIR_COST};
 use super::lookalikes::{Lookalikes, Slip};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
-use crate::gather::Gather;
 use crate::lower::facts::StateMentions;
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::name::Name;
@@ -21,8 +21,10 @@ pub(super) fn misspelled_states(
     if !warnings.wants(Lint::MisspelledState) || mentions.values().all(|names| names.len() > 1) {
         return Ok(());
     }
-    let (states, mentions): (Vec<&str>, Vec<_>) = (mentions.keys().gather(), mentions.values().gather());
-    let (lookalikes, judge) = (Lookalikes::of(&states, budget)?, Judge::default());
+    let states: Vec<&str> = mentions.keys().copied().collect();
+    let mentions: Vec<_> = mentions.values().collect();
+    let lookalikes = Lookalikes::of(&states, budget)?;
+    let judge = Judge::default();
     for (state, names) in mentions.iter().enumerate() {
         let ([name], true) = (&names[..], warnings.wants(Lint::MisspelledState)) else { continue };
         // Of two that are each named once, only the later is reported.
@@ -89,17 +91,17 @@ pub(super) fn unguarded_events(
     if !guards {
         return Ok(());
     }
-    let ids = |body: &Mentions<'_>| body.events.iter().map(|(name, _)| vocabulary.event(name).index()).gather();
-    let events: Vec<Vec<usize>> = bodies.iter().map(ids).gather();
+    let ids = |body: &Mentions<'_>| body.events.iter().map(|(name, _)| vocabulary.event(name).index()).collect();
+    let events: Vec<Vec<usize>> = bodies.iter().map(ids).collect();
     let mut counts = vec![0_usize; vocabulary.events.len()];
     for &event in events.iter().flatten() {
         counts[event] += 1;
     }
-    let names: Vec<&str> = vocabulary.events.iter().map(String::as_str).gather();
+    let names: Vec<&str> = vocabulary.events.iter().map(String::as_str).collect();
     let lookalikes = Lookalikes::of(&names, budget)?;
     let mut reported = vec![false; names.len()];
     for (body, events) in bodies.iter().zip(&events).rev() {
-        let own: Set<usize> = events.iter().copied().collect();
+        let own: BTreeSet<usize> = events.iter().copied().collect();
         for (&(name, refused), &event) in body.events.iter().zip(events) {
             if counts[event] > 1 || !(refused || any_open || bodies.len() > 1) {
                 continue;

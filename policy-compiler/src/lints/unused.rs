@@ -3,7 +3,6 @@
 use crate::chart::EventId;
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::gather::List;
 use crate::lower::Lowered;
 use crate::prove::Judge;
 use crate::resolve::monitor::RunLetter;
@@ -75,12 +74,12 @@ pub(super) fn events(
     let Lowered { chart, vocabulary, mentions, .. } = lowered;
     let has_rules = !lowered.rules.is_empty() || chart.system.is_some();
     // For each event, where the policy first expects it, and whether it refuses it on purpose.
-    let (mut expected, mut banned): (Vec<Option<&Span>>, _) =
-        (vec![None; chart.events.len()], vec![false; chart.events.len()]);
+    let mut expected: Vec<Option<&Span>> = vec![None; chart.events.len()];
+    let mut banned = vec![false; chart.events.len()];
     let mut named = Vec::new();
     for body in mentions {
         named.extend(&body.events);
-        named.add_all(body.excepted().into_iter().map(|name| (name, true)));
+        named.extend(body.excepted().into_iter().map(|name| (name, true)));
     }
     for property in &policy.assertions {
         let Claim::Safety(Safety { relation: Relation::Never, x, .. }) = &property.claim else { continue };

@@ -90,7 +90,8 @@ impl<'a> Lines<'a> {
 /// Splits at the first `: ` outside quotes. A quote inside a quoted key is doubled.
 pub(super) fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let bytes = line.as_bytes();
-    let (mut inside, mut at) = (false, 0);
+    let mut inside = false;
+    let mut at = 0;
     while at + 1 < bytes.len() {
         if bytes[at] == b':' && bytes[at + 1] == b' ' && !inside {
             return Some((&line[..at], &line[at + 2..]));

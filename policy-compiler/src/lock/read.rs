@@ -1,6 +1,6 @@
 //! Reads a lock file: builds a chart from it, writes that chart again, and requires the same text.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::names::read_name;
 use super::outline::{Outline, outline};
@@ -8,8 +8,6 @@ use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_li
 use crate::chart::{ActionId, Chart, Edge, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
-use crate::search::sorted::{Set, Sort};
 use crate::settings::limits::MAX_NAMES;
 
 /// How far down `format` is sought.
@@ -41,21 +39,21 @@ pub(super) fn format_of(text: &str) -> Option<&str> {
 }
 
 fn build(outline: &Outline<'_>) -> Option<Chart> {
-    let states: Vec<&str> = outline.states.iter().map(|state| state.name).gather();
+    let states: Vec<&str> = outline.states.iter().map(|state| state.name).collect();
     let actions = action_spellings(outline)?;
     let bytes = |names: &[&str]| names.iter().map(|name| name.len()).sum::<usize>();
     if bytes(&states) + bytes(&outline.events) + bytes(&actions) > MAX_NAME_BYTES {
         return None;
     }
-    let mut actions = actions.into_iter().map(|it| Some((read_name(it)?, it))).gather::<Option<Vec<_>>>()?;
-    actions.order();
-    let (action_names, actions): (Vec<String>, Vec<&str>) = actions.into_iter().gather();
+    let mut actions = actions.into_iter().map(|it| Some((read_name(it)?, it))).collect::<Option<Vec<_>>>()?;
+    actions.sort();
+    let (action_names, actions): (Vec<String>, Vec<&str>) = actions.into_iter().collect();
 
     let [states, events, actions] = [numbered(&states), numbered(&outline.events), numbered(&actions)];
     let state = |spelling: &str| Some(StateId::new(*states.get(spelling)?));
     let action = |spelling: Option<&str>| Some(ActionId::new(*actions.get(spelling?)?));
     let width = outline.events.len();
-    let event_names = outline.events.iter().map(|event| read_name(event)).gather::<Option<_>>()?;
+    let event_names = outline.events.iter().map(|event| read_name(event)).collect::<Option<_>>()?;
     let mut chart = Chart::empty(event_names, vec![false; width], action_names);
     (chart.start, chart.authored) = (state(outline.start)?, outline.authored);
     let mut edges = vec![None; outline.states.len() * width];
@@ -77,7 +75,7 @@ fn build(outline: &Outline<'_>) -> Option<Chart> {
 }
 
 fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
-    let mut actions = Set::new();
+    let mut actions = BTreeSet::new();
     for state in &outline.states {
         actions.extend(state.transitions.iter().filter_map(|step| step.action));
         actions.extend(state.action);
@@ -85,7 +83,7 @@ fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
             return None;
         }
     }
-    Some(actions.into_iter().gather())
+    Some(actions.into_iter().collect())
 }
 
 fn numbered<'a>(spellings: &[&'a str]) -> HashMap<&'a str, usize> {

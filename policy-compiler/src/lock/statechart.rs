@@ -9,10 +9,8 @@ use crate::chart::Chart;
 use crate::chart::statechart::model::Model;
 use crate::chart::statechart::print::{Printer, canonical_name, spaced};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::lower::lower;
 use crate::prml::render_string;
-use crate::search::sorted::Sort;
 use crate::settings::{Budget, Options};
 use crate::syntax::parse::parse_locked;
 use crate::syntax::statechart::NodeKind;
@@ -21,11 +19,11 @@ use crate::syntax::tree::{Body, Shape};
 pub(super) fn manifest(chart: &Chart, model: &Model) -> String {
     let mut text = if chart.events.is_empty() { "events: []\n" } else { "events:\n" }.to_owned();
     for event in &chart.events {
-        text.add_all(["- ", &render_string(&escape(event)), "\n"]);
+        text.extend(["- ", &render_string(&escape(event)), "\n"]);
     }
-    text.add_all(["format: ", STATECHART_FORMAT, "\npolicy:\n"]);
+    text.extend(["format: ", STATECHART_FORMAT, "\npolicy:\n"]);
     for line in lines(chart, model) {
-        text.add_all(["- ", &render_string(&line), "\n"]);
+        text.extend(["- ", &render_string(&line), "\n"]);
     }
     text + &format!("states: {}\n", chart.states.len())
 }
@@ -34,8 +32,8 @@ fn lines(chart: &Chart, model: &Model) -> Vec<String> {
     let mut lines = Vec::new();
     for (keyword, ignored) in [("events", false), ("ignore", true)] {
         let listed = chart.events().filter(|&event| chart.is_ignored(event) == ignored && !chart.is_timer(event));
-        let names: Vec<String> = listed.map(|event| canonical_name(chart.event_name(event))).gather();
-        lines.add_all((!names.is_empty()).then(|| format!("{keyword} {}", names.join(", "))));
+        let names: Vec<String> = listed.map(|event| canonical_name(chart.event_name(event))).collect();
+        lines.extend((!names.is_empty()).then(|| format!("{keyword} {}", names.join(", "))));
     }
     lines.push(if model.ordered { "statechart ordered {" } else { "statechart {" }.to_owned());
     for variable in &model.variables {
@@ -48,10 +46,12 @@ fn lines(chart: &Chart, model: &Model) -> Vec<String> {
 }
 
 fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<String>) {
-    let (nodes, node, indent) = (&printer.model.nodes, &printer.model.nodes[state], "  ".repeat(depth));
+    let nodes = &printer.model.nodes;
+    let node = &printer.model.nodes[state];
+    let indent = "  ".repeat(depth);
     let mut items = Vec::new();
     for (keyword, effects) in [("entry", &node.entry), ("exit", &node.exit)] {
-        items.add_all((!effects.is_empty()).then(|| format!("{keyword} {}", printer.effects(effects))));
+        items.extend((!effects.is_empty()).then(|| format!("{keyword} {}", printer.effects(effects))));
     }
     if node.is_compound() {
         items.push(spaced(vec![
@@ -61,20 +61,20 @@ fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<
         ]));
     }
     let first_row = items.len();
-    items.add_all(node.rows.iter().map(|row| printer.row(row)));
+    items.extend(node.rows.iter().map(|row| printer.row(row)));
     if !printer.model.ordered {
-        items[first_row..].order();
+        items[first_row..].sort();
     }
     let by_name = |numbers: &[usize]| {
         let mut numbers = numbers.to_vec();
-        numbers.order_by(|&number| &nodes[number].name);
+        numbers.sort_by_key(|&number| &nodes[number].name);
         numbers
     };
     for history in by_name(&node.histories) {
         let deep = if nodes[history].kind == (NodeKind::History { deep: true }) { "deep " } else { "" };
         items.push(format!("{deep}history {} {}", printer.state(history), printer.then(&nodes[history].start)));
     }
-    lines.add_all(items.iter().map(|item| format!("{indent}{item}")));
+    lines.extend(items.iter().map(|item| format!("{indent}{item}")));
     // The order of regions is the order of their entries and exits.
     for child in if node.kind == NodeKind::Parallel { node.children.clone() } else { by_name(&node.children) } {
         let keyword = match nodes[child].kind {
@@ -105,11 +105,11 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
         .lines()
         .map_while(|line| line.strip_prefix("- "))
     {
-        policy.add_all([&unquoted(line), "\n"]);
+        policy.extend([&unquoted(line), "\n"]);
     }
     let broken = |error: Diagnostic| invalid("its statechart does not compile").with_note(error.message());
-    let (budget, options) =
-        (&mut Budget::for_compiling(), Options { max_combinations: u16::MAX, ..Options::default() });
+    let budget = &mut Budget::for_compiling();
+    let options = Options { max_combinations: u16::MAX, ..Options::default() };
     let policy = parse_locked(&policy, budget).map_err(broken)?;
     if !matches!(policy.shape, Shape::Single(Body::Statechart(_))) {
         return Err(invalid("it holds no statechart"));

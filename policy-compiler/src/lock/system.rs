@@ -1,14 +1,14 @@
 //! Lock format 3: a system, as its events and its rules. A rule is a property's text, or a lock file of its own.
 
+use std::collections::BTreeSet;
+
 use super::names::{escape, read_name};
 use super::{MAX_MANIFEST_BYTES, SYSTEM_FORMAT, foreign_line, invalid, same_text, unquoted};
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, position};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List, both};
 use crate::lower::lower;
 use crate::prml::render_string;
-use crate::search::sorted::Set;
 use crate::settings::limits::{MAX_NAMES, MAX_SYSTEM_RULES};
 use crate::settings::{Budget, Options};
 use crate::syntax::parse::parse_locked;
@@ -19,22 +19,22 @@ pub(super) fn manifest(chart: &Chart, system: &System) -> String {
     let list = |key: &str, only_ignored: bool| {
         let events = chart.events().filter(|&event| !only_ignored || chart.is_ignored(event));
         let items: String =
-            events.map(|event| format!("- {}\n", render_string(&escape(chart.event_name(event))))).gather();
+            events.map(|event| format!("- {}\n", render_string(&escape(chart.event_name(event))))).collect();
         if items.is_empty() { format!("{key}: []\n") } else { format!("{key}:\n{items}") }
     };
     let mut text = format!("{}format: {SYSTEM_FORMAT}\n{}rules:\n", list("events", false), list("ignored", true));
     // Only the order of the rules that propose actions means anything.
     let mut members = system.sorted_members();
     members.retain(|member| !member.proposes());
-    members.add_all(system.members.iter().filter(|member| member.proposes()));
+    members.extend(system.members.iter().filter(|member| member.proposes()));
     for member in members {
-        text.add_all(["- ", &render_string(&escape(&member.name)), ":\n"]);
+        text.extend(["- ", &render_string(&escape(&member.name)), ":\n"]);
         let body = member
             .property
             .as_ref()
             .map_or_else(|| member.chart.manifest(), |it| format!("property: {}\n", render_string(&it.text)));
         for line in body.split_inclusive('\n') {
-            text.add_all([INDENT, line]);
+            text.extend([INDENT, line]);
         }
         if text.len() > MAX_MANIFEST_BYTES {
             break;
@@ -47,19 +47,20 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     let (head, rules) = text.split_once("\nrules:\n").ok_or_else(|| foreign_line(0))?;
     let (events, ignored) = head.split_once("\nignored:").ok_or_else(|| foreign_line(0))?;
     let misfit = || invalid("its events and rules do not fit together");
-    let [events, ignored] = both([events, ignored], |list| {
+    let [events, ignored] = [events, ignored].map(|list| {
         let names = list.lines().filter_map(|line| line.strip_prefix("- ")).take(MAX_NAMES + 1);
         names
             .map(read_name)
-            .gather::<Option<Vec<String>>>()
-            .map(Set::from)
+            .collect::<Option<BTreeSet<String>>>()
             .filter(|names| names.len() <= MAX_NAMES)
             .ok_or_else(misfit)
     });
-    let (events, ignored): (Vec<String>, _) = (events?.into_iter().gather(), ignored?);
+    let events: Vec<String> = events?.into_iter().collect();
+    let ignored = ignored?;
 
-    let (mut members, mut lines, budget) =
-        (Vec::new(), rules.split_inclusive('\n').peekable(), &mut Budget::for_compiling());
+    let mut members = Vec::new();
+    let mut lines = rules.split_inclusive('\n').peekable();
+    let budget = &mut Budget::for_compiling();
     while let Some(line) = lines.next() {
         let name = line.strip_prefix("- ").and_then(|line| read_name(line.strip_suffix(":\n")?));
         let name = name.filter(|_| members.len() < MAX_SYSTEM_RULES).ok_or_else(misfit)?;
@@ -72,11 +73,13 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
         );
     }
     let all = |names: fn(&Chart) -> &[String]| {
-        members.iter().flat_map(|it| names(&it.chart)).cloned().collect::<Set<String>>()
+        members.iter().flat_map(|it| names(&it.chart)).cloned().collect::<BTreeSet<String>>()
     };
-    let (received, actions, guards) = (all(|it| &it.events), all(|it| &it.actions), all(|it| &it.guards));
+    let received = all(|it| &it.events);
+    let actions = all(|it| &it.actions);
+    let guards = all(|it| &it.guards);
     let is_known = |name: &String| position(&events, name).is_some() && !ignored.contains(name);
-    let names: Set<&str> = members.iter().map(|member| member.name.as_str()).collect();
+    let names: BTreeSet<&str> = members.iter().map(|member| member.name.as_str()).collect();
     if members.is_empty()
         || names.len() < members.len()
         || !received.iter().all(is_known)
@@ -84,9 +87,9 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     {
         return Err(misfit());
     }
-    let is_ignored = events.iter().map(|event| ignored.contains(event)).gather();
-    let mut chart = Chart::empty(events, is_ignored, actions.into_iter().gather());
-    chart.guards = guards.into_iter().gather();
+    let is_ignored = events.iter().map(|event| ignored.contains(event)).collect();
+    let mut chart = Chart::empty(events, is_ignored, actions.into_iter().collect());
+    chart.guards = guards.into_iter().collect();
     let chart = chart.into_system(members);
     same_text(text, &chart.manifest()).map(|()| chart)
 }

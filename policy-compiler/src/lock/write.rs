@@ -4,9 +4,7 @@ use super::names::escape;
 use super::{FORMAT, MAX_MANIFEST_BYTES, MAX_NAME_BYTES};
 use crate::chart::{ActionId, Chart, EventId};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::prml::render_string;
-use crate::search::sorted::Sort;
 
 pub(super) fn manifest(chart: &Chart) -> String {
     let mut text = String::new();
@@ -61,14 +59,14 @@ pub(crate) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
 /// Returns how many bytes the names take, each spelled once.
 fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
     let scalar = |name: &String| render_string(&escape(name));
-    let states: Vec<String> = chart.states.iter().map(|state| scalar(&state.name)).gather();
-    let escaped: Vec<String> = chart.events.iter().map(|name| escape(name)).gather();
-    let events: Vec<String> = escaped.iter().map(|name| render_string(name)).gather();
-    let actions: Vec<String> = chart.actions.iter().map(scalar).gather();
+    let states: Vec<String> = chart.states.iter().map(|state| scalar(&state.name)).collect();
+    let escaped: Vec<String> = chart.events.iter().map(|name| escape(name)).collect();
+    let events: Vec<String> = escaped.iter().map(|name| render_string(name)).collect();
+    let actions: Vec<String> = chart.actions.iter().map(scalar).collect();
     let action = |action: Option<ActionId>| action.map(|action| actions[action.index()].as_str());
     // Keys go by their escaped bytes, which is not always the order of the names.
-    let mut keys: Vec<EventId> = chart.events().gather();
-    keys.order_by(|event| &escaped[event.index()]);
+    let mut keys: Vec<EventId> = chart.events().collect();
+    keys.sort_by_key(|event| &escaped[event.index()]);
 
     line(&["events:", if events.is_empty() { " []\n" } else { "\n" }]);
     for event in &events {
@@ -85,7 +83,8 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
         line(&["    transitions:", if chart.row(state).is_empty() { " {}\n" } else { "\n" }]);
         for &event in &keys {
             let Some(edge) = chart.edge(state, event) else { continue };
-            let (event, target) = (&events[event.index()], &states[edge.target.index()]);
+            let event = &events[event.index()];
+            let target = &states[edge.target.index()];
             match action(edge.action) {
                 Some(action) => {
                     line(&["      ", event, ":\n        action: ", action, "\n        goto: ", target, "\n"]);

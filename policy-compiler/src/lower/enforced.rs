@@ -8,11 +8,9 @@ use crate::chart::statechart::print::{Printer, canonical_name};
 use crate::chart::system::Enforced;
 use crate::chart::{Chart, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::scope::Scope;
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 use crate::syntax::name::Name;
 use crate::syntax::term::{StatePath, Term};
 use crate::syntax::tree::{Relation, Safety};
@@ -24,7 +22,8 @@ impl Lowering<'_, '_> {
         safety: &Safety<Name>,
         condition: Option<&Term>,
     ) -> Result<(Chart, Enforced), Diagnostic> {
-        let (monitor, mut chart) = (Monitor::of_rule(safety, self.vocabulary), self.vocabulary.empty_chart());
+        let monitor = Monitor::of_rule(safety, self.vocabulary);
+        let mut chart = self.vocabulary.empty_chart();
         let spot = |path: &StatePath| {
             Err(Diagnostic::new(Kind::Name, "the condition of a rule has guards alone, so that no rule reads another")
                 .at(path.state.span.clone())
@@ -40,10 +39,11 @@ impl Lowering<'_, '_> {
                 .ways(condition, safety.relation == Relation::OnlyIf)?
                 .iter()
                 .map(|way| answers.intern(way))
-                .gather(),
+                .collect(),
             None => Vec::new(),
         };
-        let (start, is_obligation) = (monitor.permits_at_start(), safety.relation.is_obligation());
+        let start = monitor.permits_at_start();
+        let is_obligation = safety.relation.is_obligation();
         let moves = chart.events().any(|event| monitor.after(start, RunLetter::Event(event)) != start);
         let mut next = Vec::new();
         for (number, permitted) in [start, !start].into_iter().take(1 + usize::from(moves)).enumerate() {
@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
                 let target = StateId::new(usize::from(monitor.after(permitted, RunLetter::Event(event)) != start));
                 let ways = if monitor.is_broken_by(permitted, RunLetter::Event(event)) { &excuses[..] } else { &[0] };
                 self.budget.spend(8 * ways.len().saturating_sub(1))?;
-                chart.steps.add_all(ways.iter().map(|&answers| Step { event, target, answers, output: 0 }));
+                chart.steps.extend(ways.iter().map(|&answers| Step { event, target, answers, output: 0 }));
                 chart.end_cell();
                 next.push(target);
             }
@@ -65,12 +65,14 @@ impl Lowering<'_, '_> {
 
     /// Each way to answer the guards for which `condition` comes to `wanted`.
     fn ways(&mut self, condition: &Condition, wanted: bool) -> Result<Vec<Vec<Answer>>, Diagnostic> {
-        let (size, mut ways, mut pending) = (condition.size(), Vec::new(), vec![Vec::new()]);
+        let size = condition.size();
+        let mut ways = Vec::new();
+        let mut pending = vec![Vec::new()];
         while let Some(answers) = pending.pop() {
             self.budget.spend(60 + size * (6 + answers.len()))?;
             match condition.judge(&mut Constants, &answers) {
-                Ok(holds) => ways.add_all((holds == wanted).then_some(answers)),
-                Err(guard) => pending.add_all(both_ways(&answers, answer(guard, true))),
+                Ok(holds) => ways.extend((holds == wanted).then_some(answers)),
+                Err(guard) => pending.extend(both_ways(&answers, answer(guard, true))),
             }
         }
         Ok(ways)
@@ -81,8 +83,8 @@ impl Lowering<'_, '_> {
 fn canonical_text(safety: &Safety<Name>, condition: Option<&Condition>, chart: &Chart) -> String {
     let [x, y, z] = [&safety.x, &safety.y, &safety.z].map(|names| {
         let mut letters: Vec<String> =
-            names.iter().map(|name| format!("test({})", canonical_name(&name.text))).gather();
-        letters.order();
+            names.iter().map(|name| format!("test({})", canonical_name(&name.text))).collect();
+        letters.sort();
         letters.dedup();
         letters.join(" | ")
     });

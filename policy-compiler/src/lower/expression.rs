@@ -9,9 +9,7 @@ use crate::chart::trace::spell;
 use crate::chart::{ActionId, Chart, Edge, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Trace};
-use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::Sort;
 use crate::settings::limits::check_cells;
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::name::Span;
@@ -56,7 +54,8 @@ fn check_star_height(expr: &Expr, max: u16) -> Result<(), Diagnostic> {
 /// The DFA without its dead state. The others keep their numbers as names.
 fn chart_of(dfa: &Dfa, vocabulary: &Vocabulary) -> Result<Chart, Diagnostic> {
     let mut chart = vocabulary.empty_chart();
-    let (height, width) = (dfa.states.len() - usize::from(dfa.dead.is_some()), chart.events.len());
+    let height = dfa.states.len() - usize::from(dfa.dead.is_some());
+    let width = chart.events.len();
     check_cells(height, width)?;
     let mut edges = vec![None; height * width];
     let alive = |number: usize| Some(number) != dfa.dead;
@@ -78,13 +77,13 @@ fn chart_of(dfa: &Dfa, vocabulary: &Vocabulary) -> Result<Chart, Diagnostic> {
 }
 
 fn ambiguous(chart: &Chart, nfa: &Nfa, state: usize, marked: &[usize], trace: Trace) -> Diagnostic {
-    let mut marks: Vec<&(ActionId, Span)> = marked.iter().filter_map(|&it| nfa.states[it].action.as_ref()).gather();
-    marks.order_by(|(action, span)| (*action, span.start));
+    let mut marks: Vec<&(ActionId, Span)> = marked.iter().filter_map(|&it| nfa.states[it].action.as_ref()).collect();
+    marks.sort_by_key(|(action, span)| (*action, span.start));
     marks.dedup_by_key(|(action, _)| *action);
-    let actions = marks.iter().map(|(action, _)| chart.action_name(*action).to_owned()).gather();
+    let actions = marks.iter().map(|(action, _)| chart.action_name(*action).to_owned()).collect();
 
     marks.truncate(2);
-    let names: Vec<String> = marks.iter().map(|(action, _)| quoted(chart.action_name(*action))).gather();
+    let names: Vec<String> = marks.iter().map(|(action, _)| quoted(chart.action_name(*action))).collect();
     let when = trace.events.last().map_or("at the start".to_owned(), |event| format!("after event {}", quoted(event)));
     let message = format!("the policy is ambiguous: {when} (state s{state}) it could propose {}", names.join(" or "));
     let mut error = Diagnostic::new(Kind::Ambiguous { state: format!("s{state}"), actions }, message);

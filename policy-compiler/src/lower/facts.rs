@@ -1,6 +1,6 @@
 //! What lowering sees on its way and no chart keeps. The lints look at it afterwards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use crate::automata::nfa::Nfa;
@@ -8,7 +8,6 @@ use crate::automata::subset::Dfa;
 use crate::chart::{Chart, EventId, StateId};
 use crate::diagnostic::Trace;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::by_name::ByName;
 use crate::syntax::expr::Expr;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::StatechartText;
@@ -57,7 +56,7 @@ pub(crate) struct Rows<'a> {
 }
 
 /// Every place that names a state, by the state's name.
-pub(crate) type StateMentions<'a> = ByName<Vec<&'a Name>>;
+pub(crate) type StateMentions<'a> = BTreeMap<&'a str, Vec<&'a Name>>;
 
 /// The first event that gets past a state's `on else refuse`.
 pub(crate) struct Leak {

@@ -14,7 +14,6 @@ use self::rules::Rule;
 use crate::chart::system::Enforced;
 use crate::chart::{Chart, Edge};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::limits::check_cells;
@@ -77,14 +76,15 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
     }
     let bodies: Vec<&Body> = match &policy.shape {
         Shape::Single(body) => vec![body],
-        Shape::Rules(rules) | Shape::System(rules) => rules.iter().map(|rule| &rule.body).gather(),
+        Shape::Rules(rules) | Shape::System(rules) => rules.iter().map(|rule| &rule.body).collect(),
     };
     let mentions =
-        bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).gather::<Result<Vec<_>, _>>()?;
+        bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).collect::<Result<Vec<_>, _>>()?;
     let vocabulary = Vocabulary::new(&policy.declared, &mentions)?;
     let hosts = vocabulary.hosts(&policy.declared.hosts)?;
 
-    let (mut notes, mut with_ends) = (Notes::default(), None);
+    let mut notes = Notes::default();
+    let mut with_ends = None;
     let mut lowering = Lowering {
         vocabulary: &vocabulary,
         options,
@@ -120,7 +120,7 @@ fn loop_ignored_events(chart: &mut Chart) {
         let mut edges = Vec::new();
         for state in chart.states() {
             let stay = Some(Edge { target: state, action: None });
-            edges.add_all(
+            edges.extend(
                 chart.events().map(|event| if chart.is_ignored(event) { stay } else { chart.edge(state, event) }),
             );
         }

@@ -5,9 +5,7 @@ use super::facts::{Facts, Leak, Rows, StateMentions};
 use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List, both};
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::settings::limits::{check_cells, too_many_states};
 use crate::syntax::name::Name;
@@ -41,8 +39,8 @@ impl<'p> Lowering<'_, 'p> {
         chart.authored = true;
         chart.states = mentions
             .keys()
-            .map(|name| State { name: name.to_owned(), action: None, accepting: false, may_end: false })
-            .gather();
+            .map(|&name| State { name: name.to_owned(), action: None, accepting: false, may_end: false })
+            .collect();
         chart.start = state(&chart, &text.start);
         apply_state_lines(&mut chart, &text.states, self.vocabulary)?;
         let (edges, leaks) = self.table(&chart, &text.rows)?;
@@ -56,13 +54,14 @@ impl<'p> Lowering<'_, 'p> {
     /// Rows go into a grid with one more line for `any` and one more column for `else`. Each
     /// cell of the table then takes the most specific of its four candidates.
     fn table(&mut self, chart: &Chart, rows: &[Row]) -> Result<(Vec<Option<Edge>>, Vec<Leak>), Diagnostic> {
-        let (any, otherwise) = (chart.states.len(), chart.events.len());
+        let any = chart.states.len();
+        let otherwise = chart.events.len();
         let slot = |state: usize, event: usize| state * (otherwise + 1) + event;
         let mut grid: Vec<Option<Resolved<'_>>> = vec![None; slot(any, otherwise) + 1];
         for row in rows {
             let resolved = resolve(chart, row, self.vocabulary);
             let indexes = |names: &Option<Vec<Name>>, wildcard: usize, index: &dyn Fn(&Name) -> usize| {
-                names.as_ref().map_or(vec![wildcard], |names| names.iter().map(index).gather())
+                names.as_ref().map_or(vec![wildcard], |names| names.iter().map(index).collect())
             };
             let events = indexes(&row.on, otherwise, &|name| self.vocabulary.event(name).index());
             for from in indexes(&row.from, any, &|name| state(chart, name).index()) {
@@ -102,18 +101,15 @@ impl<'p> Lowering<'_, 'p> {
 fn state_mentions(text: &ChartText) -> StateMentions<'_> {
     let mut names = vec![&text.start];
     for row in &text.rows {
-        names.add_all(row.from.as_deref().unwrap_or_default());
+        names.extend(row.from.as_deref().unwrap_or_default());
         if let Effect::Step { goto: Some(goto), .. } = &row.effect {
             names.push(goto);
         }
     }
-    names.add_all(text.states.iter().map(|line| &line.name));
+    names.extend(text.states.iter().map(|line| &line.name));
     let mut mentions = StateMentions::new();
     for name in names {
-        match mentions.get_mut(&name.text) {
-            Some(names) => names.push(name),
-            None => _ = mentions.insert(&name.text, vec![name]),
-        }
+        mentions.entry(&name.text).or_default().push(name);
     }
     mentions
 }
@@ -138,11 +134,11 @@ fn apply_state_lines(chart: &mut Chart, lines: &[StateLine], vocabulary: &Vocabu
         let Some(action) = &line.action else { continue };
         let first = *first_action[index].get_or_insert(action);
         if first != action {
-            let [one, other] = both([first, action], |name| quoted(&name.text));
+            let [one, other] = [first, action].map(|name| quoted(&name.text));
             let message =
                 format!("the chart is ambiguous: state {} carries both {one} and {other}", quoted(&line.name.text));
             let mut actions = vec![first.text.clone(), action.text.clone()];
-            actions.order();
+            actions.sort();
             return Err(Diagnostic::new(Kind::Ambiguous { state: line.name.text.clone(), actions }, message)
                 .at(action.span.clone())
                 .labelled(first.span.clone(), "the other action")
@@ -162,8 +158,8 @@ fn disagreement(chart: &Chart, from: usize, event: usize, rows: [Resolved<'_>; 2
         state.map_or("any state".to_owned(), |name| format!("state {}", quoted(name))),
     );
     let mut actions: Vec<String> =
-        rows.iter().filter_map(|row| Some(chart.action_name(row.action?).to_owned())).gather();
-    actions.order();
+        rows.iter().filter_map(|row| Some(chart.action_name(row.action?).to_owned())).collect();
+    actions.sort();
     actions.dedup();
     Diagnostic::new(Kind::Ambiguous { state: state.unwrap_or("any").to_owned(), actions }, message)
         .labelled(rows[1].row.span.clone(), "this row")

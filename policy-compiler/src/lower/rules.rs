@@ -7,10 +7,8 @@ use crate::chart::trace::spell;
 use crate::chart::{Chart, EventId, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::settings::limits::too_many_states;
 use crate::syntax::name::Span;
@@ -61,7 +59,7 @@ impl Rule {
     /// The names of the rule's states in order, if it is a `chart`.
     #[must_use]
     pub fn state_names(&self) -> Option<Vec<&str>> {
-        self.chart.authored.then(|| self.chart.states().map(|state| self.chart.state_name(state)).gather())
+        self.chart.authored.then(|| self.chart.states().map(|state| self.chart.state_name(state)).collect())
     }
 
     /// Where in [`Rule::state_names`] the rule is while the policy is in `state`.
@@ -94,7 +92,7 @@ impl<'p> Lowering<'_, 'p> {
         }
         let max_states = if keeps_ends { u16::MAX } else { self.options.max_dfa_states };
         let chart = multiply(&mut rules, self.vocabulary, max_states, self.budget)?;
-        rules.order_with(&|a, b| a.name.cmp(&b.name));
+        rules.sort_by(|a, b| a.name.cmp(&b.name));
         Ok((chart, rules))
     }
 }
@@ -107,7 +105,7 @@ fn multiply(
     budget: &mut Budget,
 ) -> Result<Chart, Diagnostic> {
     let factors: Vec<Factor<'_>> =
-        rules.iter().map(|rule| Factor { chart: &rule.chart, receives: &rule.receives }).gather();
+        rules.iter().map(|rule| Factor { chart: &rule.chart, receives: &rule.receives }).collect();
     let Product { chart, tuples } = match product(&factors, vocabulary.empty_chart(), max_states, budget) {
         Ok(product) => product,
         Err(Obstacle::Limit(error)) => return Err(error.with_help(AS_A_SYSTEM)),
@@ -123,13 +121,14 @@ fn multiply(
         }
     };
     for (index, rule) in rules.iter_mut().enumerate() {
-        rule.own_states = (0..tuples.len()).map(|state| StateId::new(tuples.node(state)[index])).gather();
+        rule.own_states = (0..tuples.len()).map(|state| StateId::new(tuples.node(state)[index])).collect();
     }
     Ok(chart)
 }
 
 fn ambiguous(rules: &[Rule], state: usize, proposals: [Proposal; 2], event: EventId) -> Diagnostic {
-    let (chart, state) = (&rules[0].chart, format!("s{state}"));
+    let chart = &rules[0].chart;
+    let state = format!("s{state}");
     let [first, second] = proposals.map(|(rule, action)| {
         format!("rule {} proposes {}", quoted(&rules[rule].name), quoted(chart.action_name(action)))
     });
@@ -138,7 +137,7 @@ fn ambiguous(rules: &[Rule], state: usize, proposals: [Proposal; 2], event: Even
         quoted(chart.event_name(event))
     );
     let mut actions = proposals.map(|(_, action)| chart.action_name(action).to_owned()).to_vec();
-    actions.order();
+    actions.sort();
     Diagnostic::new(Kind::Ambiguous { state, actions }, message)
         .labelled(rules[proposals[0].0].span.clone(), first)
         .labelled(rules[proposals[1].0].span.clone(), second)

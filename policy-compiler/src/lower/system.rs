@@ -1,14 +1,14 @@
 //! A system's rules, each to a chart over its own names.
 
+use std::collections::BTreeMap;
+
 use super::Lowering;
 use crate::automata::minimize::minimize;
 use crate::chart::Chart;
 use crate::chart::system::Member;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::List;
 use crate::resolve::mentions::Mentions;
-use crate::search::sorted::Map;
 use crate::syntax::tree::{Body, RuleText};
 
 /// The most steps of all rules together. Each is a cell of the generated tables.
@@ -17,7 +17,8 @@ const MAX_STEPS: usize = 4_000_000;
 impl<'p> Lowering<'_, 'p> {
     pub(super) fn system(&mut self, rules: &'p [RuleText], mentions: &[Mentions<'_>]) -> Result<Chart, Diagnostic> {
         check_timers(rules, mentions)?;
-        let (mut members, mut size) = (Vec::new(), 0);
+        let mut members = Vec::new();
+        let mut size = 0;
         for (RuleText { name, message, body }, mentions) in rules.iter().zip(mentions) {
             let placed =
                 |error: Diagnostic| if error.places().is_empty() { error.at(name.span.clone()) } else { error };
@@ -52,9 +53,9 @@ fn check_timers(rules: &[RuleText], mentions: &[Mentions<'_>]) -> Result<(), Dia
     // Backwards, so that of several owners the first counts.
     let mut owners = Vec::new();
     for (rule, body) in mentions.iter().enumerate().rev() {
-        owners.add_all(body.timers.iter().map(|&timer| (timer.text.as_str(), (rule, timer))));
+        owners.extend(body.timers.iter().map(|&timer| (timer.text.as_str(), (rule, timer))));
     }
-    let owners = Map::from(owners);
+    let owners = BTreeMap::from_iter(owners);
     if owners.is_empty() {
         return Ok(());
     }

@@ -9,7 +9,6 @@ use super::facts::{Act, Fork};
 use crate::automata::nfa::{Ends, Nfa};
 use crate::automata::subset::{Dfa, determinize};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::{Budget, Options};
 use crate::syntax::expr::{Expr, Node};
@@ -49,7 +48,8 @@ impl<'a> Thompson<'a> {
 
     pub(super) fn compile(&mut self, expr: &Expr) -> Result<(Nfa, Dfa), Diagnostic> {
         self.budget.spend(SETUP_COST + self.vocabulary.events.len() * 3)?;
-        let (states, max) = (self.size(expr)?, self.options.max_nfa_states);
+        let states = self.size(expr)?;
+        let max = self.options.max_nfa_states;
         if states > u64::from(max) {
             let at_least = if states == u64::MAX { "at least " } else { "" };
             return Err(Diagnostic::new(
@@ -144,7 +144,7 @@ impl<'a> Thompson<'a> {
     }
 
     fn build_each(&mut self, nfa: &mut Nfa, parts: &[Expr]) -> Result<Vec<Ends>, Diagnostic> {
-        parts.iter().map(|part| self.build(nfa, part)).gather()
+        parts.iter().map(|part| self.build(nfa, part)).collect()
     }
 
     fn repeat(

@@ -26,7 +26,8 @@ pub struct Migration {
 /// If a state is neither proved nor overridden, `overrides` does not fit the charts, or a
 /// warning is denied.
 pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
-    let (mapping, mut warnings) = (map_states(old, new, overrides)?, Warnings::new(options));
+    let mapping = map_states(old, new, overrides)?;
+    let mut warnings = Warnings::new(options);
     lints::migration::check([old, new], &mapping, &overrides.translation, &mut warnings);
     Ok(Migration { states: mapping.states, warnings: unless_denied(warnings)? })
 }

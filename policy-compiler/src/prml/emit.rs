@@ -37,7 +37,8 @@ fn write_entries(out: &mut String, map: &Map, first: &str, indent: &str) {
 }
 
 fn write_items(out: &mut String, items: &[Value], indent: &str) {
-    let (dash, inner) = (format!("{indent}- "), format!("{indent}  "));
+    let dash = format!("{indent}- ");
+    let inner = format!("{indent}  ");
     for item in items {
         match item {
             Value::Map(map) if !map.is_empty() => write_entries(out, map, &dash, &inner),

@@ -10,7 +10,6 @@ use super::refusal::{self, forbidden_character, is_forbidden, refusal};
 use super::{MAX_DEPTH, MAX_MAPPINGS, Map, Value};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::{printable, quoted};
-use crate::gather::both;
 
 /// The mapping that `text` spells, if it keeps every rule. NFC is not checked.
 pub(crate) fn recognize(text: &str) -> Result<Value, Diagnostic> {
@@ -49,7 +48,7 @@ fn check_same(text: &str, canonical: &str) -> Result<(), Diagnostic> {
     }
     let same = text.bytes().zip(canonical.bytes()).take_while(|(a, b)| a == b).count();
     let start = text.as_bytes()[..same].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-    let [found, wanted] = both([text, canonical], |text| text[start..].lines().next().unwrap_or(""));
+    let [found, wanted] = [text, canonical].map(|text| text[start..].lines().next().unwrap_or(""));
     let fix = format!("write {}", printable(wanted));
     let broken = if found.starts_with(THRESHOLD) {
         refusal("'threshold' is the wrong kind of number for this version", fix)

@@ -5,7 +5,6 @@ use crate::chart::EventId;
 use crate::chart::answers::{Answer, gaps};
 use crate::chart::condition::Condition;
 use crate::diagnostic::text::quoted;
-use crate::gather::Gather;
 use crate::resolve::monitor::Letters;
 use crate::settings::Budget;
 
@@ -19,7 +18,8 @@ pub(super) enum Moment {
 impl Prover<'_> {
     /// `always handles`
     pub(super) fn refused_run(&self, events: &[EventId], when: &Condition, budget: &mut Budget) -> Verdict {
-        let (chart, traces) = (self.chart, self.traces(budget)?);
+        let chart = self.chart;
+        let traces = self.traces(budget)?;
         for state in traces.nearest_first() {
             budget.spend(Budget::LOOKUP + 8 * events.len())?;
             for &event in events {
@@ -27,13 +27,14 @@ impl Prover<'_> {
                 if matches!(cell, [step] if step.answers == 0) {
                     continue;
                 }
-                let handled: Vec<&[Answer]> = cell.iter().map(|step| &chart.answers[step.answers][..]).gather();
+                let handled: Vec<&[Answer]> = cell.iter().map(|step| &chart.answers[step.answers][..]).collect();
                 for refused in gaps(&[], &handled, budget)? {
                     let Some(answers) = self.subject.witness(when, true, state, &refused, budget)? else { continue };
                     let mut run = chart.letters(&traces.steps_to(state));
                     let refusers = self.subject.refusers(state, event, &answers);
                     run.push((event, answers));
-                    let (event, name) = (quoted(chart.event_name(event)), self.subject.describe(state));
+                    let event = quoted(chart.event_name(event));
+                    let name = self.subject.describe(state);
                     let cause =
                         format!("the last {event} of this shortest counterexample is refused in {name}{refusers}");
                     return Ok(Some(Counterexample {
@@ -74,7 +75,8 @@ impl Prover<'_> {
         moment: Moment,
         budget: &mut Budget,
     ) -> Verdict {
-        let (chart, traces) = (self.chart, self.traces(budget)?);
+        let chart = self.chart;
+        let traces = self.traces(budget)?;
         let failure = |run: Vec<_>, letter, why: String| {
             Ok(Some(Counterexample {
                 ending: Ending::Handled,

@@ -22,7 +22,8 @@ impl Prover<'_> {
         let mut next = 0;
         while next < found.len() {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
-            let (state, settled) = (StateId::new(found.node(next)[0]), found.node(next)[1] == 1);
+            let state = StateId::new(found.node(next)[0]);
+            let settled = found.node(next)[1] == 1;
             if !settled && (chart.states[state.index()].may_end || !hopeful[state.index()]) {
                 let (ending, why, help) = if hopeful[state.index()] {
                     (

@@ -59,7 +59,8 @@ impl Prover<'_> {
             {
                 continue;
             }
-            let (name, run) = (self.subject.describe(state), if by.is_some() { "run of those events" } else { "run" });
+            let name = self.subject.describe(state);
+            let run = if by.is_some() { "run of those events" } else { "run" };
             return Ok(Some(Counterexample {
                 ending: Ending::Handled,
                 run: chart.letters(&traces.steps_to(state)),

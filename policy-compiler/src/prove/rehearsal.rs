@@ -7,7 +7,6 @@ use crate::chart::system::{Member, System};
 use crate::chart::trace::Letter;
 use crate::chart::{ActionId, Chart, EventId, StateId, Step};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
 use crate::resolve::monitor::Letters;
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
@@ -41,12 +40,14 @@ impl<'a> Rehearsal<'a> {
     ) -> Result<Attempt, Diagnostic> {
         let receivers = &self.system.receivers[event.index()];
         budget.spend(Budget::LOOKUP * (1 + receivers.len()))?;
-        let (mut answers, mut steps, mut refusers) = (given.to_vec(), Vec::new(), Vec::new());
+        let mut answers = given.to_vec();
+        let mut steps = Vec::new();
+        let mut refusers = Vec::new();
         for &(number, own) in receivers {
             let member = &self.system.members[number];
             let mut fits = |step: &&Step| {
                 step.answers == 0
-                    || joined(&answers, &member.answers(step).gather::<Vec<Answer>>())
+                    || joined(&answers, &member.answers(step).collect::<Vec<Answer>>())
                         .map(|both| answers = both)
                         .is_some()
             };
@@ -137,12 +138,13 @@ impl<'a> Rehearsal<'a> {
     ) -> Result<Option<Letter>, Diagnostic> {
         let member: &Member = &self.system.members[number];
         let is_usable = |step: &&Step| {
-            let (event, actions) =
-                (member.events[step.event.index()], member.output(step.output).gather::<Vec<ActionId>>());
+            let event = member.events[step.event.index()];
+            let actions = member.output(step.output).collect::<Vec<ActionId>>();
             waiting.iter().all(|goal| goal.0 != event)
                 && banned.is_none_or(|banned| banned.first_in(Some(event), &actions).is_none())
         };
-        let (mut found, mut next) = (Explorer::<Step>::new(&[self.states[number].index()]), 0);
+        let mut found = Explorer::<Step>::new(&[self.states[number].index()]);
+        let mut next = 0;
         while next < found.len() {
             let state = StateId::new(found.node(next)[0]);
             budget.spend(2 * Budget::LOOKUP + (Budget::LOOKUP + waiting.len()) * member.chart.row(state).len())?;
@@ -150,7 +152,7 @@ impl<'a> Rehearsal<'a> {
                 return Ok(found
                     .trace(next)
                     .first()
-                    .map(|step| (member.events[step.event.index()], member.answers(step).gather())));
+                    .map(|step| (member.events[step.event.index()], member.answers(step).collect())));
             }
             for step in member.chart.row(state).iter().filter(is_usable) {
                 found.visit(next, *step, &[step.target.index()]);

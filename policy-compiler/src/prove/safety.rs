@@ -41,11 +41,13 @@ fn violation(
     let mut found = Explorer::new(&[chart.start.index(), usize::from(permitted)]);
     // Most steps lead to a known pair, and this is much cheaper to ask than the explorer.
     let seen = &mut vec![[false; 2]; chart.states.len()][..];
-    let (outputs, row_cost) = (&chart.outputs[..], 2 * Budget::LOOKUP + 3 * (chart.size() / chart.states.len()));
+    let outputs = &chart.outputs[..];
+    let row_cost = 2 * Budget::LOOKUP + 3 * (chart.size() / chart.states.len());
     let mut next = 0;
     while next < found.len() {
         budget.spend(row_cost)?;
-        let (row, permitted) = (chart.row(StateId::new(found.node(next)[0])), found.node(next)[1] == 1);
+        let row = chart.row(StateId::new(found.node(next)[0]));
+        let permitted = found.node(next)[1] == 1;
         for step in row {
             let permitted = match monitor.step(permitted, Some(step.event), &outputs[step.output]) {
                 Ok(permitted) => usize::from(permitted),

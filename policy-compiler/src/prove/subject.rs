@@ -9,7 +9,6 @@ use crate::chart::system::System;
 use crate::chart::{Chart, EventId, StateId, position};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List};
 use crate::lower::rules::Rule;
 use crate::resolve::claim::Claim;
 use crate::resolve::scope::{Scope, unknown};
@@ -50,9 +49,9 @@ impl<'a> Subject<'a> {
             own_states: &rule.own_states,
             receives: Some(&rule.receives),
         });
-        let mut rules: Vec<Factor<'a>> = bare.gather();
+        let mut rules: Vec<Factor<'a>> = bare.collect();
         if let Some(system) = chart.system() {
-            rules.add_all((0..system.members.len()).map(|number| Factor::of(system, number, &[])));
+            rules.extend((0..system.members.len()).map(|number| Factor::of(system, number, &[])));
         }
         Self { chart, rules, is_whole: chart.system.is_none() }
     }
@@ -63,7 +62,7 @@ impl<'a> Subject<'a> {
             .iter()
             .zip(&part.own_states)
             .map(|(&number, own_states)| Factor::of(system, number, own_states));
-        Self { chart: &part.chart, rules: rules.gather(), is_whole: false }
+        Self { chart: &part.chart, rules: rules.collect(), is_whole: false }
     }
 
     pub(crate) fn claim(&self, claim: &tree::Claim, vocabulary: &Vocabulary) -> Result<Claim, Diagnostic> {
@@ -89,7 +88,7 @@ impl<'a> Subject<'a> {
             };
         };
         let rule = self.rules.iter().find(|rule| rule.name == name.text).ok_or_else(|| {
-            unknown("the policy", "rule", name, &self.rules.iter().map(|rule| rule.name).gather::<Vec<&str>>())
+            unknown("the policy", "rule", name, &self.rules.iter().map(|rule| rule.name).collect::<Vec<&str>>())
         })?;
         let owner = format!("the rule {}", quoted(&name.text));
         if !rule.chart.authored {

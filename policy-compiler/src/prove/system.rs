@@ -5,6 +5,7 @@
 //! run exists from every state is not kept by leaving rules out, so such a claim takes all that are connected.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use super::rehearsal::Rehearsal;
 use super::{Counterexample, Ending, Judge, Prover, Seen, Subject, Verdict};
@@ -17,7 +18,6 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::resolve::risks::Risks;
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 use crate::syntax::tree::Relation;
 
@@ -34,7 +34,7 @@ pub(crate) struct SystemProver<'a> {
 impl Judge for SystemProver<'_> {
     fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict {
         budget.spend(3 * (self.chart.events.len() + self.chart.actions.len()))?;
-        let mut members: Set<usize> = claim.spots().iter().filter_map(|spot| spot.rule).collect();
+        let mut members: BTreeSet<usize> = claim.spots().iter().filter_map(|spot| spot.rule).collect();
         let mut events = Vec::new();
         for letter in claim.letters().into_iter().flat_map(Letters::members) {
             match letter {
@@ -79,7 +79,8 @@ impl<'a> SystemProver<'a> {
 
     /// Tries to reach each event, going on from the last and then from the start. It spares most a proof.
     fn survey(&self) -> Seen {
-        let (mut seen, budget) = (Seen::none(self.chart), &mut Budget::for_warning());
+        let mut seen = Seen::none(self.chart);
+        let budget = &mut Budget::for_warning();
         let start = Rehearsal::new(self.chart, self.system);
         let mut onward = start.clone();
         for &action in &start.actions {
@@ -104,8 +105,9 @@ impl<'a> SystemProver<'a> {
     }
 
     /// Adds every rule that shared events connect with these rules and events.
-    fn connect(&self, members: &mut Set<usize>, events: &[EventId]) {
-        let (mut pending, mut seen): (Vec<EventId>, _) = (Vec::new(), vec![false; self.chart.events.len()]);
+    fn connect(&self, members: &mut BTreeSet<usize>, events: &[EventId]) {
+        let mut pending: Vec<EventId> = Vec::new();
+        let mut seen = vec![false; self.chart.events.len()];
         for &member in members.iter() {
             pending.extend(&self.system.members[member].events);
         }
@@ -122,10 +124,17 @@ impl<'a> SystemProver<'a> {
     }
 
     /// `always handles` fails exactly when one rule can be brought to refuse.
-    fn refused_run(&self, events: &[EventId], when: &Condition, named: &Set<usize>, budget: &mut Budget) -> Verdict {
+    fn refused_run(
+        &self,
+        events: &[EventId],
+        when: &Condition,
+        named: &BTreeSet<usize>,
+        budget: &mut Budget,
+    ) -> Verdict {
         let mut shortest: Option<Counterexample> = None;
         for &event in events {
-            let (claim, receivers) = (Claim::Handles(vec![event], when.clone()), &self.system.receivers[event.index()]);
+            let claim = Claim::Handles(vec![event], when.clone());
+            let receivers = &self.system.receivers[event.index()];
             for suspect in receivers.iter().map(|&(member, _)| Some(member)).chain(receivers.is_empty().then_some(None))
             {
                 match (
@@ -153,7 +162,7 @@ impl<'a> SystemProver<'a> {
         &self,
         claim: &Claim,
         risks: &Risks,
-        named: &Set<usize>,
+        named: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
     ) -> Verdict {
@@ -173,7 +182,7 @@ impl<'a> SystemProver<'a> {
         Ok(None)
     }
 
-    fn refine(&self, claim: &Claim, mut members: Set<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {
+    fn refine(&self, claim: &Claim, mut members: BTreeSet<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {
         loop {
             match self.try_part(claim, &members, events, budget) {
                 Ok(Ok(verdict)) => return Ok(verdict),
@@ -196,7 +205,7 @@ impl<'a> SystemProver<'a> {
     fn try_part(
         &self,
         claim: &Claim,
-        members: &Set<usize>,
+        members: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
     ) -> Result<Result<Option<Counterexample>, usize>, Diagnostic> {
@@ -242,7 +251,7 @@ impl<'a> SystemProver<'a> {
     fn about_the_claim(
         &self,
         refusers: &[(usize, EventId)],
-        members: &Set<usize>,
+        members: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
     ) -> Result<Option<usize>, Diagnostic> {

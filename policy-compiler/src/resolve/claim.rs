@@ -7,7 +7,6 @@ use super::vocabulary::Vocabulary;
 use crate::chart::EventId;
 use crate::chart::condition::{Condition, Spot};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::syntax::name::Name;
 use crate::syntax::term::Term;
 use crate::syntax::tree;
@@ -54,7 +53,7 @@ impl Claim {
                 when: optional(when)?,
             }),
             tree::Claim::Handles { events, when } => Self::Handles(
-                events.iter().map(|name| vocabulary.observed_event(name)).gather::<Result<_, _>>()?,
+                events.iter().map(|name| vocabulary.observed_event(name)).collect::<Result<_, _>>()?,
                 optional(when)?.unwrap_or(Condition::Always(true)),
             ),
             tree::Claim::Always(term) => {
@@ -119,11 +118,11 @@ impl Claim {
             Self::Reachable(Reachable { letters, condition, by, when }) => Self::Reachable(Reachable {
                 letters: letters.projected(events),
                 condition: condition.clone(),
-                by: by.as_ref().map(|by| events.iter().map(|event| by[event.index()]).gather()),
+                by: by.as_ref().map(|by| events.iter().map(|event| by[event.index()]).collect()),
                 when: when.clone(),
             }),
             Self::Handles(own, when) => Self::Handles(
-                own.iter().map(|own| EventId::new(events.partition_point(|event| event < own))).gather(),
+                own.iter().map(|own| EventId::new(events.partition_point(|event| event < own))).collect(),
                 when.clone(),
             ),
             Self::Despite(claim, risks) => Self::Despite(Box::new(claim.projected(events)), risks.projected(events)),

@@ -1,8 +1,8 @@
 //! Where a body names events and actions.
 
+use std::collections::BTreeSet;
+
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::name::Name;
@@ -30,7 +30,7 @@ pub(crate) struct Mentions<'a> {
     pub(crate) timers: Vec<&'a Name>,
     /// Raised events. Those that the program cannot send are not among `events`.
     pub(crate) raised: Vec<&'a Name>,
-    pub(super) internal: Set<&'a str>,
+    pub(super) internal: BTreeSet<&'a str>,
 }
 
 impl<'a> Mentions<'a> {
@@ -43,7 +43,7 @@ impl<'a> Mentions<'a> {
                         Node::Test(name) => found.events.push((name, false)),
                         Node::Act(name) => found.actions.push(name),
                         Node::Except(names) => found.classes.push((part, names)),
-                        Node::Union(choices) => found.lists.push(choices.iter().filter_map(single_event).gather()),
+                        Node::Union(choices) => found.lists.push(choices.iter().filter_map(single_event).collect()),
                         _ => {}
                     }
                 }
@@ -51,10 +51,10 @@ impl<'a> Mentions<'a> {
             Body::Chart(text) => {
                 for row in &text.rows {
                     if let Some(names) = &row.on {
-                        found.lists.push(names.iter().gather());
-                        found.events.add_all(names.iter().map(|name| (name, matches!(row.effect, Effect::Refuse))));
+                        found.lists.push(names.iter().collect());
+                        found.events.extend(names.iter().map(|name| (name, matches!(row.effect, Effect::Refuse))));
                         if row.from.is_none() {
-                            found.everywhere.add_all(names);
+                            found.everywhere.extend(names);
                         }
                     } else {
                         found.has_else = true;
@@ -63,7 +63,7 @@ impl<'a> Mentions<'a> {
                         found.actions.push(action);
                     }
                 }
-                found.actions.add_all(text.states.iter().filter_map(|line| line.action.as_ref()));
+                found.actions.extend(text.states.iter().filter_map(|line| line.action.as_ref()));
             }
             Body::Statechart(text) => found.add_statechart(text, declared),
             Body::Enforced(safety, condition) => {
@@ -71,9 +71,9 @@ impl<'a> Mentions<'a> {
                     found.add_condition(condition);
                 }
                 for names in [&safety.x, &safety.y, &safety.z] {
-                    found.lists.push(names.iter().gather());
+                    found.lists.push(names.iter().collect());
                 }
-                found.events.add_all(
+                found.events.extend(
                     safety.letters().map(|name| (name, safety.relation == Relation::Never && condition.is_none())),
                 );
             }
@@ -85,7 +85,7 @@ impl<'a> Mentions<'a> {
     pub(crate) fn excepted(&self) -> Vec<&'a Name> {
         let mut excepted = Vec::new();
         for &(_, names) in &self.classes {
-            excepted.add_all(names);
+            excepted.extend(names);
         }
         excepted
     }
@@ -105,7 +105,7 @@ impl<'a> Mentions<'a> {
                 EffectText::Set { value, .. } => self.add_condition(value),
             }
         }
-        let mut internal: Set<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
+        let mut internal: BTreeSet<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
         for name in declared.events.as_deref().unwrap_or_default() {
             internal.remove(name.text.as_str());
         }
@@ -115,9 +115,9 @@ impl<'a> Mentions<'a> {
             }
             match &row.trigger {
                 TriggerText::On { events, .. } => {
-                    self.lists.push(events.iter().filter(|name| !internal.contains(name.text.as_str())).gather());
+                    self.lists.push(events.iter().filter(|name| !internal.contains(name.text.as_str())).collect());
                     let refused = row.branches.iter().all(|branch| branch.then.is_none());
-                    self.events.add_all(
+                    self.events.extend(
                         events.iter().filter(|name| !internal.contains(name.text.as_str())).map(|name| (name, refused)),
                     );
                 }

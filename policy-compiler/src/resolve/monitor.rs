@@ -6,7 +6,6 @@
 use super::vocabulary::Vocabulary;
 use crate::chart::{ActionId, Chart, EventId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Letter, Relation, Safety};
 
@@ -41,15 +40,15 @@ impl Letters {
     pub(crate) fn members(&self) -> Vec<RunLetter> {
         let events = (0..self.events.len()).filter(|&event| self.events[event]);
         let actions = (0..self.actions.len()).filter(|&action| self.actions[action]);
-        let mut members: Vec<RunLetter> = events.map(|event| RunLetter::Event(EventId::new(event))).gather();
-        members.add_all(actions.map(|action| RunLetter::Action(ActionId::new(action))));
+        let mut members: Vec<RunLetter> = events.map(|event| RunLetter::Event(EventId::new(event))).collect();
+        members.extend(actions.map(|action| RunLetter::Action(ActionId::new(action))));
         members
     }
 
     /// The same for a chart that has only these events, and all actions.
     pub(crate) fn projected(&self, events: &[EventId]) -> Self {
         Self {
-            events: events.iter().map(|event| self.events[event.index()]).gather::<Vec<bool>>().into(),
+            events: events.iter().map(|event| self.events[event.index()]).collect::<Vec<bool>>().into(),
             actions: self.actions.clone(),
         }
     }

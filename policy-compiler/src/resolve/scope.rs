@@ -6,7 +6,6 @@ use crate::chart::condition::{Condition, Spot, Test, Value, Variable};
 use crate::chart::position;
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::syntax::name::Name;
 use crate::syntax::term::{Form, StatePath, Term};
 
@@ -20,12 +19,12 @@ pub(crate) struct Scope<'a> {
 
 impl Scope<'_> {
     pub(crate) fn condition(&self, term: &Term) -> Result<Condition, Diagnostic> {
-        let each = |terms: &[Term]| terms.iter().map(|term| self.condition(term)).gather::<Result<Vec<_>, _>>();
+        let each = |terms: &[Term]| terms.iter().map(|term| self.condition(term)).collect::<Result<Vec<_>, _>>();
         Ok(match &term.form {
             Form::Truth(holds) => Condition::Always(*holds),
             Form::In(path) => Condition::In((self.spot)(path)?),
             Form::Guard(name) => Condition::Guard(position(self.guards, &name.text).ok_or_else(|| {
-                unknown("the policy", "guard", name, &self.guards.iter().map(String::as_str).gather::<Vec<&str>>())
+                unknown("the policy", "guard", name, &self.guards.iter().map(String::as_str).collect::<Vec<&str>>())
             })?),
             Form::Not(inner) => Condition::Not(Box::new(self.condition(inner)?)),
             Form::And(parts) => Condition::All(each(parts)?),
@@ -56,7 +55,7 @@ impl Scope<'_> {
             Form::Number(number) => Value::Number(*number),
             Form::Variable(name) if !self.is_condition(term)? => Value::Variable(self.variable(name)?),
             Form::Sum(terms) => Value::Sum(
-                terms.iter().map(|(minus, term)| Ok((*minus, self.value(term)?))).gather::<Result<_, Diagnostic>>()?,
+                terms.iter().map(|(minus, term)| Ok((*minus, self.value(term)?))).collect::<Result<_, Diagnostic>>()?,
             ),
             Form::Min(pair) => both(pair).map(Value::Min)?,
             Form::Max(pair) => both(pair).map(Value::Max)?,
@@ -76,7 +75,7 @@ impl Scope<'_> {
                 "the policy",
                 "variable",
                 name,
-                &self.variables.iter().map(|it| it.name.as_str()).gather::<Vec<&str>>(),
+                &self.variables.iter().map(|it| it.name.as_str()).collect::<Vec<&str>>(),
             )
         })
     }

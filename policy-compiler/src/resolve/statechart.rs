@@ -9,8 +9,6 @@ use crate::chart::position;
 use crate::chart::statechart::model::{Assignment, Branch, Effect, Model, Move, Node, Row, Signal, Timer, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{
@@ -25,7 +23,7 @@ pub(crate) fn model(text: &StatechartText, vocabulary: &Vocabulary, budget: &mut
     let mut resolver = Resolver { model: &model, vocabulary, scope, timers: Vec::new(), branches: 0, budget };
     let mut filled = Vec::new();
     for (number, node) in text.nodes.iter().enumerate() {
-        let rows = node.rows.iter().map(|row| resolver.row(number, row)).gather::<Result<Vec<Row>, _>>()?;
+        let rows = node.rows.iter().map(|row| resolver.row(number, row)).collect::<Result<Vec<Row>, _>>()?;
         filled.push((
             resolver.start(number, node)?,
             resolver.effects(&node.entry)?,
@@ -72,11 +70,12 @@ fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Model, Dia
             .at(nodes[0].span.clone())
             .with_help("add one, such as `state idle`"));
     }
-    let mut by_name: Vec<usize> = (1..nodes.len()).gather();
-    by_name.order_by(|&node| &nodes[node].name);
-    let mut variables = text.variables.iter().map(variable).gather::<Result<Vec<Variable>, _>>()?;
-    variables.order_with(&|a, b| a.name.cmp(&b.name));
-    let (internal, is_timer) = (vocabulary.internal.clone(), vocabulary.timers.clone());
+    let mut by_name: Vec<usize> = (1..nodes.len()).collect();
+    by_name.sort_by_key(|&node| &nodes[node].name);
+    let mut variables = text.variables.iter().map(variable).collect::<Result<Vec<Variable>, _>>()?;
+    variables.sort_by(|a, b| a.name.cmp(&b.name));
+    let internal = vocabulary.internal.clone();
+    let is_timer = vocabulary.timers.clone();
     Ok(Model { ordered: text.ordered, variables, nodes, by_name, internal, timers: Vec::new(), is_timer })
 }
 
@@ -111,7 +110,7 @@ fn find(model: &Model, name: &Name) -> Result<usize, Diagnostic> {
             "the statechart",
             "state",
             name,
-            &model.nodes[1..].iter().map(|node| node.name.as_str()).gather::<Vec<&str>>(),
+            &model.nodes[1..].iter().map(|node| node.name.as_str()).collect::<Vec<&str>>(),
         )
     })
 }
@@ -152,10 +151,11 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn start(&mut self, number: usize, text: &NodeText) -> Result<Move, Diagnostic> {
-        let (model, node) = (self.model, &self.model.nodes[number]);
+        let model = self.model;
+        let node = &self.model.nodes[number];
         let Some(start) = &text.start else {
             return Ok(Move {
-                targets: node.children.iter().copied().take(usize::from(node.is_compound())).gather(),
+                targets: node.children.iter().copied().take(usize::from(node.is_compound())).collect(),
                 ..Move::default()
             });
         };
@@ -180,11 +180,11 @@ impl Resolver<'_> {
     fn row(&mut self, state: usize, RowText { trigger, branches, span }: &RowText) -> Result<Row, Diagnostic> {
         let trigger = match trigger {
             TriggerText::On { events, done } => {
-                let mut signals = events.iter().map(|name| self.signal(name)).gather::<Result<Vec<Signal>, _>>()?;
+                let mut signals = events.iter().map(|name| self.signal(name)).collect::<Result<Vec<Signal>, _>>()?;
                 for name in done {
                     signals.push(self.done(name)?);
                 }
-                signals.order();
+                signals.sort();
                 signals.dedup();
                 Trigger::On(signals)
             }
@@ -229,7 +229,8 @@ impl Resolver<'_> {
     }
 
     fn done(&mut self, name: &Name) -> Result<Signal, Diagnostic> {
-        let (state, nodes) = (find(self.model, name)?, &self.model.nodes);
+        let state = find(self.model, name)?;
+        let nodes = &self.model.nodes;
         self.budget.spend(12 * (nodes[state].end - state))?;
         let has_final = |state: usize| nodes[state].children.iter().any(|&child| nodes[child].kind == NodeKind::Final);
         // Only a region's own `final` raises the event of its `parallel`.
@@ -245,10 +246,10 @@ impl Resolver<'_> {
     fn then(&mut self, text: &text::Move) -> Result<Move, Diagnostic> {
         let model = self.model;
         let mut named =
-            text.targets.iter().map(|name| Ok((find(model, name)?, name))).gather::<Result<Vec<_>, Diagnostic>>()?;
+            text.targets.iter().map(|name| Ok((find(model, name)?, name))).collect::<Result<Vec<_>, Diagnostic>>()?;
         // A history can lead anywhere in its state.
         let extent = |target: usize| if model.nodes[target].is_history() { model.nodes[target].parent } else { target };
-        named.order_by(|&(target, _)| (extent(target), target));
+        named.sort_by_key(|&(target, _)| (extent(target), target));
         named.dedup_by_key(|&mut (target, _)| target);
         // In the order of the text, it is enough that neighbours lie in different regions.
         for pair in named.windows(2) {
@@ -263,13 +264,13 @@ impl Resolver<'_> {
                     .with_help("several targets must lie in different regions of a `parallel`"));
             }
         }
-        let mut targets: Vec<usize> = named.iter().map(|&(target, _)| target).gather();
-        targets.order();
+        let mut targets: Vec<usize> = named.iter().map(|&(target, _)| target).collect();
+        targets.sort();
         Ok(Move { effects: self.effects(&text.effects)?, targets, within: text.within })
     }
 
     fn effects(&self, effects: &[EffectText]) -> Result<Vec<Effect>, Diagnostic> {
-        effects.iter().map(|effect| self.effect(effect)).gather()
+        effects.iter().map(|effect| self.effect(effect)).collect()
     }
 
     fn effect(&self, effect: &EffectText) -> Result<Effect, Diagnostic> {

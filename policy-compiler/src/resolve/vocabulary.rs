@@ -1,11 +1,11 @@
 //! The events, actions and guards that a policy names.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::mentions::Mentions;
 use crate::chart::{ActionId, Chart, EventId, position};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List};
-use crate::search::sorted::{Map, Set, Sort};
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::tree::Declared;
@@ -31,19 +31,24 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub(crate) fn new<'a>(declared: &'a Declared, bodies: &[Mentions<'a>]) -> Result<Self, Diagnostic> {
-        let (mut named, mut excepted, mut proposed) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut timers, mut guards, mut raised) = (Vec::new(), Vec::new(), Vec::new());
+        let mut named = Vec::new();
+        let mut excepted = Vec::new();
+        let mut proposed = Vec::new();
+        let mut timers = Vec::new();
+        let mut guards = Vec::new();
+        let mut raised = Vec::new();
         for body in bodies {
-            named.add_all(body.events.iter().map(|&(name, _)| name));
+            named.extend(body.events.iter().map(|&(name, _)| name));
             excepted.append(&mut body.excepted());
             proposed.extend(&body.actions);
             timers.extend(&body.timers);
             guards.extend(&body.guards);
             raised.extend(&body.raised);
         }
-        let each = |names: Option<&'a Vec<Name>>| names.map_or(Vec::new(), |names| names.iter().gather());
+        let each = |names: Option<&'a Vec<Name>>| names.map_or(Vec::new(), |names| names.iter().collect());
         let ignored = each(Some(&declared.ignored));
-        let (listed_events, listed_actions) = (each(declared.events.as_ref()), each(declared.actions.as_ref()));
+        let listed_events = each(declared.events.as_ref());
+        let listed_actions = each(declared.actions.as_ref());
         if declared.events.is_some() {
             check_listed("event", &[&listed_events, &ignored, &timers], &[&named, &excepted])?;
         }
@@ -57,7 +62,7 @@ impl Vocabulary {
         let (actions, action_spans) = sorted_names(&[&proposed, &listed_actions], "actions")?;
         let (guards, guard_spans) = sorted_names(&[&guards], "guards")?;
         let (raised, _) = sorted_names(&[&raised], "raised events")?;
-        let internal = raised.iter().filter(|name| position(&events, name).is_none()).cloned().gather();
+        let internal = raised.iter().filter(|name| position(&events, name).is_none()).cloned().collect();
         let none = vec![false; events.len()];
         let mut vocabulary = Self {
             ignored: none.clone(),
@@ -84,8 +89,8 @@ impl Vocabulary {
         }
         let moving = vocabulary.all_except(&[]).len();
         for &(class, names) in bodies.iter().flat_map(|body| &body.classes) {
-            let mut excluded = names.iter().map(|name| vocabulary.known_event(name)).gather::<Result<Vec<_>, _>>()?;
-            excluded.order();
+            let mut excluded = names.iter().map(|name| vocabulary.known_event(name)).collect::<Result<Vec<_>, _>>()?;
+            excluded.sort();
             excluded.dedup();
             if excluded.len() == moving {
                 return Err(Diagnostic::new(Kind::Name, "this matches no event, because the policy names no other")
@@ -148,13 +153,13 @@ impl Vocabulary {
         for name in names {
             excluded[self.event(name).index()] = true;
         }
-        (0..self.events.len()).filter(|&event| !excluded[event]).map(EventId::new).gather()
+        (0..self.events.len()).filter(|&event| !excluded[event]).map(EventId::new).collect()
     }
 
     /// For each event, whether it goes to a rule with these mentions.
     pub(crate) fn received_by(&self, body: &Mentions<'_>) -> Vec<bool> {
         let names_all = body.has_else || !body.classes.is_empty();
-        let mut received: Vec<bool> = self.ignored.iter().map(|ignored| names_all && !ignored).gather();
+        let mut received: Vec<bool> = self.ignored.iter().map(|ignored| names_all && !ignored).collect();
         for (name, _) in &body.events {
             received[self.event(name).index()] = true;
         }
@@ -163,14 +168,14 @@ impl Vocabulary {
 
     /// The names of one rule of a system: the events that it receives, and what else it names.
     pub(crate) fn of_rule(&self, body: &Mentions<'_>) -> Result<Self, Diagnostic> {
-        let mut own: Set<usize> = body.events.iter().map(|(name, _)| self.event(name).index()).collect();
+        let mut own: BTreeSet<usize> = body.events.iter().map(|(name, _)| self.event(name).index()).collect();
         if body.has_else || !body.classes.is_empty() {
             let is_open = |&event: &usize| {
                 !self.ignored[event] && !self.timers[event] && !body.internal.contains(self.events[event].as_str())
             };
             own.extend((0..self.events.len()).filter(is_open));
         }
-        let events: Vec<String> = own.iter().map(|&event| self.events[event].clone()).gather();
+        let events: Vec<String> = own.iter().map(|&event| self.events[event].clone()).collect();
         let (actions, action_spans) = sorted_names(&[&body.actions], "actions")?;
         let (guards, guard_spans) = sorted_names(&[&body.guards], "guards")?;
         let mut internal = body.raised.clone();
@@ -180,8 +185,8 @@ impl Vocabulary {
             internal: sorted_names(&[&internal], "raised events")?.0,
             guards,
             guard_spans,
-            event_spans: own.iter().map(|&event| self.event_spans[event].clone()).gather(),
-            timers: own.iter().map(|&event| self.timers[event]).gather(),
+            event_spans: own.iter().map(|&event| self.event_spans[event].clone()).collect(),
+            timers: own.iter().map(|&event| self.timers[event]).collect(),
             ignored: vec![false; own.len()],
             events,
             actions,
@@ -194,7 +199,7 @@ impl Vocabulary {
         let event = |name: &Name| {
             position(&self.events, &name.text).map_or_else(|| self.known_event(name), |event| Ok(EventId::new(event)))
         };
-        Ok(Set::from(names.iter().map(event).gather::<Result<Vec<EventId>, _>>()?).to_vec())
+        Ok(names.iter().map(event).collect::<Result<BTreeSet<EventId>, _>>()?.into_iter().collect())
     }
 
     /// A chart with these names, and no state yet.
@@ -229,16 +234,16 @@ fn check_listed(what: &str, listed: &[&[&Name]], used: &[&[&Name]]) -> Result<()
 }
 
 fn sorted_names(lists: &[&[&Name]], what: &str) -> Result<(Vec<String>, Vec<Span>), Diagnostic> {
-    let mut first: Map<&str, &Span> = Map::new();
+    let mut first: BTreeMap<&str, &Span> = BTreeMap::new();
     for name in lists.concat() {
-        first.slot(&name.text, || &name.span);
+        first.entry(&name.text).or_insert_with(|| &name.span);
         if first.len() > MAX_NAMES {
             return Err(Diagnostic::new(Kind::TableLimit, format!("the policy names more than 4,096 {what}"))
                 .at(name.span.clone())
                 .with_help("give those that the policy treats alike one name, or split the policy"));
         }
     }
-    Ok(first.iter().map(|&(name, span)| (name.to_owned(), span.clone())).gather())
+    Ok(first.into_iter().map(|(name, span)| (name.to_owned(), span.clone())).collect())
 }
 
 fn unknown(

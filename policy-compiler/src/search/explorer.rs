@@ -52,7 +52,8 @@ impl<Label: Copy> Explorer<Label> {
 
     /// The length of a node's trace, and its last `most` labels.
     pub(crate) fn tail(&self, number: usize, most: usize) -> (usize, Vec<Label>) {
-        let (mut labels, mut at) = (Vec::new(), number);
+        let mut labels = Vec::new();
+        let mut at = number;
         while at != 0 && labels.len() < most {
             labels.push(self.arrivals[at - 1].label);
             at = self.arrivals[at - 1].from;

@@ -55,7 +55,8 @@ impl Interner {
     /// The slot that holds `list`, or the vacant one that would.
     #[expect(clippy::cast_possible_truncation, reason = "a hash may drop bits")]
     fn slot(&self, list: &[usize]) -> usize {
-        let (mut hash, mut at) = (self.seed, 0);
+        let mut hash = self.seed;
+        let mut at = 0;
         while at < list.len() {
             let product = u128::from(hash ^ list[at] as u64) * 0x9e37_79b9_7f4a_7c15;
             hash = product as u64 ^ (product >> 64) as u64;

@@ -2,13 +2,11 @@
 
 use super::expr::{Expr, Node};
 use super::name::{Name, Span};
-use crate::gather::Gather;
 
 const NOWHERE: Span = 0..0;
 
 /// `eps`: no event.
 #[must_use]
-#[inline]
 pub fn eps() -> Expr {
     Expr::new(Node::Epsilon, NOWHERE)
 }
@@ -28,26 +26,24 @@ pub fn act(name: impl Into<String>) -> Expr {
 /// `a ; b ; ...`: one after the other. With no parts it is `eps`.
 #[must_use]
 pub fn seq(parts: impl IntoIterator<Item = Expr>) -> Expr {
-    let parts: Vec<Expr> = parts.into_iter().gather();
+    let parts: Vec<Expr> = parts.into_iter().collect();
     if parts.is_empty() { eps() } else { Expr::list(Node::Seq, parts, NOWHERE) }
 }
 
 /// `a | b | ...`: any one of them. With no parts it matches nothing.
 #[must_use]
 pub fn union(parts: impl IntoIterator<Item = Expr>) -> Expr {
-    Expr::list(Node::Union, parts.into_iter().gather(), NOWHERE)
+    Expr::list(Node::Union, parts.into_iter().collect(), NOWHERE)
 }
 
 /// `inner*`: any number of times.
 #[must_use]
-#[inline]
 pub fn star(inner: Expr) -> Expr {
     Expr::new(Node::Repeat { inner, min: 0, max: None }, NOWHERE)
 }
 
 /// `not(inner)`: every run of `inner`'s own events that `inner` does not accept.
 #[must_use]
-#[inline]
 pub fn complement(inner: Expr) -> Expr {
     Expr::new(Node::Complement(inner), NOWHERE)
 }

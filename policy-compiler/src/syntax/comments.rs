@@ -2,7 +2,6 @@
 
 use super::name::Span;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::List;
 
 /// How Rust and C leave lines out of a build. As comments these would leave nothing out.
 const DIRECTIVES: [&str; 5] = ["#[", "#![", "#ifdef", "#ifndef", "#endif"];
@@ -60,11 +59,12 @@ fn block_end(bytes: &[u8], mut at: usize) -> Option<usize> {
 
 /// The `///` lines in the gap between two tokens, each with its line end.
 pub(super) fn doc_in(text: &str, gap: &Span) -> String {
-    let (mut doc, mut at) = (String::new(), gap.start);
+    let mut doc = String::new();
+    let mut at = gap.start;
     while at < gap.end {
         let end = comment_at(text, at).map_or(at + 1, |(end, _)| end);
         if let Some(line) = text[at..end].strip_prefix("///").filter(|line| !line.starts_with('/')) {
-            doc.add_all([line.trim(), "\n"]);
+            doc.extend([line.trim(), "\n"]);
         }
         at = end;
     }

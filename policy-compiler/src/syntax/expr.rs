@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::name::{Name, Span};
 use crate::diagnostic::Diagnostic;
-use crate::gather::List;
 use crate::search::interner::Interner;
 use crate::settings::Budget;
 use crate::settings::limits::MAX_NESTING;
@@ -90,7 +89,8 @@ impl Node {
 
 impl Expr {
     pub(crate) fn new(node: Node, span: Span) -> Self {
-        let (mut height, mut nesting) = (0, 0);
+        let mut height = 0;
+        let mut nesting = 0;
         for child in node.children() {
             height = height.max(child.height);
             nesting = nesting.max(node.nesting_of(child));
@@ -122,14 +122,15 @@ impl Expr {
 
     /// This expression and those inside the nodes that `enter` picks, left to right, each once.
     pub(crate) fn walk(&self, enter: fn(&Node) -> bool, budget: &mut Budget) -> Result<Vec<&Self>, Diagnostic> {
-        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        let mut found = Vec::new();
+        let mut pending = vec![self];
         let mut seen = Interner::new();
         while let Some(expr) = pending.pop() {
             budget.spend(Budget::LOOKUP + expr.node.lookup_cost())?;
             if seen.intern(&[expr.identity()]) == found.len() {
                 found.push(expr);
                 if enter(&expr.node) {
-                    pending.add_all(expr.node.children().iter().rev());
+                    pending.extend(expr.node.children().iter().rev());
                 }
             }
         }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::name::{Name, Span};
 use super::term::Term;
-use crate::gather::List;
 
 pub(crate) struct StatechartText {
     pub(crate) ordered: bool,
@@ -106,7 +105,7 @@ impl StatechartText {
     pub(crate) fn rows(&self) -> Vec<(usize, &RowText)> {
         let mut rows = Vec::new();
         for (state, node) in self.nodes.iter().enumerate() {
-            rows.add_all(node.rows.iter().map(|row| (state, row)));
+            rows.extend(node.rows.iter().map(|row| (state, row)));
         }
         rows
     }
@@ -114,9 +113,9 @@ impl StatechartText {
     pub(crate) fn effects<'a>(&'a self) -> Vec<&'a EffectText> {
         let mut effects = Vec::new();
         for node in &self.nodes {
-            effects.add_all(&node.entry);
-            effects.add_all(&node.exit);
-            let mut add = |then: Option<&'a Move>| effects.add_all(then.map_or(&[][..], |then| &then.effects));
+            effects.extend(&node.entry);
+            effects.extend(&node.exit);
+            let mut add = |then: Option<&'a Move>| effects.extend(then.map_or(&[][..], |then| &then.effects));
             for row in &node.rows {
                 for branch in &row.branches {
                     add(branch.then.as_ref());

@@ -31,7 +31,8 @@ impl Cells {
         let Some(Choices { firsts, widths, bits, .. }) = self.choices else {
             return (event.wrapping_mul(configurations).wrapping_add(configuration), 0);
         };
-        let (first, before) = (firsts.index(event), widths.get(event) as u32);
+        let first = firsts.index(event);
+        let before = widths.get(event) as u32;
         let width = (widths.get(event.wrapping_add(1)) as u32).wrapping_sub(before);
         let bit = before.wrapping_mul(configurations as u32).wrapping_add(width.wrapping_mul(configuration as u32));
         let window =

@@ -133,7 +133,8 @@ fn field<P: Folded>(run: usize, field: usize) -> u64 {
 
 /// The last run that does not begin after what is sought. The first never does.
 fn last_run<P: Folded>(begins_after: impl Fn(usize) -> bool) -> usize {
-    let (mut low, mut high) = (0, P::RUN_COUNT);
+    let mut low = 0;
+    let mut high = P::RUN_COUNT;
     while high.wrapping_sub(low) > 1 {
         let middle = usize::midpoint(low, high);
         if begins_after(middle) { high = middle } else { low = middle }
@@ -190,7 +191,8 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
 
     #[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 combinations")]
     fn save(place: &PlaceOf<P>) -> [u8; SNAPSHOT_LEN] {
-        let (configuration, policy) = (place.cursor.widen(), const { id(P::FINGERPRINT) });
+        let configuration = place.cursor.widen();
+        let policy = const { id(P::FINGERPRINT) };
         let Some(last) = P::VARIABLES.checked_sub(1) else { return seal(policy, configuration) };
         let own = || {
             [configuration as u64].into_iter().chain((0..P::VARIABLES).map(|variable| P::offset(&place.vars, variable)))

@@ -13,10 +13,12 @@ pub type Reply<Action> = Result<Option<Action>, ()>;
 /// allow, which spares the bounds check.
 #[expect(clippy::indexing_slicing, clippy::arithmetic_side_effects, reason = "it only runs during the build")]
 pub const fn replies<Action: Symbol, const LEN: usize>(table: Table, events: usize) -> [Reply<Action>; LEN] {
-    let (mut replies, mut index) = ([Err(()); LEN], 0);
+    let mut replies = [Err(()); LEN];
+    let mut index = 0;
     if let Some(row) = table.replies_an_event() {
         while index < events * table.states {
-            let (event, state) = (index / table.states, index % table.states);
+            let event = index / table.states;
+            let state = index % table.states;
             replies[event * row + table.cursor_of(state)] = reply(table.cell(state, event).1);
             index += 1;
         }

@@ -230,7 +230,9 @@ impl<P: System<Snapshot = [u8; LEN]>, const LEN: usize, const LONGEST: usize> Ba
         event: P::Event,
         mut ask: impl FnMut(P::Guard) -> bool,
     ) -> Result<List<P::Slots>, Cause<P>> {
-        let (event, mut slots, mut answers) = (event.index(), P::NO_SLOTS, P::NO_ANSWERS);
+        let event = event.index();
+        let mut slots = P::NO_SLOTS;
+        let mut answers = P::NO_ANSWERS;
         let dense = P::DENSE.get(event).map(AsRef::as_ref).unwrap_or_default();
         let sparse = if P::DENSE.is_empty() { P::SPARSE.get(range(P::SPARSE_BOUNDS, event)) } else { None };
         let wanted = |want: P::Word| if P::INVERTED.is_empty() { want } else { Word::ZERO };

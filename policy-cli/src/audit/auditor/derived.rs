@@ -65,7 +65,9 @@ impl Auditor<'_> {
 
     /// One step of all rules. That of a timer stays at the place of the case's last row.
     fn take(&mut self, case: usize, event: u16, row: &Row<'_>) -> Result<()> {
-        let (rules, guards, place) = (self.rules, &self.log.guards, self.cases.get(case).place());
+        let rules = self.rules;
+        let guards = &self.log.guards;
+        let place = self.cases.get(case).place();
         let observed = rules.observed.get(usize::from(event)).map_or(&[][..], Vec::as_slice);
         let standing = |auditor: &Self, rule: usize| rules.list[rule].field.get(auditor.cases.get(case).standings());
         let before: Vec<u32> = observed.iter().map(|&(rule, _)| standing(self, rule)).collect();
@@ -75,9 +77,11 @@ impl Auditor<'_> {
         }
         let mut actions = Vec::new();
         for (&(number, own), before) in observed.iter().zip(before) {
-            let (rule, after) = (&rules.list[number], standing(self, number));
+            let rule = &rules.list[number];
+            let after = standing(self, number);
             let Some(member) = rule.member().filter(|_| !rule.is_lost(before)) else { continue };
-            let (before, after) = (rule.state(before), (!rule.is_lost(after)).then(|| rule.state(after)));
+            let before = rule.state(before);
+            let after = (!rule.is_lost(after)).then(|| rule.state(after));
             if let Some(timers) = &mut self.timers {
                 timers.step(number, own, (before, after), row);
                 if after.is_none() {
@@ -104,7 +108,8 @@ impl Auditor<'_> {
 
     /// Gives the followers the letters of a step.
     fn follow(&mut self, case: usize, letters: impl Iterator<Item = usize>) {
-        let (rules, standings) = (self.rules, self.cases.standings_mut(case));
+        let rules = self.rules;
+        let standings = self.cases.standings_mut(case);
         let is_lost = |&leader: &usize| rules.list[leader].is_lost(rules.list[leader].field.get(standings));
         if !rules.has_followers || rules.leaders.iter().any(is_lost) {
             return;

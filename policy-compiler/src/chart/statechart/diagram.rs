@@ -61,9 +61,11 @@ impl Picture {
         }
         self.add_mermaid(0, "  ", &mut lines);
         // Mermaid styles an arrow by its number.
-        let (mut count, mut marked) = (0_usize, Vec::new());
+        let mut count = 0_usize;
+        let mut marked = Vec::new();
         for arrow in &self.arrows {
-            let ([from, to], label) = (arrow.ends.map(End::id), mermaid_label(&arrow.label));
+            let [from, to] = arrow.ends.map(End::id);
+            let label = mermaid_label(&arrow.label);
             let parts = if from == to {
                 vec![format!("  {from} --> {from}loop"), format!("  {from}loop --> {to}")]
             } else if label.is_empty() {

@@ -21,7 +21,6 @@ use self::folded::{Configuration, Folded};
 use self::model::{Model, Timer};
 use super::condition::Variable;
 use super::{Chart, EventId, StateId};
-use crate::gather::Gather;
 
 /// What the chart of a statechart knows beyond its steps.
 #[derive(Debug, PartialEq, Eq)]
@@ -106,7 +105,7 @@ impl Chart {
     pub fn active(&self, state: StateId) -> Vec<&str> {
         let Some(nested) = self.statechart() else { return vec![self.state_name(state)] };
         let nodes = nested.configuration(state).active.iter().map(|&node| &nested.model.nodes[node]);
-        nodes.filter(|node| node.children.is_empty()).map(|node| node.name.as_str()).gather()
+        nodes.filter(|node| node.children.is_empty()).map(|node| node.name.as_str()).collect()
     }
 
     /// Whether `event` is a timer's.
@@ -143,8 +142,8 @@ impl Chart {
     #[must_use]
     pub fn written_states(&self) -> Vec<&str> {
         match self.statechart() {
-            Some(nested) => nested.states().map(|(_, name, _)| name).gather(),
-            None => self.states.iter().map(|state| state.name.as_str()).gather(),
+            Some(nested) => nested.states().map(|(_, name, _)| name).collect(),
+            None => self.states.iter().map(|state| state.name.as_str()).collect(),
         }
     }
 

@@ -6,7 +6,6 @@ use super::print::Printer;
 use crate::chart::Chart;
 use crate::chart::route::{Route, list};
 use crate::diagnostic::text::{printable, spelled};
-use crate::gather::Gather;
 
 /// What stands for the statechart itself, whose rows apply in every state.
 pub(crate) const EVERY_STATE: &str = "(every state)";
@@ -70,14 +69,15 @@ impl<'a> Outline<'a> {
         let active = route.end.iter().flat_map(|&end| &nested.configuration(end).active);
         let mut outline = Self {
             model,
-            lines: (0..model.nodes.len()).map(|state| lines(&printer, state, route)).gather(),
-            ends: active.copied().filter(|&state| model.nodes[state].children.is_empty()).gather(),
+            lines: (0..model.nodes.len()).map(|state| lines(&printer, state, route)).collect(),
+            ends: active.copied().filter(|&state| model.nodes[state].children.is_empty()).collect(),
             preface: preface(chart, nested, route),
         };
         if let (Some((number, event)), Some(&first)) = (route.refused, outline.ends.first()) {
             let holds_all = |&outer: &usize| outline.ends.iter().all(|&it| it == outer || model.is_inside(it, outer));
             let state = [first].into_iter().chain(model.ancestors(first)).find(holds_all).unwrap_or(0);
-            let (trigger, steps) = (spelled(chart.event_name(event)), Some(format!("step {number}")));
+            let trigger = spelled(chart.event_name(event));
+            let steps = Some(format!("step {number}"));
             outline.lines[state].push(Line { trigger, steps, ..Line::default() });
         }
         outline
@@ -91,11 +91,13 @@ impl<'a> Outline<'a> {
 /// The branches that handle something, each with its number.
 pub(crate) fn transitions<'a>(chart: &Chart, model: &'a Model) -> Vec<(usize, Transition<'a>)> {
     let printer = Printer { chart, model, name: spelled, shows_delays: true };
-    let (name, mut all) = (|state: usize| model.nodes[state].name.as_str(), Vec::new());
+    let name = |state: usize| model.nodes[state].name.as_str();
+    let mut all = Vec::new();
     for state in 0..model.nodes.len() {
         for Line { kind, trigger, condition, targets, .. } in lines(&printer, state, &Route::default()) {
             if let LineKind::Branch(number) = kind {
-                let (state, targets) = ((state > 0).then(|| name(state)), targets.into_iter().map(name).gather());
+                let state = (state > 0).then(|| name(state));
+                let targets = targets.into_iter().map(name).collect();
                 all.push((number, Transition { state, trigger, condition, targets }));
             }
         }
@@ -108,18 +110,20 @@ fn preface(chart: &Chart, nested: &Statechart, route: &Route) -> Vec<String> {
     for (at, variable) in nested.variables().iter().enumerate() {
         let kind = variable.range.map_or("bool".to_owned(), |(least, greatest)| format!("{least}..={greatest}"));
         let last = route.end.map(|end| format!(" (the trace ends with {})", variable.spell(nested.values(end)[at])));
-        let (name, initial) = (printable(&variable.name), variable.spell(variable.initial));
+        let name = printable(&variable.name);
+        let initial = variable.spell(variable.initial);
         lines.push(format!("var {name}: {kind} = {initial}{}", last.unwrap_or_default()));
     }
     let ignored: Vec<String> =
-        chart.events().filter(|&event| chart.is_ignored(event)).map(|event| spelled(chart.event_name(event))).gather();
+        chart.events().filter(|&event| chart.is_ignored(event)).map(|event| spelled(chart.event_name(event))).collect();
     lines.extend((!ignored.is_empty()).then(|| format!("ignore {}", ignored.join(", "))));
     lines.extend(nested.model.ordered.then(|| "ordered: the first row that applies is taken".to_owned()));
     lines
 }
 
 fn lines(printer: &Printer<'_>, state: usize, route: &Route) -> Vec<Line> {
-    let (node, mut lines) = (&printer.model.nodes[state], Vec::new());
+    let node = &printer.model.nodes[state];
+    let mut lines = Vec::new();
     let moving = |kind: LineKind, then: &Move| Line {
         kind,
         effects: effects(printer, &then.effects),
@@ -171,5 +175,5 @@ fn effects(printer: &Printer<'_>, effects: &[Effect]) -> Vec<String> {
         Effect::Act(action) => spelled(printer.chart.action_name(*action)),
         _ => printer.effects(std::slice::from_ref(effect)),
     };
-    effects.iter().map(effect).gather()
+    effects.iter().map(effect).collect()
 }

@@ -11,7 +11,6 @@
 
 use super::Statechart;
 use super::folded::{Folded, Op, Tree};
-use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
 
 /// One step of a program. A program lists its tree's nodes in preorder, with the no before the yes.
@@ -48,15 +47,17 @@ impl Numbers {
     /// Each outcome above its number, and how many low bits the numbers take.
     pub(crate) fn of_cells(cells: &[Cell]) -> (Self, usize) {
         let shift = bits_for(cells.iter().fold(0, |all, cell| all | cell[1] as u64));
-        let cells: Vec<u64> = cells.iter().map(|&[outcome, number]| (outcome as u64) << shift | number as u64).gather();
+        let cells: Vec<u64> =
+            cells.iter().map(|&[outcome, number]| (outcome as u64) << shift | number as u64).collect();
         (Self::new(&cells), shift)
     }
 
     /// Where each list begins and the last ends, and then their items, end to end.
     pub(crate) fn of_lists<'a>(lists: impl Iterator<Item = &'a [usize]>) -> (Self, Self) {
-        let (mut bounds, mut items) = (vec![0], Vec::new());
+        let mut bounds = vec![0];
+        let mut items = Vec::new();
         for list in lists {
-            items.add_all(list.iter().map(|&item| item as u64));
+            items.extend(list.iter().map(|&item| item as u64));
             bounds.push(items.len() as u64);
         }
         (Self::new(&bounds), Self::new(&items))
@@ -99,7 +100,7 @@ const READER_BYTES: usize = 96;
 impl Cells {
     fn new(mut cells: Vec<Cell>, leaves: Vec<Cell>, choices: Option<Choices>) -> Self {
         let first_leaf = cells.len();
-        cells.add_all(leaves);
+        cells.extend(leaves);
         let (cells, shift) = Numbers::of_cells(&cells);
         Self { cells, shift, leaves: first_leaf, choices }
     }
@@ -138,7 +139,8 @@ impl Statechart {
     #[must_use]
     pub fn packed(&self) -> Packed {
         let mut packer = Packer::new(&self.folded);
-        let (fastest, smallest) = (packer.fastest(), packer.smallest());
+        let fastest = packer.fastest();
+        let smallest = packer.smallest();
         let (bounds, items) = Numbers::of_lists(self.folded.lists.iter().map(|list| &list.tasks[..]));
         Packed {
             smallest: Some(smallest).filter(|smallest| smallest.size() + READER_BYTES < fastest.size()),
@@ -178,7 +180,8 @@ impl Leaves {
 
     /// The cell for what `Packer::describe` gave.
     fn cell(&mut self, description: &[usize], refused: usize) -> Cell {
-        let (outcome, rest) = (description[0], &description[1..]);
+        let outcome = description[0];
+        let rest = &description[1..];
         if outcome <= refused {
             return [outcome, rest[0]];
         }
@@ -194,13 +197,18 @@ impl Leaves {
 impl<'a> Packer<'a> {
     fn new(folded: &'a Folded) -> Self {
         let height = folded.configurations.len();
-        let (events, mask) = (folded.trees.len() / height, height.next_power_of_two() - 1);
-        let (shapes, programs, trees) = (Interner::new(), Vec::new(), vec![None; folded.nodes.len()]);
+        let events = folded.trees.len() / height;
+        let mask = height.next_power_of_two() - 1;
+        let shapes = Interner::new();
+        let programs = Vec::new();
+        let trees = vec![None; folded.nodes.len()];
         Self { folded, height, events, mask, shapes, programs, trees }
     }
 
     fn fastest(&mut self) -> Cells {
-        let (mut cells, mut leaves, mut description) = (Vec::new(), Leaves::new(), Vec::new());
+        let mut cells = Vec::new();
+        let mut leaves = Leaves::new();
+        let mut description = Vec::new();
         for event in 0..self.events {
             for configuration in 0..self.height {
                 self.describe(event, configuration, 0, &mut description);
@@ -211,16 +219,21 @@ impl<'a> Packer<'a> {
     }
 
     fn smallest(&mut self) -> Cells {
-        let (mut cells, mut leaves) = (Vec::new(), Leaves::new());
-        let (mut firsts, mut widths, mut bits) = (Vec::new(), vec![0], Vec::new());
+        let mut cells = Vec::new();
+        let mut leaves = Leaves::new();
+        let mut firsts = Vec::new();
+        let mut widths = vec![0];
+        let mut bits = Vec::new();
         for event in 0..self.events {
-            let (absolute, relative) = (self.row(event, false), self.row(event, true));
+            let absolute = self.row(event, false);
+            let relative = self.row(event, true);
             let is_relative = relative.0.len() < absolute.0.len();
             let (distinct, choices) = if is_relative { relative } else { absolute };
             firsts.push(2 * cells.len() as u64 + u64::from(is_relative));
-            cells.add_all((0..distinct.len()).map(|it| leaves.cell(distinct.get(it), self.folded.lists.len())));
+            cells.extend((0..distinct.len()).map(|it| leaves.cell(distinct.get(it), self.folded.lists.len())));
 
-            let (before, width) = (widths[event], bits_for(distinct.len() as u64 - 1));
+            let before = widths[event];
+            let width = bits_for(distinct.len() as u64 - 1);
             widths.push(before + width);
             bits.resize((before + width) * self.height / 8 + 4, 0);
             for (configuration, choice) in choices.into_iter().enumerate().filter(|&(_, choice)| choice != 0) {
@@ -231,14 +244,16 @@ impl<'a> Packer<'a> {
                 }
             }
         }
-        let widths: Vec<u64> = widths.into_iter().map(|width| width as u64).gather();
+        let widths: Vec<u64> = widths.into_iter().map(|width| width as u64).collect();
         let choices = Choices { firsts: Numbers::new(&firsts), widths: Numbers::new(&widths), bits, mask: self.mask };
         Cells::new(cells, leaves.cells, Some(choices))
     }
 
     /// The distinct descriptions of an event's cells, and each configuration's among them.
     fn row(&mut self, event: usize, is_relative: bool) -> (Interner, Vec<usize>) {
-        let (mut distinct, mut description, mut choices) = (Interner::new(), Vec::new(), Vec::new());
+        let mut distinct = Interner::new();
+        let mut description = Vec::new();
+        let mut choices = Vec::new();
         for configuration in 0..self.height {
             self.describe(event, configuration, if is_relative { configuration } else { 0 }, &mut description);
             choices.push(distinct.intern(&description));
@@ -248,7 +263,8 @@ impl<'a> Packer<'a> {
 
     /// A cell, or a program's outcome and its leaves' cells. Next configurations count from `origin`.
     fn describe(&mut self, event: usize, configuration: usize, origin: usize, description: &mut Vec<usize>) {
-        let (refused, mask) = (self.folded.lists.len(), self.mask);
+        let refused = self.folded.lists.len();
+        let mask = self.mask;
         let leaf = |tree: Tree| match tree {
             Tree::Go { next, list } => [list, next.wrapping_sub(origin) & mask],
             _ => [refused, 0],
@@ -269,13 +285,15 @@ impl<'a> Packer<'a> {
 
     /// A tree's program and its leaves.
     fn split(&mut self, root: usize) -> (usize, Vec<Tree>) {
-        let (mut shape, mut program, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shape = Vec::new();
+        let mut program = Vec::new();
+        let mut leaves = Vec::new();
         let mut pending = vec![Tree::Node(root)];
         while let Some(tree) = pending.pop() {
             if let Tree::Node(node) = tree {
                 let node = self.folded.nodes[node];
                 let ways = if matches!(self.folded.ops[node.op], Op::Set(_)) { 1 } else { 2 };
-                pending.add_all((0..ways).rev().map(|way| node.next[way]));
+                pending.extend((0..ways).rev().map(|way| node.next[way]));
                 shape.push(node.op);
                 program.push(Instruction::Op(node.op));
             } else {

@@ -5,7 +5,6 @@
 
 use super::outline::{Line, LineKind, Outline};
 use crate::chart::route::ENDS_HERE;
-use crate::gather::Gather;
 use crate::syntax::statechart::NodeKind;
 
 /// Past this many characters, a label goes on in the next line.
@@ -55,7 +54,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(crate) fn new(outline: &Outline<'_>) -> Self {
-        let shapes = (0..outline.lines.len()).map(|state| shape(outline, state)).gather();
+        let shapes = (0..outline.lines.len()).map(|state| shape(outline, state)).collect();
         let mut picture = Self { shapes, arrows: Vec::new(), legend: outline.preface.clone() };
         for (state, lines) in outline.lines.iter().enumerate() {
             let first = picture.arrows.len();
@@ -85,7 +84,7 @@ impl Picture {
             let from = if line.kind == LineKind::Start && state == 0 { End::Start } else { End::Box(state) };
             let ends = [from, End::Box(target)];
             let others: Vec<String> =
-                line.targets.iter().filter(|&&it| it != target).map(|&it| outline.name(it)).gather();
+                line.targets.iter().filter(|&&it| it != target).map(|&it| outline.name(it)).collect();
             let remark = match (line.within, &others[..]) {
                 (false, []) => None,
                 (true, []) => Some("(within)".to_owned()),
@@ -107,12 +106,13 @@ impl Picture {
 }
 
 fn shape(outline: &Outline<'_>, state: usize) -> Shape {
-    let (node, name) = (&outline.model.nodes[state], outline.name(state));
+    let node = &outline.model.nodes[state];
+    let name = outline.name(state);
     let mut inner = [&node.children[..], &node.histories[..]].concat();
     inner.sort_unstable();
     let notes = outline.lines[state].iter().filter(|line| line.targets.is_empty() && line.kind != LineKind::Refused);
     let is_end = outline.ends.contains(&state);
-    let mut text: Vec<String> = notes.clone().flat_map(|line| label(line, None)).gather();
+    let mut text: Vec<String> = notes.clone().flat_map(|line| label(line, None)).collect();
     text.extend(is_end.then(|| ENDS_HERE.to_owned()));
     if let NodeKind::History { deep } = node.kind {
         text.extend([if deep { "H*" } else { "H" }.to_owned(), name]);
@@ -135,11 +135,12 @@ fn label(line: &Line, remark: Option<String>) -> Vec<String> {
         LineKind::Exit => "exit",
         _ => &line.trigger,
     };
-    let mut pieces: Vec<String> = line.steps.iter().map(|steps| format!("{steps}:")).gather();
+    let mut pieces: Vec<String> = line.steps.iter().map(|steps| format!("{steps}:")).collect();
     pieces.extend(trigger.split_inclusive(", ").map(|piece| piece.trim_end().to_owned()));
     pieces.extend((!line.condition.is_empty()).then(|| format!("[{}]", line.condition)));
     for (at, effect) in line.effects.iter().enumerate() {
-        let (before, after) = (if at == 0 { "/ " } else { "" }, if at + 1 < line.effects.len() { "," } else { "" });
+        let before = if at == 0 { "/ " } else { "" };
+        let after = if at + 1 < line.effects.len() { "," } else { "" };
         pieces.push(format!("{before}{effect}{after}"));
     }
     pieces.extend((line.kind == LineKind::Refuse).then(|| "(refused)".to_owned()).into_iter().chain(remark));

@@ -4,8 +4,6 @@ use super::model::{Branch, Effect, Model, Move, Row, Signal, Trigger};
 use crate::chart::Chart;
 use crate::chart::condition::{Condition, Test, Value};
 use crate::diagnostic::text::is_bare;
-use crate::gather::{Gather, List};
-use crate::search::sorted::Sort;
 
 pub(crate) struct Printer<'a> {
     pub(crate) chart: &'a Chart,
@@ -18,10 +16,10 @@ pub(crate) struct Printer<'a> {
 
 impl Printer<'_> {
     pub(crate) fn row(&self, row: &Row) -> String {
-        let branches: Vec<String> = row.branches.iter().map(|branch| self.branch(branch)).gather();
+        let branches: Vec<String> = row.branches.iter().map(|branch| self.branch(branch)).collect();
         let mut words = vec![self.trigger(&row.trigger)];
         for (at, branch) in branches.into_iter().enumerate() {
-            words.add_all([if at == 0 { String::new() } else { "else".to_owned() }, branch]);
+            words.extend([if at == 0 { String::new() } else { "else".to_owned() }, branch]);
         }
         spaced(words)
     }
@@ -29,7 +27,7 @@ impl Printer<'_> {
     pub(crate) fn trigger(&self, trigger: &Trigger) -> String {
         match trigger {
             Trigger::On(signals) => {
-                format!("on {}", sorted_list(signals.iter().map(|&signal| self.signal(signal)).gather()))
+                format!("on {}", sorted_list(signals.iter().map(|&signal| self.signal(signal)).collect()))
             }
             Trigger::Else => "on else".to_owned(),
             Trigger::After(timer) => {
@@ -66,7 +64,7 @@ impl Printer<'_> {
     }
 
     pub(crate) fn states(&self, states: &[usize]) -> String {
-        sorted_list(states.iter().map(|&state| self.state(state)).gather())
+        sorted_list(states.iter().map(|&state| self.state(state)).collect())
     }
 
     pub(crate) fn effects(&self, effects: &[Effect]) -> String {
@@ -77,7 +75,7 @@ impl Printer<'_> {
             Effect::Set(assignment, _) => set(assignment.variable, self.value(&assignment.value)),
             Effect::SetFlag(variable, condition, _) => set(*variable, self.condition(condition)),
         };
-        spaced(effects.iter().map(effect).gather())
+        spaced(effects.iter().map(effect).collect())
     }
 
     pub(crate) fn condition(&self, condition: &Condition) -> String {
@@ -87,7 +85,7 @@ impl Printer<'_> {
     /// In parentheses unless it binds at least so tightly: `or` is 0, then `and`, `not`, comparisons and the rest.
     fn bound(&self, condition: &Condition, least: u8) -> String {
         let joined = |parts: &[Condition], word: &str, least: u8| {
-            parts.iter().map(|part| self.bound(part, least)).gather::<Vec<String>>().join(word)
+            parts.iter().map(|part| self.bound(part, least)).collect::<Vec<String>>().join(word)
         };
         let (text, binding) = match condition {
             Condition::Any(parts) => (joined(parts, " or ", 1), 0),
@@ -124,7 +122,7 @@ impl Printer<'_> {
                     .iter()
                     .enumerate()
                     .map(|(at, (minus, term))| sign(at, *minus).to_owned() + &operand(term))
-                    .gather()
+                    .collect()
             }
             Value::Min(pair) => format!("min({}, {})", self.value(&pair[0]), self.value(&pair[1])),
             Value::Max(pair) => format!("max({}, {})", self.value(&pair[0]), self.value(&pair[1])),
@@ -134,7 +132,7 @@ impl Printer<'_> {
 }
 
 fn sorted_list(mut items: Vec<String>) -> String {
-    items.order();
+    items.sort();
     items.join(", ")
 }
 
@@ -155,5 +153,5 @@ pub(crate) fn canonical_name(name: &str) -> String {
             format!("\\U{:08x}", u32::from(c))
         }
     };
-    format!("\"{}\"", name.chars().map(piece).gather::<String>())
+    format!("\"{}\"", name.chars().map(piece).collect::<String>())
 }

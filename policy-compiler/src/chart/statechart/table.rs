@@ -2,7 +2,6 @@
 
 use super::outline::{Line, LineKind, Outline};
 use crate::chart::route::ENDS_HERE;
-use crate::gather::Gather;
 use crate::syntax::statechart::NodeKind;
 
 type Row = [String; 6];
@@ -16,7 +15,7 @@ impl Outline<'_> {
 
     pub(crate) fn table_rows(&self, state: usize) -> Vec<Row> {
         let shown = self.lines[state].iter().filter(|line| !self.is_plain_start(state, line));
-        let mut rows: Vec<Row> = shown.map(|line| self.table_row(state, line)).gather();
+        let mut rows: Vec<Row> = shown.map(|line| self.table_row(state, line)).collect();
         if rows.is_empty() && state > 0 {
             rows.push(Row::default());
         }
@@ -42,7 +41,7 @@ impl Outline<'_> {
         };
         let start = (self.model.nodes[node.parent].start.targets == [state]).then_some("start");
         let marks: Vec<&str> =
-            [start, kind, self.ends.contains(&state).then_some(ENDS_HERE)].into_iter().flatten().gather();
+            [start, kind, self.ends.contains(&state).then_some(ENDS_HERE)].into_iter().flatten().collect();
         let name = "  ".repeat(self.model.ancestors(state).count().saturating_sub(1)) + &self.name(state);
         if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) }
     }
@@ -55,7 +54,7 @@ impl Outline<'_> {
             LineKind::Start => "(start)",
             _ => &line.trigger,
         };
-        let targets = line.targets.iter().map(|&target| self.name(target)).gather::<Vec<String>>().join(", ");
+        let targets = line.targets.iter().map(|&target| self.name(target)).collect::<Vec<String>>().join(", ");
         let next = match line.kind {
             LineKind::Refuse | LineKind::Refused => "(refused)".to_owned(),
             LineKind::Branch(_) if targets.is_empty() => "(stays)".to_owned(),

@@ -6,8 +6,6 @@ use std::sync::Arc;
 
 use super::answers::{Answer, answer, guard_of, holds};
 use super::{ActionId, Chart, EventId, State, StateId, Step, position};
-use crate::gather::{Gather, List};
-use crate::search::sorted::Sort;
 
 /// The rules of a system.
 #[derive(Debug, PartialEq, Eq)]
@@ -106,21 +104,21 @@ impl System {
     /// Where each member starts.
     #[must_use]
     pub fn start(&self) -> Vec<StateId> {
-        self.members.iter().map(|member| member.chart.start).gather()
+        self.members.iter().map(|member| member.chart.start).collect()
     }
 
     /// The members' indexes in the order of their names, which is that of snapshots.
     #[must_use]
     pub fn by_name(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.members.len()).gather();
-        order.order_by(|&member| &self.members[member].name);
+        let mut order: Vec<usize> = (0..self.members.len()).collect();
+        order.sort_by_key(|&member| &self.members[member].name);
         order
     }
 
     /// The members, in the order of [`by_name`](Self::by_name).
     #[must_use]
     pub fn sorted_members(&self) -> Vec<&Member> {
-        self.by_name().into_iter().map(|member| &self.members[member]).gather()
+        self.by_name().into_iter().map(|member| &self.members[member]).collect()
     }
 
     /// How many bits the states of all members take.
@@ -157,12 +155,13 @@ impl Chart {
 
     /// The same, with the two still apart.
     pub(crate) fn with_members(mut self, mut members: Vec<Member>) -> (Self, System) {
-        let (mut receivers, mut start) = (vec![Vec::new(); self.events.len()], Vec::new());
+        let mut receivers = vec![Vec::new(); self.events.len()];
+        let mut start = Vec::new();
         let places =
-            |own: &[String], all: &[String]| own.iter().filter_map(|name| position(all, name)).gather::<Vec<usize>>();
+            |own: &[String], all: &[String]| own.iter().filter_map(|name| position(all, name)).collect::<Vec<usize>>();
         for (number, member) in members.iter_mut().enumerate() {
-            member.events = places(&member.chart.events, &self.events).into_iter().map(EventId::new).gather();
-            member.actions = places(&member.chart.actions, &self.actions).into_iter().map(ActionId::new).gather();
+            member.events = places(&member.chart.events, &self.events).into_iter().map(EventId::new).collect();
+            member.actions = places(&member.chart.actions, &self.actions).into_iter().map(ActionId::new).collect();
             member.guards = places(&member.chart.guards, &self.guards);
             for (own, event) in member.chart.events().zip(&member.events) {
                 receivers[event.index()].push((number, own));
@@ -170,7 +169,7 @@ impl Chart {
             member.propose(member.chart.start_output, &mut start);
         }
         self.start_output = self.outputs.iter().position(|output| **output == *start).unwrap_or(self.outputs.len());
-        self.outputs.add_all((self.start_output == self.outputs.len()).then(|| start.into()));
+        self.outputs.extend((self.start_output == self.outputs.len()).then(|| start.into()));
         self.states.push(State { name: "system".to_owned(), action: None, accepting: false, may_end: false });
         self.set_edges(&vec![None; self.events.len()]);
         (self, System { members, receivers })
@@ -193,8 +192,9 @@ impl Chart {
         let receivers = &receivers[event.index()];
         let refusing =
             receivers.iter().filter(|&&(member, own)| members[member].chart.cell(states[member], own).is_empty());
-        let mut refusing: Vec<usize> = refusing.map(|&(member, _)| member).gather();
-        let (is_settled, mut steps) = (!refusing.is_empty(), Vec::new());
+        let mut refusing: Vec<usize> = refusing.map(|&(member, _)| member).collect();
+        let is_settled = !refusing.is_empty();
+        let mut steps = Vec::new();
         for &(number, own) in receivers.iter().filter(|_| !is_settled) {
             let member = &members[number];
             match member.chart.pick(states[number], own, &mut |guard| ask(member.guard(guard))) {

@@ -11,9 +11,7 @@ use super::{Member, System};
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::statechart::packed::{Cell, Numbers};
 use crate::chart::{ActionId, Chart, EventId, StateId};
-use crate::gather::{Gather, List};
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 
 const ASK: usize = 1;
 
@@ -99,7 +97,9 @@ impl System {
     #[must_use]
     pub fn packed(&self, chart: &Chart) -> Packed {
         let word_bits = self.bits().next_power_of_two().clamp(8, 64);
-        let (mut fields, mut start, mut used) = (Vec::new(), vec![0], 0);
+        let mut fields = Vec::new();
+        let mut start = vec![0];
+        let mut used = 0;
         for member in &self.members {
             if used + member.bits() > word_bits {
                 start.push(0);
@@ -111,10 +111,14 @@ impl System {
             used += member.bits();
         }
         let packer = Packer::new(self, chart);
-        let (mut masks, mut rest, mut all, mut slots) = (Vec::new(), Table::new(), Table::new(), 0);
+        let mut masks = Vec::new();
+        let mut rest = Table::new();
+        let mut all = Table::new();
+        let mut slots = 0;
         for (event, receivers) in chart.events().zip(&self.receivers) {
-            let (mut row, mut slot, mut is_banned) =
-                (Vec::<Mask>::new(), 0, receivers.is_empty() && !chart.is_ignored(event));
+            let mut row = Vec::<Mask>::new();
+            let mut slot = 0;
+            let mut is_banned = receivers.is_empty() && !chart.is_ignored(event);
             for &(number, own) in receivers {
                 let member = &self.members[number];
                 is_banned |= member.chart.states().all(|state| member.chart.cell(state, own).is_empty());
@@ -128,7 +132,7 @@ impl System {
                 }
             }
             let mut by_name = receivers.clone();
-            by_name.order_by(|&(number, _)| packer.places[number]);
+            by_name.sort_by_key(|&(number, _)| packer.places[number]);
             for (number, own) in by_name {
                 packer.add(&mut all, number, own, 0);
             }
@@ -138,7 +142,7 @@ impl System {
             rest.end_event();
             all.end_event();
         }
-        let start_lists: Vec<usize> = packer.starts.iter().copied().filter(|&list| list != 0).gather();
+        let start_lists: Vec<usize> = packer.starts.iter().copied().filter(|&list| list != 0).collect();
         let (bounds, items) = Numbers::of_lists(packer.lists.into_lists().iter().map(|list| &list[..]));
         let slots = slots.max(start_lists.len());
         Packed {
@@ -158,7 +162,8 @@ impl System {
 
 fn add_mask(row: &mut Vec<Mask>, Field { word, shift }: Field, bits: usize, [care, want, keep, flip]: [u64; 4]) {
     let ones = (1 << bits) - 1;
-    let (care, cleared) = (care & ones, !keep & ones);
+    let care = care & ones;
+    let cleared = !keep & ones;
     if care | cleared | flip == 0 {
         return;
     }
@@ -229,12 +234,12 @@ impl<'a> Packer<'a> {
                 let timers = nested.zip(own).map_or(&[][..], |(nested, list)| &nested.folded.lists[list].timers);
                 let items =
                     member.output(output).map(ActionId::index).chain(timers.iter().map(|timer| first_timer + timer));
-                if output == 0 && timers.is_empty() { 0 } else { this.lists.intern(&items.gather::<Vec<usize>>()) }
+                if output == 0 && timers.is_empty() { 0 } else { this.lists.intern(&items.collect::<Vec<usize>>()) }
             };
             this.starts.push(list(member.chart.start_output, nested.map(|nested| nested.folded.start_list)));
             let steps = member.chart.steps.iter().enumerate();
             this.step_lists
-                .push(steps.map(|(at, step)| list(step.output, nested.map(|nested| nested.step_lists[at]))).gather());
+                .push(steps.map(|(at, step)| list(step.output, nested.map(|nested| nested.step_lists[at]))).collect());
             first_timer += nested.map_or(0, |nested| nested.timers().len());
         }
         this
@@ -272,8 +277,9 @@ impl<'a> Packer<'a> {
 
     /// Slots count from 1, and 0 is none.
     fn add(&self, table: &mut Table, number: usize, own: EventId, slot: usize) {
-        let (member, first) = (&self.members[number], table.cells.len());
-        table.entries.add_all([self.places[number] as u64, first as u64, slot as u64]);
+        let member = &self.members[number];
+        let first = table.cells.len();
+        table.entries.extend([self.places[number] as u64, first as u64, slot as u64]);
         table.cells.resize(first + member.chart.states.len(), [0, 0]);
         for state in member.chart.states() {
             for (step, list) in member.chart.cell(state, own).iter().zip(self.lists_of(number, state, own)) {
@@ -281,7 +287,7 @@ impl<'a> Packer<'a> {
                 for answer in member.answers(step) {
                     if table.cells[cell][0] != ASK {
                         table.cells[cell] = [ASK, table.cells.len()];
-                        table.cells.add_all([[0, guard_of(answer)], [0, 0], [0, 0]]);
+                        table.cells.extend([[0, guard_of(answer)], [0, 0], [0, 0]]);
                     }
                     cell = table.cells[cell][1] + 1 + usize::from(holds(answer));
                 }

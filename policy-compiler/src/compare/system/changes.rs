@@ -1,11 +1,11 @@
 //! Which rules differ between two versions of a system.
 
+use std::collections::BTreeMap;
+
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, Step, position};
 use crate::compare::translation::Translation;
-use crate::gather::{Gather, both};
-use crate::search::sorted::Map;
 
 /// What has become of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,18 +22,19 @@ pub enum RuleChange {
 
 /// By name.
 #[must_use]
-pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Translation) -> Map<&'a str, RuleChange> {
+pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Translation) -> BTreeMap<&'a str, RuleChange> {
     let by_name = |system: &'a System| {
-        system.members.iter().map(|member| (member.name.as_str(), member)).collect::<Map<&str, &Member>>()
+        system.members.iter().map(|member| (member.name.as_str(), member)).collect::<BTreeMap<&str, &Member>>()
     };
-    let (before, after) = (by_name(old), by_name(new));
-    let mut changes = Map::new();
-    for &(name, _) in after.iter() {
+    let before = by_name(old);
+    let after = by_name(new);
+    let mut changes = BTreeMap::new();
+    for &name in after.keys() {
         if !before.contains_key(name) {
             changes.insert(name, RuleChange::Added);
         }
     }
-    for &(name, member) in before.iter() {
+    for (&name, member) in &before {
         match after.get(name) {
             None => changes.insert(name, RuleChange::Removed),
             Some(now) if !is_same(&member.chart, &now.chart, translation) => changes.insert(name, RuleChange::Changed),
@@ -43,9 +44,10 @@ pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Transla
     let order = |system: &'a System| {
         let kept =
             system.members.iter().filter(|member| member.proposes() && !changes.contains_key(member.name.as_str()));
-        kept.map(|member| member.name.as_str()).gather::<Vec<&str>>()
+        kept.map(|member| member.name.as_str()).collect::<Vec<&str>>()
     };
-    let (was, is) = (order(old), order(new));
+    let was = order(old);
+    let is = order(new);
     for (at, &name) in was.iter().enumerate() {
         if is.get(at).is_some_and(|&other| other != name) {
             changes.insert(name, RuleChange::Moved);
@@ -61,11 +63,12 @@ fn is_same(old: &Chart, new: &Chart, translation: &Translation) -> bool {
         .iter()
         .any(|(from, _)| [&old.events, &old.actions, &old.guards].iter().any(|names| position(names, from).is_some()));
     let same_output = |one: usize, other: usize| {
-        let (was, is) = (&old.outputs[one], &new.outputs[other]);
+        let was = &old.outputs[one];
+        let is = &new.outputs[other];
         was.len() == is.len() && (0..was.len()).all(|at| old.action_name(was[at]) == new.action_name(is[at]))
     };
     let same_step = |(one, other): (&Step, &Step)| {
-        let answers = both([(old, one), (new, other)], |(chart, step)| {
+        let answers = [(old, one), (new, other)].map(|(chart, step)| {
             chart.answers[step.answers].iter().map(move |&it| (&chart.guards[guard_of(it)], holds(it)))
         });
         let [before, now] = answers;
@@ -74,7 +77,8 @@ fn is_same(old: &Chart, new: &Chart, translation: &Translation) -> bool {
             && same_output(one.output, other.output)
     };
     let same_state = |state| {
-        let (before, now) = (old.row(state), new.row(state));
+        let before = old.row(state);
+        let now = new.row(state);
         old.state_name(state) == new.state_name(state)
             && old.is_accepting(state) == new.is_accepting(state)
             && before.len() == now.len()

@@ -3,6 +3,8 @@
 //! A difference needs a changed rule, so each of those starts a pair of parts. A difference of the parts is
 //! replayed on both wholes: either it is real, or it shows a rule that the parts need.
 
+use std::collections::BTreeSet;
+
 use super::changes::changed_rules;
 use super::sides::{Outcome, Side, as_system, narrowed};
 use crate::automata::part::Part;
@@ -10,12 +12,10 @@ use crate::chart::{Chart, EventId};
 use crate::compare::diff::{Change, Difference, Response, differences};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, both};
-use crate::search::sorted::{Set, Sort};
 use crate::settings::Budget;
 
 /// Some members of the old and of the new system.
-type Members = [Set<usize>; 2];
+type Members = [BTreeSet<usize>; 2];
 
 /// Either chart may be any other policy's.
 pub(crate) fn system_differences(
@@ -23,7 +23,8 @@ pub(crate) fn system_differences(
     new: &Chart,
     translation: &Translation,
 ) -> Result<Vec<Difference>, Diagnostic> {
-    let (old, new) = (as_system(old), as_system(new));
+    let old = as_system(old);
+    let new = as_system(new);
     let mut search = Search {
         sides: Side::both(&old, &new, translation)?,
         translation,
@@ -50,7 +51,7 @@ pub(crate) fn system_differences(
             done.push(search.refine(seed, &[])?);
         }
     }
-    search.found.order_by(|difference| difference.change);
+    search.found.sort_by_key(|difference| difference.change);
     Ok(search.found)
 }
 
@@ -64,12 +65,14 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn named(&self, name: &str) -> Members {
-        both([0, 1], |side| self.sides[side].system.find(name).into_iter().collect())
+        [0, 1].map(|side| self.sides[side].system.find(name).into_iter().collect())
     }
 
     /// The events of these rules on either side, and `further`.
-    fn events_of(&self, members: &Members, further: &[&'a str]) -> Set<&'a str> {
-        Set::from([further, &self.sides[0].events_of(&members[0]), &self.sides[1].events_of(&members[1])].concat())
+    fn events_of(&self, members: &Members, further: &[&'a str]) -> BTreeSet<&'a str> {
+        BTreeSet::from_iter(
+            [further, &self.sides[0].events_of(&members[0]), &self.sides[1].events_of(&members[1])].concat(),
+        )
     }
 
     /// Adds the rules whose actions can share a step with those of `members`, for they decide order and repeats.
@@ -77,7 +80,7 @@ impl<'a> Search<'a> {
         let proposers = |side: usize| {
             members[side].iter().copied().filter(move |&it| self.sides[side].system.members[it].proposes())
         };
-        let proposers = both([0, 1], |side| proposers(side).collect::<Set<usize>>());
+        let proposers = [0, 1].map(|side| proposers(side).collect::<BTreeSet<usize>>());
         let events = self.events_of(&proposers, &[]);
         let starts = (0..2)
             .any(|side| proposers[side].iter().any(|&it| self.sides[side].system.members[it].chart.start_output != 0));
@@ -119,11 +122,13 @@ impl<'a> Search<'a> {
             self.complete_drops(&mut members);
             let names = self.events_of(&members, loose);
             let mut part = |side: usize| {
-                let events: Vec<EventId> = names.iter().filter_map(|name| self.sides[side].event(name)).gather();
+                let events: Vec<EventId> = names.iter().filter_map(|name| self.sides[side].event(name)).collect();
                 Part::new(self.sides[side].chart, self.sides[side].system, &members[side], &events, &mut self.budget)
                     .map(|part| part.chart)
             };
-            let (old, new, before) = (part(0)?, part(1)?, members.clone());
+            let old = part(0)?;
+            let new = part(1)?;
+            let before = members.clone();
             for difference in differences(&old, &new, &narrowed(self.translation, &old, &new), None, &mut self.budget)?
             {
                 let rival = self.found.iter().position(|known| known.change == difference.change);
@@ -148,8 +153,8 @@ impl<'a> Search<'a> {
         known: &Members,
         members: &mut Members,
     ) -> Result<Option<Difference>, Diagnostic> {
-        let mut rehearsals = both([0, 1], |side| self.sides[side].rehearsal());
-        let mut outcomes: [Outcome<'_>; 2] = both([0, 1], |side| Ok(self.sides[side].actions(&rehearsals[side])));
+        let mut rehearsals = [0, 1].map(|side| self.sides[side].rehearsal());
+        let mut outcomes: [Outcome<'_>; 2] = [0, 1].map(|side| Ok(self.sides[side].actions(&rehearsals[side])));
         let mut last = None;
         for (at, (name, answers)) in difference.trace.iter().zip(&mut difference.answers).enumerate() {
             let is_dropped = self.sides[0]
@@ -174,24 +179,25 @@ impl<'a> Search<'a> {
             _ => None,
         };
         if change == Some(difference.change) && last.is_none_or(|(is_last, _)| is_last) {
-            let owned = |actions: &Vec<&str>| actions.iter().map(|&action| action.to_owned()).gather::<Vec<String>>();
-            let actions = both([&outcomes[0], &outcomes[1]], |outcome| outcome.as_ref().ok().map(owned));
-            [difference.old, difference.new] = both([&actions[0], &actions[1]], |it| Response::of(it.as_deref()));
-            difference.actions = both(actions, Option::unwrap_or_default);
+            let owned = |actions: &Vec<&str>| actions.iter().map(|&action| action.to_owned()).collect::<Vec<String>>();
+            let actions = [&outcomes[0], &outcomes[1]].map(|outcome| outcome.as_ref().ok().map(owned));
+            [difference.old, difference.new] = [&actions[0], &actions[1]].map(|it| Response::of(it.as_deref()));
+            difference.actions = actions.map(Option::unwrap_or_default);
             return Ok(Some(difference));
         }
         for (side, outcome) in outcomes.iter().enumerate() {
-            let (own, all) = (&self.sides[side], &self.sides[side].system.members);
+            let own = &self.sides[side];
+            let all = &self.sides[side].system.members;
             let missing: Vec<usize> = match (outcome, last.and_then(|(_, name)| own.event(name))) {
                 (Err(refusers), _) if refusers.iter().any(|member| known[side].contains(member)) => Vec::new(),
-                (Err(refusers), _) => refusers.iter().copied().take(1).gather(),
+                (Err(refusers), _) => refusers.iter().copied().take(1).collect(),
                 (Ok(_), _) if outcomes[1 - side].is_err() => Vec::new(),
                 (Ok(_), Some(event)) => own.system.receivers[event.index()]
                     .iter()
                     .map(|&(member, _)| member)
                     .filter(|&it| all[it].proposes())
-                    .gather(),
-                (Ok(_), None) => (0..all.len()).filter(|&member| all[member].chart.start_output != 0).gather(),
+                    .collect(),
+                (Ok(_), None) => (0..all.len()).filter(|&member| all[member].chart.start_output != 0).collect(),
             };
             for member in missing {
                 add(members, self.named(&all[member].name));

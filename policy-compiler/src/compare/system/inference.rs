@@ -3,7 +3,7 @@
 //! If the histories of a part of the old system say where the rule is, those of the whole do too. Where
 //! they do not, the histories are replayed on the whole, which shows a rule to add or a real doubt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::sides::{Side, narrowed};
 use crate::automata::minimize::classes;
@@ -14,8 +14,6 @@ use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Trace};
-use crate::gather::{Gather, both};
-use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 
 pub(super) struct Inquiry<'a> {
@@ -25,7 +23,7 @@ pub(super) struct Inquiry<'a> {
     /// The old member that the author can map state by state: the rule's namesake, or a whole flat policy.
     pub(super) anchor: Option<usize>,
     /// What the author says about the anchor's states. `None` refuses.
-    pub(super) given: Map<StateId, Option<StateId>>,
+    pub(super) given: BTreeMap<StateId, Option<StateId>>,
 }
 
 /// States of some old rules, and what each such tuple means for the new one.
@@ -42,8 +40,8 @@ type Arrival = (usize, Option<StateId>);
 impl Inquiry<'_> {
     pub(super) fn run(&self, budget: &mut Budget) -> Result<Finding, Diagnostic> {
         let class = classes(&self.rule.chart, budget)?;
-        let mut members: Set<usize> = self.anchor.into_iter().collect();
-        let received: Vec<EventId> = self.rule.chart.events.iter().filter_map(|name| self.old.event(name)).gather();
+        let mut members: BTreeSet<usize> = self.anchor.into_iter().collect();
+        let received: Vec<EventId> = self.rule.chart.events.iter().filter_map(|name| self.old.event(name)).collect();
         'parts: loop {
             let old = Part::new(self.old.chart, self.old.system, &members, &received, budget)?;
             let new = listening_to(self.old, &old, vec![self.rule.clone()], budget)?;
@@ -72,11 +70,11 @@ impl Inquiry<'_> {
             }
             let mut finding = Finding { members: old.members.clone(), rows: Vec::new(), doubts: Vec::new() };
             let anchor = self.anchor.map(|anchor| old.members.partition_point(|&member| member < anchor));
-            let mut doubted = Set::new();
+            let mut doubted = BTreeSet::new();
             for (state, (first, against)) in
                 arrivals.into_iter().enumerate().filter_map(|(state, it)| Some((state, it?)))
             {
-                let tuple: Vec<StateId> = old.own_states.iter().map(|own| own[state]).gather();
+                let tuple: Vec<StateId> = old.own_states.iter().map(|own| own[state]).collect();
                 let own = anchor.map(|anchor| tuple[anchor]);
                 match (own.and_then(|own| self.given.get(&own)), against) {
                     (Some(&given), _) => finding.rows.push((tuple, given)),
@@ -106,7 +104,7 @@ impl Inquiry<'_> {
         &self,
         mut histories: [Trace; 2],
         ends: [Option<StateId>; 2],
-        members: &Set<usize>,
+        members: &BTreeSet<usize>,
         budget: &mut Budget,
     ) -> Result<Result<String, usize>, Diagnostic> {
         let mut states = Vec::new();
@@ -134,7 +132,7 @@ impl Inquiry<'_> {
             (0..states[0].len()).filter(|&member| states[0][member] != states[1][member] && !members.contains(&member));
         let shared = |&member: &usize| {
             self.old
-                .events_of(&Set::from(vec![member]))
+                .events_of(&BTreeSet::from_iter(vec![member]))
                 .iter()
                 .filter(|name| self.rule.chart.find_event(name).is_some())
                 .count()
@@ -142,7 +140,7 @@ impl Inquiry<'_> {
         if let Some(missing) = telling.min_by_key(|member| std::cmp::Reverse(shared(member))) {
             return Ok(Err(missing));
         }
-        let [one, other] = both([one, other], |state| quoted(self.rule.chart.state_name(state)));
+        let [one, other] = [one, other].map(|state| quoted(self.rule.chart.state_name(state)));
         Ok(Ok(format!(
             "the history {} ends in its state {one} and the history {} in {other}, and both left the same snapshot",
             show(&histories[0]),
@@ -167,7 +165,7 @@ pub(super) fn listening_to(
     let ignored = vec![true; events.len()];
     let mut names = Chart::empty(Vec::from_iter(events), ignored, Vec::from_iter(all(|chart| &chart.actions)));
     names.guards = Vec::from_iter(all(|chart| &chart.guards));
-    let members: Set<usize> = (0..rules.len()).collect();
+    let members: BTreeSet<usize> = (0..rules.len()).collect();
     let (chart, system) = names.with_members(rules);
     Part::new(&chart, &system, &members, &chart.events().collect::<Vec<EventId>>(), budget)
 }

@@ -1,6 +1,6 @@
 //! Where each rule of a system is, given a snapshot of another version. It never guesses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cautious::strictest;
 use super::changes::{RuleChange, changed_rules};
@@ -13,8 +13,6 @@ use crate::compare::migration::{EXPLAINED, Overrides};
 use crate::compare::targets::{RuleMapping, Target, Targets, rust_token, way_to};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
-use crate::gather::{Gather, List};
-use crate::search::sorted::Map;
 use crate::settings::Budget;
 
 /// How many rules may run out of work before the others are not tried.
@@ -59,13 +57,15 @@ impl SystemMapping {
     /// # Errors
     /// If `overrides` does not fit the charts.
     pub fn new(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Self, Diagnostic> {
-        let (locked, is_flat, whole) = (old, old.system.is_none(), as_system(old));
+        let locked = old;
+        let is_flat = old.system.is_none();
+        let whole = as_system(old);
         let [old, new] = Side::both(&whole, new, &overrides.translation)?;
         let changes = changed_rules(old.system, new.system, &overrides.translation);
         let entries = check_entries(overrides, is_flat, new.system, &changes)?;
         check_runs(overrides, new.chart)?;
         let mut mapping = Self { origins: Vec::new(), open: Vec::new(), inferred: Vec::new() };
-        for &(name, _) in changes.iter().filter(|&&(name, change)| {
+        for (&name, _) in changes.iter().filter(|&(&name, &change)| {
             change == RuleChange::Removed && !is_flat && !overrides.dropped_rules.iter().any(|it| it == name)
         }) {
             mapping.open.push(Open {
@@ -75,7 +75,8 @@ impl SystemMapping {
         }
         let mut given_up = 0;
         for (number, rule) in new.system.members.iter().enumerate() {
-            let (name, anchor) = (rule.name.as_str(), if is_flat { Some(0) } else { old.system.find(&rule.name) });
+            let name = rule.name.as_str();
+            let anchor = if is_flat { Some(0) } else { old.system.find(&rule.name) };
             let by_state = match (entries.get(name), anchor) {
                 (Some(RuleMapping::All(target)), _) => {
                     let start = [(rule.chart.state_name(rule.chart.start).to_owned(), target.clone())];
@@ -176,8 +177,8 @@ fn check_entries<'a>(
     overrides: &'a Overrides,
     is_flat: bool,
     new: &System,
-    changes: &Map<&str, RuleChange>,
-) -> Result<Map<&'a str, &'a RuleMapping>, Diagnostic> {
+    changes: &BTreeMap<&str, RuleChange>,
+) -> Result<BTreeMap<&'a str, &'a RuleMapping>, Diagnostic> {
     let error = |message: String, help: &str| Err(Diagnostic::new(Kind::Migration, message).with_help(help));
     if overrides.by_name || overrides.states.iter().any(|(_, target)| !is_flat || matches!(target, Target::State(_))) {
         return error(
@@ -193,7 +194,7 @@ fn check_entries<'a>(
             "correct the name, or remove this `drop`",
         );
     }
-    let mut entries = Map::new();
+    let mut entries = BTreeMap::new();
     for (name, mapping) in &overrides.rules {
         if new.find(name).is_none() {
             let meant = nearest(name, new.members.iter().map(|member| member.name.as_str()));
@@ -214,10 +215,10 @@ fn check_runs<'a>(overrides: &'a Overrides, new: &Chart) -> Result<(), Diagnosti
     for (_, mapping) in &overrides.rules {
         match mapping {
             RuleMapping::All(target) => targets.push(target),
-            RuleMapping::States(states) => targets.add_all(states.iter().map(of_states)),
+            RuleMapping::States(states) => targets.extend(states.iter().map(of_states)),
         }
     }
-    targets.add_all(overrides.states.iter().map(of_states));
+    targets.extend(overrides.states.iter().map(of_states));
     for target in targets {
         let Target::After(run) = target else { continue };
         let unknown =
@@ -236,22 +237,23 @@ fn given(
     before: &Chart,
     rule: &Member,
     entries: &[(String, Target)],
-) -> Result<Map<StateId, Option<StateId>>, Diagnostic> {
+) -> Result<BTreeMap<StateId, Option<StateId>>, Diagnostic> {
     let own = |(name, target): &(String, Target)| {
         let Target::After(run) = target else { return (name.clone(), target.clone()) };
-        let (mut events, mut answers) = (Vec::new(), Vec::new());
+        let mut events = Vec::new();
+        let mut answers = Vec::new();
         for (event, given) in run.events.iter().zip(&run.answers) {
             if rule.chart.find_event(event).is_some() {
                 events.push(event.clone());
-                answers.push(given.iter().filter(|(guard, _)| rule.chart.guards.contains(guard)).cloned().gather());
+                answers.push(given.iter().filter(|(guard, _)| rule.chart.guards.contains(guard)).cloned().collect());
             }
         }
         (name.clone(), Target::After(Trace { events, answers }))
     };
-    let entries: Vec<(String, Target)> = entries.iter().map(own).gather();
+    let entries: Vec<(String, Target)> = entries.iter().map(own).collect();
     let placed = |error: Diagnostic| error.with_note(format!("this is about the rule {}", quoted(&rule.name)));
     let mut targets = Targets::new(before, &rule.chart, &entries).map_err(placed)?;
-    let mut given = Map::new();
+    let mut given = BTreeMap::new();
     for state in before.states() {
         if targets.covers(state) {
             given.insert(state, targets.target(state).map_err(placed)?);

@@ -1,15 +1,14 @@
 //! Two versions, each seen as a system, with the names that tie them together.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::chart::answers::{answer, guard_of, holds};
 use crate::chart::system::{Member, System};
 use crate::chart::{Chart, EventId, position};
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Answers, Diagnostic, Kind};
-use crate::gather::{Gather, List};
 use crate::prove::rehearsal::Rehearsal;
-use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 
 /// Any other policy is a system of one rule with no name.
@@ -27,7 +26,7 @@ pub(super) struct Side<'a> {
     pub(super) chart: &'a Chart,
     pub(super) system: &'a System,
     pub(super) event_names: Vec<&'a str>,
-    events: Map<&'a str, EventId>,
+    events: BTreeMap<&'a str, EventId>,
     action_names: Vec<&'a str>,
     guard_names: Vec<&'a str>,
 }
@@ -39,7 +38,7 @@ impl<'a> Side<'a> {
     /// Both charts must be those of systems.
     pub(super) fn both(old: &'a Chart, new: &'a Chart, translation: &'a Translation) -> Result<[Self; 2], Diagnostic> {
         let renamed = translation.apply(old, new)?;
-        let own = |names: &'a [String]| names.iter().map(String::as_str).gather::<Vec<&str>>();
+        let own = |names: &'a [String]| names.iter().map(String::as_str).collect::<Vec<&str>>();
         Ok([
             Self::new(old, [renamed.events, renamed.actions, renamed.guards])?,
             Self::new(new, [own(&new.events), own(&new.actions), own(&new.guards)])?,
@@ -47,7 +46,7 @@ impl<'a> Side<'a> {
     }
 
     fn new(chart: &'a Chart, [event_names, action_names, guard_names]: [Vec<&'a str>; 3]) -> Result<Self, Diagnostic> {
-        let events: Map<&str, EventId> = event_names.iter().copied().zip(chart.events()).collect();
+        let events: BTreeMap<&str, EventId> = event_names.iter().copied().zip(chart.events()).collect();
         match chart.system() {
             Some(system) if events.len() == event_names.len() => {
                 Ok(Self { chart, system, event_names, events, action_names, guard_names })
@@ -62,10 +61,10 @@ impl<'a> Side<'a> {
     }
 
     /// The names of the events that these members receive.
-    pub(super) fn events_of(&self, members: &Set<usize>) -> Vec<&'a str> {
+    pub(super) fn events_of(&self, members: &BTreeSet<usize>) -> Vec<&'a str> {
         let mut names = Vec::new();
         for &member in members.iter() {
-            names.add_all(self.system.members[member].events.iter().map(|event| self.event_names[event.index()]));
+            names.extend(self.system.members[member].events.iter().map(|event| self.event_names[event.index()]));
         }
         names
     }
@@ -81,7 +80,7 @@ impl<'a> Side<'a> {
     }
 
     pub(super) fn actions(&self, rehearsal: &Rehearsal<'_>) -> Vec<&'a str> {
-        rehearsal.actions.iter().map(|action| self.action_names[action.index()]).gather()
+        rehearsal.actions.iter().map(|action| self.action_names[action.index()]).collect()
     }
 
     /// Adds the answers that the step chooses.
@@ -97,15 +96,15 @@ impl<'a> Side<'a> {
         let known = |(guard, holds): &(String, bool)| {
             Some(answer(self.guard_names.iter().position(|name| name == guard)?, *holds))
         };
-        let given: Vec<usize> = answers.iter().filter_map(known).gather();
+        let given: Vec<usize> = answers.iter().filter_map(known).collect();
         Ok(match rehearsal.step(event, &given, budget)? {
             Ok(all) => {
-                answers.add_all(
+                answers.extend(
                     all[given.len()..].iter().map(|&it| (self.guard_names[guard_of(it)].to_owned(), holds(it))),
                 );
                 Ok(self.actions(rehearsal))
             }
-            Err(refusers) => Err(refusers.into_iter().map(|(member, _)| member).gather()),
+            Err(refusers) => Err(refusers.into_iter().map(|(member, _)| member).collect()),
         })
     }
 }
@@ -117,7 +116,7 @@ pub(crate) fn narrowed(translation: &Translation, old: &Chart, new: &Chart) -> T
         kinds.iter().any(|(old, new)| position(old, from).is_some() && position(new, to).is_some())
     };
     Translation {
-        renames: translation.renames.iter().filter(applies).cloned().gather(),
-        drops: translation.drops.iter().filter(|name| old.find_event(name).is_some()).cloned().gather(),
+        renames: translation.renames.iter().filter(applies).cloned().collect(),
+        drops: translation.drops.iter().filter(|name| old.find_event(name).is_some()).cloned().collect(),
     }
 }

@@ -2,7 +2,7 @@
 
 mod patterns;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Judge, PAIR_COST, Suspect};
 use super::lookalikes::{Lookalikes, Slip};
@@ -10,10 +10,8 @@ use super::typos::unguarded_events;
 use crate::chart::position;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::gather::{Gather, List};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::search::sorted::{Map, Set};
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
 use crate::syntax::name::{Name, Span};
@@ -43,17 +41,17 @@ pub(super) fn names(
 ) -> Result<(), Diagnostic> {
     if declared.events.is_none() {
         let mut events = Names::new("event", &vocabulary.events, &vocabulary.event_spans);
-        let ignored: Vec<&Name> = declared.ignored.iter().gather();
+        let ignored: Vec<&Name> = declared.ignored.iter().collect();
         let mut lists = Vec::new();
         for body in bodies {
-            events.count(&body.events.iter().map(|&(name, _)| name).gather::<Vec<&Name>>(), budget)?;
-            lists.add_all(&body.lists);
+            events.count(&body.events.iter().map(|&(name, _)| name).collect::<Vec<&Name>>(), budget)?;
+            lists.extend(&body.lists);
         }
         events.count(&ignored, budget)?;
         lists.push(&ignored);
         events.add_lists(&lists, budget)?;
         // `misspelled_event` reports these, or its author has said that they are meant.
-        let mut settled = Set::new();
+        let mut settled = BTreeSet::new();
         unguarded_events(bodies, vocabulary, budget, &mut |name, _| {
             settled.insert(vocabulary.event(name).index());
             true
@@ -65,7 +63,7 @@ pub(super) fn names(
         for body in bodies {
             actions.count(&body.actions, budget)?;
         }
-        actions.check(&Set::new(), budget, warnings)?;
+        actions.check(&BTreeSet::new(), budget, warnings)?;
     }
     if declared.guards.is_none() {
         let mut guards = Names::new("guard", &vocabulary.guards, &vocabulary.guard_spans);
@@ -76,7 +74,7 @@ pub(super) fn names(
             }
         }
         guards.add_lists(&bodies.iter().flat_map(|body| &body.conditions).collect::<Vec<_>>(), budget)?;
-        guards.check(&Set::new(), budget, warnings)?;
+        guards.check(&BTreeSet::new(), budget, warnings)?;
     }
     Ok(())
 }
@@ -104,7 +102,8 @@ pub(super) fn raised_events(
         return Ok(());
     }
     let names: Vec<&str> = all.iter().map(|name| name.text.as_str()).collect();
-    let (lookalikes, judge) = (Lookalikes::of(&names, budget)?, Judge::default());
+    let lookalikes = Lookalikes::of(&names, budget)?;
+    let judge = Judge::default();
     for (index, name) in all.iter().enumerate().skip(taken.len()) {
         budget.spend(PAIR_COST)?;
         let mut is_slip = |other: usize, slip: Slip| {
@@ -152,15 +151,23 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
-    fn check(&self, settled: &Set<usize>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Result<(), Diagnostic> {
-        let (what, names): (_, Vec<&str>) = (self.what, self.sorted.iter().map(String::as_str).gather());
-        let (lookalikes, judge) = (Lookalikes::of(&names, budget)?, Judge::default());
+    fn check(
+        &self,
+        settled: &BTreeSet<usize>,
+        budget: &mut Budget,
+        warnings: &mut Warnings<'_>,
+    ) -> Result<(), Diagnostic> {
+        let what = self.what;
+        let names: Vec<&str> = self.sorted.iter().map(String::as_str).collect();
+        let lookalikes = Lookalikes::of(&names, budget)?;
+        let judge = Judge::default();
         for (index, name) in names.iter().enumerate().filter(|(index, _)| !settled.contains(index)) {
             if !warnings.wants(Lint::SuspiciousName) {
                 break;
             }
             let line = format!("{} `{what}s` line", if what == "guard" { "a" } else { "an" });
-            let (place, shown) = (self.spans[index].clone(), quoted(name));
+            let place = self.spans[index].clone();
+            let shown = quoted(name);
             if patterns::looks_like_one(name, &names, budget)? {
                 let message = format!("{shown} looks like a pattern, but it is the name of one {what}");
                 let help =
@@ -207,9 +214,9 @@ impl<'a> Names<'a> {
 
 /// `mentions` has every place that names a state. Quotes around one say that the name is meant.
 pub(super) fn keyword_states(mentions: &[&Name], start: &Name, warnings: &mut Warnings<'_>) {
-    let mut places: Map<&str, Vec<&Name>> = Map::new();
+    let mut places: BTreeMap<&str, Vec<&Name>> = BTreeMap::new();
     for &name in mentions.iter().filter(|name| matches!(&*name.text, "any" | "else" | "ignore" | "refuse" | "start")) {
-        places.slot(&name.text, Vec::new).push(name);
+        places.entry(&name.text).or_default().push(name);
     }
     for (word, names) in places {
         let is_quoted = names.iter().any(|name| name.span.len() != word.len());

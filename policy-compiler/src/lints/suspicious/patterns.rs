@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::is_bare;
-use crate::gather::Gather;
 use crate::settings::Budget;
 
 /// `delete_*`, `read|write` and `disk[0-9]` are patterns. `*IDN?`, `ready?` and a keypad's `*` are not.
@@ -12,7 +11,7 @@ pub(super) fn looks_like_one(name: &str, all: &[&str], budget: &mut Budget) -> R
         return Ok(false);
     }
     let is_plain = |c: char| c.is_alphanumeric() || c == '_';
-    let chars: Vec<char> = name.chars().gather();
+    let chars: Vec<char> = name.chars().collect();
     let is_plain_to_see = (0..chars.len()).any(|at| match chars[at..] {
         [before, '*', ..] if before.is_alphabetic() => true,
         ['_' | '.' | '-' | '/' | ':', '*', ..]
@@ -28,7 +27,8 @@ pub(super) fn looks_like_one(name: &str, all: &[&str], budget: &mut Budget) -> R
     };
     budget.spend(all.iter().map(|other| Budget::LOOKUP + other.len()).sum())?;
     let mut others = all.iter().filter(|&&other| other != name);
-    let (head, tail) = (&name[..first], &name[last + 1..]);
+    let head = &name[..first];
+    let tail = &name[last + 1..];
     Ok(if head.is_empty() && tail.is_empty() {
         // Among other signs or digits, it is a key.
         name == "*" && others.all(|other| other.contains(char::is_alphabetic))

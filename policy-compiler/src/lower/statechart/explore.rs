@@ -14,7 +14,6 @@ use crate::chart::statechart::folded::Tree;
 use crate::chart::trace::Letter;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
-use crate::gather::Gather;
 use crate::lower::facts::Oddity;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
@@ -55,7 +54,7 @@ impl<'a> Exploration<'a> {
             chart,
             walk: Walk { variables, values: run.journal.values.clone(), answers: Vec::new(), cost: 0 },
             configurations: Interner::new(),
-            combinations: Explorer::new(&[0].into_iter().chain(offsets).gather::<Vec<usize>>()),
+            combinations: Explorer::new(&[0].into_iter().chain(offsets).collect::<Vec<usize>>()),
             answers: Interner::new(),
             lists: Interner::new(),
             checked: Forest::default(),
@@ -70,8 +69,10 @@ impl<'a> Exploration<'a> {
     }
 
     pub(super) fn explore(&mut self, max_combinations: u16) -> Result<(), Diagnostic> {
-        let (layout, events) = (self.layout, self.chart.events.len());
-        let (mut number, mut pending) = (0, Vec::new());
+        let layout = self.layout;
+        let events = self.chart.events.len();
+        let mut number = 0;
+        let mut pending = Vec::new();
         while number < self.combinations.len() {
             if self.combinations.len() > usize::from(max_combinations) {
                 return Err(too_many(layout, &self.configurations, &self.combinations, max_combinations));
@@ -104,7 +105,7 @@ impl<'a> Exploration<'a> {
         let node = self.combinations.node(number);
         (
             node[0],
-            self.walk.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)).gather(),
+            self.walk.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)).collect(),
         )
     }
 
@@ -140,7 +141,8 @@ impl<'a> Exploration<'a> {
                 leaf
             } else {
                 let leaf = self.interpret((number, configuration), values, event)?;
-                let (entries, known) = (&self.run.journal.entries, self.checked.nodes.len());
+                let entries = &self.run.journal.entries;
+                let known = self.checked.nodes.len();
                 self.checked.insert(cell, entries, true, leaf);
                 self.forest.insert(cell, entries, false, leaf);
                 self.walk.cost += 100 + 60 * entries.len() + 8 * self.run.journal.bits.words.len();
@@ -213,7 +215,7 @@ impl<'a> Exploration<'a> {
             .trace(number)
             .into_iter()
             .map(|(event, answers)| (event, self.answers.get(answers).to_vec()));
-        let mut letters: Vec<Letter> = before.gather();
+        let mut letters: Vec<Letter> = before.collect();
         letters.push(last);
         self.chart.names().spell(&letters, self.run.budget)
     }

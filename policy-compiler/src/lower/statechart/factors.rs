@@ -4,11 +4,9 @@ use super::layout::Layout;
 use crate::chart::EventId;
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 use crate::syntax::statechart::NodeKind;
 
 /// How many factors are named.
@@ -56,7 +54,7 @@ pub(super) fn too_many(
         let bits = bits(number);
         (0..model.timers.len())
             .filter(|&timer| bits.has(model.timers[timer].state) && !bits.has(layout.timer_bit(timer)))
-            .gather()
+            .collect()
     };
     for (state, node) in parts {
         factors.push(if node.is_history() {
@@ -68,16 +66,16 @@ pub(super) fn too_many(
     }
     let is_outside =
         |&state: &usize| model.ancestors(state).all(|around| model.nodes[around].kind != NodeKind::Parallel);
-    let outside: Vec<usize> = (1..model.nodes.len()).filter(is_outside).gather();
+    let outside: Vec<usize> = (1..model.nodes.len()).filter(is_outside).collect();
     let states = distinct(configurations.len(), 1 + outside.len() / 8, &|number| {
         let bits = bits(number);
-        outside.iter().copied().filter(|&state| bits.has(state)).gather()
+        outside.iter().copied().filter(|&state| bits.has(state)).collect()
     });
     factors.push((states, "the states outside every region".to_owned(), "of them"));
     let sets = 1 + distinct(configurations.len(), model.timers.len(), &fired);
     factors.push((sets, "the timers that fire and leave their state active".to_owned(), "sets"));
     factors.retain(|&(values, ..)| values > 1);
-    factors.order_by(|&(values, ..)| std::cmp::Reverse(values));
+    factors.sort_by_key(|&(values, ..)| std::cmp::Reverse(values));
     let listed = first_names(factors.iter().map(|(values, what, unit)| format!("{what} ({values} {unit})")), LISTED);
     let raise = if max < u16::MAX { ", or raise `max_combinations` (up to 65535)" } else { "" };
     Diagnostic::new(Kind::CombinationLimit, format!("the statechart has more than {max} combinations of states, history, timers and variables"))

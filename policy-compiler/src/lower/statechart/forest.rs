@@ -7,7 +7,6 @@ use super::journal::{Entry, Journal};
 use crate::chart::answers::{Answer, answer, answer_to};
 use crate::chart::condition::Variable;
 use crate::chart::statechart::folded::{Node, Op, Tree};
-use crate::gather::both;
 use crate::search::interner::Interner;
 
 /// A part of a tree that no path has reached.
@@ -95,7 +94,8 @@ impl Forest {
     /// Without the tests and guards that decide nothing, with equal parts shared, and with each
     /// configuration at its place in `order`.
     pub(super) fn reduced(&self, ops: &[Op], order: &[usize], places: &[usize]) -> Self {
-        let (mut reduced, mut known) = (Self::default(), Interner::new());
+        let mut reduced = Self::default();
+        let mut known = Interner::new();
         let mut replacements = vec![UNKNOWN; self.nodes.len()];
         let replace = |tree: Tree, replacements: &[Tree]| match tree {
             Tree::Go { next, list } => Tree::Go { next: places[next], list },
@@ -109,12 +109,13 @@ impl Forest {
         };
         // A node comes before those that follow it.
         for (number, &Node { op, next }) in self.nodes.iter().enumerate().rev() {
-            let [no, yes] = both(next, |tree| replace(tree, &replacements));
+            let [no, yes] = next.map(|tree| replace(tree, &replacements));
             replacements[number] = match ops[op] {
                 Op::Test(_) | Op::Ask(_) if yes == UNKNOWN || yes == no => no,
                 Op::Test(_) | Op::Ask(_) if no == UNKNOWN => yes,
                 _ => {
-                    let ([a, b], [c, d]) = (key(no), key(yes));
+                    let [a, b] = key(no);
+                    let [c, d] = key(yes);
                     let shared = known.intern(&[op, a, b, c, d]);
                     if shared == reduced.nodes.len() {
                         reduced.nodes.push(Node { op, next: [no, if yes == UNKNOWN { no } else { yes }] });

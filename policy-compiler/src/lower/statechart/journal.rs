@@ -35,8 +35,11 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn new(bits: Bits, values: Vec<i64>) -> Self {
-        let (ops, costs, by_value, keys, by_key) =
-            (Vec::new(), Vec::new(), HashMap::new(), Interner::new(), Vec::new());
+        let ops = Vec::new();
+        let costs = Vec::new();
+        let by_value = HashMap::new();
+        let keys = Interner::new();
+        let by_key = Vec::new();
         Self { bits, values, entries: Vec::new(), is_checking: false, ops, costs, by_value, keys, by_key }
     }
 

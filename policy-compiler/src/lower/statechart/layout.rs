@@ -5,9 +5,7 @@ use crate::chart::EventId;
 use crate::chart::statechart::folded::Configuration;
 use crate::chart::statechart::model::{Model, Signal, Trigger};
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::search::bits::Bits;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::syntax::statechart::NodeKind;
 
@@ -70,12 +68,12 @@ impl<'a> Layout<'a> {
         let mut rows = Vec::new();
         for (index, row) in model.nodes[state].rows.iter().enumerate() {
             match &row.trigger {
-                Trigger::On(signals) => rows.add_all(signals.iter().map(|&signal| (self.channel(signal), index))),
+                Trigger::On(signals) => rows.extend(signals.iter().map(|&signal| (self.channel(signal), index))),
                 Trigger::After(timer) => rows.push((model.timers[*timer].event.index(), index)),
                 Trigger::Always => rows.push((self.always(), index)),
                 Trigger::Else => {
                     let mut is_open: Vec<bool> =
-                        ignored.iter().zip(&model.is_timer).map(|(ignored, timer)| !ignored && !timer).gather();
+                        ignored.iter().zip(&model.is_timer).map(|(ignored, timer)| !ignored && !timer).collect();
                     for row in
                         [state].into_iter().chain(model.ancestors(state)).flat_map(|state| &model.nodes[state].rows)
                     {
@@ -88,11 +86,11 @@ impl<'a> Layout<'a> {
                         }
                     }
                     budget.spend(2 * Budget::LOOKUP * is_open.len() + 4 * model.nodes[state].rows.len())?;
-                    rows.add_all((0..is_open.len()).filter(|&event| is_open[event]).map(|event| (event, index)));
+                    rows.extend((0..is_open.len()).filter(|&event| is_open[event]).map(|event| (event, index)));
                 }
             }
         }
-        rows.order();
+        rows.sort();
         for &(channel, _) in &rows {
             self.listeners[channel].insert(state);
         }
@@ -128,9 +126,10 @@ impl<'a> Layout<'a> {
 
     pub(super) fn recall(&self, history: usize, bits: &Bits) -> Vec<usize> {
         let owner = self.model.nodes[history].parent;
-        let (mut states, first) = (Vec::new(), self.first_bits[history]);
+        let mut states = Vec::new();
+        let first = self.first_bits[history];
         bits.list(first, self.memory_bit(history, self.model.nodes[owner].end), &mut states);
-        states.iter().map(|bit| bit - first + owner).gather()
+        states.iter().map(|bit| bit - first + owner).collect()
     }
 
     pub(super) fn has_ended(&self, bits: &Bits) -> bool {
@@ -143,15 +142,17 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn configuration(&self, bits: &Bits) -> Configuration {
-        let (mut active, mut timers, count) = (Vec::new(), Vec::new(), self.model.nodes.len());
+        let mut active = Vec::new();
+        let mut timers = Vec::new();
+        let count = self.model.nodes.len();
         bits.list(1, count, &mut active);
         bits.list(count, count + self.model.timers.len(), &mut timers);
         let memories = self.memories.iter().map(|memory| (memory.history, self.recall(memory.history, bits)));
         Configuration {
             active,
-            timers: timers.iter().map(|bit| bit - count).gather(),
+            timers: timers.iter().map(|bit| bit - count).collect(),
             has_ended: self.has_ended(bits),
-            memories: memories.filter(|(_, states)| !states.is_empty()).gather(),
+            memories: memories.filter(|(_, states)| !states.is_empty()).collect(),
         }
     }
 }

@@ -5,7 +5,6 @@
 use super::plan::Plan;
 use crate::chart::statechart::model::Model;
 use crate::diagnostic::Diagnostic;
-use crate::gather::{Gather, List};
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 
@@ -26,7 +25,7 @@ struct Way {
 }
 
 pub(super) fn memories(model: &Model, budget: &mut Budget) -> Result<Vec<Memory>, Diagnostic> {
-    let histories: Vec<usize> = (0..model.nodes.len()).filter(|&node| model.nodes[node].is_history()).gather();
+    let histories: Vec<usize> = (0..model.nodes.len()).filter(|&node| model.nodes[node].is_history()).collect();
     if histories.is_empty() {
         return Ok(Vec::new());
     }
@@ -42,7 +41,7 @@ pub(super) fn memories(model: &Model, budget: &mut Budget) -> Result<Vec<Memory>
             let mut entered = plan.states.clone();
             for &history in &plan.histories {
                 let owner = model.nodes[history].parent;
-                entered.add_all(owner..model.nodes[owner].end);
+                entered.extend(owner..model.nodes[owner].end);
             }
             budget.spend(8 * entered.len())?;
             for &state in &entered {
@@ -52,7 +51,7 @@ pub(super) fn memories(model: &Model, budget: &mut Budget) -> Result<Vec<Memory>
             ways.push(Way { source, within: then.within, names_a_history, plan });
         }
     }
-    histories.iter().map(|&history| memory(model, history, &ways, &entering, budget)).gather()
+    histories.iter().map(|&history| memory(model, history, &ways, &entering, budget)).collect()
 }
 
 fn memory(
@@ -68,8 +67,8 @@ fn memory(
     let is_used_inside = consulting()
         .any(|way| way.names_a_history && (model.is_inside(way.source, owner) || (way.source == owner && way.within)));
     let starting = model.ancestors(history).filter(|&state| model.nodes[state].start.targets.contains(&history));
-    let mut pending: Vec<usize> = consulting().map(|way| way.source).gather();
-    pending.add_all(starting);
+    let mut pending: Vec<usize> = consulting().map(|way| way.source).collect();
+    pending.extend(starting);
     let mut wanted_by = Bits::new(model.nodes.len());
     while let Some(state) = pending.pop() {
         if wanted_by.has(state) {

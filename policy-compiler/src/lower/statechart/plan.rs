@@ -1,7 +1,6 @@
 //! Which states a move enters, as in `computeEntrySet` of SCXML's Appendix D.
 
 use crate::chart::statechart::model::Model;
-use crate::gather::List;
 use crate::search::bits::Bits;
 use crate::syntax::statechart::NodeKind;
 
@@ -24,7 +23,7 @@ pub(super) fn effective(model: &Model, targets: &[usize], recall: Recall<'_>) ->
     for &target in targets {
         if model.nodes[target].is_history() {
             let remembered = recall(target);
-            found.add_all(if remembered.is_empty() {
+            found.extend(if remembered.is_empty() {
                 effective(model, &model.nodes[target].start.targets, recall)
             } else {
                 remembered

@@ -1,5 +1,7 @@
 //! Takes steps of a chart again, to learn which written branches they take. The chart keeps only their outcome.
 
+use std::collections::BTreeSet;
+
 use super::layout::Layout;
 use super::run::Run;
 use crate::chart::answers::{answer, guard_of, holds};
@@ -8,9 +10,7 @@ use crate::chart::statechart::Statechart;
 use crate::chart::statechart::outline::{Transition, transitions};
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::Diagnostic;
-use crate::gather::Gather;
 use crate::search::bits::Bits;
-use crate::search::sorted::Set;
 use crate::settings::Budget;
 
 impl Chart {
@@ -23,7 +23,7 @@ impl Chart {
         let Some(nested) = self.statechart() else { return route };
         // Each of these steps was taken when the chart was made, so none fails.
         let _ = retrace(self, nested, &visits, &mut |number, taken| {
-            for &branch in taken.iter().collect::<Set<&usize>>() {
+            for &branch in taken.iter().collect::<BTreeSet<&usize>>() {
                 route.branches.entry(branch).or_default().push(number);
             }
         });
@@ -35,9 +35,9 @@ impl Chart {
     #[must_use]
     pub fn coverage(&self, visits: &[Visit]) -> Vec<(Transition<'_>, bool)> {
         let Some(nested) = self.statechart() else { return Vec::new() };
-        let mut all: Set<usize> = Set::new();
+        let mut all: BTreeSet<usize> = BTreeSet::new();
         let _ = retrace(self, nested, visits, &mut |_, taken| all.extend(taken.iter().copied()));
-        transitions(self, &nested.model).into_iter().map(|(branch, it)| (it, all.contains(&branch))).gather()
+        transitions(self, &nested.model).into_iter().map(|(branch, it)| (it, all.contains(&branch))).collect()
     }
 }
 
@@ -72,7 +72,8 @@ fn retrace(
 }
 
 fn bits(layout: &Layout<'_>, nested: &Statechart, state: StateId) -> Bits {
-    let (configuration, mut bits) = (nested.configuration(state), Bits::new(layout.bit_count));
+    let configuration = nested.configuration(state);
+    let mut bits = Bits::new(layout.bit_count);
     let timers = configuration.timers.iter().map(|&timer| layout.timer_bit(timer));
     let memories = (configuration.memories.iter())
         .flat_map(|(history, states)| states.iter().map(|&state| layout.memory_bit(*history, state)));

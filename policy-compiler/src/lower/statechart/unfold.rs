@@ -7,10 +7,8 @@ use crate::chart::statechart::model::Model;
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::spelled;
-use crate::gather::{Gather, List as _};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 
 pub(super) struct Unfolded {
     pub(super) chart: Chart,
@@ -39,9 +37,9 @@ pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Result<Unfold
         let node = found.combinations.node(number);
         [&[places[node[0]]], &node[1..]].concat()
     };
-    let mut sorted: Vec<Vec<usize>> = (0..found.combinations.len()).map(with_place).gather();
+    let mut sorted: Vec<Vec<usize>> = (0..found.combinations.len()).map(with_place).collect();
     let start = sorted[0].clone();
-    sorted.order();
+    sorted.sort();
     let mut states = Interner::new();
     for node in &sorted {
         states.intern(node);
@@ -65,7 +63,8 @@ pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Result<Unfold
 
 /// The configurations in the order of `docs/formats.md`, and the number that each was found as.
 fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configuration>, Vec<usize>), Diagnostic> {
-    let (layout, model) = (found.layout, found.layout.model);
+    let layout = found.layout;
+    let model = found.layout.model;
     let mut ranks = vec![0; model.nodes.len()];
     for (rank, &node) in model.by_name.iter().enumerate() {
         ranks[node] = rank + 1;
@@ -77,7 +76,7 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configurati
         // Three lists, each sorted and ended by a number that is less than any of its own.
         let mut key: Vec<(usize, usize)> = Vec::new();
         let mut add = |mut list: Vec<(usize, usize)>| {
-            list.order();
+            list.sort();
             key.append(&mut list);
             key.push((0, 0));
         };
@@ -86,40 +85,41 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configurati
             .iter()
             .filter(|&&state| layout.innermost.has(state))
             .map(|&state| (ranks[state], 0))
-            .gather());
+            .collect());
         add(configuration
             .timers
             .iter()
             .map(|&timer| (ranks[model.timers[timer].state], model.timers[timer].event.index()))
-            .gather());
+            .collect());
         add(configuration
             .memories
             .iter()
             .flat_map(|(history, states)| states.iter().map(|&state| (ranks[*history], ranks[state])))
-            .gather());
+            .collect());
         found
             .run
             .budget
             .spend(300 + 40 * (key.len() + layout.memories.len()) + 10 * configuration.active.len() + events)?;
         all.push((key, number, configuration));
     }
-    all.order_with(&|a, b| a.0.cmp(&b.0));
-    Ok(all.into_iter().map(|(_, number, configuration)| (configuration, number)).gather())
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(all.into_iter().map(|(_, number, configuration)| (configuration, number)).collect())
 }
 
 impl Unfolded {
     /// Gives each list's output.
     fn add_lists(&mut self, lists: &Interner, timers: usize) -> Vec<usize> {
-        let (actions, mut known) = (self.chart.actions.len(), Interner::new());
+        let actions = self.chart.actions.len();
+        let mut known = Interner::new();
         for output in &self.chart.outputs {
-            known.intern(&output.iter().map(|action| action.index()).gather::<Vec<usize>>());
+            known.intern(&output.iter().map(|action| action.index()).collect::<Vec<usize>>());
         }
         let mut outputs = Vec::new();
         for items in (0..lists.len()).map(|list| lists.get(list)) {
-            let proposed: Vec<usize> = items.iter().copied().filter(|&item| item < actions).gather();
+            let proposed: Vec<usize> = items.iter().copied().filter(|&item| item < actions).collect();
             let list = List {
-                actions: proposed.iter().map(|&action| ActionId::new(action)).gather(),
-                timers: items.iter().filter_map(|item| item.checked_sub(actions)).filter(|&it| it < timers).gather(),
+                actions: proposed.iter().map(|&action| ActionId::new(action)).collect(),
+                timers: items.iter().filter_map(|item| item.checked_sub(actions)).filter(|&it| it < timers).collect(),
                 tasks: items.to_vec(),
             };
             let output = known.intern(&proposed);
@@ -134,11 +134,12 @@ impl Unfolded {
 
     fn add_states(&mut self, found: &mut Exploration<'_>, sorted: &[Vec<usize>]) -> Result<(), Diagnostic> {
         let model = found.layout.model;
-        let spellings: Vec<String> = model.nodes.iter().map(|node| spelled(&node.name)).gather();
+        let spellings: Vec<String> = model.nodes.iter().map(|node| spelled(&node.name)).collect();
         for node in sorted {
-            let (configuration, first) = (&self.configurations[node[0]], self.values.len());
+            let configuration = &self.configurations[node[0]];
+            let first = self.values.len();
             self.values
-                .add_all(model.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)));
+                .extend(model.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)));
             let name = name(model, &self.chart, &spellings, configuration, &self.values[first..]);
             found.run.budget.spend(300 + 50 * node.len() + 10 * configuration.active.len() + name.len())?;
             self.chart.states.push(State {
@@ -158,10 +159,13 @@ impl Unfolded {
         states: &mut Interner,
         outputs: &[usize],
     ) -> Result<(), Diagnostic> {
-        let (walk, events) = (&mut found.walk, self.chart.events.len());
-        let (width, mut answer_lists) = (walk.variables.len(), Interner::new());
+        let walk = &mut found.walk;
+        let events = self.chart.events.len();
+        let width = walk.variables.len();
+        let mut answer_lists = Interner::new();
         answer_lists.intern(&[]);
-        let (mut node, mut pending) = (vec![0; 1 + width], Vec::new());
+        let mut node = vec![0; 1 + width];
+        let mut pending = Vec::new();
         for (state, &configuration) in self.owners.iter().enumerate() {
             let values = &self.values[state * width..][..width];
             for (event, &tree) in self.forest.trees[configuration * events..][..events].iter().enumerate() {
@@ -198,16 +202,16 @@ impl Unfolded {
 /// Such as `dosing+quiet[tries = 2, last = slow, idle_timeout fired]`.
 fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Configuration, values: &[i64]) -> String {
     let joined =
-        |states: &[usize]| states.iter().map(|&state| spellings[state].as_str()).gather::<Vec<&str>>().join("+");
+        |states: &[usize]| states.iter().map(|&state| spellings[state].as_str()).collect::<Vec<&str>>().join("+");
     let mut details: Vec<String> = model
         .variables
         .iter()
         .zip(values)
         .map(|(variable, &value)| format!("{} = {}", variable.name, variable.spell(value)))
-        .gather();
+        .collect();
     // Sorted, since `migrate` reads these names, and a lock file keeps no order of histories or rows.
-    let mut memories: Vec<&(usize, Vec<usize>)> = configuration.memories.iter().gather();
-    memories.order_by(|(history, _)| &model.nodes[*history].name);
+    let mut memories: Vec<&(usize, Vec<usize>)> = configuration.memories.iter().collect();
+    memories.sort_by_key(|(history, _)| &model.nodes[*history].name);
     for (history, states) in memories {
         details.push(format!("{} = {}", spellings[*history], joined(states)));
     }
@@ -217,10 +221,10 @@ fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Conf
             fired.push(model.timers[*timer].event);
         }
     }
-    fired.order();
-    details.add_all(fired.iter().map(|&event| format!("{} fired", spelled(chart.event_name(event)))));
+    fired.sort();
+    details.extend(fired.iter().map(|&event| format!("{} fired", spelled(chart.event_name(event)))));
     let innermost: Vec<usize> =
-        configuration.active.iter().copied().filter(|&state| model.nodes[state].children.is_empty()).gather();
+        configuration.active.iter().copied().filter(|&state| model.nodes[state].children.is_empty()).collect();
     match (&innermost[..], details.is_empty()) {
         ([only], true) => model.nodes[*only].name.clone(),
         (_, true) => joined(&innermost),

@@ -2,8 +2,6 @@
 
 use crate::diagnostic::text::{lookalike_help, nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
-use crate::search::sorted::Sort;
 use crate::syntax::comments::doc_in;
 use crate::syntax::lexer::{Token, TokenKind, token_at};
 use crate::syntax::name::{Name, Span};
@@ -138,7 +136,8 @@ impl<'a> Cursor<'a> {
 
     /// The tokens of `span` on one line, without comments.
     pub(super) fn one_line(&self, span: &Span) -> String {
-        let (mut line, mut end) = (String::new(), span.start);
+        let mut line = String::new();
+        let mut end = span.start;
         while end < span.end {
             let token = token_at(self.text, end);
             if token.span.start > end {
@@ -163,8 +162,8 @@ impl<'a> Cursor<'a> {
             _ => (quoted(self.token.text), self.token.span.clone()),
         };
         let show = |token: &&str| if token.contains(' ') { (*token).to_owned() } else { format!("'{token}'") };
-        let mut expected: Vec<String> = self.expected.iter().map(show).gather();
-        expected.order();
+        let mut expected: Vec<String> = self.expected.iter().map(show).collect();
+        expected.sort();
         expected.dedup();
         if expected.is_empty() {
             return Diagnostic::new(Kind::Parse, format!("unexpected {found}")).at(span).with_help(self.likely_fix());

@@ -4,7 +4,6 @@ use super::Parser;
 use super::policy::stray_semicolon;
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Lint};
-use crate::gather::{Gather, List};
 use crate::syntax::comments::Topic;
 use crate::syntax::name::Span;
 use crate::syntax::tree::Declared;
@@ -18,15 +17,15 @@ impl Parser<'_> {
                 self.definition()?;
                 continue;
             } else if self.cursor.eat("ignore") {
-                declared.ignored.add_all(self.documented_list(&Topic::Event)?);
+                declared.ignored.extend(self.documented_list(&Topic::Event)?);
             } else if self.cursor.next_token().text != ":" && self.eat_unless_fragment("events") {
-                declared.events.get_or_insert_default().add_all(self.documented_list(&Topic::Event)?);
+                declared.events.get_or_insert_default().extend(self.documented_list(&Topic::Event)?);
             } else if self.eat_unless_fragment("actions") {
-                declared.actions.get_or_insert_default().add_all(self.documented_list(&Topic::Action)?);
+                declared.actions.get_or_insert_default().extend(self.documented_list(&Topic::Action)?);
             } else if self.eat_unless_fragment("guards") {
                 declared.guards.get_or_insert_default().extend(self.documented_list(&Topic::Guard)?);
             } else if self.eat_unless_fragment("host") {
-                declared.hosts.add_all(self.cursor.names()?);
+                declared.hosts.extend(self.cursor.names()?);
             } else if self.eat_unless_fragment("allow") {
                 self.lints(&mut declared.allowed, &declared.denied)?;
             } else if self.eat_unless_fragment("deny") {
@@ -46,7 +45,7 @@ impl Parser<'_> {
             .map_err(|error| error.with_help("write the warnings in parentheses: `allow(no_progress)`"))?;
         for name in self.cursor.names()? {
             let Some(lint) = Lint::from_name(&name.text) else {
-                let known: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).gather();
+                let known: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).collect();
                 let help = match nearest(&name.text, known.iter().copied()) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => format!("the warnings are {}", known.join(", ")),

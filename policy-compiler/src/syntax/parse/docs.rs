@@ -2,7 +2,6 @@
 
 use super::Parser;
 use crate::diagnostic::Diagnostic;
-use crate::search::sorted::Sort;
 use crate::syntax::comments::{Docs, Topic};
 use crate::syntax::name::Name;
 
@@ -20,9 +19,11 @@ impl Parser<'_> {
 
     /// The names after a keyword such as `events`, whose comment is for those without their own.
     pub(super) fn documented_list(&mut self, topic: &Topic) -> Result<Vec<Name>, Diagnostic> {
-        let (shared, mut names) = (self.cursor.previous_doc(), Vec::new());
+        let shared = self.cursor.previous_doc();
+        let mut names = Vec::new();
         loop {
-            let (own, name) = (self.cursor.doc(), self.cursor.name()?);
+            let own = self.cursor.doc();
+            let name = self.cursor.name()?;
             self.document(topic.clone(), &name, if own.is_empty() { &shared } else { &own })?;
             names.push(name);
             if !self.cursor.eat(",") {
@@ -43,7 +44,7 @@ impl Parser<'_> {
 
 /// A name that is declared twice gets a paragraph from each place.
 pub(super) fn merged(mut docs: Docs) -> Docs {
-    docs.order_with(&|a, b| a.0.cmp(&b.0));
+    docs.sort_by(|a, b| a.0.cmp(&b.0));
     docs.dedup_by(|(later, more), (earlier, doc)| {
         if later == earlier {
             doc.push_str(more);

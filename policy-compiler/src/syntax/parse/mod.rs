@@ -12,9 +12,10 @@ mod statechart;
 mod term;
 mod transitions;
 
+use std::collections::BTreeMap;
+
 use self::cursor::Cursor;
 use crate::diagnostic::{Diagnostic, Kind, Source};
-use crate::search::by_name::ByName;
 use crate::settings::Budget;
 use crate::settings::limits::MAX_TEXT_BYTES;
 use crate::syntax::comments::Docs;
@@ -25,7 +26,7 @@ use crate::syntax::tree::{Fragment, Policy};
 struct Parser<'a> {
     cursor: Cursor<'a>,
     budget: &'a mut Budget,
-    fragments: ByName<Fragment>,
+    fragments: BTreeMap<String, Fragment>,
     /// The `let` whose right side is being read.
     definition: Option<policy::Definition>,
     open_parentheses: usize,
@@ -54,7 +55,7 @@ impl<'a> Parser<'a> {
         Ok(Self {
             cursor,
             budget,
-            fragments: ByName::new(),
+            fragments: BTreeMap::new(),
             definition: None,
             open_parentheses: 0,
             rule: None,
@@ -81,7 +82,6 @@ pub(crate) fn parse_locked(text: &str, budget: &mut Budget) -> Result<Policy, Di
 ///
 /// # Errors
 /// If the text is anything but one expression. [`compile`](crate::compile) takes whole policies.
-#[inline]
 pub fn parse(source: &Source) -> Result<Expr, Diagnostic> {
     let mut budget = Budget::for_compiling();
     let mut parser = Parser::new(source, &mut budget)?;

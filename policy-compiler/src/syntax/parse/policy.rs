@@ -4,7 +4,6 @@ use super::Parser;
 use super::docs::merged;
 use crate::diagnostic::text::{lookalike_help, nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::lexer::{TokenKind, token_at};
 use crate::syntax::name::{Name, Span};
@@ -73,7 +72,7 @@ impl Parser<'_> {
             assertions.push(self.assertion()?);
         }
         self.cursor.expect_end()?;
-        let unused_fragments = self.fragments.values().filter(|it| !it.used).map(|it| it.name.clone()).gather();
+        let unused_fragments = self.fragments.values().filter(|it| !it.used).map(|it| it.name.clone()).collect();
         Ok(Policy { unused_fragments, declared, shape, head, assertions, docs: merged(self.docs) })
     }
 
@@ -119,7 +118,7 @@ impl Parser<'_> {
                     .with_help("a fragment can use only earlier ones; repeat with `*` or `+`"))
             }
             _ => {
-                self.fragments.insert(&name.text.clone(), Fragment { name, expr, used: false });
+                self.fragments.insert(name.text.clone(), Fragment { name, expr, used: false });
                 Ok(())
             }
         }
@@ -168,7 +167,7 @@ impl Parser<'_> {
         if KEYWORDS.contains(&word) || (misspelled_keyword && !self.is_defined_later(word)) {
             return Err(self.cursor.unexpected());
         }
-        let known = self.fragments.keys().chain(["any", "eps"]);
+        let known = self.fragments.keys().map(String::as_str).chain(["any", "eps"]);
         let help = if self.is_defined_later(word) {
             "it is defined further down; move its `let` above this line".to_owned()
         } else if let Some(cause) = next.text.chars().next().and_then(lookalike_help) {

@@ -3,7 +3,6 @@
 use super::Parser;
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::Gather;
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::lexer::{TokenKind, token_at};
 use crate::syntax::name::Name;
@@ -191,5 +190,5 @@ fn events(letters: Vec<Letter>) -> Result<Vec<Name>, Diagnostic> {
         .at(name.span)
         .with_help("a rule only refuses events; name the event with `test(...)`, or prove this with `assert`")),
     };
-    letters.into_iter().map(event).gather()
+    letters.into_iter().map(event).collect()
 }

@@ -10,7 +10,8 @@ impl Parser<'_> {
     pub(super) fn chart(&mut self) -> Result<ChartText, Diagnostic> {
         let keyword = self.cursor.previous.clone();
         self.cursor.expect("{")?;
-        let (mut rows, mut states) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut states = Vec::new();
         let mut start: Option<Name> = None;
         while !self.cursor.eat("}") {
             if self.cursor.eat("from") {

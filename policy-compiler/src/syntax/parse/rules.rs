@@ -1,9 +1,10 @@
 //! Parses rules, bare or in a `system`.
 
+use std::collections::BTreeMap;
+
 use super::Parser;
 use super::policy::defined_twice;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::search::by_name::ByName;
 use crate::settings::limits::MAX_SYSTEM_RULES;
 use crate::syntax::comments::Topic;
 use crate::syntax::lexer::TokenKind;
@@ -25,11 +26,11 @@ impl Parser<'_> {
     /// The rules, after the first `rule`.
     pub(super) fn rules(&mut self, in_system: bool) -> Result<Vec<RuleText>, Diagnostic> {
         let mut rules = Vec::new();
-        let mut taken: ByName<Span> = ByName::new();
+        let mut taken: BTreeMap<String, Span> = BTreeMap::new();
         loop {
             let name = self.documented(Topic::Rule)?;
             self.rule = Some(name.text.clone());
-            if let Some(first) = taken.insert(&name.text, name.span.clone()) {
+            if let Some(first) = taken.insert(name.text.clone(), name.span.clone()) {
                 return Err(defined_twice("rule", &name, first));
             } else if in_system && rules.len() == MAX_SYSTEM_RULES {
                 return Err(Diagnostic::new(Kind::TableLimit, "the system has more than 1,024 rules")

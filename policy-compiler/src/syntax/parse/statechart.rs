@@ -1,12 +1,12 @@
 //! Parses a `statechart`: its variables, and the tree of its states.
 
+use std::collections::BTreeMap;
+
 use super::Parser;
 use super::policy::defined_twice;
 use super::term::RESERVED;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::List;
-use crate::search::sorted::Map;
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::comments::Topic;
 use crate::syntax::lexer::TokenKind;
@@ -33,7 +33,7 @@ impl Parser<'_> {
         }
         let mut nodes = vec![node(root, NodeKind::State, 0, 1)];
         self.items(0, &mut nodes)?;
-        let mut taken: Map<&str, &Span> = Map::new();
+        let mut taken: BTreeMap<&str, &Span> = BTreeMap::new();
         for NodeText { name, .. } in &nodes[1..] {
             if let Some(first) = taken.insert(&name.text, &name.span) {
                 let help =
@@ -96,9 +96,9 @@ impl Parser<'_> {
                 }
                 nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
             } else if self.cursor.eat("entry") {
-                nodes[owner].entry.add_all(self.some_effects()?);
+                nodes[owner].entry.extend(self.some_effects()?);
             } else if self.cursor.eat("exit") {
-                nodes[owner].exit.add_all(self.some_effects()?);
+                nodes[owner].exit.extend(self.some_effects()?);
             } else {
                 let row = self.transition(&nodes[owner].name)?;
                 nodes[owner].rows.push(row);
@@ -122,7 +122,8 @@ impl Parser<'_> {
     }
 
     fn child(&mut self, kind: NodeKind, parent: usize, nodes: &mut Vec<NodeText>) -> Result<(), Diagnostic> {
-        let (name, number) = (self.documented_state()?, nodes.len());
+        let name = self.documented_state()?;
+        let number = nodes.len();
         if number > MAX_NAMES {
             return Err(too_many("4,096 states", name.span));
         }

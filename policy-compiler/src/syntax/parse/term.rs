@@ -87,7 +87,8 @@ impl Parser<'_> {
     }
 
     fn remainder(&mut self) -> Parse {
-        let (start, outside) = (self.cursor.start(), self.open_parentheses);
+        let start = self.cursor.start();
+        let outside = self.open_parentheses;
         let mut term = self.operand()?;
         while self.cursor.at("%") {
             self.cursor.advance();
@@ -106,7 +107,8 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Parse {
-        let (start, word) = (self.cursor.start(), self.cursor.token.text);
+        let start = self.cursor.start();
+        let word = self.cursor.token.text;
         let is_word = matches!(self.cursor.token.kind, TokenKind::Word);
         let form = match (word, self.cursor.next_token().text) {
             ("(", _) => {

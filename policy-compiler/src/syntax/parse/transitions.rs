@@ -16,7 +16,8 @@ impl Parser<'_> {
         let trigger = if self.cursor.eat("on") {
             self.events()?
         } else if self.cursor.eat("after") {
-            let (doc, delay) = (self.cursor.previous_doc(), self.delay()?);
+            let doc = self.cursor.previous_doc();
+            let delay = self.delay()?;
             self.budget.spend(owner.text.len()).map_err(|error| error.at(self.cursor.since(start)))?;
             let event = if self.cursor.eat("as") {
                 self.cursor.name()?
@@ -64,7 +65,8 @@ impl Parser<'_> {
         if self.cursor.next_token().text != "," && self.cursor.eat("else") {
             return Ok(TriggerText::Else);
         }
-        let (mut events, mut done) = (Vec::new(), Vec::new());
+        let mut events = Vec::new();
+        let mut done = Vec::new();
         loop {
             let problem = match self.cursor.token.text {
                 "else" => Some(("`else` cannot be part of a list", "give it a row of its own")),
@@ -124,10 +126,12 @@ impl Parser<'_> {
     }
 
     fn branch(&mut self) -> Result<BranchText, Diagnostic> {
-        let (start, condition) = (self.cursor.start(), self.condition()?);
+        let start = self.cursor.start();
+        let condition = self.condition()?;
         let mut then = None;
         if !self.cursor.eat("refuse") {
-            let (effects, within) = (self.effects()?, self.cursor.eat("within"));
+            let effects = self.effects()?;
+            let within = self.cursor.eat("within");
             let targets = if within || self.cursor.eat("goto") { self.cursor.names()? } else { Vec::new() };
             then = Some(Move { effects, targets, within });
         }

@@ -27,9 +27,10 @@ pub struct Deadlines<Instant, const TIMERS: usize> {
 }
 
 impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS> {
+    /// For a machine whose timers are all still to be started. Zeros would link `memclr`.
     #[inline]
-    pub fn none(any: Instant) -> Self {
-        Self { instants: [any; TIMERS], ranks: [UNSET; TIMERS], quiet_until: any, is_quiet: false }
+    pub fn new(any: Instant) -> Self {
+        Self { instants: [any; TIMERS], ranks: [SET; TIMERS], quiet_until: any, is_quiet: false }
     }
 
     #[inline]
@@ -132,10 +133,11 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         after: fn(Instant, Duration) -> Option<Instant>,
     ) -> (Self, [bool; TIMERS]) {
         let standings: [Option<Standing>; TIMERS] = core::array::from_fn(|timer| saved.standing(timer));
-        let mut deadlines = Self::none(now);
+        let mut deadlines = Self::new(now);
         for (timer, standing) in standings.iter().enumerate() {
             match (*standing, deadlines.ranks.get_mut(timer)) {
                 (Some(Standing::Left(left)), _) => deadlines.set(timer, after(now, left)),
+                (Some(Standing::Never), _) => deadlines.set(timer, None),
                 (Some(Standing::Overdue(own)), Some(rank)) => {
                     let outranked =
                         standings.iter().filter(|it| matches!(it, Some(Standing::Overdue(it)) if *it >= own));

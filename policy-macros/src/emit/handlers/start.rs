@@ -48,7 +48,7 @@ impl Emitter<'_> {
         let private = &self.private;
         let no_input = self.no_input();
         let data = when(!self.owners.is_empty(), quote!(let data = <Data as ::core::default::Default>::default();));
-        let deadlines = when(!self.timers.is_empty(), quote!(let deadlines = #private::Deadlines::none(now);));
+        let deadlines = when(!self.timers.is_empty(), quote!(let deadlines = #private::Deadlines::new(now);));
         let literal = self.runner_literal();
         let start = if self.options.is_interruptible() {
             let passed = self.step_parameters().passed;

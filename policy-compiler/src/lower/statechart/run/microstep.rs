@@ -5,7 +5,6 @@ use crate::chart::statechart::model::{Effect, Signal};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::Plan;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::syntax::statechart::NodeKind;
 
@@ -17,7 +16,7 @@ impl Run<'_> {
             self.journal.bits.list(domain + 1, self.model.nodes[domain].end, &mut leaving);
         }
         if chosen.len() > 1 {
-            leaving.order();
+            leaving.sort();
         }
         self.budget.spend(2 * Budget::LOOKUP * (chosen.len() + leaving.len()))?;
         if !self.layout.memories.is_empty() {
@@ -36,7 +35,7 @@ impl Run<'_> {
         }
         // No two domains overlap, so this is the order of the text.
         if chosen.len() > 1 {
-            chosen.order_by(|choice| choice.domain);
+            chosen.sort_by_key(|choice| choice.domain);
         }
         for choice in &chosen {
             let (Some(domain), Some(then)) = (choice.domain, &choice.branch.then) else { continue };
@@ -56,7 +55,8 @@ impl Run<'_> {
     }
 
     fn remember(&mut self, state: usize, leaving: &[usize]) -> Result<(), Diagnostic> {
-        let (layout, nodes) = (self.layout, &self.model.nodes);
+        let layout = self.layout;
+        let nodes = &self.model.nodes;
         if !nodes[state].histories.is_empty() {
             self.note_interrupted_timers(state, leaving);
         }
@@ -120,7 +120,8 @@ impl Run<'_> {
     }
 
     fn is_done(&self, state: usize) -> bool {
-        let (nodes, node) = (&self.model.nodes, &self.model.nodes[state]);
+        let nodes = &self.model.nodes;
+        let node = &self.model.nodes[state];
         if node.kind == NodeKind::Parallel {
             node.children.iter().all(|&region| self.is_done(region))
         } else {
@@ -129,7 +130,8 @@ impl Run<'_> {
     }
 
     fn start_timer(&mut self, number: usize) -> Result<(), Diagnostic> {
-        let (layout, timer) = (self.layout, &self.model.timers[number]);
+        let layout = self.layout;
+        let timer = &self.model.timers[number];
         let namesakes = &layout.timers[timer.event.index()];
         self.budget.spend(Budget::LOOKUP + 4 * namesakes.len())?;
         if let Some(&other) = namesakes.iter().find(|&&other| self.journal.bits.has(layout.timer_bit(other))) {
@@ -160,7 +162,8 @@ impl Run<'_> {
                 }
                 Effect::Set(assignment, place) => {
                     self.budget.spend(Budget::LOOKUP + 8 * assignment.value.size())?;
-                    let (value, variable) = (self.journal.set(assignment), &self.model.variables[assignment.variable]);
+                    let value = self.journal.set(assignment);
+                    let variable = &self.model.variables[assignment.variable];
                     if !variable.admits(value) {
                         let (least, greatest) = variable.bounds();
                         let message = format!(

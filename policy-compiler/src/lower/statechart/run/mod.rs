@@ -19,10 +19,8 @@ use crate::chart::statechart::model::Model;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::{Gather, List as _};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
-use crate::search::sorted::Sort;
 use crate::settings::Budget;
 use crate::syntax::name::Span;
 
@@ -69,7 +67,7 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, chart: &'a Chart, budget: &'a mut Budget) -> Self {
         let model = layout.model;
-        let values = model.variables.iter().map(|variable| variable.initial).gather();
+        let values = model.variables.iter().map(|variable| variable.initial).collect();
         let mut branches = 0;
         for node in &model.nodes {
             for row in &node.rows {
@@ -140,7 +138,8 @@ impl<'a> Run<'a> {
     }
 
     fn settle(&mut self) -> Result<(), Diagnostic> {
-        let (mut rounds, mut seen) = (0, None);
+        let mut rounds = 0;
+        let mut seen = None;
         while !self.layout.has_ended(&self.journal.bits) {
             if !self.select(Cue { channel: self.layout.always(), is_from_outside: false, timer: None })? {
                 let Some(channel) = self.queue.pop_front() else { break };
@@ -171,7 +170,7 @@ impl<'a> Run<'a> {
         self.forget_what_is_useless()?;
         if !self.started.is_empty() {
             self.started.retain(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
-            self.started.order();
+            self.started.sort();
             self.started.dedup();
         }
         Ok(())
@@ -179,17 +178,18 @@ impl<'a> Run<'a> {
 
     fn has_been_here(&mut self, seen: &mut Interner) -> Result<bool, Diagnostic> {
         let mut place = self.journal.bits.words.to_vec();
-        place.add_all(
+        place.extend(
             self.model.variables.iter().zip(&self.journal.values).map(|(variable, &value)| variable.offset_of(value)),
         );
-        place.add_all(self.queue.iter().copied());
+        place.extend(self.queue.iter().copied());
         self.budget.spend(3 * Budget::LOOKUP + 6 * place.len())?;
         let before = seen.len();
         Ok(seen.intern(&place) < before)
     }
 
     fn forget_what_is_useless(&mut self) -> Result<(), Diagnostic> {
-        let (layout, bits) = (self.layout, &mut self.journal.bits);
+        let layout = self.layout;
+        let bits = &mut self.journal.bits;
         if layout.memories.is_empty() {
             return Ok(());
         }

@@ -96,7 +96,8 @@ impl Run<'_> {
                 });
                 if let Some(refusal) = lockout(model, state).filter(|_| !is_taken_inside) {
                     self.oddities.lockouts.remove(state);
-                    let (place, winner) = (refusal.span.clone(), choice.row.span.clone());
+                    let place = refusal.span.clone();
+                    let winner = choice.row.span.clone();
                     self.oddities.found.push(Oddity::OverriddenRefusal { place, state, event, winner });
                 }
             }

@@ -7,7 +7,6 @@ use crate::chart::condition::Condition;
 use crate::chart::statechart::model::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::gather::both;
 use crate::lower::statechart::plan::{Plan, effective};
 use crate::settings::Budget;
 
@@ -32,7 +31,8 @@ pub(super) struct Choice<'a> {
 impl<'a> Run<'a> {
     /// Fills `chosen`, and says whether any row takes the cue and none refuses it.
     pub(super) fn select(&mut self, cue: Cue) -> Result<bool, Diagnostic> {
-        let (layout, count) = (self.layout, self.visited.len());
+        let layout = self.layout;
+        let count = self.visited.len();
         let listeners = &layout.listeners[cue.channel];
         self.budget.spend(10 + count / 32)?;
         let Some(first) = self.journal.bits.next_shared(listeners, 0, count) else { return Ok(false) };
@@ -64,11 +64,13 @@ impl<'a> Run<'a> {
 
     /// Whether a row of `state` takes the cue.
     fn choose_in(&mut self, source: usize, cue: Cue) -> Result<bool, Diagnostic> {
-        let (listed, rows) = (&self.layout.rows[source][..], &self.model.nodes[source].rows[..]);
+        let listed = &self.layout.rows[source][..];
+        let rows = &self.model.nodes[source].rows[..];
         let mut at = if listed.len() > 8 { listed.partition_point(|&(channel, _)| channel < cue.channel) } else { 0 };
         let mut taken: Option<&'a Row> = None;
         while at < listed.len() && listed[at].0 <= cue.channel {
-            let (channel, row) = (listed[at].0, &rows[listed[at].1]);
+            let channel = listed[at].0;
+            let row = &rows[listed[at].1];
             at += 1;
             let applies = match row.trigger {
                 Trigger::Else => cue.is_from_outside,
@@ -157,7 +159,7 @@ impl<'a> Run<'a> {
                 let are_nested =
                     model.is_inside(choice.source, earlier.source) || model.is_inside(earlier.source, choice.source);
                 if !are_nested && (leaves(choice, earlier) || leaves(earlier, choice)) {
-                    let [one, other] = both([earlier, choice], |choice| quoted(&model.nodes[choice.source].name));
+                    let [one, other] = [earlier, choice].map(|choice| quoted(&model.nodes[choice.source].name));
                     let message = format!(
                         "rows of {one} and {other} can {} at once, and one leaves the other's state",
                         self.taking(cue)
@@ -177,7 +179,8 @@ impl<'a> Run<'a> {
 
     /// Such as "take 'stop'".
     fn taking(&self, cue: Cue) -> String {
-        let (events, internal) = (&self.chart.events, &self.model.internal);
+        let events = &self.chart.events;
+        let internal = &self.model.internal;
         let name = match cue.channel.checked_sub(events.len() + internal.len()) {
             Some(state) => self.model.nodes.get(state).map(|node| format!("done({})", node.name)),
             None => Some(events.get(cue.channel).unwrap_or_else(|| &internal[cue.channel - events.len()]).clone()),

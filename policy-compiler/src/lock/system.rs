@@ -19,7 +19,7 @@ pub(super) fn manifest(chart: &Chart, system: &System) -> String {
     let list = |key: &str, only_ignored: bool| {
         let events = chart.events().filter(|&event| !only_ignored || chart.is_ignored(event));
         let items: String =
-            events.map(|event| format!("- {}\n", render_string(&escape(chart.event_name(event))))).collect();
+            events.map(|event| ["- ", &render_string(&escape(chart.event_name(event))), "\n"].concat()).collect();
         if items.is_empty() { format!("{key}: []\n") } else { format!("{key}:\n{items}") }
     };
     let mut text = format!("{}format: {SYSTEM_FORMAT}\n{}rules:\n", list("events", false), list("ignored", true));

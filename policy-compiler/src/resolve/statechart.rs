@@ -265,7 +265,7 @@ impl Resolver<'_> {
             }
         }
         let mut targets: Vec<usize> = named.iter().map(|&(target, _)| target).collect();
-        targets.sort();
+        targets.sort_unstable();
         Ok(Move { effects: self.effects(&text.effects)?, targets, within: text.within })
     }
 

@@ -22,6 +22,7 @@ pub trait Engine: Sized {
     const MESSAGES: &'static [Option<&'static str>] = &[];
 
     /// The trigger of the same name as the action, if a contract lists it.
+    #[must_use]
     #[inline]
     fn trigger(_: <Self as Composite>::Action) -> Option<<<Self as Composite>::Contract as Contract>::Trigger>
     where

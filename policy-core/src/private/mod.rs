@@ -61,6 +61,7 @@ pub trait Tables {
     const MIGRATIONS: &'static [Migration];
 
     /// The trigger of the same name as the action, if a contract lists it.
+    #[must_use]
     #[inline]
     fn trigger_of(_: <Self as Definition>::Action) -> Option<<<Self as Definition>::Contract as Contract>::Trigger>
     where

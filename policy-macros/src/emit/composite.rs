@@ -86,7 +86,7 @@ fn timers(
         .iter()
         .filter_map(|(_, delay)| if let Delay::Named(name) = delay { Some(name.as_str()) } else { None })
         .collect();
-    names.sort();
+    names.sort_unstable();
     names.dedup();
     let delays = Enum::new("DelayName", "duration", names, naming)?;
     let timers = timers.iter().map(|(event, delay)| {

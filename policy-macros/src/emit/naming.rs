@@ -174,7 +174,7 @@ fn upper_camel_case(name: &str) -> String {
     out.retain(is_xid_continue);
     match out.as_str() {
         "" if name.is_empty() => "Empty".to_owned(),
-        "" => name.chars().map(|c| format!("U{:04X}", u32::from(c))).collect(),
+        "" => name.chars().map(|c| format!("U{:04X}", u32::from(c))).collect::<Vec<_>>().concat(),
         "Self" | "ALL" => out + "_",
         _ if out.starts_with(is_xid_start) => out,
         _ => format!("_{out}"),

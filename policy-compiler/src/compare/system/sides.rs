@@ -63,7 +63,7 @@ impl<'a> Side<'a> {
     /// The names of the events that these members receive.
     pub(super) fn events_of(&self, members: &BTreeSet<usize>) -> Vec<&'a str> {
         let mut names = Vec::new();
-        for &member in members.iter() {
+        for &member in members {
             names.extend(self.system.members[member].events.iter().map(|event| self.event_names[event.index()]));
         }
         names

@@ -90,7 +90,7 @@ impl<'a> Layout<'a> {
                 }
             }
         }
-        rows.sort();
+        rows.sort_unstable();
         for &(channel, _) in &rows {
             self.listeners[channel].insert(state);
         }

@@ -76,7 +76,7 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configurati
         // Three lists, each sorted and ended by a number that is less than any of its own.
         let mut key: Vec<(usize, usize)> = Vec::new();
         let mut add = |mut list: Vec<(usize, usize)>| {
-            list.sort();
+            list.sort_unstable();
             key.append(&mut list);
             key.push((0, 0));
         };

@@ -31,7 +31,7 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
     let chart = &shared.compiled.chart;
     let runtime = &shared.invocation.runtime;
     let mut written: Vec<(&str, usize)> = nested.states().map(|(number, name, _)| (name, number)).collect();
-    written.sort();
+    written.sort_unstable();
     let (names, numbers) = written.into_iter().collect();
     let emitter = Emitter {
         shared,

@@ -67,7 +67,7 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
         Some(nested) => nested.states().map(|(number, name, _)| (name, number)).collect(),
         None => chart.states().map(|state| (chart.state_name(state), state.index())).collect(),
     };
-    written.sort();
+    written.sort_unstable();
     let states =
         Enum::new(&format!("{}State", rule.unraw()), "state", written.iter().map(|&(name, _)| name).collect(), naming)?;
     let ident = &states.ident;

@@ -16,7 +16,7 @@ impl Run<'_> {
             self.journal.bits.list(domain + 1, self.model.nodes[domain].end, &mut leaving);
         }
         if chosen.len() > 1 {
-            leaving.sort();
+            leaving.sort_unstable();
         }
         self.budget.spend(2 * Budget::LOOKUP * (chosen.len() + leaving.len()))?;
         if !self.layout.memories.is_empty() {

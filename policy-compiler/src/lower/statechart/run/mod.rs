@@ -170,7 +170,7 @@ impl<'a> Run<'a> {
         self.forget_what_is_useless()?;
         if !self.started.is_empty() {
             self.started.retain(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
-            self.started.sort();
+            self.started.sort_unstable();
             self.started.dedup();
         }
         Ok(())

@@ -6,6 +6,7 @@
 use libfuzzer_sys::fuzz_target;
 use policy_compiler::contract::{Contracts, Type, Value, compile};
 use policy_fuzz::{check_diagnostic, saved_on_windows, source};
+use policy_tools::contract::evaluate;
 
 fuzz_target!(|bytes: &[u8]| {
     let source = source(bytes);
@@ -34,8 +35,8 @@ fn check(contracts: &Contracts) {
     };
     for action in &contracts.triggers {
         for (int, float) in [(0, 0.0), (1, 0.5), (i64::MIN, f64::INFINITY), (i64::MAX, -1e300)] {
-            let known = contracts.evaluate(action, &facts(int, float)).unwrap();
-            let unknown = contracts.evaluate(action, &facts(int, f64::NAN)).unwrap();
+            let known = evaluate(&contracts, action, &facts(int, float)).unwrap();
+            let unknown = evaluate(&contracts, action, &facts(int, f64::NAN)).unwrap();
             assert!(known.violations.iter().all(|it| it.1.action == *action && unknown.violations.contains(it)));
         }
     }

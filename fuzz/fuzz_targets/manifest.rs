@@ -5,8 +5,8 @@
 
 use libfuzzer_sys::fuzz_target;
 use policy_compiler::Chart;
-use policy_compiler::prml::{self, Format};
 use policy_fuzz::{check_diagnostic, check_kept, source};
+use policy_tools::prml::{self, Format};
 
 fuzz_target!(|bytes: &[u8]| {
     let source = source(bytes);

@@ -4,8 +4,9 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use policy_compiler::{Chart, Compiled, Options, Source, compile, diff, parse, prml};
+use policy_compiler::{Chart, Compiled, Options, Source, compile, diff, parse};
 use policy_fuzz::{check_diagnostic, check_kept, saved_on_windows, source};
+use policy_tools::prml;
 
 fuzz_target!(|bytes: &[u8]| {
     let source = source(bytes);

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use policy_compiler::system::{Member, Reply, System};
 use policy_compiler::text::{printable, quoted, spelled};
-use policy_compiler::{Chart, Diagnostic, Route, separate_rules};
+use policy_compiler::{Chart, Diagnostic, separate_rules};
+use policy_tools::{Route, draw};
 
 use crate::args::{DrawArgs, GraphFormat};
 use crate::exit::{Exit, Failure, Result};
@@ -15,7 +16,7 @@ use crate::{mermaid, terminal};
 pub fn table(args: &DrawArgs) -> Result<Exit> {
     draw(args, |chart, route, rule| {
         let lines = rule.into_iter().flat_map(heading);
-        lines.map(|line| line + "\n").chain([chart.marked_table(usize::MAX, route)]).collect()
+        lines.map(|line| line + "\n").chain([draw::table(chart, route)]).collect()
     })
 }
 
@@ -28,12 +29,12 @@ pub fn diagram(args: &DrawArgs, format: GraphFormat) -> Result<Exit> {
         };
         match format {
             GraphFormat::Mermaid => {
-                let diagram = chart.marked_mermaid(route);
+                let diagram = draw::mermaid(chart, route);
                 mermaid::warn_if_too_large(&diagram);
                 // Mermaid reads one diagram, so several make a page of Markdown, where indented text stays text.
                 if rule.is_some() { format!("{}\n```mermaid\n{diagram}```\n", heading("    ")) } else { diagram }
             }
-            GraphFormat::Dot => heading("// ") + &chart.marked_dot(route),
+            GraphFormat::Dot => heading("// ") + &draw::dot(chart, route),
         }
     })
 }
@@ -71,7 +72,7 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Member>) -> St
         Cow::Owned(separated.chart)
     };
     let handled = fault.as_ref().filter(|_| chart.system().is_some()).map_or(usize::MAX, |it| handled(&chart, it));
-    let route = |chart: &Chart| fault.as_ref().map_or_else(Route::default, |fault| chart.route(fault, handled));
+    let route = |chart: &Chart| fault.as_ref().map_or_else(Route::default, |fault| Route::new(chart, fault, handled));
     let text = match chart.system() {
         Some(system) => {
             let rules = chosen(system, &args.rule)?.into_iter();

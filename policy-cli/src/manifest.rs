@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use policy_compiler::prml::{self, Format};
 use policy_compiler::{Fingerprint, Source};
+use policy_tools::prml::{self, Format};
 
 use crate::args::{ManifestArgs, ManifestCommand, ManifestFormat};
 use crate::exit::{Failure, Result};

@@ -1,6 +1,5 @@
 //! The one way from a policy to its checked chart.
 
-#[cfg(feature = "tools")]
 pub(crate) mod separate;
 
 use std::fmt;

@@ -18,13 +18,7 @@
 //! # Ok::<(), policy_compiler::Rejection>(())
 //! ```
 //!
-//! # Features
-//!
-//! The macro is built with neither.
-//!
-//! - `tools`, on by default: tables and diagrams show a statechart with its nesting. Without it they are only
-//!   a sketch of one: a state for each combination, with the first branch and action of each event.
-//! - `prml`: canonical manifests from JSON and YAML.
+//! Diagrams, printed tables, canonical manifests and the interpreter of contracts are in `policy-tools`.
 
 #![forbid(unsafe_code)]
 
@@ -38,32 +32,26 @@ mod lints;
 mod lock;
 mod lower;
 mod migrate;
-#[cfg(feature = "prml")]
+#[doc(hidden)]
 pub mod prml;
-#[cfg(not(feature = "prml"))]
-mod prml;
 mod prove;
 mod resolve;
 mod search;
 mod settings;
 mod syntax;
 
-#[doc(hidden)]
-pub use chart::route::Route;
 pub use chart::trace::Traces;
 #[doc(hidden)]
 pub use chart::usage::{Context, MAX_OWNERS, Usage};
 pub use chart::{ActionId, Chart, Edge, EventId, StateId};
-#[cfg(feature = "tools")]
 #[doc(hidden)]
-pub use chart::{route::Visit, statechart::outline::Transition};
+pub use chart::{Visit, statechart::outline, table};
 pub use compare::diff::{Change, Difference, Response};
 pub use compare::doubt::Doubt;
 pub use compare::inference::{Inference, infer_mapping};
 #[doc(hidden)]
 pub use compare::migration::{Overrides, refusals};
 #[doc(hidden)]
-#[cfg(feature = "tools")]
 pub use compare::restarts::{Restart, restart};
 #[doc(hidden)]
 pub use compare::targets::{Target, rust_token};
@@ -72,7 +60,6 @@ pub use compare::translation::Translation;
 pub use compare::whole::diff;
 #[doc(hidden)]
 pub use compare::whole::diff_translated;
-#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use compile::separate::{Assertion, Reading, Separated, separate_rules};
 pub use compile::{Certificate, Compiled, Rejection, compile, compile_expr};
@@ -87,7 +74,6 @@ pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity,
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
 pub use lower::rules::Rule;
-#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
@@ -114,7 +100,6 @@ pub mod folded {
 /// The rules of a system, for the macro and the command.
 #[doc(hidden)]
 pub mod system {
-    #[cfg(feature = "tools")]
     pub use crate::chart::system::Reply;
     pub use crate::chart::system::packed::{Field, Mask, Packed, Rows};
     pub use crate::chart::system::{Enforced, Member, System};

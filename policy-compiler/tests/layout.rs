@@ -120,7 +120,6 @@ fn a_wrong_import_is_found() {
         ("search::interner", "use crate::chart::{Chart, Edge};", "search::interner imports chart"),
         ("search::interner", "use crate::Chart;", "search::interner imports the root"),
         ("search::interner", "use super::explorer::Explorer;", "search::explorer imports search::interner, and back"),
-        ("prml::value", "fn f() { super::emit(); }", "prml::emit imports prml::value, and back"),
     ] {
         let mut sources = sources();
         sources.get_mut(&file.split("::").map(str::to_owned).collect::<Module>()).unwrap().push_str(line);

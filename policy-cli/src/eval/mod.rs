@@ -2,8 +2,9 @@
 
 mod facts;
 
-use policy_compiler::contract::{self, Clause, Contract, Outcome};
+use policy_compiler::contract::{self, Clause, Contract};
 use policy_compiler::text::{printable, quoted};
+use policy_tools::contract::{Outcome, evaluate};
 use serde_json::{Value, json};
 
 use crate::args::EvalArgs;
@@ -16,7 +17,7 @@ pub fn eval(args: &EvalArgs) -> Result<Exit> {
     let source = input::source(&args.file)?;
     let contracts = contract::compile(&source).map_err(|error| Failure::rejected(&source, [&error]))?;
     let facts = facts::read(&args.facts, &contracts.fields)?;
-    let outcome = contracts.evaluate(&args.action, &facts).map_err(|error| {
+    let outcome = evaluate(&contracts, &args.action, &facts).map_err(|error| {
         let actions = terminal::listed(contracts.triggers.iter().map(|action| quoted(action)));
         Failure::new(error, format!("give `--action` one of those listed: {actions}")).at(input::name(&args.file))
     })?;

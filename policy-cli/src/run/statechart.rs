@@ -112,7 +112,7 @@ impl<'a> Stepper<'a> for Statechart<'a> {
     }
 
     fn tally(&self) -> Tally<'a> {
-        let coverage = self.chart.coverage(&self.visits.iter().cloned().collect::<Vec<Visit>>());
+        let coverage = policy_tools::coverage(self.chart, &self.visits.iter().cloned().collect::<Vec<Visit>>());
         Tally {
             transitions: coverage.len() as u64,
             never_taken: (coverage.into_iter().filter(|(_, is_taken)| !is_taken))

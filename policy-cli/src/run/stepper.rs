@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use policy_compiler::{ActionId, Chart, EventId, StateId, Transition};
+use policy_compiler::{ActionId, Chart, EventId, StateId};
+use policy_tools::Transition;
 use serde::Serialize;
 
 use crate::exit::Result;

@@ -211,7 +211,7 @@ impl<'a> Stepper<'a> for Rules<'a> {
 fn transitions<'a>(Member { name, chart, .. }: &'a Member, record: &Record) -> Vec<Option<Untaken<'a>>> {
     let rule = Some(name.as_str());
     if chart.statechart().is_some() {
-        let coverage = chart.coverage(&record.visits.iter().cloned().collect::<Vec<Visit>>());
+        let coverage = policy_tools::coverage(chart, &record.visits.iter().cloned().collect::<Vec<Visit>>());
         return coverage.into_iter().map(|(it, is_taken)| (!is_taken).then(|| Untaken::branch(rule, it))).collect();
     }
     let steps = chart.states().flat_map(|state| chart.steps(state));

@@ -10,6 +10,7 @@ use std::process::Command;
 
 use policy_compiler::Source;
 use policy_compiler::contract::{self, Field, Value};
+use policy_tools::contract::evaluate;
 use serde_json::json;
 
 use crate::generate::{ACTIONS, Facts};
@@ -53,7 +54,7 @@ fn by_library(source: &str, action: &str, facts: &Facts) -> String {
         "s" => Value::String(facts.string.into()),
         _ => Value::Bool(facts.flag),
     };
-    let outcome = contracts.evaluate(action, &contracts.fields.iter().map(value).collect::<Vec<_>>()).unwrap();
+    let outcome = evaluate(&contracts, action, &contracts.fields.iter().map(value).collect::<Vec<_>>()).unwrap();
     let violations = outcome.violations.iter().map(|(of, it)| (&of.name, &it.text, &it.source, of.mode.name()));
     let logs: Vec<_> = outcome.logs.iter().map(|(_, log)| &log.message).collect();
     format!("{:?}", (outcome.permitted(), violations.collect::<Vec<_>>(), logs))

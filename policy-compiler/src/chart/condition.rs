@@ -42,7 +42,9 @@ impl Variable {
         self.bounds().0 + offset as i64
     }
 
-    pub(crate) fn spell(&self, value: i64) -> String {
+    /// One of its values, as the language spells it.
+    #[must_use]
+    pub fn spell(&self, value: i64) -> String {
         if self.range.is_some() { value.to_string() } else { (value != 0).to_string() }
     }
 }

@@ -2,13 +2,10 @@
 
 pub(crate) mod answers;
 pub(crate) mod condition;
-mod diagram;
-mod markup;
 pub(crate) mod reach;
-pub(crate) mod route;
 pub(crate) mod statechart;
 pub(crate) mod system;
-mod table;
+pub mod table;
 pub(crate) mod trace;
 pub(crate) mod usage;
 
@@ -60,6 +57,17 @@ pub struct Edge {
     pub target: StateId,
     /// The action that the step proposes.
     pub action: Option<ActionId>,
+}
+
+/// An event in a state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Visit {
+    /// The state before it.
+    pub state: StateId,
+    /// The event.
+    pub event: EventId,
+    /// What guards answer, by their index.
+    pub answers: Vec<(usize, bool)>,
 }
 
 /// An edge as the analyses see it, whatever kind of policy it is from.
@@ -265,12 +273,11 @@ impl Chart {
     }
 
     /// Every way in which `state` handles an event: what guards must answer, the next state and the actions.
-    #[cfg(feature = "tools")]
     #[doc(hidden)]
-    pub fn steps(&self, state: StateId) -> impl Iterator<Item = (route::Visit, StateId, &[ActionId])> {
+    pub fn steps(&self, state: StateId) -> impl Iterator<Item = (Visit, StateId, &[ActionId])> {
         self.row(state).iter().map(move |step| {
             let answers = self.answers[step.answers].iter().map(|&it| (guard_of(it), holds(it))).collect();
-            (route::Visit { state, event: step.event, answers }, step.target, &self.outputs[step.output][..])
+            (Visit { state, event: step.event, answers }, step.target, &self.outputs[step.output][..])
         })
     }
 

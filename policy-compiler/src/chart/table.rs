@@ -1,37 +1,39 @@
-//! A chart as a table of text.
+//! A flat machine as a table of text, for the macro's rustdoc and for `policy-tools`.
+
+use std::collections::BTreeMap;
 
 use super::answers::{Answer, guard_of, holds};
-use super::route::{ENDS_HERE, Route};
 use super::{ActionId, Chart, EventId, StateId};
 use crate::diagnostic::text::{spelled, width};
 
+/// What is written on the last state of a counterexample.
+pub const ENDS_HERE: &str = "trace ends here";
+
 type Row = [String; 5];
+
+/// What a table shows of a counterexample. The default marks nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    /// For a state and an event, the numbers of the steps that meet them, such as `1, 3`.
+    pub steps: BTreeMap<(StateId, EventId), String>,
+    /// The last state.
+    pub end: Option<StateId>,
+}
 
 impl Chart {
     /// The transitions as aligned columns, one to a line, cut after `most` of them.
-    #[must_use]
-    pub fn to_table(&self, most: usize) -> String {
-        self.marked_table(most, &Route::default())
-    }
-
-    /// The same, with a column that numbers the steps of a counterexample.
     #[doc(hidden)]
     #[must_use]
-    pub fn marked_table(&self, most: usize, route: &Route) -> String {
-        #[cfg(feature = "tools")]
-        if let Some(nested) = self.statechart() {
-            let outline = super::statechart::outline::Outline::new(self, nested, route);
-            let rows = (0..outline.lines.len()).flat_map(|state| outline.table_rows(state));
-            let table = aligned(outline.heading(), rows, most);
-            return if outline.preface.is_empty() { table } else { outline.preface.join("\n") + "\n\n" + &table };
-        }
-        let last = if route.is_empty() { "" } else { "COUNTEREXAMPLE" };
+    pub fn flat_table(&self, most: usize, marks: &Marks) -> String {
+        let last = if marks.end.is_none() { "" } else { "COUNTEREXAMPLE" };
         let heading = ["STATE", "EVENT", "NEXT", "PROPOSES", last].map(str::to_owned);
-        aligned(heading, self.states().flat_map(|state| self.table_rows(state, route)), most)
+        aligned(heading, self.states().flat_map(|state| self.table_rows(state, marks)), most)
     }
 
     /// An event's name, and the answers that it needs in `state` of a rule that is a property with a condition.
-    pub(super) fn cue(&self, state: StateId, event: EventId) -> String {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cue(&self, state: StateId, event: EventId) -> String {
         let one = |&answer: &Answer| {
             format!("{}guard({})", if holds(answer) { "" } else { "not " }, spelled(&self.guards[guard_of(answer)]))
         };
@@ -43,20 +45,20 @@ impl Chart {
         if ways.is_empty() { name } else { format!("{name} [{}]", ways.join(" or ")) }
     }
 
-    fn table_rows(&self, state: StateId, route: &Route) -> Vec<Row> {
+    fn table_rows(&self, state: StateId, marks: &Marks) -> Vec<Row> {
         let action = |action: Option<ActionId>| action.map(|action| spelled(self.action_name(action)));
         let flags =
             [(state == self.start, "start"), (self.is_accepting(state), "accepting"), (self.is_final(state), "final")];
-        let mut marks: Vec<String> = flags.iter().filter(|(set, _)| *set).map(|(_, mark)| (*mark).to_owned()).collect();
-        marks.extend(action(self.action_of(state)).map(|name| format!("act {name}")));
-        marks.extend((route.end == Some(state)).then(|| ENDS_HERE.to_owned()));
+        let mut notes: Vec<String> = flags.iter().filter(|(set, _)| *set).map(|(_, mark)| (*mark).to_owned()).collect();
+        notes.extend(action(self.action_of(state)).map(|name| format!("act {name}")));
+        notes.extend((marks.end == Some(state)).then(|| ENDS_HERE.to_owned()));
         let name = spelled(self.state_name(state));
-        let mut heading = Some(if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) });
+        let mut heading = Some(if notes.is_empty() { name } else { format!("{name} ({})", notes.join(", ")) });
 
         let mut rows = Vec::new();
         for event in self.events() {
             let edge = self.edge(state, event);
-            let steps = route.numbers(state, event);
+            let steps = marks.steps.get(&(state, event));
             let next = match edge {
                 Some(_) if self.is_ignored(event) => "(ignored)".to_owned(),
                 Some(edge) => spelled(self.state_name(edge.target)),
@@ -76,8 +78,12 @@ impl Chart {
     }
 }
 
-/// A column without a heading is left out.
-fn aligned<const N: usize>(heading: [String; N], mut rows: impl Iterator<Item = [String; N]>, most: usize) -> String {
+/// The first `most` rows in aligned columns. A column without a heading is left out.
+pub fn aligned<const N: usize>(
+    heading: [String; N],
+    mut rows: impl Iterator<Item = [String; N]>,
+    most: usize,
+) -> String {
     let mut shown = vec![heading];
     while shown.len() <= most
         && let Some(row) = rows.next()

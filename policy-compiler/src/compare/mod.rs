@@ -6,7 +6,6 @@ pub(crate) mod inference;
 pub(crate) mod migration;
 mod pairs;
 mod past;
-#[cfg(feature = "tools")]
 pub(crate) mod restarts;
 pub(crate) mod surprises;
 pub(crate) mod system;

@@ -213,7 +213,6 @@ impl<'a> Pairs<'a> {
     }
 
     /// Whether each chart has a joint's event at all.
-    #[cfg(feature = "tools")]
     pub(super) fn knows(&self, joint: Joint) -> [bool; 2] {
         self.ids[joint.event.index()].map(|id| id.is_some())
     }

@@ -1,22 +1,7 @@
 //! Contracts: conditions on data that gate actions.
 //!
 //! [`compile`] scans the text, parses all of it, and then checks each contract in order.
-//!
-//! ```
-//! use policy_compiler::Source;
-//! use policy_compiler::contract::{Value, compile};
-//!
-//! let contracts = compile(&Source::new(
-//!     "CONTRACT Lift {
-//!        CONTEXT { ENTITIES Cabin { load: int } }
-//!        TRIGGER { depart }
-//!        PROHIBITION { FORBID depart WHEN Cabin.load > 630 }
-//!      }",
-//! ))?;
-//! assert!(contracts.evaluate("depart", &[Value::Int(630)])?.permitted());
-//! assert!(!contracts.evaluate("depart", &[Value::Int(631)])?.permitted());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! `policy-tools` has an interpreter for the result.
 
 mod ast;
 mod blockable;
@@ -24,7 +9,6 @@ mod check;
 mod check_condition;
 mod code;
 mod cursor;
-mod evaluate;
 mod facts;
 mod hint;
 mod model;
@@ -34,7 +18,6 @@ mod scan;
 mod scope;
 mod token;
 
-pub use evaluate::{EvaluateError, Outcome};
 pub use model::{Clause, ClauseKind, Contract, Contracts, Field, Log, Mode, Trigger, Type, Value};
 #[doc(hidden)]
 pub use model::{Comparison, Condition, LogOn, Operand};

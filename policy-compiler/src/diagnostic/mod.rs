@@ -151,7 +151,9 @@ struct Parts {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(kind: Kind, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             kind,
             severity: Severity::Error,
@@ -163,7 +165,9 @@ impl Diagnostic {
         }))
     }
 
-    pub(crate) fn at(self, range: Range<usize>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at(self, range: Range<usize>) -> Self {
         self.labelled(range, "")
     }
 
@@ -177,12 +181,16 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }

@@ -92,7 +92,8 @@ impl Source {
     }
 
     /// The text if all of the file could be read as text. Every parser starts here.
-    pub(crate) fn whole_text(&self) -> Result<&str, Diagnostic> {
+    #[doc(hidden)]
+    pub fn whole_text(&self) -> Result<&str, Diagnostic> {
         self.defect.clone().map_or(Ok(&self.text), Err)
     }
 

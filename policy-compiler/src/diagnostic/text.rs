@@ -63,7 +63,7 @@ pub fn is_bare(name: &str) -> bool {
 }
 
 /// The first `most` names with commas between them, and `...` if there are more.
-pub(crate) fn first_names(mut names: impl Iterator<Item = String>, most: usize) -> String {
+pub fn first_names(mut names: impl Iterator<Item = String>, most: usize) -> String {
     first_of(&mut || names.next(), most)
 }
 
@@ -136,7 +136,8 @@ fn edit_distance(a: &[char], b: &[char]) -> usize {
 }
 
 /// Why a character that looks harmless is not, for those that editors put in unasked.
-pub(crate) fn lookalike_help(c: char) -> Option<&'static str> {
+#[must_use]
+pub fn lookalike_help(c: char) -> Option<&'static str> {
     Some(match c {
         '\u{2018}'..='\u{201f}' | '\u{ab}' | '\u{bb}' => {
             "this is a curly quote, as word processors write them; use straight double quotes (\")"

@@ -1,6 +1,5 @@
 //! The one way from two versions of a policy to a checked mapping of saved states.
 
-#[cfg(feature = "tools")]
 pub(crate) mod preview;
 
 use crate::chart::{Chart, StateId};

@@ -16,7 +16,9 @@ pub(super) fn has_type(text: &str) -> bool {
     }
 }
 
-pub(crate) fn is_number(text: &str) -> bool {
+/// Whether YAML 1.1 reads `text` as an integer or a float.
+#[must_use]
+pub fn is_number(text: &str) -> bool {
     let unsigned = without_sign(text);
     match unsigned.split_once('.') {
         None => is_integer(unsigned),
@@ -28,7 +30,9 @@ pub(crate) fn is_number(text: &str) -> bool {
     }
 }
 
-pub(crate) fn is_non_finite(text: &str) -> bool {
+/// Whether `text` is an infinity or a NaN.
+#[must_use]
+pub fn is_non_finite(text: &str) -> bool {
     matches!(without_sign(text), ".inf" | ".Inf" | ".INF") || matches!(text, ".nan" | ".NaN" | ".NAN")
 }
 
@@ -67,16 +71,20 @@ fn starts_with_digit(text: &str) -> bool {
 }
 
 /// One digit or more, and nothing else.
-pub(crate) fn is_digits(text: &str) -> bool {
+#[must_use]
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub(crate) fn without_sign(text: &str) -> &str {
+/// `text` without a leading `+` or `-`.
+#[must_use]
+pub fn without_sign(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
 
 /// A date with two-digit month and day, or a looser date with a time and perhaps a zone.
-pub(crate) fn is_timestamp(text: &str) -> bool {
+#[must_use]
+pub fn is_timestamp(text: &str) -> bool {
     match after_date(text) {
         Some("") => text.len() == "2000-01-01".len(),
         Some(rest) => after_time(rest).is_some_and(|zone| zone.is_empty() || is_zone(zone)),

@@ -3,12 +3,14 @@
 use super::implicit;
 
 /// A key or string value as canonical text spells it. `text` must hold no forbidden character.
-pub(crate) fn render_string(text: &str) -> String {
+#[must_use]
+pub fn render_string(text: &str) -> String {
     if is_plain(text) { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }
 }
 
 /// Whether `text` is written without quotes.
-pub(super) fn is_plain(text: &str) -> bool {
+#[must_use]
+pub fn is_plain(text: &str) -> bool {
     let bytes = text.as_bytes();
     match bytes {
         [] | [b' ', ..] | [.., b' ' | b':'] | [b'?' | b'-'] | [b'?' | b'-', b' ', ..] => false,

@@ -20,12 +20,20 @@ pub(crate) struct VariableText {
     pub(crate) initial: Term,
 }
 
+/// What a node of a statechart is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NodeKind {
+pub enum NodeKind {
+    /// It is in exactly one of its children, if it has any.
     State,
+    /// It is in all its children.
     Parallel,
+    /// Entering it finishes its parent.
     Final,
-    History { deep: bool },
+    /// It remembers where its parent was.
+    History {
+        /// Whether it remembers the innermost states, and not just the child.
+        deep: bool,
+    },
 }
 
 pub(crate) struct NodeText {

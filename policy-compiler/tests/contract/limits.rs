@@ -2,6 +2,7 @@
 
 use policy_compiler::Source;
 use policy_compiler::contract::{Condition, Value, compile};
+use policy_tools::contract::evaluate;
 
 use crate::support::{accepted, context, forbid, refused};
 
@@ -61,7 +62,7 @@ fn the_deepest_and_the_longest_conditions_fit_a_small_stack() {
         assert!(matches!(&long.contracts[0].clauses[0].when, Some(Condition::Any(parts)) if parts.len() == 9_001));
         for contracts in [deep, long, siblings] {
             let facts = [Value::Int(2), Value::Float(0.0), Value::Bool(true), Value::String("".into())];
-            assert!(!contracts.evaluate("depart", &facts).unwrap().permitted());
+            assert!(!evaluate(&contracts, "depart", &facts).unwrap().permitted());
         }
         refused(
             &forbid(&format!("n{} > 1", "-1".repeat(30_000))),

@@ -4,6 +4,5 @@ mod checks;
 mod docs;
 mod grammar;
 mod limits;
-mod meaning;
 mod support;
 mod tokens;

@@ -55,8 +55,7 @@ fn golden_locks_are_written_and_read() {
 fn assert_round_trip(text: &str, chart: &Chart) {
     let manifest = chart.manifest();
     assert!(manifest.is_ascii(), "{text}");
-    #[cfg(feature = "prml")]
-    assert_eq!(policy_compiler::prml::verify(manifest.as_bytes()), Ok(()), "{text}");
+    assert_eq!(policy_tools::prml::verify(manifest.as_bytes()), Ok(()), "{text}");
     let read = Chart::from_lock(&Source::new(&manifest)).unwrap_or_else(|error| panic!("{text}: {error}"));
     assert_eq!((state_names(&read), event_names(&read)), (state_names(chart), event_names(chart)), "{text}");
     assert_eq!((read.start(), read.manifest()), (chart.start(), manifest), "{text}");
@@ -205,8 +204,7 @@ fn the_order_of_timers_that_never_run_together_is_free() {
 #[test]
 fn odd_names_and_a_later_releases_section_read_back() {
     let lock = locked(r#"host "é: '", "~", "1"  rule "a\\b" { test("é: '") leads to test("~") | test("1") }"#);
-    #[cfg(feature = "prml")]
-    assert_eq!(policy_compiler::prml::verify(lock.text().as_bytes()), Ok(()));
+    assert_eq!(policy_tools::prml::verify(lock.text().as_bytes()), Ok(()));
     assert_eq!(lock.check(&Source::new(&lock.text())), Ok(None));
 
     let later = Source::new(&(lock.text() + "  window:\n    hour: 1h\n"));

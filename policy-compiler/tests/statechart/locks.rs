@@ -1,7 +1,8 @@
 //! Lock format 2. Users keep these files, so the golden ones must never change.
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Kind, Lock, Source, diff, prml};
+use policy_compiler::{Chart, Kind, Lock, Source, diff};
+use policy_tools::prml;
 
 use crate::agreement::sound;
 use crate::support::{chart, event_names, state_names};

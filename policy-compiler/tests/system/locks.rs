@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use policy_compiler::system::changed_rules;
-use policy_compiler::{Chart, Kind, Lock, Source, Translation, diff, prml};
+use policy_compiler::{Chart, Kind, Lock, Source, Translation, diff};
+use policy_tools::prml;
 
 use crate::model::{Forms, Set, seeds};
 use crate::run::chart;

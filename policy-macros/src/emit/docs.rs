@@ -60,7 +60,8 @@ pub(crate) fn block(text: &str) -> String {
 }
 
 pub(crate) fn machine(source: &Source, compiled: &Compiled) -> String {
-    format!("{}\n\n# Transitions\n\n{}", overview(source, compiled), block(&compiled.chart.to_table(MOST_LINES)))
+    let table = compiled.chart.flat_table(MOST_LINES, &policy_compiler::table::Marks::default());
+    format!("{}\n\n# Transitions\n\n{}", overview(source, compiled), block(&table))
 }
 
 pub(crate) fn overview(source: &Source, compiled: &Compiled) -> String {

@@ -4,18 +4,11 @@
 //! [`Chart`](super::Chart) with a state for each combination, and is what proofs and comparisons see.
 //! It is made by running the folded one, so what is proved is what runs.
 
-#[cfg(feature = "tools")]
-mod diagram;
 pub(crate) mod folded;
 pub(crate) mod model;
-#[cfg(feature = "tools")]
-pub(crate) mod outline;
+pub mod outline;
 pub(crate) mod packed;
-#[cfg(feature = "tools")]
-pub(crate) mod picture;
 pub(crate) mod print;
-#[cfg(feature = "tools")]
-mod table;
 
 use self::folded::{Configuration, Folded};
 use self::model::{Model, Timer};
@@ -116,7 +109,6 @@ impl Chart {
     }
 
     /// The indexes of the timers that run in `state`.
-    #[cfg(feature = "tools")]
     #[doc(hidden)]
     #[must_use]
     pub fn running_timers(&self, state: StateId) -> &[usize] {
@@ -124,7 +116,6 @@ impl Chart {
     }
 
     /// The indexes of the timers that a step starts, or starts again. `ask` is as for [`Chart::step`].
-    #[cfg(feature = "tools")]
     #[doc(hidden)]
     pub fn started_timers(
         &self,

@@ -1,127 +1,88 @@
-//! A statechart as it was written, in words and with a route marked. Its table and diagrams are made from this.
+//! A statechart as it was written, in words. Tables, diagrams and reports of coverage are made from this.
 
-use super::Statechart;
-use super::model::{Effect, Model, Move, Row, Trigger};
+use super::model::{Effect, Move, Row, Trigger};
 use super::print::Printer;
 use crate::chart::Chart;
-use crate::chart::route::{Route, list};
-use crate::diagnostic::text::{printable, spelled};
+use crate::diagnostic::text::spelled;
+pub use crate::syntax::statechart::NodeKind;
 
-/// What stands for the statechart itself, whose rows apply in every state.
-pub(crate) const EVERY_STATE: &str = "(every state)";
-
-/// One branch of a row, or something else that a state does.
-#[derive(Default)]
-pub(crate) struct Line {
-    pub(crate) kind: LineKind,
-    /// Such as `a, b`, `after 5s` or `always`.
-    pub(crate) trigger: String,
-    /// Such as `x < 3`, `else` or `else if x < 3`.
-    pub(crate) condition: String,
-    pub(crate) effects: Vec<String>,
-    pub(crate) targets: Vec<usize>,
-    pub(crate) within: bool,
-    /// Such as `step 1, 3`, if the route takes it.
-    pub(crate) steps: Option<String>,
+/// The text of a statechart, without its variables.
+#[derive(Debug)]
+pub struct Outline<'a> {
+    /// The states and histories in the order of the text. The first is the statechart itself.
+    pub nodes: Vec<Node<'a>>,
+    /// Whether the first row that applies is taken.
+    pub ordered: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum LineKind {
+/// A state or a history.
+#[derive(Debug)]
+pub struct Node<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its kind.
+    pub kind: NodeKind,
+    /// The nodes around it, from its parent to the root.
+    pub ancestors: Vec<usize>,
+    /// The states and histories right inside it, in order.
+    pub inner: Vec<usize>,
+    /// What it does.
+    pub lines: Vec<Line>,
+}
+
+/// One branch of a row, or something else that a state does.
+#[derive(Debug, Default)]
+pub struct Line {
+    /// Which of those it is.
+    pub kind: LineKind,
+    /// Such as `a, b`, `after 5s` or `always`.
+    pub trigger: String,
+    /// Such as `x < 3`, `else` or `else if x < 3`.
+    pub condition: String,
+    /// Each as written, but an action is its name alone.
+    pub effects: Vec<String>,
+    /// The nodes that it goes to.
+    pub targets: Vec<usize>,
+    /// Whether it says `within`, and not `goto`.
+    pub within: bool,
+}
+
+/// What a [`Line`] stands for. A branch has the number that [`Chart::taken_branches`] gives it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LineKind {
+    /// The effects of entering.
     Entry,
+    /// The effects of leaving.
     Exit,
     /// Where a state starts, or a history leads while it has no value.
     Start,
-    /// It has this number in the model.
+    /// A branch that handles its event.
     Branch(usize),
-    Refuse,
-    /// The refusal that the route ends with.
+    /// A branch that says `refuse`.
+    Refuse(usize),
+    /// The refusal that a counterexample ends with. Whoever draws one adds this line.
     #[default]
     Refused,
 }
 
-/// A branch as it was written.
-#[derive(Debug)]
-pub struct Transition<'a> {
-    /// `None` is outside every state.
-    pub state: Option<&'a str>,
-    /// Such as `a, b`, `after 5s` or `always`.
-    pub trigger: String,
-    /// Such as `x < 3`, `else` or `else if x < 3`, or empty.
-    pub condition: String,
-    /// The states that it goes to.
-    pub targets: Vec<&'a str>,
-}
-
-pub(crate) struct Outline<'a> {
-    pub(crate) model: &'a Model,
-    /// For each node.
-    pub(crate) lines: Vec<Vec<Line>>,
-    /// The innermost states that the route ends in.
-    pub(crate) ends: Vec<usize>,
-    /// The variables, their values where the route ends, and the ignored events.
-    pub(crate) preface: Vec<String>,
-}
-
-impl<'a> Outline<'a> {
-    pub(crate) fn new(chart: &'a Chart, nested: &'a Statechart, route: &Route) -> Self {
-        let model = &nested.model;
-        let printer = Printer { chart, model, name: spelled, shows_delays: true };
-        let active = route.end.iter().flat_map(|&end| &nested.configuration(end).active);
-        let mut outline = Self {
-            model,
-            lines: (0..model.nodes.len()).map(|state| lines(&printer, state, route)).collect(),
-            ends: active.copied().filter(|&state| model.nodes[state].children.is_empty()).collect(),
-            preface: preface(chart, nested, route),
-        };
-        if let (Some((number, event)), Some(&first)) = (route.refused, outline.ends.first()) {
-            let holds_all = |&outer: &usize| outline.ends.iter().all(|&it| it == outer || model.is_inside(it, outer));
-            let state = [first].into_iter().chain(model.ancestors(first)).find(holds_all).unwrap_or(0);
-            let trigger = spelled(chart.event_name(event));
-            let steps = Some(format!("step {number}"));
-            outline.lines[state].push(Line { trigger, steps, ..Line::default() });
-        }
-        outline
-    }
-
-    pub(crate) fn name(&self, state: usize) -> String {
-        if state == 0 { EVERY_STATE.to_owned() } else { spelled(&self.model.nodes[state].name) }
+impl Chart {
+    /// The text of the statechart that this is the unfolded form of.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn outline(&self) -> Option<Outline<'_>> {
+        let model = &self.statechart()?.model;
+        let printer = Printer { chart: self, model, name: spelled, shows_delays: true };
+        let nodes = model.nodes.iter().enumerate().map(|(number, node)| {
+            let mut inner = [&node.children[..], &node.histories[..]].concat();
+            inner.sort_unstable();
+            let ancestors = model.ancestors(number).collect();
+            Node { name: &node.name, kind: node.kind, ancestors, inner, lines: lines(&printer, number) }
+        });
+        Some(Outline { nodes: nodes.collect(), ordered: model.ordered })
     }
 }
 
-/// The branches that handle something, each with its number.
-pub(crate) fn transitions<'a>(chart: &Chart, model: &'a Model) -> Vec<(usize, Transition<'a>)> {
-    let printer = Printer { chart, model, name: spelled, shows_delays: true };
-    let name = |state: usize| model.nodes[state].name.as_str();
-    let mut all = Vec::new();
-    for state in 0..model.nodes.len() {
-        for Line { kind, trigger, condition, targets, .. } in lines(&printer, state, &Route::default()) {
-            if let LineKind::Branch(number) = kind {
-                let state = (state > 0).then(|| name(state));
-                let targets = targets.into_iter().map(name).collect();
-                all.push((number, Transition { state, trigger, condition, targets }));
-            }
-        }
-    }
-    all
-}
-
-fn preface(chart: &Chart, nested: &Statechart, route: &Route) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (at, variable) in nested.variables().iter().enumerate() {
-        let kind = variable.range.map_or("bool".to_owned(), |(least, greatest)| format!("{least}..={greatest}"));
-        let last = route.end.map(|end| format!(" (the trace ends with {})", variable.spell(nested.values(end)[at])));
-        let name = printable(&variable.name);
-        let initial = variable.spell(variable.initial);
-        lines.push(format!("var {name}: {kind} = {initial}{}", last.unwrap_or_default()));
-    }
-    let ignored: Vec<String> =
-        chart.events().filter(|&event| chart.is_ignored(event)).map(|event| spelled(chart.event_name(event))).collect();
-    lines.extend((!ignored.is_empty()).then(|| format!("ignore {}", ignored.join(", "))));
-    lines.extend(nested.model.ordered.then(|| "ordered: the first row that applies is taken".to_owned()));
-    lines
-}
-
-fn lines(printer: &Printer<'_>, state: usize, route: &Route) -> Vec<Line> {
+fn lines(printer: &Printer<'_>, state: usize) -> Vec<Line> {
     let node = &printer.model.nodes[state];
     let mut lines = Vec::new();
     let moving = |kind: LineKind, then: &Move| Line {
@@ -144,10 +105,9 @@ fn lines(printer: &Printer<'_>, state: usize, route: &Route) -> Vec<Line> {
             };
             let line = match &branch.then {
                 Some(then) => moving(LineKind::Branch(branch.number), then),
-                None => Line { kind: LineKind::Refuse, ..Line::default() },
+                None => Line { kind: LineKind::Refuse(branch.number), ..Line::default() },
             };
-            let steps = route.branches.get(&branch.number).map(|numbers| format!("step {}", list(numbers)));
-            lines.push(Line { trigger: trigger(printer, state, row), condition, steps, ..line });
+            lines.push(Line { trigger: trigger(printer, state, row), condition, ..line });
         }
     }
     lines

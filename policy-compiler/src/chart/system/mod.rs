@@ -45,7 +45,6 @@ pub struct Enforced {
 }
 
 /// What a system does with an event.
-#[cfg(feature = "tools")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     /// It proposes these actions.
@@ -180,7 +179,6 @@ impl Chart {
     ///
     /// # Errors
     /// The index of a guard that is needed, and that `ask` has no answer to.
-    #[cfg(feature = "tools")]
     #[doc(hidden)]
     pub fn step_system(
         &self,

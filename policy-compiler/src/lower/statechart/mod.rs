@@ -7,7 +7,6 @@ mod journal;
 mod layout;
 mod memory;
 mod plan;
-#[cfg(feature = "tools")]
 mod retrace;
 mod run;
 mod unfold;

@@ -5,39 +5,23 @@ use std::collections::BTreeSet;
 use super::layout::Layout;
 use super::run::Run;
 use crate::chart::answers::{answer, guard_of, holds};
-use crate::chart::route::{Route, Visit};
 use crate::chart::statechart::Statechart;
-use crate::chart::statechart::outline::{Transition, transitions};
-use crate::chart::{Chart, StateId};
+use crate::chart::{Chart, StateId, Visit};
 use crate::diagnostic::Diagnostic;
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 
 impl Chart {
-    /// Where the trace of a diagnostic about this chart, or about the system that it is a rule of, goes.
-    /// That system handles the first `handled` steps.
+    /// The numbers of a statechart's branches that the start takes, and then of those that each visit takes.
     #[doc(hidden)]
     #[must_use]
-    pub fn route(&self, diagnostic: &Diagnostic, handled: usize) -> Route {
-        let (mut route, visits) = Route::follow(self, diagnostic, handled);
-        let Some(nested) = self.statechart() else { return route };
-        // Each of these steps was taken when the chart was made, so none fails.
-        let _ = retrace(self, nested, &visits, &mut |number, taken| {
-            for &branch in taken.iter().collect::<BTreeSet<&usize>>() {
-                route.branches.entry(branch).or_default().push(number);
-            }
-        });
-        route
-    }
-
-    /// The branches of a statechart that handle something, each with whether the start or one of `visits` takes it.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn coverage(&self, visits: &[Visit]) -> Vec<(Transition<'_>, bool)> {
-        let Some(nested) = self.statechart() else { return Vec::new() };
-        let mut all: BTreeSet<usize> = BTreeSet::new();
-        let _ = retrace(self, nested, visits, &mut |_, taken| all.extend(taken.iter().copied()));
-        transitions(self, &nested.model).into_iter().map(|(branch, it)| (it, all.contains(&branch))).collect()
+    pub fn taken_branches(&self, visits: &[Visit]) -> Vec<BTreeSet<usize>> {
+        let mut all = vec![BTreeSet::new(); visits.len() + 1];
+        if let Some(nested) = self.statechart() {
+            // Each of these steps was taken when the chart was made, so none fails.
+            let _ = retrace(self, nested, visits, &mut |number, taken| all[number].extend(taken));
+        }
+        all
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use policy_compiler::{Kind, Source, prml};
+use policy_compiler::{Kind, Source};
+use policy_tools::prml;
 
 fn report(bytes: &[u8]) -> String {
     let error = prml::verify(bytes).expect_err(&String::from_utf8_lossy(bytes));

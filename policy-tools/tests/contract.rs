@@ -3,6 +3,7 @@
 use policy_compiler::Source;
 use policy_compiler::contract::Value::{Bool, Float, Int};
 use policy_compiler::contract::{Contracts, Value, compile};
+use policy_tools::contract::evaluate;
 
 /// Contracts over the facts `n`, `x` and `y`, each given as a mode and the sections after `CONTEXT`.
 fn contracts(bodies: &[(&str, &str)]) -> Contracts {
@@ -17,12 +18,12 @@ fn facts(n: i64, x: f64, y: f64) -> [Value; 3] {
 }
 
 fn violated<'a>(contracts: &'a Contracts, action: &str, facts: &[Value]) -> Vec<&'a str> {
-    let outcome = contracts.evaluate(action, facts).unwrap();
+    let outcome = evaluate(contracts, action, facts).unwrap();
     outcome.violations.iter().map(|(_, clause)| clause.source.as_deref().unwrap()).collect()
 }
 
 fn logged<'a>(contracts: &'a Contracts, action: &str, facts: &[Value]) -> Vec<&'a str> {
-    contracts.evaluate(action, facts).unwrap().logs.iter().map(|(_, log)| &*log.message).collect()
+    evaluate(contracts, action, facts).unwrap().logs.iter().map(|(_, log)| &*log.message).collect()
 }
 
 /// Which of the signs hold between two facts.
@@ -128,7 +129,7 @@ fn only_an_enforced_contract_blocks_and_every_mode_reports() {
     let modes = [("", false), ("ENFORCEMENT_MODE: enforced", false), ("ENFORCEMENT_MODE: advisory", true)];
     for (mode, permitted) in modes {
         let contracts = contracts(&[("ENFORCEMENT_MODE: audit", body), (mode, body)]);
-        let outcome = contracts.evaluate("go", &facts(0, 0.0, 0.0)).unwrap();
+        let outcome = evaluate(&contracts, "go", &facts(0, 0.0, 0.0)).unwrap();
         assert_eq!(outcome.permitted(), permitted, "{mode}");
         assert_eq!(outcome.violations.iter().map(|(contract, _)| &*contract.name).collect::<Vec<_>>(), ["C0", "C1"]);
     }
@@ -155,7 +156,7 @@ fn logs_follow_their_own_contracts_trigger_and_violations() {
 #[test]
 fn an_unknown_action_or_wrong_facts_are_errors() {
     let contracts = contracts(&[("", "TRIGGER { depart }")]);
-    let error = |action: &str, facts: &[Value]| contracts.evaluate(action, facts).unwrap_err().to_string();
+    let error = |action: &str, facts: &[Value]| evaluate(&contracts, action, facts).unwrap_err().to_string();
     assert_eq!(error("dpeart", &facts(0, 0.0, 0.0)), "no TRIGGER lists the action 'dpeart'; did you mean 'depart'?");
     assert_eq!(error("depart", &[Int(0)]), "the fact 'x' is missing");
     assert_eq!(error("depart", &[Int(0), Float(0.0), Int(0)]), "the fact 'y' must have the type float, not int");

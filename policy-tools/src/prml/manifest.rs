@@ -1,7 +1,8 @@
 //! Writes and verifies whole manifests.
 
+use policy_compiler::{Diagnostic, Kind, Source};
+
 use super::{json, nfc, recognize, refusal, yaml};
-use crate::diagnostic::{Diagnostic, Kind, Source};
 
 /// The language that [`emit`] reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

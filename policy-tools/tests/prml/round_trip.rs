@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use policy_compiler::Source;
-use policy_compiler::prml::{self, Format};
+use policy_tools::prml::{self, Format};
 use serde_json::{Map, Value};
 
 /// Pieces of strings, near the quoting rules. None makes a plain string that YAML input takes for

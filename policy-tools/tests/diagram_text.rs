@@ -1,6 +1,7 @@
 //! The text of Graphviz and Mermaid diagrams.
 
 use policy_compiler::{Chart, Options, Source, compile};
+use policy_tools::{Route, draw};
 
 const DOOR: &str = "chart {
     start shut
@@ -32,7 +33,7 @@ fn dot_marks_start_accepting_and_actions_and_merges_parallel_edges() {
   n1 -> n0 [label="  kick  \n  pull, push / creak  "];
 }
 "#;
-    assert_eq!(chart(DOOR).to_dot(), expected);
+    assert_eq!(draw::dot(&chart(DOOR), &Route::default()), expected);
 }
 
 #[test]
@@ -46,12 +47,12 @@ fn mermaid_marks_start_accepting_and_actions_and_merges_parallel_edges() {
   n0 -->|"slam / latch"| n1
   n1 -->|"kick<br>pull, push / creak"| n0
 "#;
-    assert_eq!(chart(DOOR).to_mermaid(), expected);
+    assert_eq!(draw::mermaid(&chart(DOOR), &Route::default()), expected);
 }
 
 #[test]
 fn dot_escapes_quotes_backslashes_and_entities() {
-    let dot = with_event(r#""a\"b\\N&lt;""#).to_dot();
+    let dot = draw::dot(&with_event(r#""a\"b\\N&lt;""#), &Route::default());
     assert!(dot.contains(r#"[label="  \"a\\\"b\\\\N&amp;lt;\"  "]"#), "{dot}");
 }
 
@@ -63,7 +64,7 @@ fn mermaid_reads_nothing_in_a_name_as_its_own_syntax() {
         (r#""%%{a}|#1;""#, "#34;#37;#37;#123;a#125;#124;#35;1#59;#34;"),
         (r#""direction TB""#, "#34;direction#32;TB#34;"),
     ] {
-        let mermaid = with_event(name).to_mermaid();
+        let mermaid = draw::mermaid(&with_event(name), &Route::default());
         assert!(mermaid.contains(&format!("|\"{label}\"|")), "{mermaid}");
     }
 }

@@ -1,14 +1,14 @@
 //! Reads YAML as events, so that nothing is expanded or converted before it can be refused.
 
+use policy_compiler::Diagnostic;
+use policy_compiler::prml::implicit::{self, is_digits, without_sign};
+use policy_compiler::text::{lookalike_help, printable, quoted};
 use saphyr_parser::{Event as YamlEvent, Marker, Parser, ScalarStyle, ScanError, Span};
 
-use super::implicit::{self, is_digits, without_sign};
 use super::number::{is_json_number, non_finite, read_number};
 use super::refusal::{self, refusal};
 use super::tree::{Event, Tree};
 use super::{Map, Value};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::text::{lookalike_help, printable, quoted};
 
 /// The id that the parser gives a node without an anchor.
 const NO_ANCHOR: usize = 0;

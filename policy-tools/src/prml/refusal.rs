@@ -1,8 +1,9 @@
 //! Broken rules that canonical text and JSON or YAML input share. The caller adds the place.
 
+use policy_compiler::text::quoted;
+use policy_compiler::{Diagnostic, Kind};
+
 use super::MAX_DEPTH;
-use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Kind};
 
 pub(crate) fn refusal(cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Kind::Manifest, cause).with_help(fix)

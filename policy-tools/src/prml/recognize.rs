@@ -3,13 +3,14 @@
 //! One pass over the lines builds the tree and names the rule that a line breaks. Emitting the
 //! tree again and comparing then proves that no second spelling got through.
 
+use policy_compiler::Diagnostic;
+use policy_compiler::text::{printable, quoted};
+
 use super::emit::emit;
 use super::line::{Line, Token};
 use super::number::{THRESHOLD, settle_threshold};
 use super::refusal::{self, forbidden_character, is_forbidden, refusal};
 use super::{MAX_DEPTH, MAX_MAPPINGS, Map, Value};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::text::{printable, quoted};
 
 /// The mapping that `text` spells, if it keeps every rule. NFC is not checked.
 pub(crate) fn recognize(text: &str) -> Result<Value, Diagnostic> {

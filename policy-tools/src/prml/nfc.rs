@@ -2,10 +2,10 @@
 //!
 //! Other text is refused and never normalized: a hash must cover what its author wrote.
 
+use policy_compiler::Diagnostic;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::refusal::refusal;
-use crate::diagnostic::Diagnostic;
 
 pub(super) fn check_string(text: &str) -> Result<(), Diagnostic> {
     first_change(text).map_or(Ok(()), |(_, c)| Err(not_nfc(c)))

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use policy_compiler::Diagnostic;
+use policy_compiler::prml::{is_plain, render_string};
+use policy_compiler::text::{printable, quoted};
+
 use super::number::{is_json_number, read_number, render_float};
 use super::refusal::{list_in_list, refusal};
-use super::string::is_plain;
-use super::{Map, Value, render_string};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::text::{printable, quoted};
+use super::{Map, Value};
 
 /// The longest corrected spelling that a message shows.
 const MAX_SHOWN_BYTES: usize = 120;

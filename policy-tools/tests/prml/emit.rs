@@ -1,7 +1,7 @@
 //! The canonical spelling of each kind of value. Every expected text must also verify.
 
 use policy_compiler::Source;
-use policy_compiler::prml::{self, Format};
+use policy_tools::prml::{self, Format};
 
 #[track_caller]
 fn emits(json: &str, canonical: &str) {

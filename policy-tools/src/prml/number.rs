@@ -1,10 +1,11 @@
 //! Numbers: how they are read and spelled, and the one key whose kind depends on the version.
 
-use super::implicit::{is_digits, without_sign};
+use policy_compiler::Diagnostic;
+use policy_compiler::prml::implicit::{is_digits, without_sign};
+use policy_compiler::text::quoted;
+
 use super::refusal::refusal;
 use super::{Map, Value};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::text::quoted;
 
 /// The root key whose kind of number `version` decides.
 pub(crate) const THRESHOLD: &str = "threshold";

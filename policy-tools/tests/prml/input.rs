@@ -1,7 +1,8 @@
 //! What the JSON and YAML readers accept, and how they refuse the rest.
 
-use policy_compiler::prml::Format::{self, Json, Yaml};
-use policy_compiler::{Diagnostic, Kind, Source, prml};
+use policy_compiler::{Diagnostic, Kind, Source};
+use policy_tools::prml;
+use policy_tools::prml::Format::{self, Json, Yaml};
 
 fn emit(format: Format, text: &str) -> Result<String, Diagnostic> {
     prml::emit(&Source::new(text), format)

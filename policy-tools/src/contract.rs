@@ -1,12 +1,29 @@
 //! Interprets checked contracts. Generated code gives the same outcomes without an interpreter.
 //!
-//! All is inline, since the macro's build has no use for its code.
+//! ```
+//! use policy_compiler::Source;
+//! use policy_compiler::contract::{Value, compile};
+//! use policy_tools::contract::evaluate;
+//!
+//! let contracts = compile(&Source::new(
+//!     "CONTRACT Lift {
+//!        CONTEXT { ENTITIES Cabin { load: int } }
+//!        TRIGGER { depart }
+//!        PROHIBITION { FORBID depart WHEN Cabin.load > 630 }
+//!      }",
+//! ))?;
+//! assert!(evaluate(&contracts, "depart", &[Value::Int(630)])?.permitted());
+//! assert!(!evaluate(&contracts, "depart", &[Value::Int(631)])?.permitted());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Clause, ClauseKind, Comparison, Condition, Contract, Contracts, Log, LogOn, Mode, Operand, Type, Value};
-use crate::diagnostic::text::{nearest, quoted};
+use policy_compiler::contract::{
+    Clause, ClauseKind, Comparison, Condition, Contract, Contracts, Log, LogOn, Mode, Operand, Type, Value,
+};
+use policy_compiler::text::{nearest, quoted};
 
 /// What the contracts say about one action.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,38 +95,38 @@ impl fmt::Display for EvaluateError {
 
 impl std::error::Error for EvaluateError {}
 
-impl Contracts {
-    /// Asks every contract about `action`. `facts` holds one value for each of [`Contracts::fields`], in order.
-    ///
-    /// # Errors
-    /// If no `TRIGGER` lists the action, or the facts do not match the fields, used or not.
-    pub fn evaluate(&self, action: &str, facts: &[Value]) -> Result<Outcome<'_>, EvaluateError> {
-        if !self.triggers.iter().any(|listed| listed == action) {
-            let suggestion = nearest(action, self.triggers.iter().map(String::as_str)).map(str::to_owned);
-            return Err(EvaluateError::UnknownAction { action: action.to_owned(), suggestion });
-        }
-        self.check_facts(facts)?;
-        let mut outcome = Outcome { violations: Vec::new(), logs: Vec::new() };
-        for contract in &self.contracts {
-            ask(contract, action, facts, &mut outcome);
-        }
-        Ok(outcome)
+/// Asks every contract about `action`. `facts` holds one value for each of [`Contracts::fields`], in order.
+///
+/// # Errors
+/// If no `TRIGGER` lists the action, or the facts do not match the fields, used or not.
+pub fn evaluate<'a>(contracts: &'a Contracts, action: &str, facts: &[Value]) -> Result<Outcome<'a>, EvaluateError> {
+    if !contracts.triggers.iter().any(|listed| listed == action) {
+        let suggestion = nearest(action, contracts.triggers.iter().map(String::as_str)).map(str::to_owned);
+        return Err(EvaluateError::UnknownAction { action: action.to_owned(), suggestion });
     }
-    fn check_facts(&self, facts: &[Value]) -> Result<(), EvaluateError> {
-        if let Some(field) = self.fields.get(facts.len()) {
-            return Err(EvaluateError::MissingFact { field: field.to_string() });
+    check_facts(contracts, facts)?;
+    let mut outcome = Outcome { violations: Vec::new(), logs: Vec::new() };
+    for contract in &contracts.contracts {
+        ask(contract, action, facts, &mut outcome);
+    }
+    Ok(outcome)
+}
+
+fn check_facts(contracts: &Contracts, facts: &[Value]) -> Result<(), EvaluateError> {
+    if let Some(field) = contracts.fields.get(facts.len()) {
+        return Err(EvaluateError::MissingFact { field: field.to_string() });
+    }
+    if facts.len() > contracts.fields.len() {
+        return Err(EvaluateError::ExtraFacts { expected: contracts.fields.len(), found: facts.len() });
+    }
+    match contracts.fields.iter().zip(facts).find(|(field, fact)| field.kind != fact.kind()) {
+        Some((field, fact)) => {
+            Err(EvaluateError::IllTypedFact { field: field.to_string(), expected: field.kind, found: fact.kind() })
         }
-        if facts.len() > self.fields.len() {
-            return Err(EvaluateError::ExtraFacts { expected: self.fields.len(), found: facts.len() });
-        }
-        match self.fields.iter().zip(facts).find(|(field, fact)| field.kind != fact.kind()) {
-            Some((field, fact)) => {
-                Err(EvaluateError::IllTypedFact { field: field.to_string(), expected: field.kind, found: fact.kind() })
-            }
-            None => Ok(()),
-        }
+        None => Ok(()),
     }
 }
+
 fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut Outcome<'a>) {
     let Some(trigger) = contract.triggers.iter().find(|trigger| trigger.action == action) else { return };
     let undecided = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
@@ -131,21 +148,25 @@ fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut 
         }
     }
 }
+
 fn is_violated(clause: &Clause, applies: bool, facts: &[Value]) -> bool {
     if clause.when.as_ref().is_some_and(|when| mentions_nan(when, facts)) {
         return true;
     }
     applies && clause.when.as_ref().is_none_or(|when| holds(when, facts)) == (clause.kind == ClauseKind::Forbid)
 }
+
 fn is_nan(value: &Value) -> bool {
     matches!(value, Value::Float(float) if float.is_nan())
 }
+
 fn mentions_nan(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| mentions_nan(part, facts)),
         Condition::Compare(left, _, right) => is_nan(value(left, facts)) || is_nan(value(right, facts)),
     }
 }
+
 fn holds(condition: &Condition, facts: &[Value]) -> bool {
     match condition {
         Condition::All(parts) => parts.iter().all(|part| holds(part, facts)),
@@ -162,6 +183,7 @@ fn holds(condition: &Condition, facts: &[Value]) -> bool {
         }
     }
 }
+
 fn value<'a>(operand: &'a Operand, facts: &'a [Value]) -> &'a Value {
     match operand {
         Operand::Field(index) => &facts[*index],

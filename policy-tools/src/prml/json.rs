@@ -1,13 +1,13 @@
 //! Reads JSON as events, which keep each number's text and both of two equal keys.
 
 use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
+use policy_compiler::Diagnostic;
+use policy_compiler::text::{lookalike_help, printable};
 
 use super::number::read_number;
 use super::refusal::refusal;
 use super::tree::{Event, Tree};
 use super::{Map, Value};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::text::{lookalike_help, printable};
 
 pub(super) fn read(text: &str) -> Result<Map, Diagnostic> {
     let mut parser = LowLevelJsonParser::new();

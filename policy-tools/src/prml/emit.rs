@@ -1,7 +1,9 @@
 //! Writes a tree as canonical text.
 
+use policy_compiler::prml::render_string;
+
 use super::number::render_float;
-use super::{Map, Value, render_string};
+use super::{Map, Value};
 
 /// The text of a tree whose reader has checked it and settled its `threshold`.
 pub(crate) fn emit(root: &Map) -> String {

@@ -3,9 +3,10 @@
 //! A state with others in it is a frame. Graphviz and Mermaid both misplace the label of an arrow that ends at a frame,
 //! and can draw none from a frame into itself. So a frame has a plate, a box with its name, where its arrows end.
 
-use super::outline::{Line, LineKind, Outline};
-use crate::chart::route::ENDS_HERE;
-use crate::syntax::statechart::NodeKind;
+use policy_compiler::outline::{Line, LineKind, NodeKind};
+use policy_compiler::table::ENDS_HERE;
+
+use super::marked::Marked;
 
 /// Past this many characters, a label goes on in the next line.
 const LINE_CHARS: usize = 32;
@@ -53,12 +54,12 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    pub(crate) fn new(outline: &Outline<'_>) -> Self {
-        let shapes = (0..outline.lines.len()).map(|state| shape(outline, state)).collect();
+    pub(crate) fn new(outline: &Marked<'_>) -> Self {
+        let shapes = (0..outline.nodes.len()).map(|state| shape(outline, state)).collect();
         let mut picture = Self { shapes, arrows: Vec::new(), legend: outline.preface.clone() };
-        for (state, lines) in outline.lines.iter().enumerate() {
+        for (state, node) in outline.nodes.iter().enumerate() {
             let first = picture.arrows.len();
-            for line in lines {
+            for line in &node.lines {
                 picture.add_arrows(outline, state, line, first);
             }
         }
@@ -75,10 +76,14 @@ impl Picture {
     }
 
     /// Lines between the same two ends share an arrow. Those of `state` begin at `first`.
-    fn add_arrows(&mut self, outline: &Outline<'_>, state: usize, line: &Line, first: usize) {
-        let is_marked = line.steps.is_some();
+    fn add_arrows(&mut self, outline: &Marked<'_>, state: usize, line: &Line, first: usize) {
+        let is_marked = outline.steps(line).is_some();
         if line.kind == LineKind::Refused {
-            self.arrows.push(Arrow { ends: [End::Box(state), End::Refused], label: label(line, None), is_marked });
+            self.arrows.push(Arrow {
+                ends: [End::Box(state), End::Refused],
+                label: label(outline, line, None),
+                is_marked,
+            });
         }
         for &target in &line.targets {
             let from = if line.kind == LineKind::Start && state == 0 { End::Start } else { End::Box(state) };
@@ -90,7 +95,7 @@ impl Picture {
                 (true, []) => Some("(within)".to_owned()),
                 (within, _) => Some(format!("({}with {})", if within { "within, " } else { "" }, others.join(", "))),
             };
-            let mut label = label(line, remark);
+            let mut label = label(outline, line, remark);
             if line.kind == LineKind::Start && state > 0 && self.is_frame(state) {
                 label.insert(0, "(start)".to_owned());
             }
@@ -105,37 +110,35 @@ impl Picture {
     }
 }
 
-fn shape(outline: &Outline<'_>, state: usize) -> Shape {
-    let node = &outline.model.nodes[state];
+fn shape(outline: &Marked<'_>, state: usize) -> Shape {
+    let node = &outline.nodes[state];
     let name = outline.name(state);
-    let mut inner = [&node.children[..], &node.histories[..]].concat();
-    inner.sort_unstable();
-    let notes = outline.lines[state].iter().filter(|line| line.targets.is_empty() && line.kind != LineKind::Refused);
+    let notes = node.lines.iter().filter(|line| line.targets.is_empty() && line.kind != LineKind::Refused);
     let is_end = outline.ends.contains(&state);
-    let mut text: Vec<String> = notes.clone().flat_map(|line| label(line, None)).collect();
+    let mut text: Vec<String> = notes.clone().flat_map(|line| label(outline, line, None)).collect();
     text.extend(is_end.then(|| ENDS_HERE.to_owned()));
     if let NodeKind::History { deep } = node.kind {
         text.extend([if deep { "H*" } else { "H" }.to_owned(), name]);
-    } else if state > 0 || outline.lines[0].iter().any(|line| line.kind != LineKind::Start) {
+    } else if state > 0 || node.lines.iter().any(|line| line.kind != LineKind::Start) {
         text.insert(0, if node.kind == NodeKind::Parallel { format!("{name} (parallel)") } else { name });
     }
     Shape {
         kind: node.kind,
-        inner,
+        inner: node.inner.clone(),
         label: text,
-        is_region: outline.model.nodes[node.parent].kind == NodeKind::Parallel,
-        is_marked: is_end || notes.clone().any(|line| line.steps.is_some()),
+        is_region: outline.parent(state).kind == NodeKind::Parallel,
+        is_marked: is_end || notes.clone().any(|line| outline.steps(line).is_some()),
     }
 }
 
 /// Such as `step 2: push [x < 3] / creak, latch`, in as many lines as it needs.
-fn label(line: &Line, remark: Option<String>) -> Vec<String> {
+fn label(outline: &Marked<'_>, line: &Line, remark: Option<String>) -> Vec<String> {
     let trigger = match line.kind {
         LineKind::Entry => "entry",
         LineKind::Exit => "exit",
         _ => &line.trigger,
     };
-    let mut pieces: Vec<String> = line.steps.iter().map(|steps| format!("{steps}:")).collect();
+    let mut pieces: Vec<String> = outline.steps(line).iter().map(|steps| format!("{steps}:")).collect();
     pieces.extend(trigger.split_inclusive(", ").map(|piece| piece.trim_end().to_owned()));
     pieces.extend((!line.condition.is_empty()).then(|| format!("[{}]", line.condition)));
     for (at, effect) in line.effects.iter().enumerate() {
@@ -143,7 +146,7 @@ fn label(line: &Line, remark: Option<String>) -> Vec<String> {
         let after = if at + 1 < line.effects.len() { "," } else { "" };
         pieces.push(format!("{before}{effect}{after}"));
     }
-    pieces.extend((line.kind == LineKind::Refuse).then(|| "(refused)".to_owned()).into_iter().chain(remark));
+    pieces.extend(matches!(line.kind, LineKind::Refuse(_)).then(|| "(refused)".to_owned()).into_iter().chain(remark));
     let mut lines: Vec<String> = Vec::new();
     for piece in pieces {
         match lines.last_mut() {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use policy_compiler::Diagnostic;
+
 use super::number::{THRESHOLD, settle_threshold};
 use super::refusal::{self, forbidden_character, is_forbidden, refusal};
 use super::{MAX_DEPTH, MAX_MAPPINGS, Map, Value, nfc};
-use crate::diagnostic::Diagnostic;
 
 pub(super) enum Event {
     /// A key or a value.

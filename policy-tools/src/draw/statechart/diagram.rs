@@ -1,8 +1,9 @@
 //! A statechart's picture in the languages of Graphviz and Mermaid.
 
+use policy_compiler::outline::NodeKind;
+
 use super::picture::{End, Picture};
-use crate::chart::markup::{DOT_MARK, MERMAID_MARK, dot_arrow_label, dot_label, mermaid_label};
-use crate::syntax::statechart::NodeKind;
+use crate::draw::markup::{DOT_MARK, MERMAID_MARK, dot_arrow_label, dot_label, mermaid_label};
 
 impl Picture {
     pub(crate) fn dot(&self) -> String {

@@ -1,0 +1,40 @@
+//! Tables and diagrams of one machine: a flat policy, a statechart, or one rule of a system.
+//!
+//! Each marks the steps of a [`Route`]. `Route::default()` marks nothing.
+
+mod flat;
+mod markup;
+mod statechart;
+
+use policy_compiler::Chart;
+
+use self::statechart::marked::Marked;
+use self::statechart::picture::Picture;
+use crate::route::Route;
+
+/// The transitions as aligned columns, one to a line.
+#[must_use]
+pub fn table(chart: &Chart, route: &Route) -> String {
+    match Marked::new(chart, route) {
+        Some(statechart) => statechart.table(),
+        None => chart.flat_table(usize::MAX, &route.marks),
+    }
+}
+
+/// A diagram in Graphviz's DOT language. Accepting states have a double outline.
+#[must_use]
+pub fn dot(chart: &Chart, route: &Route) -> String {
+    match Marked::new(chart, route) {
+        Some(statechart) => Picture::new(&statechart).dot(),
+        None => flat::dot(chart, route),
+    }
+}
+
+/// A flowchart for Mermaid 10 or later. Accepting states are double circles.
+#[must_use]
+pub fn mermaid(chart: &Chart, route: &Route) -> String {
+    match Marked::new(chart, route) {
+        Some(statechart) => Picture::new(&statechart).mermaid(),
+        None => flat::mermaid(chart, route),
+    }
+}

@@ -1,0 +1,6 @@
+//! A statechart, drawn with its nesting.
+
+mod diagram;
+pub(super) mod marked;
+pub(super) mod picture;
+mod table;

@@ -1,0 +1,71 @@
+//! Where a counterexample goes in a chart, for whatever draws it.
+
+use std::collections::BTreeMap;
+
+use policy_compiler::table::Marks;
+use policy_compiler::text::first_names;
+use policy_compiler::{Chart, Diagnostic, EventId, StateId, Visit};
+
+/// How many numbers one mark lists.
+const MOST_NUMBERS: usize = 6;
+
+/// The steps of one run, numbered from 1. The default is no run, which marks nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Route {
+    pub(crate) marks: Marks,
+    /// For a branch of a statechart, which steps take it. The start is step 0.
+    pub(crate) branches: BTreeMap<usize, Vec<usize>>,
+    /// The number and the event of the last step, if it is refused.
+    pub(crate) refused: Option<(usize, EventId)>,
+}
+
+impl Route {
+    /// Follows the trace of a diagnostic. `chart` may be one rule of a system, which misses some events, and moves
+    /// only in the first `handled` steps.
+    #[must_use]
+    pub fn new(chart: &Chart, diagnostic: &Diagnostic, handled: usize) -> Self {
+        let mut route = Self::default();
+        let visits = route.follow(chart, diagnostic, handled);
+        for (number, taken) in chart.taken_branches(&visits).into_iter().enumerate() {
+            for branch in taken {
+                route.branches.entry(branch).or_default().push(number);
+            }
+        }
+        route
+    }
+
+    /// Marks the steps, and gives those that are handled.
+    fn follow(&mut self, chart: &Chart, diagnostic: &Diagnostic, handled: usize) -> Vec<Visit> {
+        let mut visits = Vec::new();
+        let Some(events) = diagnostic.trace() else { return visits };
+        let mut steps: BTreeMap<(StateId, EventId), Vec<usize>> = BTreeMap::new();
+        let mut state = chart.start();
+        for ((number, name), answers) in (1..).zip(events).zip(diagnostic.answers()) {
+            let Some(event) = chart.find_event(name) else { continue };
+            let indexed = |(name, answer): &(String, bool)| Some((chart.guards().binary_search(name).ok()?, *answer));
+            let answers: Vec<(usize, bool)> = answers.iter().filter_map(indexed).collect();
+            let step = chart.step(state, event, &mut |guard| Some(answers.contains(&(guard, true)))).ok().flatten();
+            if step.is_some() && number > handled {
+                break;
+            }
+            steps.entry((state, event)).or_default().push(number);
+            let Some((target, _)) = step else {
+                self.refused = Some((number, event));
+                break;
+            };
+            visits.push(Visit { state, event, answers });
+            state = target;
+        }
+        // Where only the answers of guards refuse the last step, it shares its mark with a transition.
+        let denied =
+            self.refused.map(|(_, event)| (state, event)).filter(|&(_, event)| chart.edge(state, event).is_some());
+        let note = |cell| if denied == Some(cell) { " (the last is refused)" } else { "" };
+        let steps = steps.into_iter().map(|(cell, numbers)| (cell, list(&numbers) + note(cell))).collect();
+        self.marks = Marks { steps, end: Some(state) };
+        visits
+    }
+}
+
+pub(crate) fn list(numbers: &[usize]) -> String {
+    first_names(numbers.iter().map(usize::to_string), MOST_NUMBERS)
+}

@@ -2,11 +2,15 @@
 
 pub(crate) mod separate;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
+use thiserror::Error;
+
 use crate::chart::Chart;
+use crate::chart::system::System;
 use crate::contract::Contracts;
-use crate::diagnostic::text::printable;
+use crate::diagnostic::text::{first_names, printable, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Lint, Severity, Source};
 use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
@@ -26,6 +30,8 @@ use crate::{lints, lock};
 
 /// The most failed assertions that one compilation reports.
 const MAX_FAILURES: usize = 20;
+/// The most rules that an undecided assertion names.
+const MAX_LISTED_RULES: usize = 40;
 
 /// An accepted policy.
 #[derive(Clone, Debug)]
@@ -91,7 +97,8 @@ impl fmt::Display for Certificate {
 }
 
 /// Why a policy was rejected. `Display` is the first error's message.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{first}")]
 pub struct Rejection {
     first: Diagnostic,
     more: Vec<Diagnostic>,
@@ -116,14 +123,6 @@ impl Rejection {
         self.chart.as_deref()
     }
 }
-
-impl fmt::Display for Rejection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.first)
-    }
-}
-
-impl std::error::Error for Rejection {}
 
 impl From<Diagnostic> for Rejection {
     fn from(first: Diagnostic) -> Self {
@@ -294,8 +293,10 @@ fn prove(
             (Claim::Obligation(_), Some(prover)) => prover.refute(&claim, budget),
             _ => judge.refute(&claim, budget),
         };
-        let verdict =
-            verdict.map_err(|error| if lowered.chart.system.is_some() { undecided(property, &error) } else { error });
+        let verdict = verdict.map_err(|it| match lowered.chart.system() {
+            Some(system) => undecided(property, system, &it.rules),
+            None => it.cause.into(),
+        });
         if let Some(Counterexample { run, cause, help, .. }) = verdict? {
             let error = Diagnostic::new(Kind::Assertion, format!("assertion failed: {}", printable(&property.text)));
             let trace = lowered.chart.names().spell(&run, budget)?;
@@ -311,9 +312,11 @@ fn prove(
     Ok(proofs)
 }
 
-fn undecided(property: &Property, cause: &Diagnostic) -> Diagnostic {
+fn undecided(property: &Property, system: &System, involved: &BTreeSet<usize>) -> Diagnostic {
     let message = format!("this assertion is undecided, for it exceeds the work budget: {}", printable(&property.text));
-    cause.notes().iter().fold(Diagnostic::new(Kind::WorkLimit, message), Diagnostic::with_note)
+    let names = first_names(involved.iter().map(|&rule| quoted(&system.members[rule].name)), MAX_LISTED_RULES);
+    let note = (!names.is_empty()).then(|| format!("it involves at least these rules: {names}"));
+    note.into_iter().fold(Diagnostic::new(Kind::WorkLimit, message), Diagnostic::with_note)
         .at(property.span.clone())
         .with_help("assert something that fewer rules bear on, enforce it as a rule, or move those rules to a system of their own")
 }

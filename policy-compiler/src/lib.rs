@@ -39,6 +39,8 @@ mod resolve;
 mod search;
 mod settings;
 mod syntax;
+#[doc(hidden)]
+pub mod tables;
 
 pub use chart::trace::Traces;
 #[doc(hidden)]
@@ -92,7 +94,6 @@ pub mod folded {
     pub use crate::chart::statechart::Statechart;
     pub use crate::chart::statechart::folded::{Configuration, Folded, List, Node, Op, Tree};
     pub use crate::chart::statechart::model::{Assignment, Timer};
-    pub use crate::chart::statechart::packed::{Cells, Choices, Instruction, Numbers, Packed};
     pub use crate::syntax::statechart::Delay;
     pub use crate::syntax::term::Comparison;
 }
@@ -101,7 +102,6 @@ pub mod folded {
 #[doc(hidden)]
 pub mod system {
     pub use crate::chart::system::Reply;
-    pub use crate::chart::system::packed::{Field, Mask, Packed, Rows};
     pub use crate::chart::system::{Enforced, Member, System};
     pub use crate::compare::system::changes::{RuleChange, changed_rules};
     pub use crate::compare::system::migration::{Origin, SystemMapping};

@@ -14,6 +14,7 @@ const LAYERS: &[&str] = &[
     "automata",
     "resolve",
     "lower",
+    "tables",
     "prove",
     "compare",
     "lints",

@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use policy_compiler::system::{Origin, System, SystemMapping};
+use policy_compiler::tables::system::Packed;
 use policy_compiler::{Chart, Options, Overrides, Source, StateId, compile};
 
 use crate::scratch_crate::ScratchCrate;
@@ -137,8 +138,9 @@ fn generated_systems_agree_with_the_model() {
     let mut sets: Vec<Set> = seeds(12).flat_map(|_| [Forms::Bare, Forms::All].map(|it| Set::small(rng, it))).collect();
     sets.extend([9, 20, 40, 70, 150, 260].map(|rules| Set::new(rng, Forms::All, rules, 2 * rules)));
     let samples: Vec<Sample> = sets.into_iter().map(|set| Sample::new(rng, set)).collect();
-    let packed = samples.iter().map(|it| it.chart.system().unwrap().packed(&it.chart));
-    let layouts: BTreeSet<_> = packed.map(|it| (it.word_bits, it.start.len() > 1, it.is_dense())).collect();
+    let packed = samples.iter().map(|it| Packed::new(it.chart.system().unwrap(), &it.chart));
+    let layouts: BTreeSet<_> =
+        packed.map(|it| (it.word_bits, it.start.len() > 1, it.masks.sparse.is_empty())).collect();
     assert!(layouts.len() == 6 && samples.iter().filter(|it| it.bare.is_some()).count() > 5, "{layouts:?}");
 
     let (scratch, mut calls, mut expected) = (ScratchCrate::new("systems", "2024", &[]), String::new(), Vec::new());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use policy_compiler::contract::{self, Contracts};
 use policy_compiler::text::printable;
-use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source};
+use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source, tables};
 
 use self::embedding::Gate;
 use crate::args::{CheckArgs, Language};
@@ -115,8 +115,8 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
 
 /// What the tables of a statechart's or a system's step take in flash.
 fn table_bytes(chart: &Chart) -> Option<usize> {
-    let nested = chart.statechart().map(|nested| nested.packed().size());
-    nested.or_else(|| chart.system().map(|system| system.packed(chart).size()))
+    let nested = chart.statechart().map(|nested| tables::statechart::Packed::new(nested).size());
+    nested.or_else(|| chart.system().map(|system| tables::system::Packed::new(system, chart).size()))
 }
 
 fn contract_lines(path: &Path, all: &Contracts) -> Vec<String> {

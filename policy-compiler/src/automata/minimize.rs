@@ -8,9 +8,8 @@ use std::ops::Range;
 
 use crate::chart::answers::{guard_of, holds};
 use crate::chart::{Chart, Edge, State, StateId};
-use crate::diagnostic::Diagnostic;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// The most edges that spelling out the guards' answers may make.
 const MAX_SPELLED_OUT: usize = 1 << 18;
@@ -82,11 +81,11 @@ fn guards_to_spell_out(chart: &Chart) -> Vec<BTreeSet<usize>> {
 }
 
 /// For each state, a number that it shares with the states that behave alike, and with no other.
-pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Result<Vec<usize>, Diagnostic> {
+pub(crate) fn classes(chart: &Chart, budget: &mut Budget) -> Budgeted<Vec<usize>> {
     refined(chart, Partition::whole(chart.states.len()), budget)
 }
 
-fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Result<Vec<usize>, Diagnostic> {
+fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Budgeted<Vec<usize>> {
     let accepting: Vec<usize> = chart.states().filter(|&it| chart.is_accepting(it)).map(StateId::index).collect();
     partition.split(&accepting);
 
@@ -145,7 +144,7 @@ fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Resu
 /// The chart with one state for each class. States lose their own actions; edges keep theirs.
 ///
 /// `keeps_ends` also tells a state that may end from one that accepts only by its action.
-pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) -> Result<Chart, Diagnostic> {
+pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) -> Budgeted<Chart> {
     let mut partition = Partition::whole(chart.states.len());
     if keeps_ends {
         partition.split(&(0..chart.states.len()).filter(|&state| chart.states[state].may_end).collect::<Vec<usize>>());

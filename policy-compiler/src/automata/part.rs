@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use crate::chart::answers::Answer;
 use crate::chart::system::{Member, System};
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
-use crate::diagnostic::{Diagnostic, Kind};
 use crate::search::interner::Interner;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted, OutOfBudget};
 
 pub(crate) struct Part {
     /// It has the system's actions and guards, and some of its events.
@@ -28,7 +27,7 @@ impl Part {
         members: &BTreeSet<usize>,
         further: &[EventId],
         budget: &mut Budget,
-    ) -> Result<Self, Diagnostic> {
+    ) -> Budgeted<Self> {
         let chosen: Vec<&Member> = members.iter().map(|&member| &system.members[member]).collect();
         let mut events = further.to_vec();
         for member in &chosen {
@@ -121,9 +120,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_state(&mut self, own_states: &mut [Vec<StateId>]) -> Result<(), Diagnostic> {
+    fn add_state(&mut self, own_states: &mut [Vec<StateId>]) -> Budgeted<()> {
         if self.tuples.len() > usize::from(u16::MAX) {
-            return Err(Diagnostic::new(Kind::WorkLimit, "the rules have more than 65,535 states together"));
+            return Err(OutOfBudget::Multiplying);
         }
         self.budget.spend(3 * Budget::LOOKUP + 6 * self.members.len() + 4 * self.chart.events.len())?;
         let number = self.chart.states.len();
@@ -140,7 +139,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a step for each way that the receivers' own steps fit together.
-    fn combine(&mut self, event: EventId, receivers: &[(usize, EventId)]) -> Result<(), Diagnostic> {
+    fn combine(&mut self, event: EventId, receivers: &[(usize, EventId)]) -> Budgeted<()> {
         let [(place, own), later @ ..] = receivers else {
             self.budget.spend(10 + self.tuple.len() / 2 + 4 * (self.answers.len() + self.actions.len()))?;
             let target = StateId::new(self.tuples.intern(&self.tuple));

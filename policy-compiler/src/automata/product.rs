@@ -32,6 +32,12 @@ pub(crate) enum Obstacle {
     Limit(Diagnostic),
 }
 
+impl From<crate::settings::OutOfBudget> for Obstacle {
+    fn from(error: crate::settings::OutOfBudget) -> Self {
+        Self::Limit(error.into())
+    }
+}
+
 impl From<Diagnostic> for Obstacle {
     fn from(error: Diagnostic) -> Self {
         Self::Limit(error)

@@ -1,7 +1,6 @@
 //! What guards answer in a step. A list of answers stands for all the ways to answer the others.
 
-use crate::diagnostic::Diagnostic;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Twice a guard's index, and one more if it holds. It is a plain number, so that lists intern.
 pub(crate) type Answer = usize;
@@ -37,7 +36,7 @@ pub(crate) fn both_ways(answers: &[Answer], next: Answer) -> [Vec<Answer>; 2] {
 }
 
 /// The ways to go on from `given` that fit none of `taken`.
-pub(crate) fn gaps(given: &[Answer], taken: &[&[Answer]], budget: &mut Budget) -> Result<Vec<Vec<Answer>>, Diagnostic> {
+pub(crate) fn gaps(given: &[Answer], taken: &[&[Answer]], budget: &mut Budget) -> Budgeted<Vec<Vec<Answer>>> {
     let mut gaps = Vec::new();
     let mut pending = vec![given.to_vec()];
     while let Some(answers) = pending.pop() {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::answers::{Answer, answer, both_ways};
-use crate::diagnostic::Diagnostic;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::term::Comparison;
 
 /// A variable of a statechart.
@@ -170,7 +169,7 @@ impl Condition {
         scene: &mut dyn Scene,
         given: &[Answer],
         budget: &mut Budget,
-    ) -> Result<Option<Vec<Answer>>, Diagnostic> {
+    ) -> Budgeted<Option<Vec<Answer>>> {
         let size = self.size();
         let mut pending = vec![given.to_vec()];
         while let Some(answers) = pending.pop() {

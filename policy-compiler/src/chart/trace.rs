@@ -2,9 +2,9 @@
 
 use super::answers::{Answer, guard_of, holds};
 use super::{Chart, EventId, StateId, Step};
-use crate::diagnostic::{Diagnostic, Trace};
+use crate::diagnostic::Trace;
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// A shortest run of events to each state of a chart, from [`Chart::shortest_traces`].
 #[derive(Debug)]
@@ -73,7 +73,7 @@ impl Chart {
         steps.iter().map(|step| (step.event, self.answers[step.answers].to_vec())).collect()
     }
 
-    pub(crate) fn spell(&self, steps: &[Step], budget: &mut Budget) -> Result<Trace, Diagnostic> {
+    pub(crate) fn spell(&self, steps: &[Step], budget: &mut Budget) -> Budgeted<Trace> {
         self.names().spell(&self.letters(steps), budget)
     }
 }
@@ -96,7 +96,7 @@ impl Names<'_> {
     }
 
     /// For any number. A long run of one long name can take gigabytes.
-    pub(crate) fn spell(self, letters: &[Letter], budget: &mut Budget) -> Result<Trace, Diagnostic> {
+    pub(crate) fn spell(self, letters: &[Letter], budget: &mut Budget) -> Budgeted<Trace> {
         for (event, answers) in letters {
             let mut cost = Budget::LOOKUP + self.events[event.index()].len() / 4;
             for &answer in answers {
@@ -109,7 +109,7 @@ impl Names<'_> {
 }
 
 /// A run in which no guard is asked.
-pub(crate) fn spell(budget: &mut Budget, names: &[String], events: &[EventId]) -> Result<Trace, Diagnostic> {
+pub(crate) fn spell(budget: &mut Budget, names: &[String], events: &[EventId]) -> Budgeted<Trace> {
     Names { events: names, guards: &[] }
         .spell(&events.iter().map(|&event| (event, Vec::new())).collect::<Vec<Letter>>(), budget)
 }

@@ -7,7 +7,7 @@ use crate::chart::{Chart, EventId, StateId, Step, position};
 use crate::diagnostic::Diagnostic;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Stands for the state of a chart that has refused an event of the history.
 const REFUSED: usize = usize::MAX;
@@ -108,7 +108,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// What at least one side of a pair handles.
-    pub(super) fn steps(&mut self, pair: usize, budget: &mut Budget) -> Result<Vec<Joint>, Diagnostic> {
+    pub(super) fn steps(&mut self, pair: usize, budget: &mut Budget) -> Budgeted<Vec<Joint>> {
         let (old, new) = self.states(pair);
         let [old_chart, new_chart] = self.charts;
         let mut joints = Vec::new();
@@ -149,7 +149,7 @@ impl<'a> Pairs<'a> {
         cells: [&[Step]; 2],
         joints: &mut Vec<Joint>,
         budget: &mut Budget,
-    ) -> Result<(), Diagnostic> {
+    ) -> Budgeted<()> {
         let lists = [0, 1].map(|side| {
             cells[side].iter().map(|step| &self.answers[side][step.answers][..]).collect::<Vec<&[Answer]>>()
         });
@@ -176,7 +176,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// Whether the old chart handles a joint's event after some dropped steps, which the new one has no need of.
-    pub(super) fn old_handles_later(&self, pair: usize, joint: Joint, budget: &mut Budget) -> Result<bool, Diagnostic> {
+    pub(super) fn old_handles_later(&self, pair: usize, joint: Joint, budget: &mut Budget) -> Budgeted<bool> {
         let (Some(event), true) = (self.ids[joint.event.index()][0], self.dropped.contains(&true)) else {
             return Ok(false);
         };

@@ -10,8 +10,7 @@ use std::sync::Arc;
 use super::diff::proposal;
 use super::doubt::{Cause, Doubt, History};
 use super::pairs::{Joint, Pairs};
-use crate::diagnostic::Diagnostic;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// A side that is further ahead has lost count.
 const LONGEST_LEAD: usize = 16;
@@ -50,7 +49,7 @@ impl Past {
 }
 
 /// For each old state, the doubt if it has another past. `pairs` begins at the starts.
-pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Result<Vec<Option<Doubt>>, Diagnostic> {
+pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Budgeted<Vec<Option<Doubt>>> {
     let [old, new] = pairs.charts;
     let mut budget = Budget::for_comparing();
     budget.widen();

@@ -7,9 +7,8 @@ use super::doubt::{Cause, Doubt};
 use super::translation::Translation;
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// How many merged states get a run that shows what is lost.
 const MOST_RUNS: usize = 10;
@@ -21,7 +20,7 @@ pub(crate) fn surprises(
     [old, new]: [&Chart; 2],
     translation: &Translation,
     inferred: &[(StateId, StateId)],
-) -> Result<Vec<(StateId, Doubt)>, Diagnostic> {
+) -> Budgeted<Vec<(StateId, Doubt)>> {
     let budget = &mut Budget::for_comparing();
     let new_class = classes(new, budget)?;
     let keyed: Vec<_> = inferred.iter().map(|&(state, target)| (state, new_class[target.index()])).collect();
@@ -48,10 +47,7 @@ pub(crate) fn surprises(
 }
 
 /// The same where the counterparts are a system's. Each is given as the classes of its rules' states.
-pub(super) fn surprises_in_system(
-    old: &Chart,
-    inferred: &[(StateId, Vec<usize>)],
-) -> Result<Vec<(StateId, Doubt)>, Diagnostic> {
+pub(super) fn surprises_in_system(old: &Chart, inferred: &[(StateId, Vec<usize>)]) -> Budgeted<Vec<(StateId, Doubt)>> {
     let budget = &mut Budget::for_comparing();
     let mut found = Vec::new();
     for (&(state, _), other) in inferred.iter().zip(merged_with(old, inferred, budget)?) {
@@ -67,7 +63,7 @@ fn merged_with<Counterpart: Ord>(
     old: &Chart,
     inferred: &[(StateId, Counterpart)],
     budget: &mut Budget,
-) -> Result<Vec<Option<StateId>>, Diagnostic> {
+) -> Budgeted<Vec<Option<StateId>>> {
     let mut groups: BTreeMap<&Counterpart, Vec<StateId>> = BTreeMap::new();
     for (state, counterpart) in inferred {
         groups.entry(counterpart).or_default().push(*state);

@@ -9,7 +9,7 @@ use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{is_bare, nearest, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Where an author sends an old state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,7 +123,7 @@ impl<'a> Targets<'a> {
     }
 
     /// The one new state in which the same innermost states are active, if there is one.
-    pub(super) fn namesake(&mut self, state: StateId) -> Result<Option<StateId>, Diagnostic> {
+    pub(super) fn namesake(&mut self, state: StateId) -> Budgeted<Option<StateId>> {
         let Some(wanted) =
             self.old.active(state).iter().map(|name| written(self.new, name)).collect::<Option<Vec<Named>>>()
         else {
@@ -134,7 +134,7 @@ impl<'a> Targets<'a> {
 
     /// The new states that are all of `wanted`, and keep what they can of the old one's other states and
     /// variables. Of several that behave alike, only the first.
-    fn fitting(&mut self, state: StateId, wanted: &[Named]) -> Result<Vec<StateId>, Diagnostic> {
+    fn fitting(&mut self, state: StateId, wanted: &[Named]) -> Budgeted<Vec<StateId>> {
         let old = self.old;
         let new = self.new;
         let mut fitting = match wanted[0] {
@@ -209,7 +209,7 @@ fn named_target(chart: &Chart, name: &str) -> Result<Named, Diagnostic> {
 }
 
 /// The `after(..)` of a shortest run to `state`.
-pub(super) fn way_to(chart: &Chart, state: StateId) -> Result<String, Diagnostic> {
+pub(super) fn way_to(chart: &Chart, state: StateId) -> Budgeted<String> {
     let run = chart.spell(&chart.shortest_traces().steps_to(state), &mut Budget::for_warning())?;
     let step = |(event, answers): (&String, &Answers)| {
         let answers: Vec<String> =

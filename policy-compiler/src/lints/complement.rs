@@ -7,14 +7,14 @@ use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint, Trace};
 use crate::lower::facts::Automata;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::expr::Node;
 
 /// How many names a message lists.
 const LISTED: usize = 6;
 
-pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Result<(), Diagnostic> {
+pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
     let Automata { expr, chart, dfa, nots, operands, .. } = facts;
     if nots.is_empty() {
         return Ok(());
@@ -74,7 +74,7 @@ fn trap_state(
     Automata { chart, nfa, dfa, nots, .. }: &Automata<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     budget.spend(6 * chart.size())?;
     let hopeful = can_reach(chart, &predecessors(chart, &|_| true), &|state| chart.is_accepting(state));
     let numbers = (0..dfa.states.len()).filter(|&number| Some(number) != dfa.dead);

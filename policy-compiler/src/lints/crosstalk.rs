@@ -8,8 +8,8 @@ use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Lint};
 use crate::lower::Lowered;
 use crate::resolve::mentions::Mentions;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::TriggerText;
 use crate::syntax::tree::{Body, ChartText, Effect, RuleText};
@@ -50,7 +50,7 @@ pub(super) fn partial_else(
     Lowered { chart, vocabulary, mentions, .. }: &Lowered<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     let expected = mentions.iter().flat_map(|body| &body.events).filter(|(_, refused)| !refused);
     let mut expected: BTreeSet<&str> = expected.map(|(name, _)| name.text.as_str()).collect();
     for timer in mentions.iter().flat_map(|body| &body.timers) {
@@ -103,7 +103,7 @@ fn gap_in_chart(text: &ChartText) -> Option<(&str, &Span)> {
 }
 
 /// An innermost state of a configuration in which no active state has an `else`.
-fn gap_in_statechart<'a>(chart: &'a Chart, budget: &mut Budget) -> Result<Option<&'a str>, Diagnostic> {
+fn gap_in_statechart<'a>(chart: &'a Chart, budget: &mut Budget) -> Budgeted<Option<&'a str>> {
     let Some(nested) = chart.statechart() else { return Ok(None) };
     let nodes = &nested.model.nodes;
     let covers: Vec<bool> = nodes.iter().map(|node| node.rows.iter().any(|row| row.trigger == Trigger::Else)).collect();

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::folded;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Names that share a key beyond this many are a generated family, not typos.
 const MAX_PER_KEY: usize = 8;
@@ -62,7 +61,7 @@ pub(super) struct Lookalikes<'a> {
 }
 
 impl<'a> Lookalikes<'a> {
-    pub(super) fn of(names: &[&'a str], budget: &mut Budget) -> Result<Self, Diagnostic> {
+    pub(super) fn of(names: &[&'a str], budget: &mut Budget) -> Budgeted<Self> {
         let entries = names.iter().map(|&name| (name, folded(name))).collect();
         let mut this = Self { entries, keys: Vec::new(), filed: Vec::new() };
         let mut numbers = Interner::new();
@@ -87,7 +86,7 @@ impl<'a> Lookalikes<'a> {
         index: usize,
         counts: &mut dyn FnMut(usize, Slip) -> bool,
         budget: &mut Budget,
-    ) -> Result<Option<usize>, Diagnostic> {
+    ) -> Budgeted<Option<usize>> {
         for &other in self.keys[index].iter().flat_map(|&key| &self.filed[key]).filter(|&&other| other != index) {
             let entry = &self.entries[index];
             let candidate = &self.entries[other];
@@ -100,7 +99,7 @@ impl<'a> Lookalikes<'a> {
     }
 
     /// The indexes of all names that are a slip away from the one at `index`.
-    pub(super) fn all(&self, index: usize, budget: &mut Budget) -> Result<BTreeMap<usize, Slip>, Diagnostic> {
+    pub(super) fn all(&self, index: usize, budget: &mut Budget) -> Budgeted<BTreeMap<usize, Slip>> {
         let mut found = BTreeMap::new();
         self.find(
             index,

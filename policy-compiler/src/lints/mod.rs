@@ -24,8 +24,8 @@ use crate::lower::facts::{Automata, Facts};
 use crate::prove::Judge;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::Monitor;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Letter, Policy, Relation, Safety, Shape};
 
@@ -113,8 +113,7 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, w
         let at_most_once = Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new() };
         lowered.mentions.len() > 1
             && Monitor::new(&at_most_once, &lowered.vocabulary)
-                .and_then(|monitor| judge.refute(&Claim::Safety(monitor), &mut spare))
-                .is_ok_and(|counterexample| counterexample.is_none())
+                .is_ok_and(|monitor| matches!(judge.refute(&Claim::Safety(monitor), &mut spare), Ok(None)))
     };
     let mut budget = Budget::for_compiling();
     let mut lesser = Budget::for_warning();
@@ -136,10 +135,10 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, w
     }
 }
 
-type Search<'a> = &'a dyn Fn(&mut Budget, &mut Warnings<'_>) -> Result<(), Diagnostic>;
+type Search<'a> = &'a dyn Fn(&mut Budget, &mut Warnings<'_>) -> Budgeted<()>;
 
-/// The compiler's own budget takes no new work, for a policy that fits it must keep building. Where running out
-/// stops the build, the search gets as much as the compiler.
+/// Searches for one kind of warning on a budget of its own, so that allowing the warning spares all of its work.
+/// Where running out stops the build, the search gets as much as the compiler.
 fn on_its_own_budget(lint: Lint, policy: &Policy, warnings: &mut Warnings<'_>, search: Search<'_>) {
     let mut budget = if lint.is_error_by_default() { Budget::for_compiling() } else { Budget::for_warning() };
     if warnings.wants(lint) && search(&mut budget, warnings).is_err() {

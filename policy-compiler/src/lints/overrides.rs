@@ -2,11 +2,11 @@
 
 use crate::chart::Chart;
 use crate::chart::trace::spell;
+use crate::diagnostic::Lint;
 use crate::diagnostic::text::{quoted, spelled};
-use crate::diagnostic::{Diagnostic, Lint};
 use crate::lower::facts::Leak;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::{ChartText, Effect};
 
 /// `on else refuse` reads like a lockout, but a `from any` row outranks it.
@@ -15,7 +15,7 @@ pub(super) fn outranked_refusals(
     chart: &Chart,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if leaks.is_empty() {
         return Ok(());
     }

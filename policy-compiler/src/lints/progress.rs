@@ -1,10 +1,10 @@
 //! Warnings about runs that get nowhere.
 
 use crate::chart::Chart;
-use crate::diagnostic::{Diagnostic, Lint};
+use crate::diagnostic::Lint;
 use crate::prove::progress::way_into_a_loop;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Policy;
 
 /// For a chart that fails the progress check.
@@ -13,7 +13,7 @@ pub(super) fn no_progress(
     chart: &Chart,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if !chart.actions.is_empty() && warnings.wants(Lint::NoProgress) {
         let message = "the policy makes no progress: every run ends up in a loop that proposes nothing";
         let trace = chart.spell(&way_into_a_loop(chart), budget)?;

@@ -11,8 +11,8 @@ use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::lower::facts::{Act, Automata, Fork};
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::expr::{Expr, Node};
 use crate::syntax::name::Name;
 
@@ -25,7 +25,7 @@ pub(super) fn repeated(
     is_held_back: &mut dyn FnMut(&Name) -> bool,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if facts.acts.iter().all(|act| act.round.is_some()) {
         return Ok(());
     }
@@ -53,7 +53,7 @@ pub(super) fn repeated_in_a_round(
     facts: &Automata<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if facts.forks.is_empty() || facts.acts.iter().all(|act| act.round.is_none()) {
         return Ok(());
     }
@@ -77,11 +77,7 @@ fn explained(repetition: Diagnostic, act: &Act, cause: Option<&Fork>) -> Diagnos
 }
 
 /// An `act` that stands before the first event.
-pub(super) fn at_the_start(
-    facts: &Automata<'_>,
-    budget: &mut Budget,
-    warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+pub(super) fn at_the_start(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
     if facts.dfa.states[0].action.is_none() {
         return Ok(());
     }
@@ -99,7 +95,7 @@ pub(super) fn at_the_start(
 }
 
 /// An `act` that is a whole choice by itself, which no event makes.
-pub(super) fn premature(expr: &Expr, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Result<(), Diagnostic> {
+pub(super) fn premature(expr: &Expr, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
     for part in expr.walk(|node| !matches!(node, Node::Complement(_)), budget)? {
         let (choices, severity) = match &*part.node {
             Node::Union(choices) if !choices.iter().all(|it| action(it).is_some()) => (&choices[..], Severity::Warning),
@@ -136,7 +132,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(facts: &'a Automata<'a>, budget: &mut Budget) -> Result<Self, Diagnostic> {
+    fn new(facts: &'a Automata<'a>, budget: &mut Budget) -> Budgeted<Self> {
         let none = vec![Vec::new(); facts.nfa.states.len()];
         let mut this = Self { facts, epsilon_sources: none.clone(), sources: none.clone(), subsets: none };
         for (source, state) in facts.nfa.states.iter().enumerate() {
@@ -163,7 +159,7 @@ impl<'a> Search<'a> {
     }
 
     /// A shortest run that proposes `act` twice.
-    fn second_proposal(&self, act: &Act, budget: &mut Budget) -> Result<Option<Vec<EventId>>, Diagnostic> {
+    fn second_proposal(&self, act: &Act, budget: &mut Budget) -> Budgeted<Option<Vec<EventId>>> {
         let dfa = &self.facts.dfa;
         let mut proposers = BTreeSet::new();
         for state in closure(&self.epsilon_sources, [act.state], None, budget)? {
@@ -198,7 +194,7 @@ impl<'a> Search<'a> {
 
     /// A `?` or `{m,n}` where two paths through the NFA part, read the same events, and come to `act` at different
     /// times of one round. The search is over pairs of states: one on the earlier path, and one on the later.
-    fn fork_that_repeats(&self, act: &Act, budget: &mut Budget) -> Result<Option<&'a Fork>, Diagnostic> {
+    fn fork_that_repeats(&self, act: &Act, budget: &mut Budget) -> Budgeted<Option<&'a Fork>> {
         let Automata { nfa, forks, .. } = self.facts;
         if forks.is_empty() {
             return Ok(None);
@@ -254,7 +250,7 @@ fn closure(
     states: impl IntoIterator<Item = usize>,
     end: Option<usize>,
     budget: &mut Budget,
-) -> Result<BTreeSet<usize>, Diagnostic> {
+) -> Budgeted<BTreeSet<usize>> {
     let mut found = BTreeSet::new();
     let mut pending = Vec::from_iter(states);
     while let Some(state) = pending.pop() {

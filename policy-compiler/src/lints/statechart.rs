@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::diagnostic::Lint;
 use crate::diagnostic::text::{nearest, quoted, spelled};
-use crate::diagnostic::{Diagnostic, Lint};
 use crate::lower::facts::{Nesting, Oddity};
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{EffectText, NodeKind, NodeText, StatechartText, TriggerText};
 
@@ -138,11 +138,7 @@ fn unheard_events(text: &StatechartText, vocabulary: &Vocabulary, warnings: &mut
 }
 
 /// A timer's event is refused unless the timer runs, so a row for it in another place is never taken.
-pub(super) fn distant_timers(
-    text: &StatechartText,
-    budget: &mut Budget,
-    warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+pub(super) fn distant_timers(text: &StatechartText, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
     let nodes = &text.nodes;
     let mut owners = BTreeMap::<&str, Vec<usize>>::new();
     let rows = text.rows();

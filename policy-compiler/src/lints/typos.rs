@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use super::evidence::{Judge, PAIR_COST};
 use super::lookalikes::{Lookalikes, Slip};
 use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Lint, Severity};
+use crate::diagnostic::{Lint, Severity};
 use crate::lower::facts::StateMentions;
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Name;
 
 pub(super) fn misspelled_states(
     mentions: &StateMentions<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if !warnings.wants(Lint::MisspelledState) || mentions.values().all(|names| names.len() > 1) {
         return Ok(());
     }
@@ -54,7 +54,7 @@ pub(super) fn misspelled_events(
     vocabulary: &Vocabulary,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if !warnings.wants(Lint::MisspelledEvent) {
         return Ok(());
     }
@@ -80,7 +80,7 @@ pub(super) fn unguarded_events(
     vocabulary: &Vocabulary,
     budget: &mut Budget,
     found: &mut dyn FnMut(&Name, usize) -> bool,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     let mut is_open = vocabulary.ignored.clone();
     for name in bodies.iter().flat_map(|body| &body.everywhere) {
         is_open[vocabulary.event(name).index()] = true;

@@ -1,14 +1,14 @@
 //! Warnings about what is written and has no effect.
 
 use crate::chart::EventId;
+use crate::diagnostic::Lint;
 use crate::diagnostic::text::{first_names, quoted, spelled};
-use crate::diagnostic::{Diagnostic, Lint};
 use crate::lower::Lowered;
 use crate::prove::Judge;
 use crate::resolve::monitor::RunLetter;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Span;
 use crate::syntax::tree::{Claim, Letter, Policy, Relation, Safety};
 
@@ -35,7 +35,7 @@ pub(super) fn actions(
     judge: &dyn Judge,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     for action in chart.actions() {
         if !warnings.wants(Lint::UnusedAction) || judge.has(RunLetter::Action(action), budget)? {
             continue;
@@ -70,7 +70,7 @@ pub(super) fn events(
     judge: &dyn Judge,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     let Lowered { chart, vocabulary, mentions, .. } = lowered;
     let has_rules = !lowered.rules.is_empty() || chart.system.is_some();
     // For each event, where the policy first expects it, and whether it refuses it on purpose.

@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::scope::Scope;
 use crate::search::interner::Interner;
+use crate::settings::Budgeted;
 use crate::syntax::name::Name;
 use crate::syntax::term::{StatePath, Term};
 use crate::syntax::tree::{Relation, Safety};
@@ -64,7 +65,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Each way to answer the guards for which `condition` comes to `wanted`.
-    fn ways(&mut self, condition: &Condition, wanted: bool) -> Result<Vec<Vec<Answer>>, Diagnostic> {
+    fn ways(&mut self, condition: &Condition, wanted: bool) -> Budgeted<Vec<Vec<Answer>>> {
         let size = condition.size();
         let mut ways = Vec::new();
         let mut pending = vec![Vec::new()];

@@ -31,8 +31,11 @@ impl<'p> Lowering<'_, 'p> {
                 notes: self.notes,
             };
             let (chart, property) = own.body(body).map_err(placed)?;
-            let chart =
-                if matches!(body, Body::Expr(_)) { minimize(chart, true, self.budget).map_err(placed)? } else { chart };
+            let chart = if matches!(body, Body::Expr(_)) {
+                minimize(chart, true, self.budget).map_err(|cause| cause.at(name.span.clone()))?
+            } else {
+                chart
+            };
             size += chart.size();
             if size > MAX_STEPS {
                 return Err(Diagnostic::new(

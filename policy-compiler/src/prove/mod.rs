@@ -12,22 +12,24 @@ pub(crate) mod system;
 pub(crate) mod vacuity;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use thiserror::Error;
 
 pub(crate) use self::subject::Subject;
 use crate::chart::trace::{Letter, Traces};
 use crate::chart::{Chart, EventId, StateId};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::RunLetter;
 use crate::resolve::risks::Risk;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted, OutOfBudget};
 
-/// Answers questions about all runs, exactly. `Err` is one that could not be decided.
+/// Answers questions about all runs, exactly.
 pub(crate) trait Judge {
     fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict;
     /// Whether some run has the letter.
-    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Result<bool, Diagnostic>;
+    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool>;
 }
 
 /// Checks the claims about one chart.
@@ -84,7 +86,28 @@ pub(crate) enum Ending {
 }
 
 /// `Ok(None)` is a proof.
-type Verdict = Result<Option<Counterexample>, Diagnostic>;
+type Verdict = Result<Option<Counterexample>, Undecided>;
+
+/// A claim that was neither proved nor refuted.
+#[derive(Debug, Error)]
+#[error("{cause}")]
+pub(crate) struct Undecided {
+    pub(crate) cause: OutOfBudget,
+    /// The rules of a system that the proof had taken in by then.
+    pub(crate) rules: BTreeSet<usize>,
+}
+
+impl From<OutOfBudget> for Undecided {
+    fn from(cause: OutOfBudget) -> Self {
+        Self { cause, rules: BTreeSet::new() }
+    }
+}
+
+impl From<Undecided> for OutOfBudget {
+    fn from(undecided: Undecided) -> Self {
+        undecided.cause
+    }
+}
 
 const REFUSE_THE_RUN: &str = "make the policy refuse this run, or correct the assertion";
 
@@ -105,7 +128,7 @@ impl Judge for Prover<'_> {
         }
     }
 
-    fn has(&self, letter: RunLetter, _: &mut Budget) -> Result<bool, Diagnostic> {
+    fn has(&self, letter: RunLetter, _: &mut Budget) -> Budgeted<bool> {
         let seen = self.seen.get_or_init(|| {
             let mut seen = Seen::none(self.chart);
             for step in &self.chart.steps {
@@ -133,7 +156,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn traces(&self, budget: &mut Budget) -> Result<&Traces, Diagnostic> {
+    fn traces(&self, budget: &mut Budget) -> Budgeted<&Traces> {
         if self.traces.get().is_none() {
             budget.spend(4 * self.chart.size() + 2 * Budget::LOOKUP * self.chart.states.len())?;
         }

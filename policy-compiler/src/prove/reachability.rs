@@ -3,10 +3,9 @@
 use super::{Counterexample, Ending, Prover, Verdict};
 use crate::chart::reach::{can_reach, predecessors};
 use crate::chart::{Chart, StateId, Step};
-use crate::diagnostic::Diagnostic;
 use crate::resolve::claim::Reachable;
 use crate::resolve::monitor::Letters;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Where a run must be able to get: to one of some states, or to a step with one of some letters.
 pub(super) struct Goal<'a> {
@@ -28,7 +27,7 @@ impl Goal<'_> {
 }
 
 impl Prover<'_> {
-    pub(super) fn goal<'a>(&self, reachable: &'a Reachable, budget: &mut Budget) -> Result<Goal<'a>, Diagnostic> {
+    pub(super) fn goal<'a>(&self, reachable: &'a Reachable, budget: &mut Budget) -> Budgeted<Goal<'a>> {
         let met = match &reachable.condition {
             Some(condition) => self.subject.states_where(condition, budget)?,
             None => vec![false; self.chart.states.len()],

@@ -6,10 +6,9 @@ use crate::chart::answers::{Answer, joined};
 use crate::chart::system::{Member, System};
 use crate::chart::trace::Letter;
 use crate::chart::{ActionId, Chart, EventId, StateId, Step};
-use crate::diagnostic::Diagnostic;
 use crate::resolve::monitor::Letters;
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 #[derive(Clone)]
 pub(crate) struct Rehearsal<'a> {
@@ -32,12 +31,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// A guard without an answer gets the first that lets its rule go on.
-    pub(crate) fn step(
-        &mut self,
-        event: EventId,
-        given: &[Answer],
-        budget: &mut Budget,
-    ) -> Result<Attempt, Diagnostic> {
+    pub(crate) fn step(&mut self, event: EventId, given: &[Answer], budget: &mut Budget) -> Budgeted<Attempt> {
         let receivers = &self.system.receivers[event.index()];
         budget.spend(Budget::LOOKUP * (1 + receivers.len()))?;
         let mut answers = given.to_vec();
@@ -85,7 +79,7 @@ impl<'a> Rehearsal<'a> {
         banned: Option<&Letters>,
         watcher: Watcher<'_>,
         budget: &mut Budget,
-    ) -> Result<bool, Diagnostic> {
+    ) -> Budgeted<bool> {
         let mut goals = vec![goal];
         for _ in 0..200 + 4 * self.states.len() {
             let Some((event, answers)) = goals.last() else { return Ok(true) };
@@ -114,7 +108,7 @@ impl<'a> Rehearsal<'a> {
         (member, own): (usize, EventId),
         banned: Option<&Letters>,
         budget: &mut Budget,
-    ) -> Result<bool, Diagnostic> {
+    ) -> Budgeted<bool> {
         let chart = &self.system.members[member].chart;
         let wanted = [(self.system.members[member].events[own.index()], Vec::new())];
         for _ in 0..chart.states.len() {
@@ -135,7 +129,7 @@ impl<'a> Rehearsal<'a> {
         banned: Option<&Letters>,
         waiting: &[Letter],
         budget: &mut Budget,
-    ) -> Result<Option<Letter>, Diagnostic> {
+    ) -> Budgeted<Option<Letter>> {
         let member: &Member = &self.system.members[number];
         let is_usable = |step: &&Step| {
             let event = member.events[step.event.index()];

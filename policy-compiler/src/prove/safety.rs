@@ -2,10 +2,9 @@
 
 use super::{Counterexample, Ending, Prover, REFUSE_THE_RUN, Verdict};
 use crate::chart::{Chart, StateId, Step};
-use crate::diagnostic::Diagnostic;
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Relation;
 
 impl Prover<'_> {
@@ -29,11 +28,7 @@ impl Prover<'_> {
 }
 
 /// A shortest run that breaks the property, and the letter that does it.
-fn violation(
-    chart: &Chart,
-    monitor: &Monitor,
-    budget: &mut Budget,
-) -> Result<Option<(Vec<Step>, RunLetter)>, Diagnostic> {
+fn violation(chart: &Chart, monitor: &Monitor, budget: &mut Budget) -> Budgeted<Option<(Vec<Step>, RunLetter)>> {
     let permitted = match monitor.step(monitor.permits_at_start(), None, &chart.outputs[chart.start_output]) {
         Ok(permitted) => permitted,
         Err(letter) => return Ok(Some((Vec::new(), letter))),

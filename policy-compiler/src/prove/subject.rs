@@ -13,7 +13,7 @@ use crate::lower::rules::Rule;
 use crate::resolve::claim::Claim;
 use crate::resolve::scope::{Scope, unknown};
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::term::StatePath;
 use crate::syntax::tree;
 
@@ -113,12 +113,12 @@ impl<'a> Subject<'a> {
         state: StateId,
         given: &[Answer],
         budget: &mut Budget,
-    ) -> Result<Option<Vec<Answer>>, Diagnostic> {
+    ) -> Budgeted<Option<Vec<Answer>>> {
         condition.witness(wanted, &mut At(self, state), given, budget)
     }
 
     /// For each state, whether some answers make `condition` true there.
-    pub(super) fn states_where(&self, condition: &Condition, budget: &mut Budget) -> Result<Vec<bool>, Diagnostic> {
+    pub(super) fn states_where(&self, condition: &Condition, budget: &mut Budget) -> Budgeted<Vec<bool>> {
         self.chart.states().map(|state| Ok(self.witness(condition, true, state, &[], budget)?.is_some())).collect()
     }
 

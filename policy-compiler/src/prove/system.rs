@@ -8,21 +8,24 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::rehearsal::Rehearsal;
-use super::{Counterexample, Ending, Judge, Prover, Seen, Subject, Verdict};
+use super::{Counterexample, Ending, Judge, Prover, Seen, Subject, Undecided, Verdict};
 use crate::automata::part::Part;
 use crate::chart::condition::Condition;
 use crate::chart::system::System;
 use crate::chart::{ActionId, Chart, EventId};
-use crate::diagnostic::text::{first_names, quoted};
-use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::resolve::risks::Risks;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Relation;
 
-/// How many rules a message lists.
-const LISTED: usize = 40;
+/// What a round of refinement comes to.
+pub(crate) enum Refinement<T> {
+    /// What the part showed is true of the whole system.
+    Done(T),
+    /// It was spurious, and this rule has to join the part.
+    Add(usize),
+}
 
 pub(crate) struct SystemProver<'a> {
     chart: &'a Chart,
@@ -64,7 +67,7 @@ impl Judge for SystemProver<'_> {
         self.refine(claim, members, &events, budget)
     }
 
-    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Result<bool, Diagnostic> {
+    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool> {
         if self.seen.get_or_init(|| self.survey()).has(letter) {
             return Ok(true);
         }
@@ -185,34 +188,25 @@ impl<'a> SystemProver<'a> {
     fn refine(&self, claim: &Claim, mut members: BTreeSet<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {
         loop {
             match self.try_part(claim, &members, events, budget) {
-                Ok(Ok(verdict)) => return Ok(verdict),
-                Ok(Err(missing)) => members.insert(missing),
-                Err(_) => {
-                    let names =
-                        first_names(members.iter().map(|&member| quoted(&self.system.members[member].name)), LISTED);
-                    let error = Diagnostic::new(Kind::WorkLimit, "it exceeds the work budget");
-                    return Err(if members.is_empty() {
-                        error
-                    } else {
-                        error.with_note(format!("it involves at least these rules: {names}"))
-                    });
-                }
+                Ok(Refinement::Done(verdict)) => return Ok(verdict),
+                Ok(Refinement::Add(missing)) => members.insert(missing),
+                Err(cause) => return Err(Undecided { cause, rules: members }),
             };
         }
     }
 
-    /// The verdict, or a rule that the part needs.
+    /// Checks the claim on a part, and replays its counterexample on all rules.
     fn try_part(
         &self,
         claim: &Claim,
         members: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
-    ) -> Result<Result<Option<Counterexample>, usize>, Diagnostic> {
+    ) -> Budgeted<Refinement<Option<Counterexample>>> {
         let part = Part::new(self.chart, self.system, members, events, budget)?;
         let subject = Subject::of_part(self.system, &part);
         let Some(mut found) = Prover::new(&subject).refute(&claim.projected(&part.events), budget)? else {
-            return Ok(Ok(None));
+            return Ok(Refinement::Done(None));
         };
         budget.spend(self.system.members.len())?;
         let mut rehearsal = Rehearsal::new(self.chart, self.system);
@@ -229,7 +223,7 @@ impl<'a> SystemProver<'a> {
                     // The rule that settles the claim may refuse only a late step. Each rule that merely
                     // delays an earlier one would double the part before that is seen.
                     if let Some(member) = self.about_the_claim(&refusers, members, events, budget)? {
-                        return Ok(Err(member));
+                        return Ok(Refinement::Add(member));
                     }
                     first_refusal.get_or_insert_with(|| (rehearsal.clone(), refusers));
                     rehearsal.force(*event, answers);
@@ -237,14 +231,14 @@ impl<'a> SystemProver<'a> {
             }
         }
         if let Some((rehearsal, refusers)) = first_refusal {
-            return Ok(Err(most_stubborn(&rehearsal, &refusers, claim, budget)?));
+            return Ok(Refinement::Add(most_stubborn(&rehearsal, &refusers, claim, budget)?));
         }
         let goes_on =
             |&member: &usize| !self.system.members[member].chart.states[rehearsal.states[member].index()].may_end;
         Ok((0..self.system.members.len())
             .filter(|_| found.ending == Ending::Ended)
             .find(goes_on)
-            .map_or(Ok(Some(found)), Err))
+            .map_or(Refinement::Done(Some(found)), Refinement::Add))
     }
 
     /// Of the refusers outside the part, the one that names most of the claim's events, if it names several.
@@ -254,7 +248,7 @@ impl<'a> SystemProver<'a> {
         members: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
-    ) -> Result<Option<usize>, Diagnostic> {
+    ) -> Budgeted<Option<usize>> {
         budget.spend(Budget::LOOKUP * refusers.len() * (1 + events.len()))?;
         let named = |member: usize| {
             events.iter().filter(|event| self.system.members[member].events.binary_search(event).is_ok()).count()
@@ -271,7 +265,7 @@ fn most_stubborn(
     refusers: &[(usize, EventId)],
     claim: &Claim,
     budget: &mut Budget,
-) -> Result<usize, Diagnostic> {
+) -> Budgeted<usize> {
     let banned = match claim {
         Claim::Safety(monitor) => Some(if monitor.relation == Relation::After { &monitor.z } else { &monitor.y }),
         _ => None,

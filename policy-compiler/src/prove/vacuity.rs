@@ -2,10 +2,9 @@
 
 use super::{Counterexample, Ending, Judge, Prover, Verdict};
 use crate::chart::{EventId, Step};
-use crate::diagnostic::Diagnostic;
 use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Relation;
 
 #[derive(Clone, Copy)]
@@ -30,7 +29,7 @@ impl Vacuity {
 }
 
 /// Why a claim that holds is empty, if it is.
-pub(crate) fn vacuity(claim: &Claim, judge: &dyn Judge, budget: &mut Budget) -> Result<Option<Vacuity>, Diagnostic> {
+pub(crate) fn vacuity(claim: &Claim, judge: &dyn Judge, budget: &mut Budget) -> Budgeted<Option<Vacuity>> {
     Ok(match claim {
         Claim::Safety(Monitor { relation: Relation::Never, .. }) => None,
         Claim::Safety(Monitor { x, .. })
@@ -58,7 +57,7 @@ pub(crate) fn vacuity(claim: &Claim, judge: &dyn Judge, budget: &mut Budget) -> 
     })
 }
 
-fn occurs(letters: &Letters, judge: &dyn Judge, budget: &mut Budget) -> Result<bool, Diagnostic> {
+fn occurs(letters: &Letters, judge: &dyn Judge, budget: &mut Budget) -> Budgeted<bool> {
     for letter in letters.members() {
         if judge.has(letter, budget)? {
             return Ok(true);

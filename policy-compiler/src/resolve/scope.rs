@@ -50,7 +50,7 @@ impl Scope<'_> {
     }
 
     pub(crate) fn value(&self, term: &Term) -> Result<Value, Diagnostic> {
-        let both = |pair: &[Term; 2]| Ok(Box::new([self.value(&pair[0])?, self.value(&pair[1])?]));
+        let both = |pair: &[Term; 2]| Ok::<_, Diagnostic>(Box::new([self.value(&pair[0])?, self.value(&pair[1])?]));
         Ok(match &term.form {
             Form::Number(number) => Value::Number(*number),
             Form::Variable(name) if !self.is_condition(term)? => Value::Variable(self.variable(name)?),

@@ -1,5 +1,9 @@
 //! The work budget, which bounds whatever the fixed limits do not.
 
+use std::ops::Range;
+
+use thiserror::Error;
+
 use crate::diagnostic::{Diagnostic, Kind};
 
 /// Work left. It counts steps, not time, so a policy gets the same verdict on every machine.
@@ -9,8 +13,46 @@ use crate::diagnostic::{Diagnostic, Kind};
 #[derive(Debug)]
 pub(crate) struct Budget {
     units: usize,
-    message: &'static str,
-    help: &'static str,
+    exhausted: OutOfBudget,
+}
+
+/// The work that was given up. Unlike a mistake, this says nothing about whether the policy is right.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub(crate) enum OutOfBudget {
+    #[error("the policy is too complex: it exceeds the work budget")]
+    Compiling,
+    #[error("the two policies are too large and too different to compare")]
+    Comparing,
+    #[error("the statechart is too complex: it exceeds the work budget")]
+    Unfolding,
+    #[error("the rules have more than 65,535 states together")]
+    Multiplying,
+}
+
+/// The result of work that can fail in no other way.
+pub(crate) type Budgeted<T> = Result<T, OutOfBudget>;
+
+impl OutOfBudget {
+    /// The error for work that one place in the text caused.
+    pub(crate) fn at(self, place: Range<usize>) -> Diagnostic {
+        Diagnostic::from(self).at(place)
+    }
+}
+
+impl From<OutOfBudget> for Diagnostic {
+    fn from(cause: OutOfBudget) -> Self {
+        let error = Self::new(Kind::WorkLimit, cause.to_string());
+        error.with_help(match cause {
+            OutOfBudget::Compiling => {
+                "split it into smaller policies, or use fewer `not(...)`, long repeats, rules or assertions"
+            }
+            OutOfBudget::Comparing => "split them into smaller policies",
+            OutOfBudget::Unfolding => {
+                "use fewer regions, values of variables or guards on one event, or split it into smaller policies"
+            }
+            OutOfBudget::Multiplying => "compare smaller ones",
+        })
+    }
 }
 
 impl Budget {
@@ -18,43 +60,31 @@ impl Budget {
     pub(crate) const LOOKUP: usize = 20;
 
     pub(crate) fn for_compiling() -> Self {
-        Self {
-            units: 80_000_000,
-            message: "the policy is too complex: it exceeds the work budget",
-            help: "split it into smaller policies, or use fewer `not(...)`, long repeats, rules or assertions",
-        }
+        Self { units: 80_000_000, exhausted: OutOfBudget::Compiling }
     }
 
     pub(crate) fn for_comparing() -> Self {
-        Self {
-            units: 80_000_000,
-            message: "the two policies are too large and too different to compare",
-            help: "split them into smaller policies",
-        }
+        Self { units: 80_000_000, exhausted: OutOfBudget::Comparing }
     }
 
     /// For one kind of warning, so that looking for it takes nothing from the budget of the policy.
     pub(crate) fn for_warning() -> Self {
-        Self { units: 25_000_000, ..Self::for_compiling() }
+        Self { units: 25_000_000, exhausted: OutOfBudget::Compiling }
     }
 
     /// For finding the combinations of all statecharts in a policy. Its units are about a quarter of the others.
     pub(crate) fn for_unfolding() -> Self {
-        Self {
-            units: 1_000_000_000,
-            message: "the statechart is too complex: it exceeds the work budget",
-            help: "use fewer regions, values of variables or guards on one event, or split it into smaller policies",
-        }
+        Self { units: 1_000_000_000, exhausted: OutOfBudget::Unfolding }
     }
 
-    /// A chart with no limit on its cells needs more for its proofs.
+    /// Adds what statecharts and systems need beyond a flat policy, whose table has a limit on its cells.
     pub(crate) fn widen(&mut self) {
         self.units += 120_000_000;
     }
 
-    pub(crate) fn spend(&mut self, units: usize) -> Result<(), Diagnostic> {
+    pub(crate) fn spend(&mut self, units: usize) -> Budgeted<()> {
         if units > self.units {
-            return Err(Diagnostic::new(Kind::WorkLimit, self.message).with_help(self.help));
+            return Err(self.exhausted);
         }
         self.units -= units;
         Ok(())

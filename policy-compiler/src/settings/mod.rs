@@ -5,5 +5,5 @@ pub(crate) mod limits;
 mod options;
 pub(crate) mod warnings;
 
-pub(crate) use self::budget::Budget;
+pub(crate) use self::budget::{Budget, Budgeted, OutOfBudget};
 pub use self::options::Options;

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::name::{Name, Span};
-use crate::diagnostic::Diagnostic;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
 use crate::settings::limits::MAX_NESTING;
+use crate::settings::{Budget, Budgeted};
 
 /// A policy expression, from [`parse`](crate::parse) or from the builders.
 ///
@@ -121,7 +120,7 @@ impl Expr {
     }
 
     /// This expression and those inside the nodes that `enter` picks, left to right, each once.
-    pub(crate) fn walk(&self, enter: fn(&Node) -> bool, budget: &mut Budget) -> Result<Vec<&Self>, Diagnostic> {
+    pub(crate) fn walk(&self, enter: fn(&Node) -> bool, budget: &mut Budget) -> Budgeted<Vec<&Self>> {
         let mut found = Vec::new();
         let mut pending = vec![self];
         let mut seen = Interner::new();
@@ -138,7 +137,7 @@ impl Expr {
     }
 
     /// The branches of this union and of the unions in it.
-    pub(crate) fn alternatives(&self, budget: &mut Budget) -> Result<Vec<&Self>, Diagnostic> {
+    pub(crate) fn alternatives(&self, budget: &mut Budget) -> Budgeted<Vec<&Self>> {
         let is_union = |node: &Node| matches!(node, Node::Union(_));
         let mut found = self.walk(is_union, budget)?;
         found.retain(|expr| !is_union(&expr.node));

@@ -1,7 +1,8 @@
 //! Emits what all composite policies have: guards, timers, and the aliases of the runtime's types.
 
 use policy_compiler::EventId;
-use policy_compiler::folded::{Delay, Numbers};
+use policy_compiler::folded::Delay;
+use policy_compiler::tables::Numbers;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::Result;

@@ -1,16 +1,15 @@
 //! Emits a flat policy: an expression, a chart or rules.
 
-use policy_compiler::{ActionId, Chart, StateId};
+use policy_compiler::tables::flat::{Packed, RuleBits};
+use policy_compiler::{Chart, StateId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
 
-use crate::emit::docs;
 use crate::emit::naming::Naming;
-use crate::emit::rules;
 use crate::emit::shared::Shared;
 use crate::emit::symbols::Enum;
-use crate::emit::table;
+use crate::emit::{docs, rules, table};
 use crate::input::Invocation;
 
 struct Enums<'a> {
@@ -144,19 +143,17 @@ impl Enums<'_> {
         let runtime = &shared.invocation.runtime;
         let migrations = &shared.migrations.list;
         let trigger = shared.trigger(&quote!(trigger_of));
-        let accepting = table::bits(chart.states().map(|state| chart.is_accepting(state)));
-        let finals = table::bits(chart.states().map(|state| chart.is_final(state)));
-        let mut carried = Vec::new();
-        for state in chart.states() {
-            carried.extend_from_slice(&chart.action_of(state).map_or(usize::MAX, ActionId::index).to_le_bytes()[..2]);
-        }
-        let carried = Literal::byte_string(&carried);
+        let packed = Packed::new(chart);
+        let RuleBits { refusals, pending } = RuleBits::new(chart, &compiled.rules);
+        let [accepting, finals, carried, refusals, pending] =
+            [&packed.accepting, &packed.finals, &packed.carried, &refusals, &pending]
+                .map(|it| Literal::byte_string(it));
         let cursor =
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
-        let table = table::items(chart, &self.actions.variants, runtime);
-        let refusals = rules::refusals(compiled);
+        let table = table::items(chart, &packed, &self.actions.variants, runtime);
+
         let start = chart.start().index();
-        let pending = rules::pending(compiled);
+
         let messages = rules::messages(&compiled.rules.iter().map(policy_compiler::Rule::message).collect::<Vec<_>>());
         quote! {
             impl #runtime::__private::Tables for ThisPolicy {

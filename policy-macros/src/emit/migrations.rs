@@ -1,6 +1,7 @@
 //! The options about what users have stored: `lock` and `migrate(..)`.
 
 use policy_compiler::system::system_migration;
+use policy_compiler::tables::snapshots::Layout;
 use policy_compiler::{Chart, Compiled, Fingerprint, Lock, Overrides, StateId, migration};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -59,12 +60,13 @@ pub(crate) fn check(
             return Err(Error::new(path.span(), message));
         }
         known.push(theirs);
-        longest = longest.max(system::snapshots::len(&old));
+        let layout = Layout::new(&old);
+        longest = longest.max(layout.size());
         let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
         let (migration, warnings) = if let Some(rules) = chart.system() {
             let mapping =
                 system_migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
-            (system::snapshots::version(&old, &policy, rules, &mapping.origins, runtime), mapping.warnings)
+            (system::snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
         } else {
             let mapping = migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
             let refuse = quote!(#runtime::__private::REFUSE);

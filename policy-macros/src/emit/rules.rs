@@ -45,27 +45,6 @@ pub(crate) fn emit(
     Ok((items, quote!(Rule)))
 }
 
-/// For each state, event and rule, whether the rule refuses.
-pub(crate) fn refusals(compiled: &Compiled) -> proc_macro2::Literal {
-    let Compiled { chart, rules, .. } = compiled;
-    let mut refuses = Vec::new();
-    for state in chart.states().take(if rules.is_empty() { 0 } else { usize::MAX }) {
-        for event in chart.events() {
-            refuses.extend(rules.iter().map(|rule| rule.refuses(state, event)));
-        }
-    }
-    crate::emit::table::packed_bits(&refuses)
-}
-
-/// For each state and rule, whether the rule is an open obligation.
-pub(crate) fn pending(Compiled { chart, rules, .. }: &Compiled) -> proc_macro2::Literal {
-    let mut pending = Vec::new();
-    for state in chart.states() {
-        pending.extend(rules.iter().map(|rule| rule.is_pending(state)));
-    }
-    crate::emit::table::packed_bits(&pending)
-}
-
 /// An expression for `MESSAGES`.
 pub(crate) fn messages(messages: &[Option<&str>]) -> TokenStream {
     let messages = if messages.iter().any(Option::is_some) { messages } else { &[] };

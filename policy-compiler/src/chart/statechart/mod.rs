@@ -7,7 +7,6 @@
 pub(crate) mod folded;
 pub(crate) mod model;
 pub mod outline;
-pub(crate) mod packed;
 pub(crate) mod print;
 
 use self::folded::{Configuration, Folded};
@@ -47,6 +46,12 @@ impl Statechart {
     pub fn states(&self) -> impl Iterator<Item = (usize, &str, bool)> {
         let nodes = self.model.nodes.iter().enumerate().skip(1).filter(|(_, node)| !node.is_history());
         nodes.map(|(number, node)| (number, node.name.as_str(), node.children.is_empty()))
+    }
+
+    /// The written states by name, each with its number.
+    pub fn states_by_name(&self) -> impl Iterator<Item = (&str, usize)> {
+        let nodes = self.model.by_name.iter().map(|&number| (&self.model.nodes[number], number));
+        nodes.filter(|(node, _)| !node.is_history()).map(|(node, number)| (node.name.as_str(), number))
     }
 
     /// The name of the state around the one of this number.

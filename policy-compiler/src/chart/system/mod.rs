@@ -1,7 +1,5 @@
 //! Rules that are never multiplied out. Each is a chart over its own names.
 
-pub(crate) mod packed;
-
 use std::sync::Arc;
 
 use super::answers::{Answer, answer, guard_of, holds};

@@ -12,7 +12,7 @@ use crate::chart::{Chart, EventId};
 use crate::compare::diff::{Change, Difference, Response, differences};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Some members of the old and of the new system.
 type Members = [BTreeSet<usize>; 2];
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
         mut difference: Difference,
         known: &Members,
         members: &mut Members,
-    ) -> Result<Option<Difference>, Diagnostic> {
+    ) -> Budgeted<Option<Difference>> {
         let mut rehearsals = [0, 1].map(|side| self.sides[side].rehearsal());
         let mut outcomes: [Outcome<'_>; 2] = [0, 1].map(|side| Ok(self.sides[side].actions(&rehearsals[side])));
         let mut last = None;

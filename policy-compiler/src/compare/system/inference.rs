@@ -14,7 +14,8 @@ use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Trace};
-use crate::settings::Budget;
+use crate::prove::system::Refinement;
+use crate::settings::{Budget, Budgeted};
 
 pub(super) struct Inquiry<'a> {
     pub(super) old: &'a Side<'a>,
@@ -85,8 +86,8 @@ impl Inquiry<'_> {
                             |(pair, _): Arrival| pairs.names().spell(&pairs.history(pair, None, usize::MAX).1, budget);
                         let histories = [history(first)?, history(against)?];
                         match self.examine(histories, [first.1, against.1], &members, budget)? {
-                            Ok(doubt) => finding.doubts.push((own, doubt)),
-                            Err(missing) => {
+                            Refinement::Done(doubt) => finding.doubts.push((own, doubt)),
+                            Refinement::Add(missing) => {
                                 members.insert(missing);
                                 continue 'parts;
                             }
@@ -106,7 +107,7 @@ impl Inquiry<'_> {
         ends: [Option<StateId>; 2],
         members: &BTreeSet<usize>,
         budget: &mut Budget,
-    ) -> Result<Result<String, usize>, Diagnostic> {
+    ) -> Budgeted<Refinement<String>> {
         let mut states = Vec::new();
         for (history, _) in histories.iter_mut().zip(ends).filter(|(_, end)| end.is_none() || ends[1].is_some()) {
             let mut rehearsal = self.old.rehearsal();
@@ -115,7 +116,7 @@ impl Inquiry<'_> {
                 if let Some(&missing) =
                     self.old.step(&mut rehearsal, name, answers, budget)?.err().unwrap_or_default().first()
                 {
-                    return Ok(Err(missing));
+                    return Ok(Refinement::Add(missing));
                 }
             }
             states.push(rehearsal.states);
@@ -123,7 +124,7 @@ impl Inquiry<'_> {
         let show =
             |history: &Trace| if history.events.is_empty() { "of no event".to_owned() } else { format!("`{history}`") };
         let [Some(one), Some(other)] = ends else {
-            return Ok(Ok(format!(
+            return Ok(Refinement::Done(format!(
                 "the old policy handled the history {}, and this rule refuses it",
                 show(&histories[1])
             )));
@@ -138,10 +139,10 @@ impl Inquiry<'_> {
                 .count()
         };
         if let Some(missing) = telling.min_by_key(|member| std::cmp::Reverse(shared(member))) {
-            return Ok(Err(missing));
+            return Ok(Refinement::Add(missing));
         }
         let [one, other] = [one, other].map(|state| quoted(self.rule.chart.state_name(state)));
-        Ok(Ok(format!(
+        Ok(Refinement::Done(format!(
             "the history {} ends in its state {one} and the history {} in {other}, and both left the same snapshot",
             show(&histories[0]),
             show(&histories[1])
@@ -150,12 +151,7 @@ impl Inquiry<'_> {
 }
 
 /// These new rules alone, staying where they are on those events of an old part that they do not receive.
-pub(super) fn listening_to(
-    side: &Side<'_>,
-    old: &Part,
-    rules: Vec<Member>,
-    budget: &mut Budget,
-) -> Result<Part, Diagnostic> {
+pub(super) fn listening_to(side: &Side<'_>, old: &Part, rules: Vec<Member>, budget: &mut Budget) -> Budgeted<Part> {
     let all = |names: fn(&Chart) -> &[String]| -> BTreeSet<String> {
         rules.iter().flat_map(|rule| names(&rule.chart)).cloned().collect()
     };

@@ -9,7 +9,7 @@ use crate::chart::{Chart, EventId, position};
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Answers, Diagnostic, Kind};
 use crate::prove::rehearsal::Rehearsal;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// Any other policy is a system of one rule with no name.
 pub(super) fn as_system(chart: &Chart) -> Cow<'_, Chart> {
@@ -90,7 +90,7 @@ impl<'a> Side<'a> {
         name: &str,
         answers: &mut Answers,
         budget: &mut Budget,
-    ) -> Result<Outcome<'a>, Diagnostic> {
+    ) -> Budgeted<Outcome<'a>> {
         let Some(event) = self.event(name) else { return Ok(Err(Vec::new())) };
         budget.spend(answers.len() * self.guard_names.len())?;
         let known = |(guard, holds): &(String, bool)| {

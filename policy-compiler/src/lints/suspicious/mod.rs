@@ -8,12 +8,12 @@ use super::evidence::{Judge, PAIR_COST, Suspect};
 use super::lookalikes::{Lookalikes, Slip};
 use super::typos::unguarded_events;
 use crate::chart::position;
+use crate::diagnostic::Lint;
 use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Lint};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::{EffectText, StatechartText, TriggerText};
 use crate::syntax::tree::Declared;
@@ -38,7 +38,7 @@ pub(super) fn names(
     vocabulary: &Vocabulary,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+) -> Budgeted<()> {
     if declared.events.is_none() {
         let mut events = Names::new("event", &vocabulary.events, &vocabulary.event_spans);
         let ignored: Vec<&Name> = declared.ignored.iter().collect();
@@ -80,11 +80,7 @@ pub(super) fn names(
 }
 
 /// A slip in a `raise` drops the event, and lets the program send the one that was meant. No line lists these names.
-pub(super) fn raised_events(
-    text: &StatechartText,
-    budget: &mut Budget,
-    warnings: &mut Warnings<'_>,
-) -> Result<(), Diagnostic> {
+pub(super) fn raised_events(text: &StatechartText, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
     let mut taken: Vec<&Name> = Vec::new();
     for (_, row) in text.rows() {
         if let TriggerText::On { events, .. } = &row.trigger {
@@ -131,7 +127,7 @@ impl<'a> Names<'a> {
         Self { what, sorted, spans, counts: vec![0; sorted.len()], lists: none.clone(), rules: none }
     }
 
-    fn add_lists(&mut self, lists: &[&Vec<&Name>], budget: &mut Budget) -> Result<(), Diagnostic> {
+    fn add_lists(&mut self, lists: &[&Vec<&Name>], budget: &mut Budget) -> Budgeted<()> {
         for (number, list) in lists.iter().filter(|list| list.len() > 1).enumerate() {
             budget.spend(3 * Budget::LOOKUP * list.len())?;
             for index in list.iter().filter_map(|name| position(self.sorted, &name.text)) {
@@ -141,7 +137,7 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
-    fn count(&mut self, mentions: &[&Name], budget: &mut Budget) -> Result<(), Diagnostic> {
+    fn count(&mut self, mentions: &[&Name], budget: &mut Budget) -> Budgeted<()> {
         for name in mentions {
             budget.spend(2 * Budget::LOOKUP)?;
             if let Some(index) = position(self.sorted, &name.text) {
@@ -151,12 +147,7 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
-    fn check(
-        &self,
-        settled: &BTreeSet<usize>,
-        budget: &mut Budget,
-        warnings: &mut Warnings<'_>,
-    ) -> Result<(), Diagnostic> {
+    fn check(&self, settled: &BTreeSet<usize>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
         let what = self.what;
         let names: Vec<&str> = self.sorted.iter().map(String::as_str).collect();
         let lookalikes = Lookalikes::of(&names, budget)?;

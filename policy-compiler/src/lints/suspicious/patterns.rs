@@ -1,11 +1,10 @@
 //! Tells a glob or a regular expression from a name that merely has signs in it.
 
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::is_bare;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// `delete_*`, `read|write` and `disk[0-9]` are patterns. `*IDN?`, `ready?` and a keypad's `*` are not.
-pub(super) fn looks_like_one(name: &str, all: &[&str], budget: &mut Budget) -> Result<bool, Diagnostic> {
+pub(super) fn looks_like_one(name: &str, all: &[&str], budget: &mut Budget) -> Budgeted<bool> {
     budget.spend(Budget::LOOKUP + 4 * name.len())?;
     if is_bare(name) {
         return Ok(false);

@@ -8,18 +8,18 @@ use std::mem::{discriminant, take};
 use super::factors::too_many;
 use super::forest::{Forest, UNKNOWN, Walk};
 use super::layout::Layout;
-use super::run::Run;
+use super::run::{Halt, Run};
 use crate::chart::answers::Answer;
 use crate::chart::statechart::folded::Tree;
 use crate::chart::trace::Letter;
 use crate::chart::{Chart, EventId};
-use crate::diagnostic::{Diagnostic, Kind, Trace};
+use crate::diagnostic::{Diagnostic, Trace};
 use crate::lower::facts::Oddity;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
 use crate::settings::warnings::MAX_PER_LINT;
+use crate::settings::{Budget, Budgeted};
 
 pub(super) struct Exploration<'a> {
     pub(super) layout: &'a Layout<'a>,
@@ -44,8 +44,9 @@ pub(super) struct Exploration<'a> {
 impl<'a> Exploration<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, chart: &'a Chart, budget: &'a mut Budget) -> Result<Self, Diagnostic> {
         let mut run = Run::new(layout, chart, budget);
-        run.start().map_err(|error| {
-            if *error.kind() == Kind::WorkLimit { error } else { error.with_trace(Trace::default()) }
+        run.start().map_err(|halt| match halt {
+            Halt::Mistake(error) => error.with_trace(Trace::default()),
+            Halt::OutOfBudget(cause) => cause.into(),
         })?;
         let variables = &layout.model.variables;
         let offsets = variables.iter().zip(&run.journal.values).map(|(variable, &value)| variable.offset_of(value));
@@ -175,8 +176,10 @@ impl<'a> Exploration<'a> {
         std::mem::swap(&mut self.run.answers, &mut self.walk.answers);
         let handled = match handled {
             Ok(handled) => handled,
-            Err(error) if *error.kind() == Kind::WorkLimit => return Err(error),
-            Err(error) => return Err(error.with_trace(self.trace(number, (event, self.walk.answers.clone()))?)),
+            Err(Halt::OutOfBudget(cause)) => return Err(cause.into()),
+            Err(Halt::Mistake(error)) => {
+                return Err(error.with_trace(self.trace(number, (event, self.walk.answers.clone()))?));
+            }
         };
         if self.sightings.len() < self.run.oddities.found.len() {
             self.sightings.resize(self.run.oddities.found.len(), Some((number, (event, self.walk.answers.clone()))));
@@ -197,7 +200,7 @@ impl<'a> Exploration<'a> {
     }
 
     /// The first few oddities of each kind, each with a shortest run that shows it.
-    pub(super) fn oddities(&mut self) -> Result<Vec<(Oddity, Trace)>, Diagnostic> {
+    pub(super) fn oddities(&mut self) -> Budgeted<Vec<(Oddity, Trace)>> {
         let mut kept: Vec<(Oddity, Trace)> = Vec::new();
         for (oddity, sighting) in take(&mut self.run.oddities.found).into_iter().zip(take(&mut self.sightings)) {
             let alike = kept.iter().filter(|(known, _)| discriminant(known) == discriminant(&oddity)).count();
@@ -209,7 +212,7 @@ impl<'a> Exploration<'a> {
         Ok(kept)
     }
 
-    fn trace(&mut self, number: usize, last: Letter) -> Result<Trace, Diagnostic> {
+    fn trace(&mut self, number: usize, last: Letter) -> Budgeted<Trace> {
         let before = self
             .combinations
             .trace(number)

@@ -4,9 +4,8 @@ use super::memory::{Memory, memories};
 use crate::chart::EventId;
 use crate::chart::statechart::folded::Configuration;
 use crate::chart::statechart::model::{Model, Signal, Trigger};
-use crate::diagnostic::Diagnostic;
 use crate::search::bits::Bits;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
 /// A configuration has a bit for each node, then for each timer, then for each history and node in its state.
@@ -30,7 +29,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(model: &'a Model, ignored: &[bool], budget: &mut Budget) -> Result<Self, Diagnostic> {
+    pub(super) fn new(model: &'a Model, ignored: &[bool], budget: &mut Budget) -> Budgeted<Self> {
         let count = model.nodes.len();
         let mut layout = Self {
             model,
@@ -63,7 +62,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The states around it must have been listed.
-    fn list_rows(&mut self, state: usize, ignored: &[bool], budget: &mut Budget) -> Result<(), Diagnostic> {
+    fn list_rows(&mut self, state: usize, ignored: &[bool], budget: &mut Budget) -> Budgeted<()> {
         let model = self.model;
         let mut rows = Vec::new();
         for (index, row) in model.nodes[state].rows.iter().enumerate() {

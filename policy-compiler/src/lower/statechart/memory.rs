@@ -4,9 +4,8 @@
 
 use super::plan::Plan;
 use crate::chart::statechart::model::Model;
-use crate::diagnostic::Diagnostic;
 use crate::search::bits::Bits;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 pub(super) struct Memory {
     pub(super) history: usize,
@@ -24,7 +23,7 @@ struct Way {
     plan: Plan,
 }
 
-pub(super) fn memories(model: &Model, budget: &mut Budget) -> Result<Vec<Memory>, Diagnostic> {
+pub(super) fn memories(model: &Model, budget: &mut Budget) -> Budgeted<Vec<Memory>> {
     let histories: Vec<usize> = (0..model.nodes.len()).filter(|&node| model.nodes[node].is_history()).collect();
     if histories.is_empty() {
         return Ok(Vec::new());
@@ -60,7 +59,7 @@ fn memory(
     ways: &[Way],
     entering: &[Vec<usize>],
     budget: &mut Budget,
-) -> Result<Memory, Diagnostic> {
+) -> Budgeted<Memory> {
     budget.spend(10 * (ways.len() + model.nodes.len()))?;
     let owner = model.nodes[history].parent;
     let consulting = || ways.iter().filter(|way| way.plan.histories.contains(&history));

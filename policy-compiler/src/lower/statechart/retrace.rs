@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::run::Run;
+use super::run::{Halt, Run};
 use crate::chart::answers::{answer, guard_of, holds};
 use crate::chart::statechart::Statechart;
 use crate::chart::{Chart, StateId, Visit};
-use crate::diagnostic::Diagnostic;
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 
@@ -31,7 +30,7 @@ fn retrace(
     nested: &Statechart,
     visits: &[Visit],
     tell: &mut dyn FnMut(usize, &[usize]),
-) -> Result<(), Diagnostic> {
+) -> Result<(), Halt> {
     let mut budget = Budget::for_unfolding();
     let layout = Layout::new(&nested.model, &chart.ignored, &mut budget)?;
     let mut run = Run::new(&layout, chart, &mut budget);

@@ -5,10 +5,10 @@ use super::forest::Forest;
 use crate::chart::statechart::folded::{Configuration, List, Tree};
 use crate::chart::statechart::model::Model;
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
-use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::spelled;
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
+use crate::settings::Budgeted;
 
 pub(super) struct Unfolded {
     pub(super) chart: Chart,
@@ -24,7 +24,7 @@ pub(super) struct Unfolded {
 }
 
 /// Fills `chart`, which has names and no state yet.
-pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Result<Unfolded, Diagnostic> {
+pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Budgeted<Unfolded> {
     let (configurations, order) = sorted_configurations(found)?;
     let mut places = vec![0; order.len()];
     for (place, &configuration) in order.iter().enumerate() {
@@ -62,7 +62,7 @@ pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Result<Unfold
 }
 
 /// The configurations in the order of `docs/formats.md`, and the number that each was found as.
-fn sorted_configurations(found: &mut Exploration<'_>) -> Result<(Vec<Configuration>, Vec<usize>), Diagnostic> {
+fn sorted_configurations(found: &mut Exploration<'_>) -> Budgeted<(Vec<Configuration>, Vec<usize>)> {
     let layout = found.layout;
     let model = found.layout.model;
     let mut ranks = vec![0; model.nodes.len()];
@@ -132,7 +132,7 @@ impl Unfolded {
         outputs
     }
 
-    fn add_states(&mut self, found: &mut Exploration<'_>, sorted: &[Vec<usize>]) -> Result<(), Diagnostic> {
+    fn add_states(&mut self, found: &mut Exploration<'_>, sorted: &[Vec<usize>]) -> Budgeted<()> {
         let model = found.layout.model;
         let spellings: Vec<String> = model.nodes.iter().map(|node| spelled(&node.name)).collect();
         for node in sorted {
@@ -153,12 +153,7 @@ impl Unfolded {
         Ok(())
     }
 
-    fn add_steps(
-        &mut self,
-        found: &mut Exploration<'_>,
-        states: &mut Interner,
-        outputs: &[usize],
-    ) -> Result<(), Diagnostic> {
+    fn add_steps(&mut self, found: &mut Exploration<'_>, states: &mut Interner, outputs: &[usize]) -> Budgeted<()> {
         let walk = &mut found.walk;
         let events = self.chart.events.len();
         let width = walk.variables.len();

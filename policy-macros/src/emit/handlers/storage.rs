@@ -1,18 +1,18 @@
 //! `Runner::save` and `Runner::restore`.
 
 use policy_compiler::Chart;
+use policy_compiler::tables::snapshots::Layout;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Emitter, when};
-use crate::emit::system::snapshots;
 
 impl Emitter<'_> {
     pub(super) fn save(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let chart = &self.shared.compiled.chart;
         let tasks = self.tasks_type();
-        let machine_len = snapshots::len(chart);
+        let machine_len = Layout::new(chart).size();
         let (doc, now, len, bytes) = if self.timers.is_empty() {
             (
                 "The machine's snapshot.",

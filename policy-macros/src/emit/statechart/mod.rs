@@ -3,8 +3,8 @@
 mod programs;
 mod vars;
 
-use policy_compiler::folded::{Cells, Choices, Numbers, Packed, Statechart};
-use policy_compiler::{Chart, StateId};
+use policy_compiler::folded::Statechart;
+use policy_compiler::tables::statechart::{Cells, Choices, Packed};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
@@ -30,9 +30,7 @@ struct Emitter<'a> {
 pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Naming<'_>) -> Result<TokenStream> {
     let chart = &shared.compiled.chart;
     let runtime = &shared.invocation.runtime;
-    let mut written: Vec<(&str, usize)> = nested.states().map(|(number, name, _)| (name, number)).collect();
-    written.sort_unstable();
-    let (names, numbers) = written.into_iter().collect();
+    let (names, numbers) = nested.states_by_name().collect();
     let emitter = Emitter {
         shared,
         nested,
@@ -51,7 +49,7 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
         &Parts { guards: &emitter.guards, timers, snapshot, backend, is_quiet, engine: emitter.engine() },
         naming,
     )?;
-    items.append_all([emitter.types(), emitter.tables(&nested.packed())]);
+    items.append_all([emitter.types(), emitter.tables(&Packed::new(nested))]);
     Ok(items)
 }
 
@@ -106,18 +104,14 @@ impl Emitter<'_> {
         let lists = folded.lists.len();
         let variables = self.nested.variables().len();
         let cursor = if configurations <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
-        let runs = runs(chart, self.nested);
-        let run_count = runs.len() / (2 + variables);
-        let [bounds, items, runs] =
-            [&packed.bounds, &packed.items, &Numbers::new(&runs)].map(|it| numbers(it, runtime));
+        let run_count = packed.run_count;
+        let [bounds, items, runs] = [&packed.bounds, &packed.items, &packed.runs].map(|it| numbers(it, runtime));
         let combinations = Literal::usize_unsuffixed(chart.states().len());
-        let running = self.running();
+        let running = Literal::byte_string(&packed.running);
         let fastest = cells(&packed.fastest, runtime);
         let smallest = packed.smallest.as_ref().map_or(quote!(Self::FASTEST), |smallest| cells(smallest, runtime));
-        let innermost = self.nested.states().filter(|&(_, _, is_innermost)| is_innermost);
-        let innermost = innermost
-            .map(|(_, name, _)| Literal::usize_unsuffixed(self.states.names.partition_point(|other| *other < name)));
-        let members = self.members();
+        let innermost = packed.innermost.iter().copied().map(Literal::usize_unsuffixed);
+        let active = Literal::byte_string(&packed.active);
         let migrations = &self.shared.migrations.list;
         let has_programs = !packed.programs.is_empty();
         let run = Programs { ops: &folded.ops, vars: &self.vars, guards: &self.guards.variants }.emit(&packed.programs);
@@ -132,7 +126,7 @@ impl Emitter<'_> {
                 const BOUNDS: #private::Numbers = #bounds;
                 const ITEMS: #private::Numbers = #items;
                 const HAS_PROGRAMS: ::core::primitive::bool = #has_programs;
-                const MEMBERS: &'static [::core::primitive::u8] = #members;
+                const MEMBERS: &'static [::core::primitive::u8] = #active;
                 const RUNNING: &'static [::core::primitive::u8] = #running;
                 const INNERMOST: &'static [::core::primitive::u16] = &[#(#innermost),*];
                 const VARIABLES: #usize = #variables;
@@ -145,35 +139,6 @@ impl Emitter<'_> {
             }
         }
     }
-
-    fn members(&self) -> Literal {
-        let states = self.numbers.len();
-        let configurations = &self.nested.folded().configurations;
-        let mut columns = vec![0; self.numbers.iter().max().map_or(0, |last| last + 1)];
-        for (column, &number) in self.numbers.iter().enumerate() {
-            columns[number] = column;
-        }
-        let rows = configurations
-            .iter()
-            .map(|it| it.active.iter().map(|&state| columns[state]).chain(it.has_ended.then_some(states)));
-        matrix(states + 1, rows)
-    }
-
-    fn running(&self) -> Literal {
-        let rows = self.nested.folded().configurations.iter().map(|it| it.timers.iter().copied());
-        matrix(self.nested.timers().len(), rows)
-    }
-}
-
-/// A byte string that policy-core's `matrix_bit` reads, from the columns that are set in each row.
-fn matrix(width: usize, rows: impl ExactSizeIterator<Item = impl Iterator<Item = usize>>) -> Literal {
-    let mut bytes = vec![0_u8; (width * rows.len()).div_ceil(8)];
-    for (row, columns) in rows.enumerate() {
-        for bit in columns.map(|column| row * width + column) {
-            bytes[bit / 8] |= 1 << (bit % 8);
-        }
-    }
-    Literal::byte_string(&bytes)
 }
 
 /// An expression for policy-core's `Cells`.
@@ -196,28 +161,4 @@ fn cells(Cells { cells, shift, leaves, choices }: &Cells, runtime: &TokenStream)
             choices: ::core::option::Option::#choices,
         }
     }
-}
-
-/// The numbers of `Folded::RUNS`. Without variables, a combination is its configuration.
-fn runs(chart: &Chart, nested: &Statechart) -> Vec<u64> {
-    let mut runs = Vec::new();
-    let mut expected = Vec::new();
-    let row = |state: StateId| {
-        let offsets = nested
-            .variables()
-            .iter()
-            .zip(nested.values(state))
-            .map(|(variable, &value)| variable.offset_of(value) as u64);
-        [nested.configuration_of(state) as u64].into_iter().chain(offsets).collect::<Vec<u64>>()
-    };
-    for state in chart.states().filter(|_| !nested.variables().is_empty()) {
-        let row = row(state);
-        if row != expected {
-            runs.push(state.index() as u64);
-            runs.extend(&row);
-        }
-        expected = row;
-        expected[nested.variables().len()] += 1;
-    }
-    runs
 }

@@ -1,6 +1,7 @@
 //! Emits the decision trees as code.
 
-use policy_compiler::folded::{Instruction, Op};
+use policy_compiler::folded::Op;
+use policy_compiler::tables::statechart::Instruction;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 

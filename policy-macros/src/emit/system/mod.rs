@@ -1,9 +1,12 @@
 //! Emits a system. `private/system.rs` of policy-core runs it.
 
-mod polarity;
 pub(crate) mod snapshots;
 mod tables;
-use policy_compiler::system::{Member, Packed, System};
+
+use policy_compiler::system::{Member, System};
+use policy_compiler::tables::snapshots::Layout;
+use policy_compiler::tables::statechart::active_by_combination;
+use policy_compiler::tables::system::Packed;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
@@ -15,14 +18,13 @@ use crate::emit::naming::Naming;
 use crate::emit::rules;
 use crate::emit::shared::Shared;
 use crate::emit::symbols::Enum;
-use crate::emit::table;
 
 pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_>) -> Result<TokenStream> {
     let chart = &shared.compiled.chart;
     let runtime = &shared.invocation.runtime;
-    let mut packed = system.packed(chart);
-    let len = snapshots::len(chart);
-    let inverted = polarity::invert_wanted_bits(&mut packed);
+    let packed = Packed::new(system, chart);
+    let len = Layout::new(chart).size();
+
     let members: Vec<&Member> = system.sorted_members();
     let rules = Enum::new("Rule", "rule", members.iter().map(|member| member.name.as_str()).collect(), naming)?;
     let guards = Enum::new("Guard", "guard", chart.guards().iter().map(String::as_str).collect(), naming)?;
@@ -39,7 +41,7 @@ pub(crate) fn items(shared: &Shared<'_>, system: &System, naming: &mut Naming<'_
     items.append_all([
         rules.emit(shared.invocation, "The rules of the system, by name."),
         rules::message_method(runtime, &quote!(Engine)),
-        tables::emit(shared, system, &packed, inverted.as_deref()),
+        tables::emit(shared, system, &packed),
         quote! {
             impl #runtime::composite::System for ThisPolicy {}
 
@@ -63,27 +65,20 @@ fn own_states(shared: &Shared<'_>, member: &Member, rule: &Ident, naming: &mut N
     let composite = quote!(<ThisPolicy as #runtime::composite::Composite>);
     // The program's own machine, or a runner's.
     let machine = quote!(#runtime::composite::Machine<ThisPolicy, #composite::Gate, #composite::Ask, __A>);
-    let mut written: Vec<(&str, usize)> = match chart.statechart() {
-        Some(nested) => nested.states().map(|(number, name, _)| (name, number)).collect(),
-        None => chart.states().map(|state| (chart.state_name(state), state.index())).collect(),
-    };
+    let mut written = chart.written_states();
     written.sort_unstable();
-    let states =
-        Enum::new(&format!("{}State", rule.unraw()), "state", written.iter().map(|&(name, _)| name).collect(), naming)?;
+    let count = written.len();
+    let states = Enum::new(&format!("{}State", rule.unraw()), "state", written, naming)?;
     let ident = &states.ident;
     let first = &states.variants[0];
-    let count = written.len();
     let methods = if let Some(nested) = chart.statechart() {
-        let active = |state| &nested.folded().configurations[nested.configuration_of(state)].active;
-        let members = table::bits(
-            chart.states().flat_map(|state| written.iter().map(move |(_, number)| active(state).contains(number))),
-        );
+        let active = Literal::byte_string(&active_by_combination(nested));
         quote! {
             /// Whether this state is active in `machine`, innermost or not.
             #[must_use]
             #[inline]
             pub fn is_active<__A>(self, machine: &#machine) -> ::core::primitive::bool {
-                #private::matrix_bit(#members, #count, machine.__state_index(Rule::#rule), self as ::core::primitive::usize)
+                #private::matrix_bit(#active, #count, machine.__state_index(Rule::#rule), self as ::core::primitive::usize)
             }
         }
     } else {

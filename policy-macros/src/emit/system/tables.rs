@@ -1,16 +1,15 @@
 //! Emits the impl of `Packed`.
 
-use policy_compiler::StateId;
-use policy_compiler::folded::Numbers;
-use policy_compiler::system::{Mask, Member, Packed, Rows, System};
+use policy_compiler::system::System;
+use policy_compiler::tables::Numbers;
+use policy_compiler::tables::system::{Flag, Masks, Packed, Rows};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
 use crate::emit::composite::numbers;
 use crate::emit::shared::Shared;
-use crate::emit::table::bits;
 
-pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, inverted: Option<&[u64]>) -> TokenStream {
+pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed) -> TokenStream {
     let runtime = &shared.invocation.runtime;
     let number = Literal::usize_unsuffixed;
     let private = quote!(#runtime::__private::system);
@@ -19,12 +18,8 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
     let words = packed.start.len();
     let slots = packed.slots;
     let answers = shared.compiled.chart.guards().len().div_ceil(4);
-    let members: Vec<&Member> = system.sorted_members();
-    let fields = system.by_name().into_iter().map(|index| {
-        let field = packed.fields[index];
-        let member = &system.members[index];
-        let [word, shift, bits, states] =
-            [field.word, field.shift, member.bits(), member.chart.states().len()].map(number);
+    let fields = packed.fields.iter().map(|field| {
+        let [word, shift, bits, states] = [field.word, field.shift, field.bits, field.states].map(number);
         quote!(#private::Field { word: #word, shift: #shift, bits: #bits, states: #states })
     });
     let rows = |Rows { bounds, entries, cells, shift }: &Rows| {
@@ -32,25 +27,13 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
         let shift = number(*shift);
         quote!(#private::Rows { bounds: #bounds, entries: #entries, cells: #cells, shift: #shift })
     };
-    let flag = |member: &Member, holds: &dyn Fn(StateId) -> bool| {
-        let rule = number(members.partition_point(|other| other.name < member.name));
-        let states = bits(member.chart.states().map(holds));
+    let flag = |Flag { rule, states }: &Flag| {
+        let rule = number(*rule);
+        let states = Literal::byte_string(states);
         quote!(#private::Flag { rule: #rule, states: #states })
     };
-    let running = system.members.iter().filter_map(|member| Some((member, member.chart.statechart()?))).flat_map(
-        |(member, nested)| {
-            let timers = move |state: StateId| &nested.folded().configurations[nested.configuration_of(state)].timers;
-            (0..nested.timers().len()).map(move |timer| flag(member, &|state| timers(state).contains(&timer)))
-        },
-    );
-    let unfinished = |member: &&Member| flag(member, &|state| !member.chart.is_accepting(state));
-    let open =
-        members.iter().filter(|member| member.property.as_ref().is_some_and(|it| it.is_obligation)).map(unfinished);
-    let unfinished = members
-        .iter()
-        .filter(|member| member.chart.states().any(|state| !member.chart.is_accepting(state)))
-        .map(unfinished);
-    let names = members.iter().map(|member| {
+    let [running, unfinished, open] = [&packed.running, &packed.unfinished, &packed.open].map(|it| it.iter().map(flag));
+    let names = system.sorted_members().into_iter().map(|member| {
         let names = member.chart.states().map(|state| format!("{}.{}", member.name, member.chart.state_name(state)));
         quote!(&[#(#names),*])
     });
@@ -60,7 +43,7 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed, invert
     let bounds = numbers(&packed.bounds, runtime);
     let items = numbers(&packed.items, runtime);
     let versions = &shared.migrations.list;
-    let inverted = inverted.unwrap_or_default().iter().map(|&bits| self::word(bits, packed));
+    let inverted = packed.inverted.iter().map(|&bits| self::word(bits, packed));
     quote! {
         impl #private::Packed for ThisPolicy {
             type Word = #primitive::#word;
@@ -94,30 +77,13 @@ pub(super) fn word(value: u64, packed: &Packed) -> Literal {
 
 /// `DENSE`, `SPARSE` and `SPARSE_BOUNDS`.
 fn masks(packed: &Packed, runtime: &TokenStream) -> [TokenStream; 3] {
-    let mut dense = Vec::new();
-    let mut sparse = Vec::new();
-    let mut bounds = Vec::new();
+    let Masks { dense, sparse, bounds } = &packed.masks;
     let array = |parts: &[u64; 4]| {
-        let parts = parts.iter().map(|&part| word(part, packed));
+        let parts = parts.map(|part| word(part, packed));
         quote!([#(#parts),*])
     };
-    if packed.is_dense() {
-        for row in &packed.masks {
-            let parts =
-                |at: usize| row.iter().find(|mask| mask.word == at).map_or([0, 0, u64::MAX, 0], |mask| mask.parts);
-            let words = (0..packed.start.len()).map(|at| array(&parts(at)));
-            dense.push(quote!([#(#words),*]));
-        }
-    } else {
-        bounds.push(0);
-        for row in &packed.masks {
-            sparse.extend(row.iter().map(|Mask { word: at, parts }| {
-                let at = Literal::usize_unsuffixed(*at);
-                let parts = array(parts);
-                quote!((#at, #parts))
-            }));
-            bounds.push(sparse.len() as u64);
-        }
-    }
-    [quote!(&[#(#dense),*]), quote!(&[#(#sparse),*]), numbers(&Numbers::new(&bounds), runtime)]
+    let dense = dense.iter().map(|row| row.iter().map(array).collect::<Vec<TokenStream>>());
+    let places = sparse.iter().map(|mask| Literal::usize_unsuffixed(mask.word));
+    let sparse = sparse.iter().map(|mask| array(&mask.parts));
+    [quote!(&[#([#(#dense),*]),*]), quote!(&[#((#places, #sparse)),*]), numbers(&Numbers::new(bounds), runtime)]
 }

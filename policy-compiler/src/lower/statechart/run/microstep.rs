@@ -1,15 +1,15 @@
 //! Takes the chosen rows: all exits, then the rows' effects, then all entries.
 
-use super::Run;
+use super::{Halt, Run};
 use crate::chart::statechart::model::{Effect, Signal};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::Plan;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
 impl Run<'_> {
-    pub(super) fn microstep(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn microstep(&mut self) -> Result<(), Halt> {
         let mut chosen = std::mem::take(&mut self.chosen);
         let mut leaving = std::mem::take(&mut self.leaving);
         for domain in chosen.iter().filter_map(|choice| choice.domain) {
@@ -54,7 +54,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn remember(&mut self, state: usize, leaving: &[usize]) -> Result<(), Diagnostic> {
+    fn remember(&mut self, state: usize, leaving: &[usize]) -> Budgeted<()> {
         let layout = self.layout;
         let nodes = &self.model.nodes;
         if !nodes[state].histories.is_empty() {
@@ -77,7 +77,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn exit(&mut self, state: usize) -> Result<(), Diagnostic> {
+    fn exit(&mut self, state: usize) -> Result<(), Halt> {
         let node = &self.model.nodes[state];
         self.carry_out(&node.exit)?;
         self.journal.bits.remove(state);
@@ -87,7 +87,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) fn enter(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
+    pub(super) fn enter(&mut self, plan: &Plan) -> Result<(), Halt> {
         let nodes = &self.model.nodes[..];
         self.budget.spend((Budget::LOOKUP + 4 * plan.defaults.len()) * plan.states.len())?;
         for &state in &plan.states {
@@ -129,7 +129,7 @@ impl Run<'_> {
         }
     }
 
-    fn start_timer(&mut self, number: usize) -> Result<(), Diagnostic> {
+    fn start_timer(&mut self, number: usize) -> Result<(), Halt> {
         let layout = self.layout;
         let timer = &self.model.timers[number];
         let namesakes = &layout.timers[timer.event.index()];
@@ -142,14 +142,15 @@ impl Run<'_> {
             return Err(Diagnostic::new(Kind::Name, message)
                 .at(timer.span.clone())
                 .labelled(self.model.timers[other].span.clone(), "the other")
-                .with_help("give each a name of its own: `after 5s as name`"));
+                .with_help("give each a name of its own: `after 5s as name`")
+                .into());
         }
         self.journal.bits.insert(layout.timer_bit(number));
         self.started.push(number);
         Ok(())
     }
 
-    pub(super) fn carry_out(&mut self, mut effects: &[Effect]) -> Result<(), Diagnostic> {
+    pub(super) fn carry_out(&mut self, mut effects: &[Effect]) -> Result<(), Halt> {
         while let [effect, later @ ..] = effects {
             effects = later;
             self.budget.spend(10)?;
@@ -172,7 +173,7 @@ impl Run<'_> {
                         );
                         return Err(Diagnostic::new(Kind::OutOfRange, message)
                             .at(place.clone())
-                            .with_help("put a condition on the row, keep the value inside with `min`, `max` or `%`, or widen the range"));
+                            .with_help("put a condition on the row, keep the value inside with `min`, `max` or `%`, or widen the range").into());
                     }
                 }
             }

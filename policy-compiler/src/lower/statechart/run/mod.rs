@@ -8,6 +8,8 @@ mod select;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use thiserror::Error;
+
 use self::oddities::Oddities;
 use self::select::{Choice, Cue};
 use super::journal::Journal;
@@ -21,7 +23,7 @@ use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted, OutOfBudget};
 use crate::syntax::name::Span;
 
 /// The most rounds of rows that one step may take, and the most raised events that may wait.
@@ -30,6 +32,15 @@ const MAX_ROUNDS: usize = 1000;
 const MAX_OPS: usize = 4000;
 /// Looking for a loop costs more than most steps do, so it begins after this many rounds.
 const UNSUSPECTED_ROUNDS: usize = 32;
+
+/// Why a step could not be taken to its end.
+#[derive(Debug, Error)]
+pub(super) enum Halt {
+    #[error(transparent)]
+    Mistake(#[from] Diagnostic),
+    #[error(transparent)]
+    OutOfBudget(#[from] OutOfBudget),
+}
 
 pub(super) struct Run<'a> {
     layout: &'a Layout<'a>,
@@ -98,7 +109,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub(super) fn start(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn start(&mut self) -> Result<(), Halt> {
         let root = &self.model.nodes[0];
         self.journal.bits.insert(0);
         self.carry_out(&root.entry)?;
@@ -110,7 +121,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether `event` is handled, from where the journal is and with `answers`.
-    pub(super) fn step(&mut self, event: EventId) -> Result<bool, Diagnostic> {
+    pub(super) fn step(&mut self, event: EventId) -> Result<bool, Halt> {
         self.journal.entries.clear();
         self.actions.clear();
         self.started.clear();
@@ -137,7 +148,7 @@ impl<'a> Run<'a> {
         Ok(true)
     }
 
-    fn settle(&mut self) -> Result<(), Diagnostic> {
+    fn settle(&mut self) -> Result<(), Halt> {
         let mut rounds = 0;
         let mut seen = None;
         while !self.layout.has_ended(&self.journal.bits) {
@@ -153,7 +164,7 @@ impl<'a> Run<'a> {
             if rounds > UNSUSPECTED_ROUNDS && self.has_been_here(seen.get_or_insert_with(Interner::new))? {
                 return Err(Diagnostic::new(Kind::Unsettled, "a step never settles: it takes this row again and again")
                     .at(row)
-                    .with_help("`always` rows and raised events must come to an end; add a condition, or a `goto` that leaves the loop"));
+                    .with_help("`always` rows and raised events must come to an end; add a condition, or a `goto` that leaves the loop").into());
             }
             if rounds > MAX_ROUNDS || self.queue.len() > MAX_ROUNDS || self.journal.entries.len() > MAX_OPS {
                 return Err(Diagnostic::new(
@@ -161,9 +172,8 @@ impl<'a> Run<'a> {
                     "a step does not settle within 1,000 rows and 4,000 comparisons and assignments",
                 )
                 .at(row)
-                .with_help(
-                    "`always` rows and raised events must soon come to an end; work the value out in one `set`",
-                ));
+                .with_help("`always` rows and raised events must soon come to an end; work the value out in one `set`")
+                .into());
             }
         }
         self.queue.clear();
@@ -176,7 +186,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn has_been_here(&mut self, seen: &mut Interner) -> Result<bool, Diagnostic> {
+    fn has_been_here(&mut self, seen: &mut Interner) -> Budgeted<bool> {
         let mut place = self.journal.bits.words.to_vec();
         place.extend(
             self.model.variables.iter().zip(&self.journal.values).map(|(variable, &value)| variable.offset_of(value)),
@@ -187,7 +197,7 @@ impl<'a> Run<'a> {
         Ok(seen.intern(&place) < before)
     }
 
-    fn forget_what_is_useless(&mut self) -> Result<(), Diagnostic> {
+    fn forget_what_is_useless(&mut self) -> Budgeted<()> {
         let layout = self.layout;
         let bits = &mut self.journal.bits;
         if layout.memories.is_empty() {
@@ -210,7 +220,7 @@ impl<'a> Run<'a> {
     }
 
     /// Asks guards only if the states and the variables do not decide.
-    fn holds(&mut self, condition: &Condition, place: &Span) -> Result<bool, Diagnostic> {
+    fn holds(&mut self, condition: &Condition, place: &Span) -> Result<bool, Halt> {
         let cost = 12 * condition.size();
         self.budget.spend(cost)?;
         let first = match condition.judge(&mut self.journal, &[]) {
@@ -223,7 +233,8 @@ impl<'a> Run<'a> {
                 format!("the start would ask the guard {}", quoted(&self.chart.guards[first])),
             )
             .at(place.clone())
-            .with_help("starting is `const`, and asks nothing; wait in a state for a first event, and ask on that"));
+            .with_help("starting is `const`, and asks nothing; wait in a state for a first event, and ask on that")
+            .into());
         }
         self.note_stale_guard(first, place);
         loop {

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::Run;
+use super::{Halt, Run};
 use crate::chart::condition::Condition;
 use crate::chart::statechart::model::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::{Plan, effective};
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 /// What rows are chosen for.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) struct Choice<'a> {
 
 impl<'a> Run<'a> {
     /// Fills `chosen`, and says whether any row takes the cue and none refuses it.
-    pub(super) fn select(&mut self, cue: Cue) -> Result<bool, Diagnostic> {
+    pub(super) fn select(&mut self, cue: Cue) -> Result<bool, Halt> {
         let layout = self.layout;
         let count = self.visited.len();
         let listeners = &layout.listeners[cue.channel];
@@ -63,7 +63,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether a row of `state` takes the cue.
-    fn choose_in(&mut self, source: usize, cue: Cue) -> Result<bool, Diagnostic> {
+    fn choose_in(&mut self, source: usize, cue: Cue) -> Result<bool, Halt> {
         let listed = &self.layout.rows[source][..];
         let rows = &self.model.nodes[source].rows[..];
         let mut at = if listed.len() > 8 { listed.partition_point(|&(channel, _)| channel < cue.channel) } else { 0 };
@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
         Ok(taken.is_some())
     }
 
-    fn first_branch(&mut self, row: &'a Row) -> Result<Option<&'a Branch>, Diagnostic> {
+    fn first_branch(&mut self, row: &'a Row) -> Result<Option<&'a Branch>, Halt> {
         for branch in &row.branches {
             match &branch.condition {
                 Some(condition) if !self.holds(condition, &row.span)? => {}
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
     }
 
     /// Fails if any answers let the second row take the cue too.
-    fn rule_out(&mut self, source: usize, rows: [&Row; 2], cue: Cue) -> Result<(), Diagnostic> {
+    fn rule_out(&mut self, source: usize, rows: [&Row; 2], cue: Cue) -> Result<(), Halt> {
         self.journal.is_checking = true;
         for branch in &rows[1].branches {
             let condition = branch.condition.as_ref().unwrap_or(&Condition::Always(true));
@@ -121,14 +121,14 @@ impl<'a> Run<'a> {
                 };
                 let message = format!("two rows {place} can {} at once", self.taking(cue));
                 let help = "join them with `else`, or make their conditions exclude each other";
-                return Err(self.ambiguous(source, &message, rows, help));
+                return Err(self.ambiguous(source, &message, rows, help).into());
             }
         }
         self.journal.is_checking = false;
         Ok(())
     }
 
-    fn domain(&mut self, source: usize, branch: &Branch) -> Result<Option<usize>, Diagnostic> {
+    fn domain(&mut self, source: usize, branch: &Branch) -> Budgeted<Option<usize>> {
         if let Some(plan) = &self.plans[branch.number] {
             return Ok(Some(plan.domain));
         }
@@ -146,7 +146,7 @@ impl<'a> Run<'a> {
     }
 
     /// Of two rows that would leave the same state, the inner one stays, or else the earlier.
-    fn resolve_conflicts(&mut self, cue: Cue) -> Result<(), Diagnostic> {
+    fn resolve_conflicts(&mut self, cue: Cue) -> Result<(), Halt> {
         let model = self.model;
         self.budget.spend(Budget::LOOKUP * self.chosen.len() * self.chosen.len())?;
         let leaves = |one: &Choice<'_>, other: &Choice<'_>| {
@@ -165,7 +165,7 @@ impl<'a> Run<'a> {
                         self.taking(cue)
                     );
                     let help = "keep one, or put the leaving row on the `parallel` and raise an event for it";
-                    return Err(self.ambiguous(choice.source, &message, [earlier.row, choice.row], help));
+                    return Err(self.ambiguous(choice.source, &message, [earlier.row, choice.row], help).into());
                 }
             }
             if kept.iter().all(|earlier| !clash(choice, earlier) || model.is_inside(choice.source, earlier.source)) {

@@ -7,13 +7,15 @@
 //! guard, and the number is where the guard's index and the cells for no and yes stand. Any other is a
 //! list's index plus 2, and the number is the next state.
 
-use super::{Member, System};
+use super::{Cell, Numbers, bits};
 use crate::chart::answers::{guard_of, holds};
-use crate::chart::statechart::packed::{Cell, Numbers};
+use crate::chart::system::{Member, System};
+
 use crate::chart::{ActionId, Chart, EventId, StateId};
 use crate::search::interner::Interner;
 
 const ASK: usize = 1;
+const NO_EFFECT: [u64; 4] = [0, 0, u64::MAX, 0];
 
 /// Where a rule's state is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +24,45 @@ pub struct Field {
     pub word: usize,
     /// Its lowest bit there.
     pub shift: usize,
+    /// How many bits it takes.
+    pub bits: usize,
+    /// How many states the rule has.
+    pub states: usize,
+}
+
+/// Some states of one rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flag {
+    /// The rule's place by name.
+    pub rule: usize,
+    /// A bit for each of its states.
+    pub states: Vec<u8>,
+}
+
+/// What all events do to all words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Masks {
+    /// Up to four words, the parts for each event and each word, which spares a step all branches.
+    pub dense: Vec<Vec<[u64; 4]>>,
+    /// Past that, only the masks that do something, event after event.
+    pub sparse: Vec<Mask>,
+    /// Where each event's sparse masks begin, and where the last event's end.
+    pub bounds: Vec<u64>,
+}
+
+impl Masks {
+    fn new(rows: &[Vec<Mask>], words: usize) -> Self {
+        if words > 4 {
+            let ends = rows.iter().scan(0, |end, row| {
+                *end += row.len() as u64;
+                Some(*end)
+            });
+            return Self { sparse: rows.concat(), bounds: [0].into_iter().chain(ends).collect(), ..Self::default() };
+        }
+        let parts = |row: &[Mask], word| row.iter().find(|mask| mask.word == word).map_or(NO_EFFECT, |mask| mask.parts);
+        let dense = rows.iter().map(|row| (0..words).map(|word| parts(row, word)).collect()).collect();
+        Self { dense, ..Self::default() }
+    }
 }
 
 /// What one event does to one word: `word & care` must be `want`, and it becomes `word & keep ^ flip`.
@@ -53,10 +94,12 @@ pub struct Packed {
     pub word_bits: usize,
     /// The words at the start.
     pub start: Vec<u64>,
-    /// For each member.
+    /// For each word, the bits that are stored inverted. It is empty if steps compare with `want`.
+    pub inverted: Vec<u64>,
+    /// For each rule, by name.
     pub fields: Vec<Field>,
-    /// For each event.
-    pub masks: Vec<Vec<Mask>>,
+    /// Most of what a step does.
+    pub masks: Masks,
     /// What the masks leave to do.
     pub rest: Rows,
     /// Every rule that receives each event, by name, to say which refuse.
@@ -69,6 +112,12 @@ pub struct Packed {
     pub bounds: Numbers,
     /// Each list's actions, and then its timers, whose indexes count on from the last action's.
     pub items: Numbers,
+    /// For each timer, where it runs.
+    pub running: Vec<Flag>,
+    /// For each rule with states that do not accept, those.
+    pub unfinished: Vec<Flag>,
+    /// The same for each obligation.
+    pub open: Vec<Flag>,
 }
 
 impl Packed {
@@ -76,54 +125,47 @@ impl Packed {
     #[must_use]
     pub fn size(&self) -> usize {
         let Rows { bounds, entries, cells, .. } = &self.rest;
-        let masks = if self.is_dense() {
-            self.masks.len() * self.start.len() * 4
-        } else {
-            self.masks.iter().map(Vec::len).sum::<usize>() * 5
-        };
+        let masks = self.masks.dense.len() * self.start.len() * 4 + self.masks.sparse.len() * 5;
         masks * self.word_bits / 8
             + [bounds, entries, cells, &self.bounds, &self.items].iter().map(|it| it.bytes.len()).sum::<usize>()
     }
 
-    /// Whether each event has masks for every word, which spares a step all branches.
+    /// Packs a system. `chart` has its names.
     #[must_use]
-    pub fn is_dense(&self) -> bool {
-        self.start.len() <= 4
-    }
-}
-
-impl System {
-    /// The tables. `chart` has the system's names.
-    #[must_use]
-    pub fn packed(&self, chart: &Chart) -> Packed {
-        let word_bits = self.bits().next_power_of_two().clamp(8, 64);
+    pub fn new(system: &System, chart: &Chart) -> Self {
+        let word_bits = system.bits().next_power_of_two().clamp(8, 64);
         let mut fields = Vec::new();
         let mut start = vec![0];
         let mut used = 0;
-        for member in &self.members {
+        for member in &system.members {
             if used + member.bits() > word_bits {
                 start.push(0);
                 used = 0;
             }
-            let field = Field { word: start.len() - 1, shift: used % word_bits };
+            let field = Field {
+                word: start.len() - 1,
+                shift: used % word_bits,
+                bits: member.bits(),
+                states: member.chart.states.len(),
+            };
             start[field.word] |= (member.chart.start.index() as u64) << field.shift;
             fields.push(field);
             used += member.bits();
         }
-        let packer = Packer::new(self, chart);
+        let packer = Packer::new(system, chart);
         let mut masks = Vec::new();
         let mut rest = Table::new();
         let mut all = Table::new();
         let mut slots = 0;
-        for (event, receivers) in chart.events().zip(&self.receivers) {
+        for (event, receivers) in chart.events().zip(&system.receivers) {
             let mut row = Vec::<Mask>::new();
             let mut slot = 0;
             let mut is_banned = receivers.is_empty() && !chart.is_ignored(event);
             for &(number, own) in receivers {
-                let member = &self.members[number];
+                let member = &system.members[number];
                 is_banned |= member.chart.states().all(|state| member.chart.cell(state, own).is_empty());
                 if let Some(parts) = packer.masks(number, own) {
-                    add_mask(&mut row, fields[number], member.bits(), parts);
+                    add_mask(&mut row, fields[number], parts);
                 } else {
                     let has_list =
                         member.chart.states().any(|state| packer.lists_of(number, state, own).any(|list| list != 0));
@@ -143,24 +185,68 @@ impl System {
             all.end_event();
         }
         let start_lists: Vec<usize> = packer.starts.iter().copied().filter(|&list| list != 0).collect();
+        let flag = |rule: usize, holds: &dyn Fn(StateId) -> bool| Flag {
+            rule: packer.places[rule],
+            states: bits(system.members[rule].chart.states().map(holds)),
+        };
+        let mut running = Vec::new();
+        for (number, member) in system.members.iter().enumerate() {
+            let Some(nested) = member.chart.statechart() else { continue };
+            let timers = 0..nested.timers().len();
+            running
+                .extend(timers.map(|timer| flag(number, &|state| nested.configuration(state).timers.contains(&timer))));
+        }
+        let mut unfinished = Vec::new();
+        let mut open = Vec::new();
+        for number in system.by_name() {
+            let Member { chart, property, .. } = &system.members[number];
+            let waiting = flag(number, &|state| !chart.is_accepting(state));
+            open.extend(property.as_ref().is_some_and(|it| it.is_obligation).then(|| waiting.clone()));
+            unfinished.extend(chart.states.iter().any(|state| !state.accepting).then_some(waiting));
+        }
+        let inverted = invert_wanted_bits(&mut start, &mut masks);
         let (bounds, items) = Numbers::of_lists(packer.lists.into_lists().iter().map(|list| &list[..]));
         let slots = slots.max(start_lists.len());
-        Packed {
+        Self {
             word_bits,
+            masks: Masks::new(&masks, start.len()),
             start,
-            fields,
-            masks,
+            inverted,
+            fields: system.by_name().into_iter().map(|rule| fields[rule]).collect(),
             rest: rest.finish(),
             all: all.finish(),
             slots,
             start_lists,
             bounds,
             items,
+            running,
+            unfinished,
+            open,
         }
     }
 }
 
-fn add_mask(row: &mut Vec<Mask>, Field { word, shift }: Field, bits: usize, [care, want, keep, flip]: [u64; 4]) {
+/// Inverts each bit that an event wants set, so that a step only has to see that certain bits are clear, and gives
+/// those bits. It changes nothing and gives none if some bit is wanted both ways, or an event is always refused.
+fn invert_wanted_bits(start: &mut [u64], masks: &mut [Vec<Mask>]) -> Vec<u64> {
+    let mut inverted = vec![0; start.len()];
+    for &Mask { word, parts: [care, want, ..] } in masks.iter().flatten() {
+        inverted[word] |= care & want;
+    }
+    if masks.iter().flatten().any(|&Mask { word, parts: [care, want, ..] }| want != care & inverted[word]) {
+        return Vec::new();
+    }
+    for mask in masks.iter_mut().flatten() {
+        let [care, _, keep, flip] = mask.parts;
+        mask.parts = [care, 0, keep, flip ^ (inverted[mask.word] & !keep)];
+    }
+    for (word, inverted) in start.iter_mut().zip(&inverted) {
+        *word ^= inverted;
+    }
+    inverted
+}
+
+fn add_mask(row: &mut Vec<Mask>, Field { word, shift, bits, .. }: Field, [care, want, keep, flip]: [u64; 4]) {
     let ones = (1 << bits) - 1;
     let care = care & ones;
     let cleared = !keep & ones;
@@ -169,7 +255,7 @@ fn add_mask(row: &mut Vec<Mask>, Field { word, shift }: Field, bits: usize, [car
     }
     // Fields come in the order of the members, as receivers do.
     if row.last().is_none_or(|mask| mask.word != word) {
-        row.push(Mask { word, parts: [0, 0, u64::MAX, 0] });
+        row.push(Mask { word, parts: NO_EFFECT });
     }
     if let Some(Mask { parts, .. }) = row.last_mut() {
         *parts = [

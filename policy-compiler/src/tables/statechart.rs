@@ -9,8 +9,10 @@
 //! and a configuration chooses one with as few bits as that takes. A row may also count its next configurations
 //! from the current one. Then a move in one region is mostly the same cell wherever the other regions are.
 
-use super::Statechart;
-use super::folded::{Folded, Op, Tree};
+use super::{Cell, Numbers, bits_for, matrix};
+use crate::chart::StateId;
+use crate::chart::statechart::Statechart;
+use crate::chart::statechart::folded::{Configuration, Folded, Op, Tree};
 use crate::search::interner::Interner;
 
 /// One step of a program. A program lists its tree's nodes in preorder, with the no before the yes.
@@ -20,52 +22,6 @@ pub enum Instruction {
     Op(usize),
     /// Ends with the leaf at this place.
     Leaf(usize),
-}
-
-/// Numbers of one width, little-endian.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Numbers {
-    /// 1, 2, 3, 4 or 8 bytes.
-    pub width: usize,
-    /// All of them, end to end.
-    pub bytes: Vec<u8>,
-}
-
-impl Numbers {
-    /// As narrow as the greatest allows.
-    #[must_use]
-    pub fn new(numbers: &[u64]) -> Self {
-        let width = bits_for(numbers.iter().fold(0, |all, number| all | number)).div_ceil(8).max(1);
-        let width = if width > 4 { 8 } else { width };
-        let mut bytes = Vec::with_capacity(width * numbers.len());
-        for number in numbers {
-            bytes.extend_from_slice(&number.to_le_bytes()[..width]);
-        }
-        Self { width, bytes }
-    }
-
-    /// Each outcome above its number, and how many low bits the numbers take.
-    pub(crate) fn of_cells(cells: &[Cell]) -> (Self, usize) {
-        let shift = bits_for(cells.iter().fold(0, |all, cell| all | cell[1] as u64));
-        let cells: Vec<u64> =
-            cells.iter().map(|&[outcome, number]| (outcome as u64) << shift | number as u64).collect();
-        (Self::new(&cells), shift)
-    }
-
-    /// Where each list begins and the last ends, and then their items, end to end.
-    pub(crate) fn of_lists<'a>(lists: impl Iterator<Item = &'a [usize]>) -> (Self, Self) {
-        let mut bounds = vec![0];
-        let mut items = Vec::new();
-        for list in lists {
-            items.extend(list.iter().map(|&item| item as u64));
-            bounds.push(items.len() as u64);
-        }
-        (Self::new(&bounds), Self::new(&items))
-    }
-}
-
-fn bits_for(number: u64) -> usize {
-    (u64::BITS - number.leading_zeros()) as usize
 }
 
 /// One form of the table of cells.
@@ -111,7 +67,7 @@ impl Cells {
     }
 }
 
-/// All that a step reads.
+/// All that the runtime reads of a statechart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packed {
     /// For 64-bit targets.
@@ -124,36 +80,90 @@ pub struct Packed {
     pub bounds: Numbers,
     /// Each list's tasks.
     pub items: Numbers,
+    /// For each configuration, a bit for each written state by name if it is active, and one if it has ended.
+    pub active: Vec<u8>,
+    /// For each configuration, a bit for each timer if it runs.
+    pub running: Vec<u8>,
+    /// The places by name of the innermost states, in the order of the text.
+    pub innermost: Vec<usize>,
+    /// Each run of combinations in which only the last variable counts up: the number of its first, and that one's
+    /// configuration and offsets. Without variables there is none, for a combination is its configuration.
+    pub runs: Numbers,
+    /// How many runs there are.
+    pub run_count: usize,
 }
 
 impl Packed {
-    /// How many bytes the tables take on a microcontroller.
+    /// Packs a statechart.
+    #[must_use]
+    pub fn new(statechart: &Statechart) -> Self {
+        let folded = &statechart.folded;
+        let mut packer = Packer::new(folded);
+        let fastest = packer.fastest();
+        let smallest = packer.smallest();
+        let (bounds, items) = Numbers::of_lists(folded.lists.iter().map(|list| &list.tasks[..]));
+        let columns = columns(statechart);
+        let ended = statechart.states().count();
+        let active = folded.configurations.iter().map(|Configuration { active, has_ended, .. }| {
+            active.iter().map(|&state| columns[state]).chain(has_ended.then_some(ended))
+        });
+        let running = folded.configurations.iter().map(|it| it.timers.iter().copied());
+        let innermost = statechart.states().filter(|&(_, _, is_innermost)| is_innermost);
+        let runs = runs(statechart);
+        Self {
+            smallest: Some(smallest).filter(|smallest| smallest.size() + READER_BYTES < fastest.size()),
+            fastest,
+            programs: packer.programs,
+            bounds,
+            items,
+            active: matrix(ended + 1, active),
+            running: matrix(statechart.timers().len(), running),
+            innermost: innermost.map(|(number, ..)| columns[number]).collect(),
+            runs: Numbers::new(&runs.concat()),
+            run_count: runs.len(),
+        }
+    }
+
+    /// How many bytes the tables of a step take on a microcontroller.
     #[must_use]
     pub fn size(&self) -> usize {
         self.smallest.as_ref().unwrap_or(&self.fastest).size() + self.bounds.bytes.len() + self.items.bytes.len()
     }
 }
 
-impl Statechart {
-    /// The tables.
-    #[must_use]
-    pub fn packed(&self) -> Packed {
-        let mut packer = Packer::new(&self.folded);
-        let fastest = packer.fastest();
-        let smallest = packer.smallest();
-        let (bounds, items) = Numbers::of_lists(self.folded.lists.iter().map(|list| &list.tasks[..]));
-        Packed {
-            smallest: Some(smallest).filter(|smallest| smallest.size() + READER_BYTES < fastest.size()),
-            fastest,
-            programs: packer.programs,
-            bounds,
-            items,
-        }
-    }
+/// For each combination, a bit for each written state by name if it is active.
+#[must_use]
+pub fn active_by_combination(statechart: &Statechart) -> Vec<u8> {
+    let columns = columns(statechart);
+    let configurations = statechart.configurations.iter().map(|&it| &statechart.folded.configurations[it]);
+    matrix(statechart.states().count(), configurations.map(|it| it.active.iter().map(|&state| columns[state])))
 }
 
-/// An outcome and a number.
-pub(crate) type Cell = [usize; 2];
+/// For each node that is a written state, its place among those by name.
+fn columns(statechart: &Statechart) -> Vec<usize> {
+    let mut columns = vec![0; statechart.model.nodes.len()];
+    for (column, (_, node)) in statechart.states_by_name().enumerate() {
+        columns[node] = column;
+    }
+    columns
+}
+
+fn runs(statechart: &Statechart) -> Vec<Vec<u64>> {
+    let variables = statechart.variables();
+    let mut runs = Vec::new();
+    let mut expected = Vec::new();
+    for (number, &configuration) in statechart.configurations.iter().enumerate().filter(|_| !variables.is_empty()) {
+        let values = variables.iter().zip(statechart.values(StateId::new(number)));
+        let mut row = vec![configuration as u64];
+        row.extend(values.map(|(variable, &value)| variable.offset_of(value) as u64));
+        if row != expected {
+            runs.push([&[number as u64], &row[..]].concat());
+        }
+        expected = row;
+        expected[variables.len()] += 1;
+    }
+    runs
+}
 
 struct Packer<'a> {
     folded: &'a Folded,

@@ -1,0 +1,67 @@
+//! Where a snapshot keeps its states, and how a system reads those of other versions. `docs/formats.md` has the
+//! formats, and `private/system_snapshot.rs` of policy-core reads them.
+
+use super::Numbers;
+use crate::chart::{Chart, StateId};
+
+/// The bytes of the format, the policy and the checksum.
+const FRAME: usize = 14;
+
+/// How a policy's snapshots are laid out.
+#[derive(Debug)]
+pub struct Layout {
+    /// The first byte of each.
+    pub format: u8,
+    /// How many bytes the states take.
+    pub state_bytes: usize,
+    /// For each rule of a system, or else for the one machine.
+    pub fields: Vec<Stored>,
+}
+
+/// Where one state is in a snapshot.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stored {
+    /// Counted from the first byte of the states.
+    pub first_bit: usize,
+    /// How many bits it takes.
+    pub bits: usize,
+    /// How many values are states.
+    pub states: usize,
+}
+
+impl Layout {
+    /// That of any policy.
+    #[must_use]
+    pub fn new(chart: &Chart) -> Self {
+        let Some(system) = chart.system() else {
+            let fields = vec![Stored { first_bit: 0, bits: 16, states: chart.states.len() }];
+            return Self { format: 1, state_bytes: 2, fields };
+        };
+        let mut fields = vec![Stored::default(); system.members.len()];
+        let mut first_bit = 0;
+        for number in system.by_name() {
+            let rule = &system.members[number];
+            fields[number] = Stored { first_bit, bits: rule.bits(), states: rule.chart.states.len() };
+            first_bit += rule.bits();
+        }
+        Self { format: 2, state_bytes: first_bit.div_ceil(8), fields }
+    }
+
+    /// How many bytes a whole snapshot has.
+    #[must_use]
+    pub fn size(&self) -> usize {
+        FRAME + self.state_bytes
+    }
+}
+
+/// Each row as its old states and then its new one, or `u16::MAX` if it refuses the snapshot.
+#[must_use]
+pub fn derivation(rows: &[(Vec<StateId>, Option<StateId>)]) -> Numbers {
+    let index = |state: &StateId| state.index() as u64;
+    let mut cells = Vec::new();
+    for (old, new) in rows {
+        cells.extend(old.iter().map(index));
+        cells.push(new.as_ref().map_or(u16::MAX.into(), index));
+    }
+    Numbers::new(&cells)
+}

@@ -4,9 +4,10 @@ use std::fmt;
 
 use policy_compiler::Chart;
 use policy_compiler::text::{quoted, spelled};
+use policy_log::Ending;
 use serde::Serialize;
 
-use crate::log::{Ending, Log};
+use crate::log::Log;
 use crate::machines::Machines;
 use crate::terminal::BAD;
 use crate::timers::Timers;
@@ -39,7 +40,7 @@ impl Doubt {
 
     /// If an unknown event shows that the log was read in the wrong format.
     pub fn misread(log: &Log<'_>, event: &str) -> Option<Self> {
-        log.misreading(event).map(|message| Self::new(Code::Format, message))
+        log.reader.misreading(event).map(|message| Self::new(Code::Format, message))
     }
 
     /// If one case may have been split in two.

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use policy_compiler::Source;
 use policy_compiler::text::printable;
 
@@ -41,11 +40,6 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Failure::unreadable(error).at(name(path))
-}
-
-/// Drops a byte order mark, and turns the UTF-16 that one announces into UTF-8.
-pub fn decoded(reader: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
 /// What the XML parser objects to. Its own message is only the kind of fault.

@@ -10,8 +10,7 @@ use std::num::NonZeroU16;
 
 use foldhash::HashMap;
 use foldhash::quality::RandomState;
-
-use crate::log::ROWS_AT_ONCE;
+use policy_log::ROWS_AT_ONCE;
 
 /// Fewer keys stay in the cache by themselves.
 const CACHED_KEYS: usize = 8192;

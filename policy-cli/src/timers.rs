@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use policy_compiler::folded::Delay;
 use policy_compiler::text::{quoted, spelled};
 use policy_compiler::{Chart, EventId, StateId};
+use policy_log::Row;
 
 use crate::exit::{Failure, Result};
-use crate::log::{Log, Row};
+use crate::log::Log;
 use crate::terminal::listed;
 
 /// The most timers that fire between two rows of a key. One that starts itself again may never stop.
@@ -70,7 +71,7 @@ impl<'a> Timers<'a> {
         if chart.statechart().is_none() {
             return;
         }
-        if !row.is_fired() {
+        if !row.is_implied() {
             self.rules[rule].is_recorded |= chart.is_timer(own);
             self.rely_on(rule, before, row.key);
         }

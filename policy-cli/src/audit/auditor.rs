@@ -2,6 +2,8 @@
 
 mod derived;
 
+use policy_log::{Ending, Row, text};
+
 use super::cases::Cases;
 use super::doubts;
 use super::events::Events;
@@ -11,7 +13,7 @@ use super::starts::Starts;
 use super::summary::{Summary, Tally};
 use crate::doubt::Doubt;
 use crate::exit::Result;
-use crate::log::{Ending, Log, Row, text};
+use crate::log::{Log, Skipped};
 use crate::machines::Machines;
 use crate::output::Output;
 use crate::timers::Timers;
@@ -180,7 +182,7 @@ impl<'a> Auditor<'a> {
     }
 
     /// Ends every case, in the order in which they began.
-    pub(super) fn finish(mut self, ending: Ending) -> Result<Summary<'a>> {
+    pub(super) fn finish(mut self, ending: &Ending) -> Result<Summary<'a>> {
         let rules = self.rules;
         let keys = std::mem::replace(&mut self.keys, Machines::new());
         let mut conforming = 0;
@@ -205,8 +207,8 @@ impl<'a> Auditor<'a> {
         self.flush()?;
         let mut doubts = doubts::about_events(rules, &self.events, self.log);
         doubts.extend(Doubt::keys(&keys, self.log));
-        doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, rules.chart, &ending)));
+        doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, rules.chart, ending)));
         let cases = (keys.count() as u64, conforming);
-        Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, ending.skipped))
+        Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, Skipped::of(ending)))
     }
 }

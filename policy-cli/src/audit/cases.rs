@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::log::Row;
+use policy_log::Row;
 
 /// The words before the standings. Two hold the last 8 events, 16 bits each, and one the last row's place.
 const HEAD: usize = 3;

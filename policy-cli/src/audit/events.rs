@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use policy_compiler::Chart;
+use policy_log::text;
 
 use crate::exit::Result;
-use crate::log::text;
 
 /// Unknown events keep their names up to these limits, so that memory does not grow with the rows.
 const MOST_UNKNOWN: usize = 10_000;

@@ -27,14 +27,15 @@ pub fn audit(args: &AuditArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]))?;
     let policy = load(args)?;
     let rules = Rules::new(&policy, args.allow_unknown)?;
-    let log = Log::new(&args.log, &policy.chart.guards().iter().map(String::as_str).collect::<Vec<&str>>())?;
+    let log_options = args.log.to_options(policy.chart.guards());
+    let log = Log::new(&args.log, &log_options)?;
     // A pipe may stay silent for hours, so its violations do not wait for a batch or a buffer to fill.
-    let is_live = args.json && log.is_stream();
+    let is_live = args.json && log.reader.is_stream();
     let mut auditor = Auditor::new(&rules, &log, args.json.then(|| Output::new(true, is_live, log.progress())));
     let read = log.read(is_live, |rows| auditor.judge(rows));
     let read = read.and_then(|ending| auditor.end(&ending).map(|()| ending));
     auditor.flush()?;
-    let summary = auditor.finish(read?)?;
+    let summary = auditor.finish(&read?)?;
     summary.print(args.json)?;
     Ok(Exit::yes_if(summary.passes(args.allow_open)))
 }

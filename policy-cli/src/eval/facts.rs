@@ -7,10 +7,10 @@ use std::path::Path;
 use policy_compiler::Source;
 use policy_compiler::contract::{Field, Type, Value};
 use policy_compiler::text::{nearest, quoted};
+use policy_log::{Members, json_cause, utf8_text};
 
 use crate::exit::{Failure, Result};
 use crate::input;
-use crate::json::{self, Members};
 
 const MOST_BYTES: u64 = 64 << 20;
 const SHAPE: &str = r#"facts are one JSON object, such as {"Request": {"count": 30}}"#;
@@ -33,7 +33,7 @@ pub(super) fn read(path: &Path, fields: &[Field]) -> Result<Vec<Value>> {
 }
 
 fn text(reader: impl Read) -> Result<Source> {
-    match io::read_to_string(input::decoded(reader).take(MOST_BYTES + 1)) {
+    match io::read_to_string(utf8_text(reader).take(MOST_BYTES + 1)) {
         Ok(text) if text.len() as u64 > MOST_BYTES => Err(Failure::new("the file is larger than 64 MiB", SHAPE)),
         Ok(text) => Ok(Source::new(&text)),
         Err(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -54,7 +54,7 @@ impl<'a> Object<'a> {
     fn parse(source: &'a Source, text: &'a str) -> Result<Self> {
         let mut object = Self { source, text, members: BTreeMap::new() };
         let Members(members) = serde_json::from_str(text).map_err(|error| {
-            let failure = Failure::new(json::cause(&error), SHAPE);
+            let failure = Failure::new(json_cause(&error), SHAPE);
             // Only the root can have bad syntax, so the parser's position is one in the file.
             if error.is_data() {
                 object.place(text, failure)

@@ -18,10 +18,10 @@ mod xml;
 use std::io::Read;
 
 use policy_compiler::{Source, compile};
+use policy_log::xml_text;
 
 use crate::args::ImportArgs;
 use crate::exit::{Exit, Failure, Result};
-use crate::log::xml_text;
 use crate::{input, terminal};
 use document::Document;
 use duties::Duties;

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use policy_log::{Input, Options};
 
-use super::columns::{Column, Columns, Role};
-use super::file::{Format, LogFile};
-use super::{guards, time, xes};
-use crate::exit::{Failure, Result};
+use super::guards;
 use crate::input;
 
 #[derive(Debug, Args)]
@@ -39,29 +37,46 @@ pub struct LogArgs {
     #[arg(long, value_name = "NAME")]
     pub(super) time_column: Option<String>,
     /// How other times are written, such as '%d/%m/%Y %H:%M:%S'
-    #[arg(long, value_name = "FORMAT", requires = "time_column", value_parser = time::format)]
-    pub(super) time_format: Option<String>,
+    #[arg(long, value_name = "FORMAT", requires = "time_column", value_parser = time_format)]
+    time_format: Option<String>,
     /// When the log ends, written like its times; timers fire up to then [default: its latest time]
     #[arg(long, value_name = "TIME", requires = "time_column", conflicts_with = "recorded_timers")]
-    pub(super) until: Option<String>,
+    until: Option<String>,
     /// The log has a row for each timer that fired, so fire none by its clock
     #[arg(long)]
     pub(super) recorded_timers: bool,
     /// Take the rows in the order of the log, even if its times run backwards; with --time-column, those of equal time
     #[arg(long)]
-    pub(super) file_order: bool,
+    file_order: bool,
     /// What a guard answers where a row does not say (may repeat)
     #[arg(long, value_name = "NAME=BOOL", value_parser = guards::answer)]
     pub(super) guard: Vec<(String, bool)>,
     /// Go on after a row that cannot be read, and report it in the summary
     #[arg(long)]
-    pub(super) skip_bad_rows: bool,
+    skip_bad_rows: bool,
     /// Take a quoted CSV cell as text even if its lines look like rows
     #[arg(long)]
-    pub(super) trust_quotes: bool,
+    trust_quotes: bool,
 }
 
-fn delimiter(text: &str) -> std::result::Result<u8, &'static str> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// One event a line
+    Lines,
+    /// A header, then one event a row
+    Csv,
+    /// One JSON object a line, or an array of objects
+    #[value(alias = "json")]
+    Jsonl,
+    /// The XML of process mining, with a key for each trace
+    Xes,
+}
+
+fn time_format(text: &str) -> Result<String, &'static str> {
+    policy_log::check_time_format(text).map(|()| text.to_owned())
+}
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         &[byte] if !matches!(byte, b'"' | b'\r' | b'\n') => Ok(byte),
@@ -80,81 +95,28 @@ impl LogArgs {
         self.paths.is_empty() && self.format.is_none_or(|format| format == Format::Lines)
     }
 
-    /// Refuses a flag that the formats have no use for, since the user expects it to have an effect.
-    pub(super) fn files<'a>(&'a self, guards: &[&'a str]) -> Result<Vec<LogFile<'a>>> {
-        let files = self.paths().map(|path| self.file(path, guards)).collect::<Result<Vec<_>>>()?;
-        if self.delimiter.is_some() && files.iter().all(|file| file.format != Format::Csv) {
-            return Err(Failure::new(
-                "`--delimiter` is for CSV, and the log is not read as CSV",
-                "pass `--format csv`",
-            ));
+    pub fn to_options(&self, guards: &[String]) -> Options {
+        let input =
+            |path: &Path| Input { path: (!input::is_stdin(path)).then(|| path.into()), name: input::name(path) };
+        Options {
+            inputs: self.paths().map(input).collect(),
+            format: self.format.map(|format| match format {
+                Format::Lines => policy_log::Format::Lines,
+                Format::Csv => policy_log::Format::Csv,
+                Format::Jsonl => policy_log::Format::Jsonl,
+                Format::Xes => policy_log::Format::Xes,
+            }),
+            delimiter: self.delimiter,
+            event_column: self.event_column.clone(),
+            key_column: self.key_column.clone(),
+            state_column: self.state_column.clone(),
+            time_column: self.time_column.clone(),
+            time_format: self.time_format.clone(),
+            until: self.until.clone(),
+            guards: guards.to_vec(),
+            file_order: self.file_order,
+            skip_bad_rows: self.skip_bad_rows,
+            trust_quotes: self.trust_quotes,
         }
-        if let Some(file) = files.iter().find(|file| file.format == Format::Lines && self.picks_columns()) {
-            let failure = Failure::new(
-                "the log is read as one event a line, so it has no columns to pick",
-                "pass `--format csv` or `--format jsonl`",
-            );
-            return Err(if files.len() > 1 { failure.at(&file.name) } else { failure });
-        }
-        Ok(files)
-    }
-
-    fn file<'a>(&'a self, path: &'a Path, guards: &[&'a str]) -> Result<LogFile<'a>> {
-        let extension = self.extension(path);
-        let format = self.format.unwrap_or(match extension.as_str() {
-            "csv" | "tsv" => Format::Csv,
-            "jsonl" | "ndjson" | "json" => Format::Jsonl,
-            "xes" => Format::Xes,
-            _ => Format::Lines,
-        });
-        let usual = if extension == "tsv" { b"\t,;" } else { b",;\t" };
-        // A missing file is told now, and not after the hour that the files before it take.
-        let metadata = (!input::is_stdin(path)).then(|| path.metadata()).transpose();
-        let metadata = metadata.map_err(|error| input::unreadable(path, &error))?;
-        Ok(LogFile {
-            path,
-            name: input::name(path),
-            length: metadata.filter(std::fs::Metadata::is_file).map(|file| file.len()),
-            format,
-            delimiters: self.delimiter.map_or_else(|| usual.to_vec(), |delimiter| vec![delimiter]),
-            trusts_quotes: self.trust_quotes,
-            columns: self.columns(format, guards),
-        })
-    }
-
-    /// The extension that tells the format: `csv` for `a.csv.gz`, and for the rotated `a.csv.2`.
-    fn extension(&self, path: &Path) -> String {
-        let stem = |path: &Path| PathBuf::from(path.file_stem().unwrap_or_default());
-        let is_packed = input::extension(path) == "gz";
-        let path = if is_packed { stem(path) } else { path.to_owned() };
-        let extension = input::extension(&path);
-        // On its own `a.csv.2` is a list of events, as is any file with an unknown extension.
-        let may_be_rotated = is_packed || self.paths.len() > 1 || self.picks_columns();
-        if may_be_rotated && extension.parse::<u32>().is_ok() { input::extension(&stem(&path)) } else { extension }
-    }
-
-    fn picks_columns(&self) -> bool {
-        self.picked().next().is_some()
-    }
-
-    fn picked(&self) -> impl Iterator<Item = Column<'_>> {
-        let roles = [
-            (Role::Event, self.event_column.as_slice()),
-            (Role::Key, self.key_column.as_slice()),
-            (Role::State, self.state_column.as_slice()),
-            (Role::Time, self.time_column.as_slice()),
-        ];
-        roles.into_iter().flat_map(|(role, names)| names.iter().map(move |name| Column { name, role }))
-    }
-
-    fn columns<'a>(&'a self, format: Format, guards: &[&'a str]) -> Columns<'a> {
-        let (event, noun) = match format {
-            Format::Lines | Format::Csv => ("event", "column"),
-            Format::Jsonl => ("event", "field"),
-            Format::Xes => (xes::NAME, "attribute"),
-        };
-        let default = self.event_column.is_empty().then_some(Column { name: event, role: Role::Event });
-        let guards = guards.iter().map(|&name| Column { name, role: Role::Guard });
-        Columns { list: default.into_iter().chain(self.picked()).chain(guards).collect(), noun }
     }
 }

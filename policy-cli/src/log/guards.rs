@@ -1,13 +1,13 @@
 //! What guards answer in a replay: the row says, or else `--guard`.
 
 use policy_compiler::text::{quoted, spelled};
+use policy_log::{Row, boolean};
 
-use super::Row;
 use crate::exit::{Failure, Result};
 use crate::terminal::suggest;
 
 pub struct Guards<'a> {
-    names: Vec<&'a str>,
+    names: &'a [String],
     /// For each name.
     flags: Vec<Option<bool>>,
 }
@@ -18,33 +18,24 @@ pub(super) fn answer(text: &str) -> std::result::Result<(String, bool), &'static
     answer.ok_or("write the guard's name, `=`, and true or false, such as door_shut=true")
 }
 
-pub(super) fn boolean(text: &[u8]) -> Option<bool> {
-    let is_among = |words: [&[u8]; 5]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-    if is_among([b"true", b"1", b"t", b"yes", b"y"]) {
-        Some(true)
-    } else {
-        is_among([b"false", b"0", b"f", b"no", b"n"]).then_some(false)
-    }
-}
-
 /// The fix for a name that is none of `guards`, or `otherwise` if there are none.
-pub(super) fn no_such_guard<'a>(name: &str, guards: impl Iterator<Item = &'a str> + Clone, otherwise: &str) -> String {
-    if guards.clone().next().is_none() { otherwise.to_owned() } else { suggest(name, guards) }
+pub(super) fn no_such_guard(name: &str, guards: &[String], otherwise: &str) -> String {
+    if guards.is_empty() { otherwise.to_owned() } else { suggest(name, guards.iter().map(String::as_str)) }
 }
 
 impl<'a> Guards<'a> {
-    pub(super) fn new(names: &[&'a str], given: &[(String, bool)]) -> Result<Self> {
+    pub(super) fn new(names: &'a [String], given: &[(String, bool)]) -> Result<Self> {
         let mut flags = vec![None; names.len()];
         for (name, answer) in given {
             let Some(guard) = names.iter().position(|known| known == name) else {
-                let help = no_such_guard(name, names.iter().copied(), "leave out `--guard`");
+                let help = no_such_guard(name, names, "leave out `--guard`");
                 return Err(Failure::new(format!("the policy has no guard {}", quoted(name)), help));
             };
             if flags[guard].replace(*answer) == Some(!answer) {
                 return Err(Failure::new(format!("`--guard` gives {} both answers", quoted(name)), "keep one"));
             }
         }
-        Ok(Self { names: names.to_vec(), flags })
+        Ok(Self { names, flags })
     }
 
     /// The answer to the guard of this index.
@@ -55,15 +46,15 @@ impl<'a> Guards<'a> {
 
     /// The same for the guard of this name.
     pub fn answer_by_name(&self, row: &Row<'_>, name: &str) -> Option<bool> {
-        self.answer(row, self.names.iter().position(|known| *known == name)?)
+        self.answer(row, self.names.iter().position(|known| known == name)?)
     }
 
     /// What stops a replay whose row needs an answer that nothing gives.
     #[cold]
     pub fn unanswered(&self, row: &Row<'_>, guard: usize) -> Failure {
-        let name = self.names[guard];
+        let name = &self.names[guard];
         let event = String::from_utf8_lossy(row.event);
-        if row.is_fired() {
+        if row.is_implied() {
             return Failure::new(
                 format!("the timer {} fires and asks the guard {}, which no row answers", quoted(&event), quoted(name)),
                 format!("pass `--guard {0}=true` or `--guard {0}=false`", spelled(name)),

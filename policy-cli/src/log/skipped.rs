@@ -2,14 +2,13 @@
 
 use std::fmt;
 
+use policy_compiler::text::printable;
+use policy_log::Ending;
 use serde::Serialize;
 
 use crate::terminal::counted;
 
-/// How many bad rows are kept, so that memory does not grow with them.
-const FIRST_SKIPPED: usize = 20;
-
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Skipped {
     pub rows: u64,
     pub first: Vec<BadRow>,
@@ -23,11 +22,11 @@ pub struct BadRow {
 }
 
 impl Skipped {
-    pub(super) fn add(&mut self, file: &str, line: u64, cause: String) {
-        self.rows += 1;
-        if self.first.len() < FIRST_SKIPPED {
-            self.first.push(BadRow { file: file.to_owned(), line, cause });
-        }
+    pub fn of(ending: &Ending) -> Option<Self> {
+        let skipped = ending.skipped.as_ref()?;
+        let shown =
+            |row: &policy_log::BadRow| BadRow { file: row.file.clone(), line: row.line, cause: printable(&row.cause) };
+        Some(Self { rows: skipped.rows, first: skipped.first.iter().map(shown).collect() })
     }
 
     /// Its part of a summary.

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use policy_compiler::text::{printable, quoted, spelled};
+use policy_log::Row;
 use serde::{Serialize, Serializer};
 
 use super::stepper::{Motion, Moved, Name, Nested, Outcome, Refusal};
-use crate::log::{Log, Row};
+use crate::log::Log;
 use crate::terminal::{BAD, GOOD, listed};
 
 /// Keys that the runtime's serialized `Decision` also has mean the same here.
@@ -60,8 +61,8 @@ impl<'a> Decision<'a> {
         suggestion: Option<&'a str>,
     ) -> Self {
         Self {
-            file: (log.has_several_files() && !row.is_fired()).then(|| log.name(row.file)),
-            line: (!row.is_fired()).then_some(row.line),
+            file: (log.has_several_files() && !row.is_implied()).then(|| log.name(row.file)),
+            line: (!row.is_implied()).then_some(row.line),
             key: (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned()),
             event: String::from_utf8_lossy(row.event).into_owned(),
             status: match refusal {

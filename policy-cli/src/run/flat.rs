@@ -2,11 +2,11 @@
 
 use policy_compiler::text::quoted;
 use policy_compiler::{Chart, EventId, Rule, StateId};
+use policy_log::Row;
 
 use super::stepper::{Motion, Name, Outcome, Refusal, Stepper, Tally, Untaken};
 use crate::exit::{Failure, Result};
 use crate::loading::Policy;
-use crate::log::Row;
 use crate::terminal::suggest;
 
 /// One event in one state.

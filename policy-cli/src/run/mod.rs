@@ -14,11 +14,12 @@ use std::io::{self, IsTerminal};
 use indicatif::ProgressBar;
 use policy_compiler::Chart;
 use policy_compiler::text::spelled;
+use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
 use crate::exit::{Exit, Result};
 use crate::loading::Policy;
-use crate::log::{Ending, Lines, Log, Row};
+use crate::log::Log;
 use crate::output::Output;
 use crate::{input, terminal};
 use decision::Start;
@@ -32,7 +33,8 @@ use system::Rules;
 pub fn run(args: &RunArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
     let policy = Policy::load(&args.policy.file, &args.policy.options)?;
-    let log = Log::new(&args.log, &policy.chart.guards().iter().map(String::as_str).collect::<Vec<&str>>())?;
+    let log_options = args.log.to_options(policy.chart.guards());
+    let log = Log::new(&args.log, &log_options)?;
     if let Some(system) = policy.chart.system() {
         replay(Rules::new(&policy.chart, system, &log.guards), &policy.chart, &log, args)
     } else if policy.chart.statechart().is_some() {
@@ -53,7 +55,7 @@ fn replay<'a>(stepper: impl Stepper<'a>, chart: &'a Chart, log: &'a Log<'a>, arg
     } else {
         read_log(&mut replay, args)?
     };
-    let summary = Summary::of(&replay, ending);
+    let summary = Summary::of(&replay, &ending);
     if summary.events == 0 {
         return Err(log.without_rows(None));
     }
@@ -64,7 +66,7 @@ fn replay<'a>(stepper: impl Stepper<'a>, chart: &'a Chart, log: &'a Log<'a>, arg
 fn read_log<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Result<Ending> {
     let log = replay.log;
     // A pipe may stay silent for hours, so its decisions do not wait for a batch or a buffer to fill.
-    let is_live = log.is_stream() && !args.quiet;
+    let is_live = log.reader.is_stream() && !args.quiet;
     let mut output = Output::new(args.json, is_live, log.progress());
     let read = log.read(is_live, |rows| {
         if !is_live {
@@ -100,7 +102,11 @@ fn prompt<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Resu
         terminal::say(&format!("{state} [{}]> ", terminal::listed(allowed.into_iter().map(spelled))));
         match lines.next_line()? {
             Some((_, "")) => {}
-            Some((line, event)) => step(replay, &Row::of_line(line, event), (!args.quiet).then_some(&mut output))?,
+            Some((line, event)) => step(
+                replay,
+                &Row { line, event: event.as_bytes(), ..Row::default() },
+                (!args.quiet).then_some(&mut output),
+            )?,
             None => break,
         }
     }

@@ -3,11 +3,12 @@
 use foldhash::HashMap;
 use policy_compiler::text::nearest;
 use policy_compiler::{Chart, EventId};
+use policy_log::{Ending, Row, text};
 
 use super::decision::Decision;
 use super::stepper::Stepper;
 use crate::exit::Result;
-use crate::log::{Ending, Log, Row, text};
+use crate::log::Log;
 use crate::machines::Machines;
 use crate::output::Output;
 use crate::timers::Timers;
@@ -104,7 +105,7 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
             && let Some((event, time)) = timers.next_due(row).map_err(|failure| self.log.blame(row, failure))?
         {
             self.fired += 1;
-            self.step_with_timers(&row.fired(event, &time), output.as_deref_mut())?;
+            self.step_with_timers(&row.implied(event, &time), output.as_deref_mut())?;
         }
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use foldhash::HashSet;
 use policy_compiler::{ActionId, Chart, EventId, StateId, Visit};
+use policy_log::Row;
 
 use super::counts::Counts;
 use super::stepper::{Motion, Name, Nested, Outcome, Refusal, Stepper, Tally, Untaken, action_names};
 use crate::exit::Result;
-use crate::log::{Guards, Row};
+use crate::log::Guards;
 use crate::state_names::StateNames;
 use crate::timers::Timers;
 
@@ -99,7 +100,7 @@ impl<'a> Stepper<'a> for Statechart<'a> {
 
     fn place(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
         let state = state.unwrap_or(self.chart.start());
-        (Name::of(self.chart, state), self.allowed(state, |guard| self.guards.answer(&Row::of_line(0, ""), guard)))
+        (Name::of(self.chart, state), self.allowed(state, |guard| self.guards.answer(&Row::default(), guard)))
     }
 
     fn start(&self) -> Option<Nested<'a>> {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use policy_compiler::{ActionId, Chart, EventId, StateId};
+use policy_log::Row;
 use policy_tools::Transition;
 use serde::Serialize;
 
 use crate::exit::Result;
-use crate::log::Row;
 use crate::timers::Timers;
 
 pub(super) trait Stepper<'a>: Send {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use policy_compiler::text::spelled;
+use policy_log::Ending;
 use serde::Serialize;
 
 use super::decision::Decision;
@@ -13,7 +14,7 @@ use crate::args::RunArgs;
 use crate::doubt::Doubt;
 use crate::exit::Result;
 use crate::json;
-use crate::log::{Ending, Skipped};
+use crate::log::Skipped;
 use crate::terminal::{self, counted, listed};
 
 #[derive(Serialize)]
@@ -38,7 +39,7 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of<'p: 'a>(replay: &'a Replay<'p, impl Stepper<'p>>, ending: Ending) -> Self {
+    pub(super) fn of<'p: 'a>(replay: &'a Replay<'p, impl Stepper<'p>>, ending: &Ending) -> Self {
         let Tally { handled, refused, actions, refused_by, transitions, never_taken } = replay.stepper.tally();
         let unknown = replay.unknown;
         let first_refusals = &replay.first_refusals;
@@ -49,7 +50,7 @@ impl<'a> Summary<'a> {
         }
         // A list of events with no times is a script, in which a timer fires only where it stands.
         if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
-            doubts.extend(Doubt::timers(timers, replay.chart, &ending));
+            doubts.extend(Doubt::timers(timers, replay.chart, ending));
         }
         let events = handled + refused + unknown;
         let keys = replay.machine_count();
@@ -66,7 +67,7 @@ impl<'a> Summary<'a> {
             first_refusals,
             transitions,
             never_taken,
-            skipped: ending.skipped,
+            skipped: Skipped::of(ending),
         }
     }
 

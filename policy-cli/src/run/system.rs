@@ -6,11 +6,12 @@ use foldhash::HashSet;
 use policy_compiler::system::{Member, Reply, System};
 use policy_compiler::text::quoted;
 use policy_compiler::{Chart, EventId, StateId, Visit};
+use policy_log::Row;
 
 use super::counts::Counts;
 use super::stepper::{Motion, Moved, Name, Nested, Outcome, Refusal, Stepper, Tally, Untaken, action_names};
 use crate::exit::{Failure, Result};
-use crate::log::{Guards, Row};
+use crate::log::Guards;
 use crate::timers::Timers;
 
 /// What one rule has done.
@@ -184,7 +185,7 @@ impl<'a> Stepper<'a> for Rules<'a> {
 
     fn place(&self, machine: Option<usize>) -> (Name<'a>, Vec<&'a str>) {
         let states = machine.map_or(&self.start[..], |machine| &self.machines[machine]);
-        (Name::Written("system"), self.allowed(states, &Row::of_line(0, "")))
+        (Name::Written("system"), self.allowed(states, &Row::default()))
     }
 
     fn start(&self) -> Option<Nested<'a>> {

@@ -2,10 +2,11 @@
 //!
 //! Only a policy with timers, or with an assertion about actions, takes this slower way.
 
+use policy_log::{Ending, Row};
+
 use super::Auditor;
 use crate::audit::rules::{BROKEN, Receiver, VIOLATES};
 use crate::exit::Result;
-use crate::log::{Ending, Row};
 
 impl Auditor<'_> {
     pub(super) fn judge_with_derived(&mut self, row: &Row<'_>) -> Result<()> {
@@ -58,7 +59,7 @@ impl Auditor<'_> {
         {
             let event = self.events.number(name);
             self.derived[usize::from(event)] += 1;
-            self.take(case, event, &row.fired(name, &time))?;
+            self.take(case, event, &row.implied(name, &time))?;
         }
         Ok(())
     }
@@ -72,7 +73,7 @@ impl Auditor<'_> {
         let standing = |auditor: &Self, rule: usize| rules.list[rule].field.get(auditor.cases.get(case).standings());
         let before: Vec<u32> = observed.iter().map(|&(rule, _)| standing(self, rule)).collect();
         self.step(case, event, row).map_err(|failure| self.log.blame(row, failure))?;
-        if row.is_fired() {
+        if row.is_implied() {
             self.cases.set_place(case, place);
         }
         let mut actions = Vec::new();

@@ -1,13 +1,14 @@
 //! The `csv` reader, with true line numbers, a bound on memory, and no patience for an open quote.
 
-use std::io::{Read, Take};
+use std::io::{self, Read, Take};
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::quotes::Shape;
-use super::rewind::Rewind;
-use super::{BUFFER_BYTES, MAX_LINE_BYTES, damage};
-use crate::exit::{Failure, Result};
+use crate::damage;
+use crate::error::{Error, Result};
+use crate::limits::{BUFFER_BYTES, MAX_LINE_BYTES};
+use crate::quotes::Shape;
+use crate::rewind::Rewind;
 
 /// How much the parser may take in for one row. It reads ahead, so this is not the exact limit.
 const ROW_ALLOWANCE: u64 = 2 * MAX_LINE_BYTES;
@@ -15,14 +16,14 @@ const ROW_ALLOWANCE: u64 = 2 * MAX_LINE_BYTES;
 /// line leaves a quote open would take quadratic time.
 const REREAD_BYTES: u64 = 16 * MAX_LINE_BYTES;
 
-pub(super) enum Next {
+pub(crate) enum Next {
     Row,
     /// Where this row ends is not known.
-    Broken(Box<Failure>),
+    Broken(Error),
     End,
 }
 
-pub(super) struct Records<R> {
+pub(crate) struct Records<R> {
     parser: csv::Reader<Take<Rewind<R>>>,
     shape: Shape,
     trusts_quotes: bool,
@@ -33,7 +34,7 @@ pub(super) struct Records<R> {
     reread: u64,
 }
 
-pub(super) fn parser(delimiter: u8) -> ReaderBuilder {
+pub(crate) fn parser(delimiter: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
     builder
@@ -41,7 +42,7 @@ pub(super) fn parser(delimiter: u8) -> ReaderBuilder {
 
 impl<R: Read> Records<R> {
     /// `reader` is in line `line`.
-    pub(super) fn new(reader: Rewind<R>, line: u64, delimiter: u8, trusts_quotes: bool) -> Self {
+    pub(crate) fn new(reader: Rewind<R>, line: u64, delimiter: u8, trusts_quotes: bool) -> Self {
         let origin = (reader.offset(), line - 1);
         let parser = parser(delimiter).buffer_capacity(BUFFER_BYTES).from_reader(reader.take(ROW_ALLOWANCE));
         let shape = Shape { delimiter, width: None, is_spaced: false };
@@ -49,7 +50,7 @@ impl<R: Read> Records<R> {
     }
 
     /// Rows can be read again only if `is_keeping`.
-    pub(super) fn begin_rows(&mut self, header: &ByteRecord, is_keeping: bool) {
+    pub(crate) fn begin_rows(&mut self, header: &ByteRecord, is_keeping: bool) {
         self.shape.width = Some(header.len());
         self.shape.is_spaced = header.iter().any(|name| name.starts_with(b" "));
         if !is_keeping {
@@ -57,17 +58,17 @@ impl<R: Read> Records<R> {
         }
     }
 
-    pub(super) fn delimiter(&self) -> u8 {
+    pub(crate) fn delimiter(&self) -> u8 {
         self.shape.delimiter
     }
 
     /// The line that the latest row starts on.
-    pub(super) fn line(&self) -> u64 {
+    pub(crate) fn line(&self) -> u64 {
         self.origin.1 + self.start.1
     }
 
     /// The stream, back at the start of the latest row.
-    pub(super) fn into_reader(self) -> Rewind<R> {
+    pub(crate) fn into_reader(self) -> Rewind<R> {
         let mut reader = self.parser.into_inner().into_inner();
         reader.go_to(self.origin.0 + self.start.0);
         reader
@@ -76,7 +77,7 @@ impl<R: Read> Records<R> {
     /// Goes on after a bad row: behind its NUL bytes, or else on its second line if it `is_torn`.
     /// A line that is torn inside quotes has taken in the rows after it.
     #[cold]
-    pub(super) fn recover(self, is_torn: bool) -> Result<Self> {
+    pub(crate) fn recover(self, is_torn: bool) -> Result<Self> {
         let offset = self.origin.0 + self.start.0;
         let first_line = self.parser.get_ref().get_ref().line_at(offset);
         let hole_end = damage::hole_end(first_line);
@@ -88,13 +89,13 @@ impl<R: Read> Records<R> {
         let reread = self.reread + self.parser.position().byte() - self.start.0;
         if reread > offset + REREAD_BYTES {
             let help = "mend the double quotes, or export the log again";
-            return Err(Failure::new("too many lines leave a quote open to tell the rows apart", help).at_line(line));
+            return Err(Error::new("too many lines leave a quote open to tell the rows apart", help).at_line(line));
         }
         let Self { shape, trusts_quotes, .. } = self;
         let mut reader = self.into_reader();
         match hole_end {
             Some(end) => reader.go_to(offset + end as u64),
-            None => reader.skip_line().map_err(|error| Failure::unreadable(&error))?,
+            None => reader.skip_line()?,
         }
         Ok(Self {
             shape,
@@ -110,7 +111,7 @@ impl<R: Read> Records<R> {
     /// Reads the next row that is not blank.
     #[expect(clippy::inline_always, reason = "a call for each row shows in the benchmark")]
     #[inline(always)]
-    pub(super) fn next(&mut self, record: &mut ByteRecord) -> Result<Next> {
+    pub(crate) fn next(&mut self, record: &mut ByteRecord) -> Result<Next> {
         loop {
             let first_line = self.parser.position().line();
             let first_byte = self.parser.position().byte();
@@ -119,7 +120,7 @@ impl<R: Read> Records<R> {
             if reader.get_ref().is_keeping() {
                 reader.get_mut().forget(self.origin.0 + first_byte);
             }
-            let found = self.parser.read_byte_record(record).map_err(|error| Failure::unreadable(&error.into()))?;
+            let found = self.parser.read_byte_record(record).map_err(io::Error::from)?;
             let is_cut = self.parser.get_ref().limit() == 0;
             let has_ended = self.parser.get_ref().get_ref().has_ended();
             if !found && !is_cut {
@@ -135,18 +136,18 @@ impl<R: Read> Records<R> {
                     && !is_cut
                     && !has_ended
                     && !self.trusts_quotes
-                    && let Some(failure) = self.shape.stray_quotes(record, self.line())
+                    && let Some(error) = self.shape.stray_quotes(record, self.line())
                 {
-                    return Ok(Next::Broken(Box::new(failure)));
+                    return Ok(Next::Broken(error));
                 }
             }
             if is_cut || self.parser.position().byte() - self.start.0 > MAX_LINE_BYTES + 1 {
                 let help = "a log has one event in each row; look for a double quote that is never closed";
-                return Ok(Next::Broken(Box::new(Failure::new("the row is longer than 1 MiB", help))));
+                return Ok(Next::Broken(Error::new("the row is longer than 1 MiB", help)));
             }
             // Every line has an end, so only an open quote makes the parser run into the end of the file.
             if has_ended {
-                return Ok(Next::Broken(Box::new(damage::torn("a double quote in this row is never closed"))));
+                return Ok(Next::Broken(damage::torn("a double quote in this row is never closed")));
             }
             // Most rows begin with a letter or a digit, which settles it at once.
             if record.as_slice().first().is_some_and(u8::is_ascii_alphanumeric) || !is_blank(record) {
@@ -163,7 +164,7 @@ fn is_blank(record: &ByteRecord) -> bool {
 
 /// A cell without the white space around it.
 #[inline]
-pub(super) fn trim(cell: &[u8]) -> &[u8] {
+pub(crate) fn trim(cell: &[u8]) -> &[u8] {
     let is_tight = cell.first().is_none_or(u8::is_ascii_graphic) && cell.last().is_none_or(u8::is_ascii_graphic);
     if is_tight { cell } else { trim_slowly(cell) }
 }

@@ -1,4 +1,4 @@
-//! Decodes XML by the encoding that it declares.
+//! Decodes a file to UTF-8, by its byte order mark or the declaration of its XML.
 
 use std::io::{self, Read};
 
@@ -9,7 +9,15 @@ use quick_xml::events::Event;
 /// A declaration comes first in its file, and is shorter than this.
 const DECLARATION_BYTES: u64 = 256;
 
-/// The document in UTF-8. A byte order mark outranks the declaration.
+/// Drops a byte order mark, and turns the UTF-16 that one announces into UTF-8.
+pub fn utf8_text(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+/// An XML document in UTF-8. A byte order mark outranks the declaration.
+///
+/// # Errors
+/// If its first bytes cannot be read.
 pub fn xml_text(mut bytes: impl Read) -> io::Result<impl Read> {
     let mut head = Vec::new();
     bytes.by_ref().take(DECLARATION_BYTES).read_to_end(&mut head)?;

@@ -3,29 +3,28 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use foldhash::HashSet;
-use policy_compiler::text::{printable, quoted};
 use quick_xml::errors::SyntaxError;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Error, Reader, XmlVersion};
+use quick_xml::{Error as XmlError, Reader, XmlVersion};
 
-use super::columns::{Column, Columns, Role};
-use super::lifecycle::{Lifecycle, TRANSITION};
-use super::rows::{Rows, Visit};
-use super::{BUFFER_BYTES, MAX_LINE_BYTES, damage};
-use crate::exit::{Failure, Result};
-use crate::input::xml_cause;
+use crate::columns::{Column, Columns, Role};
+use crate::damage;
+use crate::error::{Error, Result, quoted};
+use crate::lifecycle::{Lifecycle, TRANSITION};
+use crate::limits::{BUFFER_BYTES, MAX_LINE_BYTES};
+use crate::rows::{Rows, Sink};
 
 /// The attribute that names an event or a trace.
-pub(super) const NAME: &str = "concept:name";
+pub(crate) const NAME: &str = "concept:name";
 /// In front of a name, it picks the trace's attribute.
 const OF_TRACE: &str = "case:";
 const MAX_DEPTH: usize = 64;
 
-pub(super) fn read(
+pub(crate) fn read(
     reader: impl Read,
     columns: &Columns<'_>,
     traces: &mut u64,
-    rows: &mut Rows<'_, impl Visit>,
+    rows: &mut Rows<'_, impl Sink>,
 ) -> Result<()> {
     let inner = BufReader::with_capacity(BUFFER_BYTES, reader);
     let mut parser = Reader::from_reader(Metered { inner, line: 1, allowance: 0 });
@@ -42,8 +41,8 @@ pub(super) fn read(
         }
         let parsed = parser.read_event_into(&mut buffer);
         if parser.get_ref().allowance == 0 {
-            let failure = Failure::new("the event or tag is longer than 1 MiB", "look for one that is never closed");
-            return Err(damage::hole(&buffer).unwrap_or(failure).at_line(row_line));
+            let error = Error::new("the event or tag is longer than 1 MiB", "look for one that is never closed");
+            return Err(damage::hole(&buffer).unwrap_or(error).at_line(row_line));
         }
         match parsed {
             Ok(Event::Start(tag)) => {
@@ -51,7 +50,7 @@ pub(super) fn read(
                     // Events outside any trace must not be taken for this one's.
                     document.send(true, rows)?;
                 }
-                document.open(&tag, line).map_err(|failure| failure.at_line(line))?;
+                document.open(&tag, line).map_err(|error| error.at_line(line))?;
             }
             Ok(Event::End(_)) => document.close(rows)?,
             Ok(Event::Text(text)) if text.contains('\0') => {
@@ -62,14 +61,14 @@ pub(super) fn read(
                 rows.bad(line + blank as u64, damage::footer("this is outside <log>", text.as_bytes()))?;
             }
             Ok(Event::DocType(_)) => {
-                let failure = Failure::new("the file has a DTD, which is not read", "remove `<!DOCTYPE ...>`");
-                return Err(failure.at_line(line));
+                let error = Error::new("the file has a DTD, which is not read", "remove `<!DOCTYPE ...>`");
+                return Err(error.at_line(line));
             }
             Ok(Event::Eof) if document.open.is_empty() => return Ok(()),
             Ok(Event::Eof) => return document.cut_short(row_line.min(line - 1), rows),
             Ok(_) => {}
             // The other errors of syntax are markup that the file ends in.
-            Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => {
+            Err(XmlError::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => {
                 return document.cut_short(row_line, rows);
             }
             Err(error) => return Err(invalid(error).at_line(line)),
@@ -77,13 +76,15 @@ pub(super) fn read(
     }
 }
 
-fn invalid(error: impl Into<Error>) -> Failure {
+fn invalid(error: impl Into<XmlError>) -> Error {
     match error.into() {
-        Error::Io(error) => Failure::unreadable(&error),
-        Error::Encoding(_) => damage::with_help(damage::not_utf8(), "save the log as UTF-8"),
+        XmlError::Io(error) => io::Error::other(error).into(),
+        XmlError::Encoding(_) => damage::not_utf8().with_help("save the log as UTF-8"),
         error => {
-            let cause: String = xml_cause(&error).chars().take(200).collect();
-            Failure::new(format!("invalid XML: {}", printable(&cause)), "mend it, or export the log again")
+            // Its own message is only the kind of fault.
+            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+            let cause: String = cause.chars().take(200).collect();
+            Error::new(format!("invalid XML: {cause}"), "mend it, or export the log again")
         }
     }
 }
@@ -143,7 +144,7 @@ impl<'a> Document<'a> {
             (None, "log") => Element::Log,
             (None, other) => {
                 let problem = format!("the document is {}, and XES is a 'log'", quoted(other));
-                return Err(Failure::new(problem, "export the log as XES"));
+                return Err(Error::new(problem, "export the log as XES"));
             }
             (Some(Element::Log), "trace") => {
                 *self.traces += 1;
@@ -157,7 +158,7 @@ impl<'a> Document<'a> {
             }
             (Some(_), name @ ("log" | "trace" | "event")) => {
                 let problem = format!("this {} is inside an element that cannot hold one", quoted(name));
-                return Err(Failure::new(problem, "look for a tag before it that is never closed"));
+                return Err(Error::new(problem, "look for a tag before it that is never closed"));
             }
             (Some(Element::Event), _) => {
                 self.event.push(attribute(tag)?);
@@ -171,7 +172,7 @@ impl<'a> Document<'a> {
         };
         if self.open.len() == MAX_DEPTH {
             let problem = format!("elements nest more than {MAX_DEPTH} deep");
-            return Err(Failure::new(problem, "look for tags that are never closed"));
+            return Err(Error::new(problem, "look for tags that are never closed"));
         }
         self.open.push(element);
         Ok(())
@@ -190,7 +191,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn close(&mut self, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn close(&mut self, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         match self.open.last() {
             Some(Element::Event) => {
                 self.add_event();
@@ -212,7 +213,7 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    fn cut_short(&mut self, line: u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn cut_short(&mut self, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         self.send(true, rows)?;
         rows.bad(line, damage::cut_short("the XML"))
     }
@@ -233,11 +234,11 @@ impl<'a> Document<'a> {
     }
 
     /// Passes on the events that are known to count.
-    fn send(&mut self, is_at_end: bool, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn send(&mut self, is_at_end: bool, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         while let Some((event, line)) = self.lifecycle.pop(is_at_end) {
             self.empty_trace_line = None;
-            if let Err(failure) = self.make_row(&event, rows) {
-                rows.bad(line, failure)?;
+            if let Err(error) = self.make_row(&event, rows) {
+                rows.bad(line, error)?;
                 continue;
             }
             if std::mem::take(&mut self.is_at_first_row) {
@@ -252,7 +253,7 @@ impl<'a> Document<'a> {
     }
 
     /// A trace without events is a case, unless the key is an attribute of events.
-    fn add_empty_case(&mut self, line: u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn add_empty_case(&mut self, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         if self.columns.count(Role::Key) == 0 {
             rows.add_empty_case(line, &[self.trace_key()?]);
             return Ok(());
@@ -265,7 +266,7 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    fn make_row(&mut self, event: &Attributes, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn make_row(&mut self, event: &Attributes, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         let columns = self.columns;
         let names = event.iter().map(|(name, _)| name.as_str());
         let mut cells = Vec::with_capacity(columns.list.len());
@@ -287,7 +288,7 @@ impl<'a> Document<'a> {
     /// The trace's name. Its number is added if it has none, or that of an earlier trace of the file.
     fn trace_key(&mut self) -> Result<&str> {
         if !self.open.contains(&Element::Trace) {
-            return Err(Failure::new("the event is in no trace", "name its case's attribute with `--key-column`"));
+            return Err(Error::new("the event is in no trace", "name its case's attribute with `--key-column`"));
         }
         Ok(self.key.get_or_insert_with(|| {
             let mut key = self.trace_name.clone();

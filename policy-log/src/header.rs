@@ -4,13 +4,14 @@ use std::io::{BufRead, Read};
 
 use csv::ByteRecord;
 
-use super::columns::{Columns, Role, is_same};
-use super::file::LogFile;
-use super::records::{self, Next, Records, trim};
-use super::rewind::Rewind;
-use super::rows::{Rows, Visit};
-use super::{MAX_LINE_BYTES, damage, text};
-use crate::exit::{Failure, Result};
+use crate::columns::{Columns, Role, is_same};
+use crate::damage::{self, text};
+use crate::error::Result;
+use crate::file::LogFile;
+use crate::limits::MAX_LINE_BYTES;
+use crate::records::{self, Next, Records, trim};
+use crate::rewind::Rewind;
+use crate::rows::{Rows, Sink};
 
 /// How many lines are searched, from the first that is not blank.
 const SEARCHED_LINES: u64 = 100;
@@ -19,11 +20,11 @@ const SEARCHED_LINES: u64 = 100;
 type Places = Vec<Option<usize>>;
 
 /// Reads up to the rows, and leaves the header in `record`. An empty file has none.
-pub(super) fn find<R: Read>(
+pub(crate) fn find<R: Read>(
     reader: R,
     file: &LogFile<'_>,
     record: &mut ByteRecord,
-    rows: &mut Rows<'_, impl Visit>,
+    rows: &mut Rows<'_, impl Sink>,
 ) -> Result<Option<(Records<R>, Places)>> {
     let columns = &file.columns;
     let mut records = Records::new(Rewind::new(reader), 1, file.delimiters[0], file.trusts_quotes);
@@ -37,12 +38,12 @@ pub(super) fn find<R: Read>(
             records = Records::new(reader, line, delimiter, file.trusts_quotes);
             match records.next(record)? {
                 Next::Row => {}
-                Next::Broken(failure) => return Err(failure.at_line(records.line())),
+                Next::Broken(error) => return Err(error.at_line(records.line())),
                 Next::End => return Ok(None),
             }
         }
     }
-    let places = locate(record, records.delimiter(), columns).map_err(|failure| failure.at_line(records.line()))?;
+    let places = locate(record, records.delimiter(), columns).map_err(|error| error.at_line(records.line()))?;
     Ok(Some((records, places)))
 }
 
@@ -52,7 +53,7 @@ fn search(
     reader: &mut Rewind<impl Read>,
     first: u64,
     file: &LogFile<'_>,
-    rows: &mut Rows<'_, impl Visit>,
+    rows: &mut Rows<'_, impl Sink>,
 ) -> Result<(u64, u8)> {
     let start = reader.offset();
     let required = file.columns.required().count();
@@ -66,9 +67,9 @@ fn search(
         let mut offset = reader.offset();
         bytes.clear();
         let mut bounded = reader.by_ref().take((start + MAX_LINE_BYTES).saturating_sub(offset));
-        bounded.read_until(b'\n', &mut bytes).map_err(|error| Failure::unreadable(&error))?;
-        if let (Some(end), Some(failure)) = (damage::hole_end(&bytes), damage::hole(&bytes)) {
-            rows.bad(line, failure)?;
+        bounded.read_until(b'\n', &mut bytes)?;
+        if let (Some(end), Some(error)) = (damage::hole_end(&bytes), damage::hole(&bytes)) {
+            rows.bad(line, error)?;
             bytes.drain(..end);
             offset += end as u64;
         }
@@ -116,7 +117,7 @@ fn declared(line: &[u8]) -> Option<u8> {
 }
 
 /// The name of a column that nobody picks may be in any encoding.
-pub(super) fn names(header: &ByteRecord) -> Vec<String> {
+pub(crate) fn names(header: &ByteRecord) -> Vec<String> {
     header.iter().map(|cell| String::from_utf8_lossy(trim(cell)).into_owned()).collect()
 }
 
@@ -133,14 +134,14 @@ fn locate(header: &ByteRecord, delimiter: u8, columns: &Columns<'_>) -> Result<P
         let place = columns.find(column, names.clone())?;
         if place.is_none() && column.role != Role::Guard {
             text(header.as_slice())?;
-            let failure = columns.missing(column, names);
+            let error = columns.missing(column, names);
             let others = [(b';', "';'"), (b'\t', "tab"), (b'|', "'|'"), (b',', "','")];
             return Err(
                 match others.iter().find(|(other, _)| *other != delimiter && header.as_slice().contains(other)) {
                     Some((_, other)) => {
-                        damage::with_help(failure, format!("if that separates the cells, pass `--delimiter {other}`"))
+                        error.with_help(format!("if that separates the cells, pass `--delimiter {other}`"))
                     }
-                    None => failure,
+                    None => error,
                 },
             );
         }

@@ -1,24 +1,23 @@
-//! Notices times that run backwards within a key, in a column that no flag picks.
+//! Notices times that run backwards within a key, in a column that no option picks.
 //!
 //! While a whole log runs forwards, so does each key, and comparing a row's text with the one before is enough.
 //! Only when that fails does each key get its latest time, for which the earlier rows are read again.
 
 use foldhash::HashMap;
-use policy_compiler::text::{printable, quoted};
 
-use super::time::Guess;
-use crate::exit::{Failure, Result};
+use crate::error::{Error, Result, quoted};
+use crate::time::Guess;
 
 /// Names that say when a row happened, the surest first.
 const NAMES: [&str; 8] = ["timestamp", "timetimestamp", "time", "datetime", "eventtime", "ts", "t", "date"];
 
 /// For each key, its latest time and that row's line.
-pub(super) type Latest = HashMap<Box<[u8]>, (Guess, u64)>;
+pub(crate) type Latest = HashMap<Box<[u8]>, (Guess, u64)>;
 
 /// Gives the times of the keys after so many rows.
 type Reread<'a> = &'a dyn Fn(u64) -> Result<Latest>;
 
-pub(super) struct Order<'a> {
+pub(crate) struct Order<'a> {
     /// `None` once `latest` is kept.
     reread: Option<Reread<'a>>,
     /// The latest time of the log, as written.
@@ -27,7 +26,7 @@ pub(super) struct Order<'a> {
 }
 
 /// The place of the column that most likely says when a row happened, among the names and cells of a first row.
-pub(super) fn time_column<'c>(cells: impl Iterator<Item = (usize, &'c str, &'c [u8])>) -> Option<usize> {
+pub(crate) fn time_column<'c>(cells: impl Iterator<Item = (usize, &'c str, &'c [u8])>) -> Option<usize> {
     let rank = |(place, name, cell): (usize, &str, &[u8])| {
         let name = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_date = Guess::of(cell).is_some_and(Guess::is_date);
@@ -45,21 +44,21 @@ pub(super) fn time_column<'c>(cells: impl Iterator<Item = (usize, &'c str, &'c [
 
 impl<'a> Order<'a> {
     /// For a log that cannot be read twice.
-    pub(super) fn by_key() -> Self {
+    pub(crate) fn by_key() -> Self {
         Self { reread: None, previous: Vec::new(), latest: Latest::default() }
     }
 
-    pub(super) fn lazy(reread: Reread<'a>) -> Self {
+    pub(crate) fn lazy(reread: Reread<'a>) -> Self {
         Self { reread: Some(reread), ..Self::by_key() }
     }
 
-    pub(super) fn into_latest(self) -> Latest {
+    pub(crate) fn into_latest(self) -> Latest {
         self.latest
     }
 
     /// Takes the time of the row that follows `rows` others. Gives the line of a later time of its key, if any.
     #[inline]
-    pub(super) fn check(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<u64>> {
+    pub(crate) fn check(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<u64>> {
         if self.reread.is_some() && time.len() == self.previous.len() {
             let order = time.cmp(&self.previous);
             if order.is_eq() {
@@ -101,18 +100,17 @@ fn sorts_as_text(time: &[u8], other: &[u8]) -> bool {
 }
 
 #[cold]
-pub(super) fn backwards(column: &str, key: &[u8], earlier_line: u64, has_several_files: bool) -> Failure {
+pub(crate) fn backwards(column: &str, key: &[u8], earlier_line: u64, has_several_files: bool) -> Error {
     let key = String::from_utf8_lossy(key);
     let within = if key.is_empty() { String::new() } else { format!(" within the key {}", quoted(&key)) };
     let file = if has_several_files { " of this or an earlier file" } else { "" };
-    Failure::new(
+    Error::new(
         format!(
             "the time in {} runs backwards{within}: it is before that of line {earlier_line}{file}",
             quoted(column)
         ),
         format!(
-            "pass `--time-column '{}'` to order the rows by it, or `--file-order` if they happened as they stand",
-            printable(column)
+            "pass `--time-column '{column}'` to order the rows by it, or `--file-order` if they happened as they stand"
         ),
     )
 }

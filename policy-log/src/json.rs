@@ -3,25 +3,24 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use policy_compiler::text::quoted;
 use serde_json::value::RawValue;
 
-use super::columns::{Column, Columns, Role, is_same};
-use super::guards::no_such_guard;
-use super::rewind::Rewind;
-use super::rows::{self, Rows, Visit};
-use super::{Lines, damage, json_array};
-use crate::exit::{Failure, Result};
-use crate::json::{self, Members};
+use crate::columns::{Column, Columns, Role, is_same};
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::lines::Lines;
+use crate::object::{Members, json_cause};
+use crate::rewind::Rewind;
+use crate::rows::{self, Rows, Sink};
+use crate::{damage, json_array};
 
 /// The field that holds the guards' answers.
 const GUARDS: Column<'static> = Column { name: "guards", role: Role::State };
 
 type Fields<'a> = [(String, &'a RawValue)];
 
-pub(super) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
     let mut reader = Rewind::new(reader);
-    let is_array = json_array::begins(&mut reader).map_err(|error| Failure::unreadable(&error))?;
+    let is_array = json_array::begins(&mut reader)?;
     reader.go_to(0);
     reader.stop_keeping();
     let mut is_first = true;
@@ -30,13 +29,13 @@ pub(super) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
         let (fields, guards) = match parsed.and_then(|Members(fields)| guards(&fields, columns).map(|it| (fields, it)))
         {
             Ok(parsed) => parsed,
-            Err(failure) => return rows.bad(line, failure),
+            Err(error) => return rows.bad(line, error),
         };
-        // Skipping such a row would skip what it says against the policy.
-        check_guards(&guards, columns).map_err(|failure| failure.at_line(line))?;
+        // Skipping such a row would skip a misspelled answer along with its event.
+        check_guards(&guards, columns).map_err(|error| error.at_line(line))?;
         let cells = cells(&fields, &guards, columns, rows.needs_state());
-        if let Err(failure) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
-            return rows.bad(line, failure);
+        if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
+            return rows.bad(line, error);
         }
         if std::mem::take(&mut is_first) {
             rows.find_times(fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))));
@@ -110,23 +109,23 @@ fn paths(fields: &Fields<'_>) -> Vec<String> {
 fn guards<'t>(fields: &Fields<'t>, columns: &Columns<'_>) -> Result<Vec<(String, &'t RawValue)>> {
     match field(fields, GUARDS, columns)?.map(RawValue::get) {
         None | Some("null") => Ok(Vec::new()),
-        // The field is the log's own, where the policy has no guard.
+        // The field is the log's own, where there is no guard to answer.
         Some(other) if !other.starts_with('{') && columns.count(Role::Guard) == 0 => Ok(Vec::new()),
         Some(object) => serde_json::from_str(object).map(|Members(answers)| answers).map_err(|_| {
             let problem = format!("the field 'guards' is {}, which is no object", quoted(object));
-            Failure::new(problem, r#"write an object of booleans, such as {"door_shut": true}"#)
+            Error::new(problem, r#"write an object of booleans, such as {"door_shut": true}"#)
         }),
     }
 }
 
-/// A misspelled answer would leave its guard to `--guard`.
+/// A misspelled answer would leave its guard unanswered, unnoticed.
 fn check_guards(answers: &Fields<'_>, columns: &Columns<'_>) -> Result<()> {
     let guards = || columns.list.iter().filter(|column| column.role == Role::Guard);
     let Some((name, _)) = answers.iter().find(|(name, _)| !guards().any(|&guard| columns.matches(guard, name))) else {
         return Ok(());
     };
-    let help = no_such_guard(name, guards().map(|guard| guard.name), "take it out of the row");
-    Err(Failure::new(format!("the row answers {}, which is no guard of the policy", quoted(name)), help))
+    Err(ErrorKind::UnknownGuard { name: name.clone(), known: guards().map(|guard| guard.name.to_owned()).collect() }
+        .into())
 }
 
 fn unquoted(value: &RawValue) -> &[u8] {
@@ -147,24 +146,24 @@ fn scalar<'t>(column: Column<'_>, value: &'t str) -> Result<Cow<'t, str>> {
             } else {
                 "write a string or an integer".to_owned()
             };
-            Failure::new(format!("the field {} is {}", quoted(column.name), quoted(value)), help)
+            Error::new(format!("the field {} is {}", quoted(column.name), quoted(value)), help)
         }),
     }
 }
 
 #[cold]
-fn invalid(text: &str, error: &serde_json::Error) -> Failure {
-    let cause = json::cause(error);
+fn invalid(text: &str, error: &serde_json::Error) -> Error {
+    let cause = json_cause(error);
     let runs_into_another = text.matches('{').count() > text.matches('}').count();
     if text == "{" {
         let help = "put one whole object on each line, as `jq -c` does, or all of them in an array";
-        Failure::new("the object does not end on its line, so it is indented or torn", help)
+        Error::new("the object does not end on its line, so it is indented or torn", help)
     } else if !text.starts_with(['{', '[']) {
         damage::footer("this is not a JSON object", text.as_bytes())
     } else if error.is_eof() || (runs_into_another && !error.is_data()) {
         damage::torn(&cause)
     } else {
         let help = r#"write one object for each event, such as {"event": "submit"}, or pass `--skip-bad-rows`"#;
-        Failure::new(cause, help)
+        Error::new(cause, help)
     }
 }

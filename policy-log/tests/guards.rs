@@ -2,28 +2,20 @@
 
 use std::fs;
 
-use clap::Parser;
-
-use super::*;
-
-#[derive(Parser)]
-struct Command {
-    #[command(flatten)]
-    log: LogArgs,
-}
+use policy_log::{Error, Input, Options, Reader, text};
 
 /// Each row as `file:line key event answers`, or the cause of the failure. It is the same whether rows wait or not.
-fn read(files: &[(&str, &str)], flags: &str, guards: &[&str]) -> std::result::Result<Vec<String>, String> {
+fn read(files: &[(&str, &str)], mut options: Options, guards: &[&str]) -> Result<Vec<String>, String> {
     let folder = tempfile::tempdir().unwrap();
-    let mut arguments: Vec<std::ffi::OsString> = format!("policy {flags}").split_whitespace().map(Into::into).collect();
-    for (name, content) in files {
-        fs::write(folder.path().join(name), content).unwrap();
-        arguments.push(folder.path().join(name).into());
+    for &(name, content) in files {
+        let path = folder.path().join(name);
+        fs::write(&path, content).unwrap();
+        options.inputs.push(Input { path: Some(path), name: name.to_owned() });
     }
-    let command = Command::parse_from(arguments);
+    options.guards = guards.iter().map(|&guard| guard.to_owned()).collect();
     let [live, batched] = [true, false].map(|is_live| {
         let mut seen = Vec::new();
-        let read = Log::new(&command.log, guards).unwrap().read(is_live, |rows| {
+        let read = Reader::new(&options).unwrap().read(is_live, &|_| {}, |rows| {
             seen.extend(rows.iter().map(|row| {
                 let answers: String =
                     row.guards.iter().map(|it| it.map_or('-', |it| if it { 'T' } else { 'F' })).collect();
@@ -31,14 +23,18 @@ fn read(files: &[(&str, &str)], flags: &str, guards: &[&str]) -> std::result::Re
             }));
             Ok(())
         });
-        match read {
-            Ok(_) => Ok(seen),
-            Err(Failure::CouldNotRun { problem, .. }) => Err(problem),
-            Err(other) => panic!("{other:?}"),
-        }
+        read.map(|_| seen).map_err(|error: Error| error.to_string())
     });
     assert_eq!(live, batched);
     live
+}
+
+fn keyed_by(column: &str) -> Options {
+    Options { key_column: vec![column.to_owned()], event_column: vec!["event".to_owned()], ..Options::default() }
+}
+
+fn sorted() -> Options {
+    Options { time_column: Some("t".to_owned()), ..keyed_by("id") }
 }
 
 const GUARDS: &[&str] = &["ok", "hot", "absent"];
@@ -58,20 +54,25 @@ const XES: (&str, &str) = (
 
 #[test]
 fn every_format_answers_guards() {
-    let rows = read(&[CSV, JSON, XES], "--key-column id --event-column event --file-order", GUARDS).unwrap();
+    let rows = read(&[CSV, JSON, XES], Options { file_order: true, ..keyed_by("id") }, GUARDS).unwrap();
     assert_eq!(rows, ["0:2 A c TF-", "0:3 B a F--", "1:1 A d -T-", "1:2 B b ---", "2:2 A e F--", "2:3 A e -T-"]);
 }
 
 #[test]
 fn answers_files_and_lines_stay_with_their_rows_when_sorted() {
     let files = [CSV, ("empty.csv", ""), JSON, XES];
-    let rows = read(&files, "--key-column id --event-column event --time-column t", GUARDS).unwrap();
+    let rows = read(&files, sorted(), GUARDS).unwrap();
     assert_eq!(rows, ["3:2 A e F--", "0:3 B a F--", "2:2 B b ---", "0:2 A c TF-", "3:3 A e -T-", "2:1 A d -T-"]);
 }
 
 #[test]
 fn a_file_without_answers_inherits_none() {
-    let rows = read(&[CSV, ("b.csv", "event\nx\n"), CSV, ("c.log", "y\n")], "--file-order", GUARDS).unwrap();
+    let rows = read(
+        &[CSV, ("b.csv", "event\nx\n"), CSV, ("c.log", "y\n")],
+        Options { file_order: true, ..Options::default() },
+        GUARDS,
+    )
+    .unwrap();
     assert_eq!((&*rows[2], &*rows[5]), ("1:2  x ---", "3:1  y ---"));
 }
 
@@ -89,14 +90,14 @@ fn many_sorted_rows_agree_with_a_stable_sort() {
         expected.push((time, format!("0:{line} {key} {event} {}{}-", ok.1, hot.1)));
     }
     expected.sort_by_key(|&(time, _)| time);
-    let rows = read(&[("a.csv", &log.join("\n"))], "--key-column id --time-column t", GUARDS).unwrap();
+    let rows = read(&[("a.csv", &log.join("\n"))], sorted(), GUARDS).unwrap();
     assert!(rows.iter().eq(expected.iter().map(|(_, row)| row)));
 }
 
 #[test]
 fn letter_case_tells_guards_apart_only_when_it_must() {
-    assert_eq!(read(&[("a.csv", "event,OK,ok\nx,1,0\n")], "", &["ok", "OK"]).unwrap(), ["0:2  x FT"]);
-    assert_eq!(read(&[("a.csv", "event,OK\nx,1\n")], "", &["ok", "OK"]).unwrap(), ["0:2  x -T"]);
+    assert_eq!(read(&[("a.csv", "event,OK,ok\nx,1,0\n")], Options::default(), &["ok", "OK"]).unwrap(), ["0:2  x FT"]);
+    assert_eq!(read(&[("a.csv", "event,OK\nx,1\n")], Options::default(), &["ok", "OK"]).unwrap(), ["0:2  x -T"]);
 }
 
 #[test]
@@ -114,11 +115,11 @@ fn an_answer_that_is_no_boolean_is_an_error() {
         (("a.jsonl", r#"{"event":"x","guards":{"ok":true,"ok":false}}"#), "are both named 'ok'"),
         (("a.xes", xes), "line 1: the answer to the guard 'ok' is '2'"),
     ] {
-        let problem = read(&[file], "", GUARDS).unwrap_err();
+        let problem = read(&[file], Options::default(), GUARDS).unwrap_err();
         assert!(problem.contains(cause), "{problem}");
         if !file.1.contains(r#""guards":{"#) {
-            assert_eq!(read(&[file], "", &[]).unwrap().len(), 1, "nobody asks");
+            assert_eq!(read(&[file], Options::default(), &[]).unwrap().len(), 1, "nobody asks");
         }
     }
-    assert!(read(&[CSV], "--key-column ok", GUARDS).unwrap_err().contains("'ok' is picked for two purposes"));
+    assert!(read(&[CSV], keyed_by("ok"), GUARDS).unwrap_err().contains("'ok' is picked for two purposes"));
 }

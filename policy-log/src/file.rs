@@ -2,26 +2,26 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
+use crate::columns::Columns;
 
-use super::columns::Columns;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    /// One event a line
+/// How a file of a log is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One event a line.
     Lines,
-    /// A header, then one event a row
+    /// A header, then one event a row.
     Csv,
-    /// One JSON object a line, or an array of objects
-    #[value(alias = "json")]
+    /// One JSON object a line, or an array of objects.
     Jsonl,
-    /// The XML of process mining, with a key for each trace
+    /// The XML of process mining, with a key for each trace.
     Xes,
 }
 
-pub(super) struct LogFile<'a> {
-    pub path: &'a Path,
-    pub name: String,
+#[derive(Debug)]
+pub(crate) struct LogFile<'a> {
+    /// `None` is stdin.
+    pub path: Option<&'a Path>,
+    pub name: &'a str,
     /// Only a regular file has one.
     pub length: Option<u64>,
     pub format: Format,

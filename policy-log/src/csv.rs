@@ -4,15 +4,14 @@ use std::io::Read;
 
 use csv::ByteRecord;
 
-use super::columns::{Columns, Role};
-use super::file::LogFile;
-use super::records::{Next, trim};
-use super::rows::{Rows, Visit};
-use super::{damage, header};
-use crate::exit::{Failure, Result};
-use crate::terminal::counted;
+use crate::columns::{Columns, Role};
+use crate::error::{Error, Result};
+use crate::file::LogFile;
+use crate::records::{Next, trim};
+use crate::rows::{Rows, Sink};
+use crate::{damage, header};
 
-pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
     let mut record = ByteRecord::new();
     let Some((mut records, places)) = header::find(reader, file, &mut record, rows)? else { return Ok(()) };
     let columns = &file.columns;
@@ -22,7 +21,7 @@ pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
     let mut times = None;
     let plain = Plain::of(columns, &places).filter(|_| !rows.skips());
     loop {
-        let (failure, is_torn) = match records.next(&mut record)? {
+        let (error, is_torn) = match records.next(&mut record)? {
             Next::Row if record.len() == width => {
                 if let Some(header) = &names {
                     times = rows.find_times(header.iter().map(String::as_str).zip(record.iter().map(trim)));
@@ -40,21 +39,21 @@ pub(super) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
                         continue;
                     }
                 }
-                let Err(failure) = rows.make(columns, places.iter().copied().map(cell)) else {
+                let Err(error) = rows.make(columns, places.iter().copied().map(cell)) else {
                     if times.is_some() {
                         rows.check_order(records.line(), cell(times), None)?;
                     }
                     rows.send(records.line())?;
                     continue;
                 };
-                (padded_footer(&record).unwrap_or(failure), false)
+                (padded_footer(&record).unwrap_or(error), false)
             }
             Next::Row => (ragged(&record, width), true),
-            Next::Broken(failure) => (*failure, true),
+            Next::Broken(error) => (error, true),
             Next::End => return Ok(()),
         };
         let first_line = record.as_slice().split(|&byte| byte == b'\n').next().unwrap_or_default();
-        rows.bad(records.line(), damage::hole(first_line).unwrap_or(failure))?;
+        rows.bad(records.line(), damage::hole(first_line).unwrap_or(error))?;
         records = records.recover(is_torn)?;
     }
 }
@@ -79,17 +78,18 @@ impl Plain {
 
 /// A spreadsheet fills a footer up with empty cells.
 #[cold]
-fn padded_footer(record: &ByteRecord) -> Option<Failure> {
+fn padded_footer(record: &ByteRecord) -> Option<Error> {
     let is_alone = record.len() > 2 && record.iter().skip(1).all(|cell| trim(cell).is_empty());
     is_alone.then(|| damage::footer("only the row's first cell is filled", &record[0]))
 }
 
 #[cold]
-fn ragged(record: &ByteRecord, width: usize) -> Failure {
-    let evidence = format!("the row has {}, but the header has {width}", counted(record.len() as u64, "cell"));
+fn ragged(record: &ByteRecord, width: usize) -> Error {
+    let cells = if record.len() == 1 { "cell" } else { "cells" };
+    let evidence = format!("the row has {} {cells}, but the header has {width}", record.len());
     let opens_late = |cell: &[u8]| !cell.starts_with(b"\"") && trim(cell).starts_with(b"\"");
     if let Some(place) = record.iter().position(opens_late) {
-        return Failure::new(
+        return Error::new(
             format!(
                 "{evidence}: cell {} has a space before its quote, so the quote does not hold it together",
                 place + 1
@@ -100,7 +100,7 @@ fn ragged(record: &ByteRecord, width: usize) -> Failure {
     match record.len() {
         1 => damage::footer(&evidence, &record[0]),
         cells if cells < width => damage::torn(&evidence),
-        _ => Failure::new(
+        _ => Error::new(
             evidence,
             "put double quotes around a cell that holds the delimiter; if a torn line runs into the next, \
              pass `--skip-bad-rows` to go on without it",

@@ -2,11 +2,11 @@
 
 use csv::ByteRecord;
 
-use crate::exit::Failure;
+use crate::error::Error;
 
 /// What the rows of a file look like.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub delimiter: u8,
     /// The header's, once that is read.
     pub width: Option<usize>,
@@ -15,16 +15,16 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// The failure of a record that begins in `line`, if one of its cells holds rows.
+    /// The error of a record that begins in `line`, if one of its cells holds rows.
     #[cold]
-    pub(super) fn stray_quotes(self, record: &ByteRecord, mut line: u64) -> Option<Failure> {
+    pub(crate) fn stray_quotes(self, record: &ByteRecord, mut line: u64) -> Option<Error> {
         if self.width.is_some_and(|width| width != record.len()) {
             return None;
         }
         for (column, cell) in record.iter().enumerate() {
             let last = line + memchr::memchr_iter(b'\n', cell).count() as u64;
             if last > line && self.holds_rows(cell, column, record.len()) {
-                return Some(Failure::new(
+                return Some(Error::new(
                     format!(
                         "a double quote in line {line} and one in line {last} make one cell of what looks like rows"
                     ),

@@ -2,19 +2,20 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::rows::{Rows, Visit};
-use super::{MAX_LINE_BYTES, damage, text};
-use crate::exit::{Failure, Result};
+use crate::damage::{self, text};
+use crate::error::{Error, Result};
+use crate::limits::MAX_LINE_BYTES;
+use crate::rows::{Rows, Sink};
 
 /// Whether an array of objects begins here, which a line such as `[INFO] started` is not.
-pub(super) fn begins(reader: impl BufRead) -> io::Result<bool> {
+pub(crate) fn begins(reader: impl BufRead) -> io::Result<bool> {
     let is_blank = |byte: &io::Result<u8>| byte.as_ref().is_ok_and(|&byte| byte.is_ascii_whitespace() || byte == 0);
     let mut marks = reader.take(MAX_LINE_BYTES).bytes().filter(|byte| !is_blank(byte));
     Ok(marks.next().transpose()? == Some(b'[') && matches!(marks.next().transpose()?, None | Some(b'{' | b']')))
 }
 
 /// Gives `each` the elements, with the lines that they start on. One array may follow another.
-pub(super) fn for_each<'a, V: Visit>(
+pub(crate) fn for_each<'a, V: Sink>(
     reader: impl BufRead,
     rows: &mut Rows<'a, V>,
     mut each: impl FnMut(&mut Rows<'a, V>, u64, &str) -> Result<()>,
@@ -47,11 +48,11 @@ pub(super) fn for_each<'a, V: Visit>(
                 // Its end was not found, so there is nowhere to go on.
                 if scanner.is_too_long() {
                     let help = "an array has one event in each element; look for a bracket that is never closed";
-                    return Err(Failure::new("the row is longer than 1 MiB", help).at_line(line));
+                    return Err(Error::new("the row is longer than 1 MiB", help).at_line(line));
                 }
                 match text(&scanner.element) {
                     Ok(element) => each(rows, line, element.trim_end())?,
-                    Err(failure) => rows.bad(line, failure)?,
+                    Err(error) => rows.bad(line, error)?,
                 }
             }
         }
@@ -67,7 +68,7 @@ struct Scanner<R> {
 
 impl<R: BufRead> Scanner<R> {
     fn peek(&mut self) -> Result<Option<u8>> {
-        Ok(self.reader.fill_buf().map_err(|error| Failure::unreadable(&error))?.first().copied())
+        Ok(self.reader.fill_buf()?.first().copied())
     }
 
     fn is_too_long(&self) -> bool {
@@ -102,7 +103,7 @@ impl<R: BufRead> Scanner<R> {
     fn take_while(&mut self, mut belongs: impl FnMut(u8) -> bool) -> Result<bool> {
         self.element.clear();
         loop {
-            let bytes = self.reader.fill_buf().map_err(|error| Failure::unreadable(&error))?;
+            let bytes = self.reader.fill_buf()?;
             if bytes.is_empty() {
                 return Ok(false);
             }

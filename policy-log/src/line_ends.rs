@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 /// Reads CRLF and a lone CR as LF, and ends the last line if the file does not.
-pub(super) struct LineEnds<R> {
+pub(crate) struct LineEnds<R> {
     inner: R,
     /// The last byte that `inner` gave.
     previous: u8,
@@ -11,7 +11,7 @@ pub(super) struct LineEnds<R> {
 }
 
 impl<R: Read> LineEnds<R> {
-    pub(super) fn new(inner: R) -> Self {
+    pub(crate) fn new(inner: R) -> Self {
         Self { inner, previous: b'\n', ended: false }
     }
 }

@@ -1,28 +1,28 @@
 //! Makes rows of the cells that each format finds, and decides what becomes of a bad one.
 
-use policy_compiler::text::quoted;
+use crate::columns::{Columns, Role};
+use crate::damage::text;
+use crate::error::{Error, Result, quoted};
+use crate::file::LogFile;
+use crate::options::Options;
+use crate::order::{self, Order};
+use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
+use crate::time::{self, Time};
+use crate::timeline::Timeline;
 
-use super::columns::{Columns, Role};
-use super::file::LogFile;
-use super::guards::boolean;
-use super::order::{self, Order};
-use super::time::{self, Time};
-use super::timeline::Timeline;
-use super::{EmptyCase, Ending, LogArgs, Row, Skipped, text};
-use crate::exit::{Failure, Result};
+/// Takes each row as it is parsed.
+pub(crate) trait Sink: FnMut(&Row<'_>) -> Result<()> {}
 
-pub(super) trait Visit: FnMut(&Row<'_>) -> Result<()> {}
+impl<V: FnMut(&Row<'_>) -> Result<()>> Sink for V {}
 
-impl<V: FnMut(&Row<'_>) -> Result<()>> Visit for V {}
-
-pub(super) struct Rows<'a, V> {
+pub(crate) struct Rows<'a, V> {
     files: &'a [LogFile<'a>],
-    args: &'a LogArgs,
-    visit: V,
+    options: &'a Options,
+    sink: V,
     skipped: Option<Skipped>,
     timeline: Timeline,
     order: Order<'a>,
-    /// The name of this file's column of times, if it has one and no flag says which order counts.
+    /// The name of this file's column of times, if it has one and no option says which order counts.
     watched: Option<String>,
     has_times: bool,
     empty_cases: Vec<EmptyCase>,
@@ -39,23 +39,23 @@ pub(super) struct Rows<'a, V> {
     guards: Vec<Option<bool>>,
 }
 
-impl<'a, V: Visit> Rows<'a, V> {
-    pub(super) fn new(
-        args: &'a LogArgs,
+impl<'a, V: Sink> Rows<'a, V> {
+    pub(crate) fn new(
+        options: &'a Options,
         files: &'a [LogFile<'a>],
         order: Order<'a>,
         until: Option<Time>,
-        visit: V,
+        sink: V,
     ) -> Self {
         Self {
             files,
-            args,
-            visit,
-            skipped: args.skip_bad_rows.then(Skipped::default),
+            options,
+            sink,
+            skipped: options.skip_bad_rows.then(Skipped::default),
             timeline: Timeline::new(until),
             order,
             watched: None,
-            has_times: args.time_column.is_some(),
+            has_times: options.time_column.is_some(),
             empty_cases: Vec::new(),
             count: 0,
             file: 0,
@@ -65,40 +65,40 @@ impl<'a, V: Visit> Rows<'a, V> {
             key: Vec::new(),
             state: Vec::new(),
             time: None,
-            guards: vec![None; files[0].columns.count(Role::Guard)],
+            guards: vec![None; options.guards.len()],
         }
     }
 
-    pub(super) fn begin_file(&mut self, file: usize) {
+    pub(crate) fn begin_file(&mut self, file: usize) {
         (self.file, self.last_line) = (file, 0);
         self.watched = None;
         self.guards.fill(None);
         self.timeline.begin_file();
     }
 
-    pub(super) fn skips(&self) -> bool {
+    pub(crate) fn skips(&self) -> bool {
         self.skipped.is_some()
     }
 
     /// Whether no row has been sent. Later objects may leave the state out, but the first may not, or a misspelled
-    /// flag would go unnoticed.
-    pub(super) fn needs_state(&self) -> bool {
+    /// column would go unnoticed.
+    pub(crate) fn needs_state(&self) -> bool {
         self.is_at_start
     }
 
     /// Where this file's latest row began, good or bad.
-    pub(super) fn last_line(&self) -> u64 {
+    pub(crate) fn last_line(&self) -> u64 {
         self.last_line
     }
 
     /// Looks for times among the names and cells of a file's first row, and gives their place if they are to be watched.
-    pub(super) fn find_times<'c>(&mut self, cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone) -> Option<usize> {
+    pub(crate) fn find_times<'c>(&mut self, cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone) -> Option<usize> {
         let columns = &self.files[self.file].columns;
         let is_free = |name: &str| !columns.list.iter().any(|&column| columns.matches(column, name));
         let numbered = cells.clone().enumerate().map(|(place, (name, cell))| (place, name, cell));
         let place = order::time_column(numbered.filter(|&(_, name, _)| is_free(name)))?;
         self.has_times = true;
-        if self.args.time_column.is_some() || self.args.file_order {
+        if self.options.time_column.is_some() || self.options.file_order {
             return None;
         }
         self.watched = cells.map(|(name, _)| name.to_owned()).nth(place);
@@ -106,13 +106,13 @@ impl<'a, V: Visit> Rows<'a, V> {
     }
 
     /// The name of the column that [`Self::find_times`] gave.
-    pub(super) fn watched(&self) -> Option<&str> {
+    pub(crate) fn watched(&self) -> Option<&str> {
         self.watched.as_deref()
     }
 
     /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key.
     #[inline]
-    pub(super) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
+    pub(crate) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
         let key = key.unwrap_or(&self.key);
         let Some(earlier) = self.order.check(time, key, line, self.count)? else { return Ok(()) };
         Err(order::backwards(self.watched().unwrap_or_default(), key, earlier, self.files.len() > 1).at_line(line))
@@ -120,14 +120,14 @@ impl<'a, V: Visit> Rows<'a, V> {
 
     /// Passes on a row that has no time and answers no guard, without copying it.
     #[inline]
-    pub(super) fn pass(&mut self, line: u64, event: &[u8], key: &[u8], state: &[u8]) -> Result<()> {
+    pub(crate) fn pass(&mut self, line: u64, event: &[u8], key: &[u8], state: &[u8]) -> Result<()> {
         self.last_line = line;
         self.count += 1;
-        (self.visit)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None })
+        (self.sink)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None })
     }
 
     /// Makes a row of a cell for each column. If that fails, the row is bad.
-    pub(super) fn make<'c>(&mut self, columns: &Columns<'_>, cells: impl Iterator<Item = &'c [u8]>) -> Result<()> {
+    pub(crate) fn make<'c>(&mut self, columns: &Columns<'_>, cells: impl Iterator<Item = &'c [u8]>) -> Result<()> {
         self.event.clear();
         self.key.clear();
         self.state.clear();
@@ -144,7 +144,7 @@ impl<'a, V: Visit> Rows<'a, V> {
                 Role::Key if columns.count(Role::Key) > 1 => join_escaped(&mut self.key, cell),
                 Role::Key => self.key.extend_from_slice(cell),
                 Role::State => self.state.extend_from_slice(cell),
-                Role::Time => self.time = Some(time::parse(cell, self.args.time_format.as_deref())?),
+                Role::Time => self.time = Some(time::parse(cell, self.options.time_format.as_deref())?),
                 Role::Guard => *guards.next().expect("each file has the same guards") = answer(column.name, cell)?,
             }
         }
@@ -152,12 +152,12 @@ impl<'a, V: Visit> Rows<'a, V> {
     }
 
     /// Gives the row that was made a key that is in no column.
-    pub(super) fn set_key(&mut self, key: &str) {
+    pub(crate) fn set_key(&mut self, key: &str) {
         key.as_bytes().clone_into(&mut self.key);
     }
 
     /// Notes a case that has no row. Its key has these cells.
-    pub(super) fn add_empty_case(&mut self, line: u64, cells: &[&str]) {
+    pub(crate) fn add_empty_case(&mut self, line: u64, cells: &[&str]) {
         let mut key = Vec::new();
         for cell in cells {
             if cells.len() > 1 { join_escaped(&mut key, cell.as_bytes()) } else { key.extend(cell.bytes()) }
@@ -166,36 +166,32 @@ impl<'a, V: Visit> Rows<'a, V> {
     }
 
     /// Passes on the row that was made, now or when its time comes.
-    pub(super) fn send(&mut self, line: u64) -> Result<()> {
+    pub(crate) fn send(&mut self, line: u64) -> Result<()> {
         (self.last_line, self.is_at_start) = (line, false);
         self.count += 1;
         let Self { file, event, key, state, guards, .. } = self;
         let row = Row { file: *file, line, event, key, state, guards, time: None };
         match self.time {
-            Some(time) => self.timeline.push(time, &row).map_err(|failure| failure.at_line(line)),
-            None => (self.visit)(&row),
+            Some(time) => self.timeline.push(time, &row).map_err(|error| error.at_line(line)),
+            None => (self.sink)(&row),
         }
     }
 
     /// Stops at a bad row, or notes it.
     #[cold]
-    pub(super) fn bad(&mut self, line: u64, failure: Failure) -> Result<()> {
+    pub(crate) fn bad(&mut self, line: u64, error: Error) -> Result<()> {
         self.last_line = line;
-        match (&mut self.skipped, failure) {
-            (Some(skipped), Failure::CouldNotRun { problem, .. }) => {
-                skipped.add(&self.files[self.file].name, line, problem);
-                Ok(())
-            }
-            (_, failure) => Err(failure.at_line(line)),
-        }
+        let Some(skipped) = &mut self.skipped else { return Err(error.at_line(line)) };
+        skipped.add(self.files[self.file].name, line, error.to_string());
+        Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<Ending> {
-        let time = self.timeline.replay(self.files, self.args.file_order, self.visit)?;
+    pub(crate) fn finish(self) -> Result<Ending> {
+        let time = self.timeline.replay(self.files, self.options.file_order, self.sink)?;
         Ok(Ending { skipped: self.skipped, time, has_times: self.has_times, empty_cases: self.empty_cases })
     }
 
-    pub(super) fn into_order(self) -> Order<'a> {
+    pub(crate) fn into_order(self) -> Order<'a> {
         self.order
     }
 }
@@ -225,8 +221,8 @@ fn answer(guard: &str, cell: &[u8]) -> Result<Option<bool>> {
     }
 }
 
-pub(super) fn no_boolean(guard: &str, value: &str) -> Failure {
-    Failure::new(
+pub(crate) fn no_boolean(guard: &str, value: &str) -> Error {
+    Error::new(
         format!("the answer to the guard {} is {}, which is no boolean", quoted(guard), quoted(value)),
         "write true or false, or leave it out",
     )

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 /// The attribute that says what became of an activity.
-pub(super) const TRANSITION: &str = "lifecycle:transition";
+pub(crate) const TRANSITION: &str = "lifecycle:transition";
 /// The transitions of XES's standard model that end an activity without its having been done.
 const ABANDONED: [&str; 5] = ["ate_abort", "pi_abort", "withdraw", "autoskip", "manualskip"];
 /// Those that neither begin nor end the work.
@@ -20,7 +20,7 @@ enum Slot<E> {
     Ended,
 }
 
-pub(super) struct Lifecycle<E> {
+pub(crate) struct Lifecycle<E> {
     waiting: VecDeque<Slot<E>>,
     /// How many have left `waiting`.
     left: usize,
@@ -29,17 +29,17 @@ pub(super) struct Lifecycle<E> {
 }
 
 impl<E> Lifecycle<E> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { waiting: VecDeque::new(), left: 0, open: HashMap::default() }
     }
 
     /// Adds an event that counts as it stands.
-    pub(super) fn push(&mut self, event: E) {
+    pub(crate) fn push(&mut self, event: E) {
         self.waiting.push_back(Slot::Counts(event));
     }
 
     /// Adds a transition of an activity. One outside the standard model counts as it stands.
-    pub(super) fn push_transition(&mut self, event: E, transition: &str, activity: Vec<String>) {
+    pub(crate) fn push_transition(&mut self, event: E, transition: &str, activity: Vec<String>) {
         let is = |name: &&str| transition.eq_ignore_ascii_case(name);
         if is(&"start") {
             self.open.entry(activity).or_default().push_back(self.left + self.waiting.len());
@@ -57,7 +57,7 @@ impl<E> Lifecycle<E> {
     }
 
     /// The next event that is known to count. At the end of a trace, each open start does.
-    pub(super) fn pop(&mut self, is_at_end: bool) -> Option<E> {
+    pub(crate) fn pop(&mut self, is_at_end: bool) -> Option<E> {
         if is_at_end {
             self.open.clear();
         }

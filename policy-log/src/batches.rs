@@ -1,10 +1,10 @@
-//! Hands rows from the thread that parses the log to the one that steps the machines, in order.
+//! Hands rows from the thread that parses the log to the visitor's, in order.
 
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::{mem, panic, thread};
 
-use super::Row;
-use crate::exit::{Failure, Result};
+use crate::error::{ErrorKind, Result};
+use crate::row::Row;
 
 /// The most rows that a visitor gets at once. What it looks up for that many fits in the fastest cache.
 pub const ROWS_AT_ONCE: usize = 128;
@@ -12,6 +12,8 @@ const BATCH_ROWS: usize = 4096;
 const BATCH_BYTES: usize = 256 << 10;
 /// How many batches may wait. This bounds the memory that rows take.
 const QUEUED: usize = 16;
+
+pub(crate) type VisitRows<'a> = &'a mut (dyn FnMut(&[Row<'_>]) -> Result<()> + Send);
 
 /// Rows, with their cells end to end.
 #[derive(Default)]
@@ -60,7 +62,7 @@ impl Batch {
         }
     }
 
-    fn visit(&self, visit: &mut impl FnMut(&[Row<'_>]) -> Result<()>) -> Result<()> {
+    fn visit(&self, visit: VisitRows<'_>) -> Result<()> {
         let unpack = |&Packed { file, line, bounds: [event, key, state, end] }: &Packed| Row {
             file,
             line,
@@ -88,7 +90,7 @@ impl Batch {
 }
 
 /// The parsing thread's end.
-pub(super) struct Batches {
+pub(crate) struct Batches {
     filling: Batch,
     sender: SyncSender<Batch>,
     /// Batches come back to be filled again, which spares a page fault every hundred rows.
@@ -98,36 +100,33 @@ pub(super) struct Batches {
 impl Batches {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
-    pub(super) fn push(&mut self, row: &Row<'_>) -> Result<()> {
+    pub(crate) fn push(&mut self, row: &Row<'_>) -> Result<()> {
         self.filling.push(row);
         let is_full = self.filling.rows.len() >= BATCH_ROWS || self.filling.bytes.len() >= BATCH_BYTES;
         if is_full { self.send() } else { Ok(()) }
     }
 
-    /// It fails only after the other thread has, and then that failure is the one reported.
+    /// It fails only after the other thread has, and then that error is the one reported.
     #[cold]
     fn send(&mut self) -> Result<()> {
         let full = mem::replace(&mut self.filling, self.recycled.try_recv().unwrap_or_default());
-        self.sender.send(full).map_err(|_| Failure::ClosedPipe)
+        self.sender.send(full).map_err(|_| ErrorKind::Stopped.into())
     }
 }
 
-/// Gives `visit` the rows that `parse` pushes, a few at a time. Of two failures, the one earlier in the log counts.
-pub(super) fn relay<T>(
-    parse: impl FnOnce(&mut Batches) -> Result<T>,
-    mut visit: impl FnMut(&[Row<'_>]) -> Result<()> + Send,
-) -> Result<T> {
+/// Gives `visit` the rows that `parse` pushes, a few at a time. Of two errors, the one earlier in the log counts.
+pub(crate) fn relay<T>(visit: VisitRows<'_>, parse: impl FnOnce(&mut Batches) -> Result<T>) -> Result<T> {
     let (sender, receiver) = sync_channel::<Batch>(QUEUED);
     let (recycle, recycled) = channel();
     thread::scope(|scope| {
-        let stepping = scope.spawn(move || {
-            receiver.iter().try_for_each(|batch| batch.visit(&mut visit).map(|()| drop(recycle.send(batch.emptied()))))
+        let visiting = scope.spawn(move || {
+            receiver.iter().try_for_each(|batch| batch.visit(visit).map(|()| drop(recycle.send(batch.emptied()))))
         });
         let mut batches = Batches { filling: Batch::default(), sender, recycled };
         let parsed = parse(&mut batches);
         let rest = batches.send();
         drop(batches);
-        stepping.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?;
+        visiting.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?;
         parsed.and_then(|parsed| rest.map(|()| parsed))
     })
 }

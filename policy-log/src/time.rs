@@ -5,22 +5,21 @@ use jiff::civil::{self, DateTime};
 use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
-use policy_compiler::text::{printable, quoted};
 
-use super::text;
-use crate::exit::{Failure, Result};
+use crate::damage::text;
+use crate::error::{Error, Result, quoted};
 
 const BILLION: i128 = 1_000_000_000;
 
-#[derive(Clone, Copy)]
-pub(super) struct Time {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Time {
     pub kind: Kind,
     /// Billionths of a second since 1970, or of whatever a number counts.
     pub billionths: i128,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
     /// A date with an offset.
     Instant,
     /// A date without one, counted as if it were UTC.
@@ -33,9 +32,9 @@ pub(super) enum Kind {
     Digits,
 }
 
-/// A time in a column that no flag picks, of which only the order matters.
+/// A time in a column that no option picks, of which only the order matters.
 #[derive(Clone, Copy)]
-pub(super) struct Guess {
+pub(crate) struct Guess {
     /// Otherwise it is a number of no known unit.
     is_date: bool,
     /// With the day first, and with the month first. Most times are the same both ways.
@@ -43,7 +42,7 @@ pub(super) struct Guess {
 }
 
 impl Guess {
-    pub(super) fn of(cell: &[u8]) -> Option<Self> {
+    pub(crate) fn of(cell: &[u8]) -> Option<Self> {
         let sure = |is_date, billionths| Some(Self { is_date, readings: [Some(billionths); 2] });
         if !cell.first()?.is_ascii_digit() {
             return None;
@@ -70,17 +69,17 @@ impl Guess {
         (readings != [None; 2]).then_some(Self { is_date: true, readings })
     }
 
-    pub(super) fn is_date(self) -> bool {
+    pub(crate) fn is_date(self) -> bool {
         self.is_date
     }
 
     /// Whether it is earlier in each way that both can be read.
-    pub(super) fn surely_precedes(self, other: Self) -> bool {
+    pub(crate) fn surely_precedes(self, other: Self) -> bool {
         self.always(other, i128::lt)
     }
 
     /// Whether it is as late or later in each way that both can be read.
-    pub(super) fn surely_follows(self, other: Self) -> bool {
+    pub(crate) fn surely_follows(self, other: Self) -> bool {
         self.always(other, i128::ge)
     }
 
@@ -91,7 +90,7 @@ impl Guess {
 }
 
 impl Kind {
-    pub(super) fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Instant => "a date with an offset",
             Self::Local => "a date without an offset",
@@ -101,8 +100,11 @@ impl Kind {
     }
 }
 
-/// Checks the value of `--time-format`.
-pub(super) fn format(format: &str) -> std::result::Result<String, &'static str> {
+/// Checks a format of times, as for `strptime`.
+///
+/// # Errors
+/// If it has no field, or could be read two ways.
+pub fn check_time_format(format: &str) -> std::result::Result<(), &'static str> {
     let letters = format.split("%%").flat_map(|part| part.split('%').skip(1));
     let letters: String = letters.filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic)).collect();
     if letters.is_empty() {
@@ -111,10 +113,10 @@ pub(super) fn format(format: &str) -> std::result::Result<String, &'static str> 
     if letters.contains(['I', 'l']) && !letters.contains(['p', 'P']) {
         return Err("an hour of a 12-hour clock could be read two ways; add %p for AM or PM, or use %H");
     }
-    Ok(format.to_owned())
+    Ok(())
 }
 
-pub(super) fn parse(cell: &[u8], format: Option<&str>) -> Result<Time> {
+pub(crate) fn parse(cell: &[u8], format: Option<&str>) -> Result<Time> {
     let parsed = match format {
         Some(format) => formatted(cell, format),
         None => number(cell).map_or_else(|| standard(cell), Ok),
@@ -123,7 +125,7 @@ pub(super) fn parse(cell: &[u8], format: Option<&str>) -> Result<Time> {
 }
 
 /// Nanoseconds since 1970, for the billionths of a [`Kind::Epoch`].
-pub(super) fn epoch_nanoseconds(billionths: i128) -> Option<i128> {
+pub(crate) fn epoch_nanoseconds(billionths: i128) -> Option<i128> {
     let is_seconds = |unit: &i128| (BILLION * BILLION * unit..10 * BILLION * BILLION * unit).contains(&billionths);
     [1, 1_000, 1_000_000, BILLION].into_iter().find(is_seconds).map(|unit| billionths / unit)
 }
@@ -210,12 +212,12 @@ fn dated(clock: DateTime, offset: Option<Offset>, names_zone: bool) -> std::resu
 }
 
 #[cold]
-fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Failure {
+fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Error {
     let time = quoted(cell);
-    let cause = printable(&cause.chars().take(300).collect::<String>());
+    let cause = cause.chars().take(300).collect::<String>();
     if let Some(format) = format {
         let problem = format!("the time {time} does not fit the format {}: {cause}", quoted(format));
-        return Failure::new(problem, "correct the time or `--time-format`, which needs a year, a month and a day");
+        return Error::new(problem, "correct the time or `--time-format`, which needs a year, a month and a day");
     }
     let date = cell.split([' ', 'T', ',']).next().unwrap_or_default();
     let parts: Vec<&str> = date.split(['/', '.', '-']).collect();
@@ -224,16 +226,16 @@ fn unreadable(cell: &str, format: Option<&str>, cause: &str) -> Failure {
         [first, second, year] if is_month(first) && is_month(second) => {
             let mark = &date[first.len()..=first.len()];
             let year = if year.len() == 2 { "%y" } else { "%Y" };
-            Failure::new(
+            Error::new(
                 format!("the date in {time} could be read two ways, with the day or the month first"),
                 format!("pass `--time-format`, beginning with '%d{mark}%m{mark}{year}' or '%m{mark}%d{mark}{year}'"),
             )
         }
-        [year, ..] if year.len() == 4 && date.contains('-') => Failure::new(
+        [year, ..] if year.len() == 4 && date.contains('-') => Error::new(
             format!("the time {time} is not RFC 3339: {cause}"),
             "correct it, or say how it is written, as in `--time-format '%Y-%m-%d %H.%M.%S'`",
         ),
-        _ => Failure::new(
+        _ => Error::new(
             format!("the time {time} is neither RFC 3339 nor an epoch number"),
             "say how it is written, as in `--time-format '%d/%m/%Y %H:%M:%S'`",
         ),

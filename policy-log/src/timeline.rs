@@ -1,17 +1,17 @@
 //! Holds every row until the log ends, and gives them back in the order of their times.
 //!
-//! A row takes 28 bytes, for its cells are numbers in tables, and the sort works in place.
+//! A row takes 28 bytes, for its cells are interned, and the sort works in place.
 
 use std::borrow::Borrow;
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::Row;
-use super::file::LogFile;
-use super::rows::Visit;
-use super::time::{self, Kind, Time};
-use crate::exit::{Failure, Result};
+use crate::error::{Error, Result};
+use crate::file::LogFile;
+use crate::row::Row;
+use crate::rows::Sink;
+use crate::time::{self, Kind, Time};
 
 /// A time has 94 bits: those of an `i64`, and 30 for its billionths. This makes it positive.
 const BIAS: i128 = 1 << 94;
@@ -25,20 +25,20 @@ struct Entry {
     index: u32,
     line: u32,
     key: u32,
-    deed: u32,
+    payload: u32,
 }
 
 const _: () = assert!(size_of::<Entry>() == 28);
 
 #[derive(Default)]
-pub(super) struct Timeline {
+pub(crate) struct Timeline {
     entries: Vec<Entry>,
     /// The index of each file's first row.
     starts: Vec<usize>,
-    keys: Table<[u8]>,
-    deeds: Table<Deed>,
+    keys: Interner<[u8]>,
+    payloads: Interner<Payload>,
     /// A row's, kept to spare allocating.
-    deed: Deed,
+    payload: Payload,
     /// The kinds of time that were met.
     kinds: Vec<Kind>,
     /// When the user says that the log ends.
@@ -47,36 +47,36 @@ pub(super) struct Timeline {
 
 /// The cells that many rows have in common.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Deed {
+struct Payload {
     event: Vec<u8>,
     state: Vec<u8>,
     guards: Vec<Option<bool>>,
 }
 
 impl Timeline {
-    pub(super) fn new(until: Option<Time>) -> Self {
+    pub(crate) fn new(until: Option<Time>) -> Self {
         Self { until, ..Self::default() }
     }
 
-    pub(super) fn begin_file(&mut self) {
+    pub(crate) fn begin_file(&mut self) {
         self.starts.push(self.entries.len());
     }
 
-    pub(super) fn push(&mut self, time: Time, row: &Row<'_>) -> Result<()> {
+    pub(crate) fn push(&mut self, time: Time, row: &Row<'_>) -> Result<()> {
         if !self.kinds.contains(&time.kind) {
             self.compare(time.kind, "an earlier one")?;
             self.kinds.push(time.kind);
         }
         let (Ok(index), Ok(line)) = (u32::try_from(self.entries.len()), u32::try_from(row.line)) else {
             let problem = format!("`--time-column` orders at most {} rows or lines", u32::MAX);
-            return Err(Failure::new(problem, "split the log by its keys"));
+            return Err(Error::new(problem, "split the log by its keys"));
         };
-        row.event.clone_into(&mut self.deed.event);
-        row.state.clone_into(&mut self.deed.state);
-        row.guards.clone_into(&mut self.deed.guards);
+        row.event.clone_into(&mut self.payload.event);
+        row.state.clone_into(&mut self.payload.state);
+        row.guards.clone_into(&mut self.payload.guards);
         let key = self.keys.number(row.key);
-        let deed = self.deeds.number(&self.deed);
-        self.entries.push(Entry { time: pack(time.billionths, time.kind == Kind::Epoch), index, line, key, deed });
+        let payload = self.payloads.number(&self.payload);
+        self.entries.push(Entry { time: pack(time.billionths, time.kind == Kind::Epoch), index, line, key, payload });
         Ok(())
     }
 
@@ -89,7 +89,7 @@ impl Timeline {
         if let Some(other) = self.kinds.iter().find(|&&other| !is_comparable(other)) {
             let this = kind.description();
             let other = other.description();
-            return Err(Failure::new(
+            return Err(Error::new(
                 format!("this time is {this} and {whose} is {other}, so their order could be read two ways"),
                 "write all the times alike, best with an offset, as in 2031-03-01T09:00:00Z",
             ));
@@ -99,19 +99,19 @@ impl Timeline {
 
     /// Gives the time at which the log ends, if its times have a unit. Rows of equal time keep the order of the log,
     /// which is in doubt if that is newest first, unless it `trusts_order`.
-    pub(super) fn replay(
+    pub(crate) fn replay(
         mut self,
         files: &[LogFile<'_>],
         trusts_order: bool,
-        mut visit: impl Visit,
+        mut sink: impl Sink,
     ) -> Result<Option<i128>> {
         let Some(first) = self.entries.first() else { return Ok(None) };
         if self.kinds == [Kind::Digits] {
-            let failure = Failure::new(
+            let error = Error::new(
                 "every time could be a number, or a date with the day or the month first",
                 "pass `--time-format`, such as '%d%m%Y', '%m%d%Y' or '%y%m%d', or '%s' for a number of seconds",
             );
-            return Err(self.blame(first, files, failure));
+            return Err(self.blame(first, files, error));
         }
         // Beside other numbers, one that looks like an epoch is only a larger number.
         let has_units = !self.kinds.iter().any(|kind| matches!(kind, Kind::Number | Kind::Digits));
@@ -126,22 +126,22 @@ impl Timeline {
         let last = &self.entries[self.entries.len() - 1];
         let mut end = unpack(last.time);
         if let Some(Time { kind, billionths }) = self.until {
-            self.compare(kind, "the log's").map_err(|failure| failure.at("`--until`"))?;
+            self.compare(kind, "the log's").map_err(|error| error.at("`--until`"))?;
             let until = if kind == Kind::Epoch { scaled(billionths) } else { billionths };
             if until < end {
                 let help = "give the time at which the log ends, or leave out the flag";
-                return Err(self.blame(last, files, Failure::new("the row is later than `--until`", help)));
+                return Err(self.blame(last, files, Error::new("the row is later than `--until`", help)));
             }
             end = until;
         }
         let keys = std::mem::take(&mut self.keys).into_list();
-        let deeds = std::mem::take(&mut self.deeds).into_list();
+        let payloads = std::mem::take(&mut self.payloads).into_list();
         for entry in &self.entries {
-            let Deed { event, state, guards } = &deeds[entry.deed as usize];
+            let Payload { event, state, guards } = &payloads[entry.payload as usize];
             let key = &keys[entry.key as usize];
             let time = unpack(entry.time);
             let time = has_units.then_some(&time);
-            visit(&Row { file: self.file_of(entry), line: entry.line.into(), event, key, state, guards, time })?;
+            sink(&Row { file: self.file_of(entry), line: entry.line.into(), event, key, state, guards, time })?;
         }
         Ok(has_units.then_some(end))
     }
@@ -157,15 +157,16 @@ impl Timeline {
             for tied in entries.chunk_by(|a, b| a.time == b.time).filter(|tied| tied.len() > 1) {
                 let mut by_key: HashMap<u32, &Entry> = HashMap::default();
                 for entry in tied {
-                    if let Some(other) = by_key.insert(entry.key, entry).filter(|other| other.deed != entry.deed) {
+                    if let Some(other) = by_key.insert(entry.key, entry).filter(|other| other.payload != entry.payload)
+                    {
                         let line = other.line;
-                        let failure = Failure::new(
+                        let error = Error::new(
                             format!(
                                 "the log is newest first, and line {line} has the same time, so either may be the earlier"
                             ),
                             "export it oldest first, or pass `--file-order` if rows of equal time happened as they stand",
                         );
-                        return Err(self.blame(entry, files, failure));
+                        return Err(self.blame(entry, files, error));
                     }
                 }
             }
@@ -177,8 +178,8 @@ impl Timeline {
         self.starts.partition_point(|&start| start <= entry.index as usize) - 1
     }
 
-    fn blame(&self, entry: &Entry, files: &[LogFile<'_>], failure: Failure) -> Failure {
-        failure.at_line(entry.line.into()).at(&files[self.file_of(entry)].name)
+    fn blame(&self, entry: &Entry, files: &[LogFile<'_>], error: Error) -> Error {
+        error.at_line(entry.line.into()).at(files[self.file_of(entry)].name)
     }
 }
 
@@ -192,16 +193,16 @@ fn unpack(words: [u32; 3]) -> i128 {
     (words.into_iter().fold(0, |bits, word| bits << 32 | i128::from(word)) >> 1) - BIAS
 }
 
-/// Numbers values as they come.
-struct Table<T: ToOwned + ?Sized>(HashMap<T::Owned, u32>);
+/// Gives each distinct value a number.
+struct Interner<T: ToOwned + ?Sized>(HashMap<T::Owned, u32>);
 
-impl<T: ToOwned + ?Sized> Default for Table<T> {
+impl<T: ToOwned + ?Sized> Default for Interner<T> {
     fn default() -> Self {
         Self(HashMap::default())
     }
 }
 
-impl<T: ToOwned<Owned: Eq + Hash + Borrow<T>> + Eq + Hash + ?Sized> Table<T> {
+impl<T: ToOwned<Owned: Eq + Hash + Borrow<T>> + Eq + Hash + ?Sized> Interner<T> {
     fn number(&mut self, value: &T) -> u32 {
         self.0.get(value).copied().unwrap_or_else(|| {
             let number = u32::try_from(self.0.len()).expect("there are no more values than rows");

@@ -1,47 +1,50 @@
 //! One file of a log, from its bytes to the reader of its format.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
-use indicatif::ProgressBar;
 
-use super::damage::{self, ShortHoles};
-use super::file::{Format, LogFile};
-use super::line_ends::LineEnds;
-use super::rows::{Rows, Visit};
-use super::{csv, json, lines, xes, xml_text};
-use crate::exit::{Failure, Result};
-use crate::input;
+use crate::damage::{self, ShortHoles};
+use crate::encoding::{utf8_text, xml_text};
+use crate::error::Result;
+use crate::file::{Format, LogFile};
+use crate::line_ends::LineEnds;
+use crate::rows::{Rows, Sink};
+use crate::{csv, json, lines, xes};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 impl LogFile<'_> {
     /// `traces` counts those of XES, over all files.
-    pub(super) fn read(&self, progress: &ProgressBar, traces: &mut u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
-        let bytes = progress.wrap_read(input::open(self.path)?);
+    pub(crate) fn read(&self, progress: &dyn Fn(u64), traces: &mut u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
+        let inner: Box<dyn Read> = match self.path {
+            Some(path) => Box::new(File::open(path)?),
+            None => Box::new(io::stdin().lock()),
+        };
+        let bytes = Counted { inner, progress };
         let gzip_error = Cell::new(None);
-        let unpacked = unpacked(bytes, &gzip_error).map_err(|error| input::unreadable(self.path, &error))?;
+        let unpacked = unpacked(bytes, &gzip_error)?;
         let read = self.decoded(unpacked).and_then(|decoded| {
             let text = if rows.skips() { Box::new(ShortHoles::new(decoded)) } else { decoded };
             self.parse(LineEnds::new(text), traces, rows)
         });
-        let read = match gzip_error.get() {
+        match gzip_error.get() {
             Some(io::ErrorKind::UnexpectedEof) => rows.bad(rows.last_line() + 1, damage::cut_short("the gzip data")),
-            Some(_) => read.map_err(|failure| damage::with_help(failure, "the gzip data is damaged; get another copy")),
+            Some(_) => read.map_err(|error| error.with_help("the gzip data is damaged; get another copy")),
             None => read,
-        };
-        read.map_err(|failure: Failure| failure.at(&self.name))
+        }
     }
 
     fn decoded<'r>(&self, bytes: impl Read + 'r) -> Result<Box<dyn Read + 'r>> {
         Ok(match self.format {
-            Format::Xes => Box::new(xml_text(bytes).map_err(|error| Failure::unreadable(&error))?),
-            Format::Lines | Format::Csv | Format::Jsonl => Box::new(input::decoded(bytes)),
+            Format::Xes => Box::new(xml_text(bytes)?),
+            Format::Lines | Format::Csv | Format::Jsonl => Box::new(utf8_text(bytes)),
         })
     }
 
-    fn parse(&self, text: impl Read, traces: &mut u64, rows: &mut Rows<'_, impl Visit>) -> Result<()> {
+    fn parse(&self, text: impl Read, traces: &mut u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         if self.format != Format::Lines {
             self.columns.check_distinct(self.format == Format::Jsonl)?;
         }
@@ -51,6 +54,18 @@ impl LogFile<'_> {
             Format::Jsonl => json::read(text, &self.columns, rows),
             Format::Xes => xes::read(text, &self.columns, traces, rows),
         }
+    }
+}
+
+/// Tells `progress` how many bytes each read gives.
+struct Counted<'a, R> {
+    inner: R,
+    progress: &'a dyn Fn(u64),
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&length| (self.progress)(length as u64))
     }
 }
 

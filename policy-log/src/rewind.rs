@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::BUFFER_BYTES;
+use crate::limits::BUFFER_BYTES;
 
-pub(super) struct Rewind<R> {
+pub(crate) struct Rewind<R> {
     inner: R,
     kept: Vec<u8>,
     /// The offset in the stream of the first kept byte.
@@ -16,40 +16,40 @@ pub(super) struct Rewind<R> {
 }
 
 impl<R: Read> Rewind<R> {
-    pub(super) fn new(inner: R) -> Self {
+    pub(crate) fn new(inner: R) -> Self {
         Self { inner, kept: Vec::new(), start: 0, used: 0, is_keeping: true, has_ended: false }
     }
 
     /// Offsets mean nothing after this.
-    pub(super) fn stop_keeping(&mut self) {
+    pub(crate) fn stop_keeping(&mut self) {
         self.is_keeping = false;
     }
 
-    pub(super) fn is_keeping(&self) -> bool {
+    pub(crate) fn is_keeping(&self) -> bool {
         self.is_keeping
     }
 
     /// Whether the latest read found nothing left.
-    pub(super) fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.has_ended
     }
 
-    pub(super) fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.start + self.used as u64
     }
 
-    pub(super) fn go_to(&mut self, offset: u64) {
+    pub(crate) fn go_to(&mut self, offset: u64) {
         self.used = self.place(offset);
     }
 
     /// What is kept of the line that begins at `offset`.
-    pub(super) fn line_at(&self, offset: u64) -> &[u8] {
+    pub(crate) fn line_at(&self, offset: u64) -> &[u8] {
         let rest = &self.kept[self.place(offset)..];
         &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
     }
 
     /// Nothing before `offset` will be read again.
-    pub(super) fn forget(&mut self, offset: u64) {
+    pub(crate) fn forget(&mut self, offset: u64) {
         let place = self.place(offset);
         if place >= BUFFER_BYTES.max(self.kept.len() / 2) {
             self.kept.drain(..place);
@@ -58,7 +58,7 @@ impl<R: Read> Rewind<R> {
     }
 
     /// Drops the rest of the line, however long.
-    pub(super) fn skip_line(&mut self) -> io::Result<()> {
+    pub(crate) fn skip_line(&mut self) -> io::Result<()> {
         let was_keeping = std::mem::replace(&mut self.is_keeping, false);
         let skipped = self.skip_until(b'\n');
         self.is_keeping = was_keeping;

@@ -33,9 +33,9 @@ impl Entry {
         crc32(event.as_bytes())
     }
 
-    /// Whether this says anything about a timer of this length. A named duration does not say when it started.
+    /// Whether this says anything about a timer of this length. It does not if only one of the two is named.
     pub(crate) fn fits(self, length: Option<Duration>) -> bool {
-        self.length > 0 || length.is_none_or(|length| length.is_zero())
+        (self.length == 0) == length.is_none_or(|length| length.is_zero())
     }
 
     /// What was left at the save, had the timer been started with this length. An upgrade may have changed it.

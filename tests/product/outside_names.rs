@@ -67,6 +67,23 @@ fn a_derive_of_serde_refuses_them_too_and_keeps_its_numbers() {
 }
 
 #[test]
+fn the_programs_own_enum_does_not_let_them_in() {
+    #[derive(Deserialize)]
+    enum Call {
+        Approve,
+        Pay,
+    }
+    policy_core::policy!("host approve  test(approve) ; test(pay)", handlers(input = Call));
+    impl Handlers for () {}
+
+    let mut runner = Runner::new(());
+    assert_eq!(runner.handle(from_value::<Call>(json!("Approve")).unwrap()), Err(RunError::HostEvent));
+    assert!(runner.handle(Call::Pay).is_err());
+    runner.handle_trusted(Call::Approve).unwrap();
+    runner.handle(Call::Pay).unwrap();
+}
+
+#[test]
 fn allowed_by_name_lists_what_decide_name_takes() {
     macro_rules! check {
         ($machine:expr, $events:expr $(, $argument:expr)*) => {

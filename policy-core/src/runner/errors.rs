@@ -42,6 +42,9 @@ pub enum Error<Refusal, Action: Symbol, Failure> {
     /// A timer has fired 255 times and is due again, so the event was not taken.
     #[error("a timer is due again each time that it fires, so the event was not taken")]
     TimerDue,
+    /// An input of the program's own type is an event of the `host` line, and may have come from outside.
+    #[error("only the program may send this event, with `handle_trusted`")]
+    HostEvent,
 }
 
 impl<Refusal, Action: Symbol, Failure> Error<Refusal, Action, Failure> {

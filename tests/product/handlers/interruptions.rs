@@ -114,10 +114,10 @@ fn resuming_does_everything_once_and_with_the_right_value() {
     for (_, mut runner) in every_interruption() {
         once(runner.resume(Some(&Input::Ack("b")), 7)).unwrap().unwrap();
         once(runner.resume(None, 8)).unwrap().unwrap();
-        assert_eq!(runner.next_deadline(), Some(17));
+        assert_eq!(runner.next_deadline(), Some(15));
         let log = runner.handlers_mut().log.take();
         assert_eq!(log.replacen("make b, ", "", 1), "deconfigure a, thank b, configure b");
-        once(runner.poll(17)).unwrap().unwrap();
+        once(runner.poll(15)).unwrap().unwrap();
         assert_eq!(runner.handlers_mut().log.take(), "deconfigure b, hello all");
     }
 }
@@ -135,8 +135,8 @@ fn abandoning_leaves_states_their_values_and_timers() {
         runner.handlers_mut().log.take();
         assert_eq!(runner.abandon(7).unwrap().action, Some(STEP[at]));
         assert!(runner.unfinished().is_none() && runner.abandon(8).is_none());
-        assert_eq!(runner.next_deadline(), Some(17));
-        once(runner.poll(17)).unwrap().unwrap();
+        assert_eq!(runner.next_deadline(), Some(15));
+        once(runner.poll(15)).unwrap().unwrap();
         assert_eq!(runner.handlers_mut().log.take(), "deconfigure b, hello all");
         assert!(runner.data().bound.is_none());
     }

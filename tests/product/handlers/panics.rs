@@ -93,13 +93,13 @@ fn whichever_method_panics_the_step_is_unfinished_and_can_go_on() {
         if action.is_some() { runner.resume(2) } else { runner.skip(2) }.unwrap();
         runner.handle(Event::Sample, 3).unwrap();
         assert!(runner.handlers_mut().log.take().ends_with("log, make_hot, light, limit, record"), "{breaks}");
-        assert_eq!(runner.next_deadline(), Some(7));
+        assert_eq!(runner.next_deadline(), Some(5));
     }
     for (breaks, has_value) in [("log", false), ("light", true)] {
         let mut runner = Runner::new(Brittle { breaks, ..Brittle::default() }, 0);
         assert!(panics(|| runner.handle(Event::Heat, 0)));
         assert_eq!(runner.abandon(1).is_some(), has_value);
-        assert_eq!(runner.next_deadline(), Some(if has_value { 6 } else { 0 }));
+        assert_eq!(runner.next_deadline(), Some(if has_value { 5 } else { 0 }));
     }
 }
 
@@ -124,7 +124,7 @@ fn no_method_is_called_while_a_future_unwinds() {
         assert_eq!(runner.handlers().log.0, METHODS[..done]);
         assert!(runner.save(1).is_err() && now(runner.handle(Event::Sample, 1)).is_err());
         now(runner.resume(2)).unwrap();
-        assert_eq!((runner.data().hot, runner.next_deadline()), (Some(0), Some(7)));
+        assert_eq!((runner.data().hot, runner.next_deadline()), (Some(0), Some(5)));
     }
 }
 

@@ -118,6 +118,7 @@ fn a_changed_duration_counts_from_the_timers_start() {
     let saved = Saved::open_or(&bytes, seconds(1), Timers::Expired).unwrap();
     let runner = shorter::Runner::restore(Log::default(), saved, 0);
     assert!(runner.deadlines().map(|(_, deadline)| deadline).eq([Some(5), Some(55), Some(0)]));
+    assert_eq!(Saved::<ThisPolicy>::open(&runner.save(0).unwrap(), seconds(1)).unwrap_err(), error);
 }
 
 #[test]

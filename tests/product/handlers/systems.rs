@@ -88,5 +88,5 @@ fn a_systems_step_can_be_interrupted() {
     assert_eq!(runner.handle(&send, 2), Err(Error::Failed { action: Action::Deliver, error: () }));
     assert!(runner.unfinished().unwrap().later().eq([Action::Count]));
     runner.skip(Some(&send), 3).unwrap();
-    assert_eq!((runner.handlers_mut().take(), runner.next_deadline()), ("dim, hi".into(), Some(13)));
+    assert_eq!((runner.handlers_mut().take(), runner.next_deadline()), ("dim, hi".into(), Some(12)));
 }

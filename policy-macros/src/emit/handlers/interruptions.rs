@@ -30,6 +30,7 @@ impl Emitter<'_> {
             !self.owners.is_empty(),
             quote!(if self.progress.unmade(#is_maker).next().is_some() { return ::core::option::Option::None; }),
         );
+        let back_to_step_time = self.back_to_step_time();
         let start_timer = dispatch(&quote!(task), &self.timer_tasks(&quote!(self)));
         let finish = self.finish(&quote!(self));
         quote! {
@@ -75,6 +76,7 @@ impl Emitter<'_> {
             pub fn abandon(&mut self #now) -> #unfinished {
                 let unfinished = self.progress.unfinished()?;
                 #check_values
+                #back_to_step_time
                 for task in self.progress.undone() { #start_timer }
                 #finish
                 ::core::option::Option::Some(unfinished)

@@ -43,18 +43,37 @@ impl Emitter<'_> {
         };
         let declared = self.now().and(self.facts()).declared;
         let result = self.result_type();
-        quote! {
-            #[doc = #doc]
-            ///
-            /// # Errors
-            /// If the event is not taken, or an action of its step fails.
-            #[inline]
-            pub #asyncness fn handle #generics(&mut self, #given #declared) -> #result {
-                #unpack
-                #wrap
-                #body
+        let method = |name: TokenStream, doc: &str, check: TokenStream| {
+            quote! {
+                #[doc = #doc]
+                ///
+                /// # Errors
+                /// If the event is not taken, or an action of its step fails.
+                #[inline]
+                pub #asyncness fn #name #generics(&mut self, #given #declared) -> #result {
+                    #unpack
+                    #check
+                    #wrap
+                    #body
+                }
             }
+        };
+        if !self.may_parse_host_events() {
+            return method(quote!(handle), doc, quote!());
         }
+        let runtime = &self.shared.invocation.runtime;
+        let check =
+            quote!(if event.is_host() { return ::core::result::Result::Err(#runtime::runner::Error::HostEvent); });
+        let handle = method(quote!(handle), &format!("{doc} It refuses the events of the `host` line."), check);
+        let trusted =
+            method(quote!(handle_trusted), "As `handle`, for any event that the program itself sends.", quote!());
+        quote!(#handle #trusted)
+    }
+
+    /// The user's own enum may be parsed from outside, and nothing keeps the host's events out of that.
+    fn may_parse_host_events(&self) -> bool {
+        let chart = &self.shared.compiled.chart;
+        self.options.input.is_some() && chart.events().any(|event| chart.is_hosts(event) && !chart.is_timer(event))
     }
 
     fn poll(&self) -> TokenStream {

@@ -97,7 +97,8 @@ impl Emitter<'_> {
             // All timers share the code that sets a deadline.
             let mut arms: BTreeMap<_, _> =
                 statements.into_iter().map(|(task, it)| (task, quote!(#it continue))).collect();
-            arms.extend(deadlines);
+            let back = self.back_to_step_time();
+            arms.extend(deadlines.into_iter().map(|(task, deadline)| (task, quote!(#back #deadline))));
             let arms = arms.iter().map(|(task, arm)| quote!(#task => { #arm }));
             quote! {
                 let deadline = match task { #(#arms)* _ => continue };

@@ -56,6 +56,11 @@ impl Emitter<'_> {
         self.deadlines(this).into_iter().enumerate().map(start).collect()
     }
 
+    /// A statement that sets `now` back to the step's own, for its timers count from there however late it is settled.
+    pub(super) fn back_to_step_time(&self) -> TokenStream {
+        when(!self.timers.is_empty(), quote!(let now = self.progress.time().unwrap_or(now);))
+    }
+
     pub(super) fn can_block_timers(&self) -> bool {
         !self.timers.is_empty() && self.shared.gate.is_some()
     }

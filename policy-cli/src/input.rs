@@ -42,11 +42,6 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Failure::unreadable(error).at(name(path))
 }
 
-/// What the XML parser objects to. Its own message is only the kind of fault.
-pub fn xml_cause(error: &quick_xml::Error) -> String {
-    std::error::Error::source(error).map_or_else(|| error.to_string(), ToString::to_string)
-}
-
 pub fn source(path: &Path) -> Result<Source> {
     Source::read(&name(path), open(path)?).map_err(|error| unreadable(path, &error))
 }

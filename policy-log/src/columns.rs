@@ -2,6 +2,8 @@
 
 use crate::error::{Error, Result, quoted};
 
+/// The attribute of XES that names an event or a trace.
+pub(crate) const XES_NAME: &str = "concept:name";
 /// The most names that a message lists.
 const MOST_LISTED: usize = 40;
 

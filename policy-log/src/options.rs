@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::columns::{Column, Columns, Role};
+use crate::columns::{Column, Columns, Role, XES_NAME};
 use crate::error::{Error, Result};
 use crate::file::{Format, LogFile};
-use crate::xes;
 
 /// One file of a log.
 #[derive(Clone, Debug)]
@@ -117,7 +116,7 @@ impl Options {
         let (event, noun) = match format {
             Format::Lines | Format::Csv => ("event", "column"),
             Format::Jsonl => ("event", "field"),
-            Format::Xes => (xes::NAME, "attribute"),
+            Format::Xes => (XES_NAME, "attribute"),
         };
         let default = self.event_column.is_empty().then_some(Column { name: event, role: Role::Event });
         let guards = self.guards.iter().map(|name| Column { name, role: Role::Guard });

@@ -10,7 +10,6 @@ use foldhash::HashMap;
 use crate::error::{Error, Result};
 use crate::file::LogFile;
 use crate::row::Row;
-use crate::rows::Sink;
 use crate::time::{self, Kind, Time};
 
 /// A time has 94 bits: those of an `i64`, and 30 for its billionths. This makes it positive.
@@ -103,7 +102,7 @@ impl Timeline {
         mut self,
         files: &[LogFile<'_>],
         trusts_order: bool,
-        mut sink: impl Sink,
+        mut sink: impl FnMut(&Row<'_>) -> Result<()>,
     ) -> Result<Option<i128>> {
         let Some(first) = self.entries.first() else { return Ok(None) };
         if self.kinds == [Kind::Digits] {

@@ -7,15 +7,13 @@ use quick_xml::errors::SyntaxError;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Error as XmlError, Reader, XmlVersion};
 
-use crate::columns::{Column, Columns, Role};
+use crate::columns::{Column, Columns, Role, XES_NAME};
 use crate::damage;
 use crate::error::{Error, Result, quoted};
 use crate::lifecycle::{Lifecycle, TRANSITION};
 use crate::limits::{BUFFER_BYTES, MAX_LINE_BYTES};
 use crate::rows::{Rows, Sink};
 
-/// The attribute that names an event or a trace.
-pub(crate) const NAME: &str = "concept:name";
 /// In front of a name, it picks the trace's attribute.
 const OF_TRACE: &str = "case:";
 const MAX_DEPTH: usize = 64;
@@ -186,7 +184,7 @@ impl<'a> Document<'a> {
                 *cell = Some(value.clone());
             }
         }
-        if name == NAME {
+        if name == XES_NAME {
             self.trace_name = value;
         }
     }

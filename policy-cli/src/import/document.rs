@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use policy_compiler::text::{nearest, quoted};
 
-use super::duties::{Duties, plain};
 use super::problems::Problems;
+use super::report::{Report, normalized};
 use super::sends::{is_internal, raised_event};
 use super::xml::{Element, File, Node};
 
@@ -44,13 +44,13 @@ fn grammar(name: &str) -> Option<(&'static [&'static str], &'static [&'static st
     })
 }
 
-pub(super) fn is_state(element: &Element<'_>) -> bool {
-    STATES.contains(&element.name.as_str())
+pub(super) fn is_state(element: Element<'_>) -> bool {
+    STATES.contains(&element.name)
 }
 
 /// A state or a history.
 pub(super) struct State<'a> {
-    pub element: &'a Element<'a>,
+    pub element: Element<'a>,
     pub name: String,
     pub parent: usize,
 }
@@ -59,25 +59,24 @@ pub(super) struct Document<'a> {
     /// In the order of the file. The first is `<scxml>`.
     pub states: Vec<State<'a>>,
     /// Each list of effects: every `<transition>`, `<onentry>` and `<onexit>`.
-    pub blocks: Vec<&'a Element<'a>>,
+    pub blocks: Vec<Element<'a>>,
     ids: HashMap<&'a str, usize>,
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn new(file: &'a File<'a>, duties: &mut Duties) -> Result<Self, Problems> {
-        let root = file.nodes.iter().find_map(|node| if let Node::Element(root) = node { Some(root) } else { None });
-        let root = root.ok_or_else(|| Problems::one(1, "the file holds no XML", "give a file of SCXML"))?;
+    pub(super) fn new(file: &'a File<'a>, report: &mut Report) -> Result<Self, Problems> {
+        let root = file.root();
         if root.name != "scxml" {
             let cause = format!("the document is {}, and not <scxml>", root.tag());
-            return Err(Problems::one(root.line, cause, "export the chart as SCXML"));
+            return Err(Problems::one(root.line(), cause, "export the chart as SCXML"));
         }
         let states = vec![State { element: root, name: String::new(), parent: 0 }];
         let mut document = Self { states, blocks: Vec::new(), ids: HashMap::default() };
         let mut problems = Problems::default();
-        document.visit(root, 0, &mut problems, duties);
+        document.visit(root, 0, &mut problems, report);
         if let Some(state) = document.states.get(MAX_STATES + 1) {
             return Err(Problems::one(
-                state.element.line,
+                state.element.line(),
                 "the chart has more than 4,096 states",
                 "split it into smaller ones",
             ));
@@ -93,8 +92,8 @@ impl<'a> Document<'a> {
     }
 
     /// The index of a state's element.
-    pub(super) fn index(&self, element: &Element<'_>) -> usize {
-        self.states.partition_point(|state| state.element.offset < element.offset)
+    pub(super) fn index(&self, element: Element<'_>) -> usize {
+        self.states.partition_point(|state| state.element.offset() < element.offset())
     }
 
     /// Whether two states can be active at once. `earlier` does not come after `later`.
@@ -105,58 +104,58 @@ impl<'a> Document<'a> {
         later == earlier || self.states[later].element.name == "parallel"
     }
 
-    fn visit(&mut self, element: &'a Element<'a>, state: usize, problems: &mut Problems, duties: &mut Duties) {
-        let Some((attributes, inner)) = grammar(&element.name) else { return };
-        for (name, _) in element.attributes.iter().filter(|(name, _)| !attributes.contains(&name.as_str())) {
+    fn visit(&mut self, element: Element<'a>, state: usize, problems: &mut Problems, report: &mut Report) {
+        let Some((attributes, inner)) = grammar(element.name) else { return };
+        for (name, _) in element.attributes().filter(|(name, _)| !attributes.contains(name)) {
             if name == "src" {
                 problems.add(
-                    element.line,
+                    element.line(),
                     format!("`src` of {} names another file", element.tag()),
                     "put its states in this one",
                 );
             } else {
-                duties.differs(
-                    element.line,
+                report.differs(
+                    element.line(),
                     "an attribute that SCXML does not have there is passed over",
                     &quoted(name),
                 );
             }
         }
         if let Some(cause) = fault(element) {
-            problems.add(element.line, cause, MALFORMED);
+            problems.add(element.line(), cause, MALFORMED);
         }
         if inner == EFFECTS {
             self.blocks.push(element);
         }
-        for node in &element.nodes {
+        for node in element.nodes() {
             match node {
                 Node::Comment(_) => {}
-                Node::Text(line) => duties.differs(*line, "text between elements is passed over", ""),
-                Node::Element(child) if child.foreign_namespace.as_deref() == Some(XINCLUDE) => {
+                Node::Text(line) => report.differs(line, "text between elements is passed over", ""),
+                Node::Element(child) if child.foreign_namespace() == Some(XINCLUDE) => {
                     problems.add(
-                        child.line,
+                        child.line(),
                         format!("{} names another file", child.tag()),
                         "put its states in this one",
                     );
                 }
-                Node::Element(child) if child.foreign_namespace.is_some() => {}
-                Node::Element(child) if WITHOUT_COUNTERPART.contains(&child.name.as_str()) => refuse(child, problems),
-                Node::Element(child) if !inner.contains(&child.name.as_str()) => {
-                    problems.add(child.line, format!("{} cannot stand in {}", child.tag(), element.tag()), MALFORMED);
+                Node::Element(child) if child.foreign_namespace().is_some() => {}
+                Node::Element(child) if WITHOUT_COUNTERPART.contains(&child.name) => refuse(child, problems),
+                Node::Element(child) if !inner.contains(&child.name) => {
+                    problems.add(child.line(), format!("{} cannot stand in {}", child.tag(), element.tag()), MALFORMED);
                 }
                 Node::Element(child) if is_internal(child) && raised_event(child).is_none() => {
                     let cause = "a <send> to `#_internal` becomes a `raise`, which has a fixed event and no delay";
                     problems.add(
-                        child.line,
+                        child.line(),
                         cause.to_owned(),
                         "give it an `event`, and take out its delay or its target",
                     );
                 }
                 Node::Element(child) if is_state(child) => {
                     self.states.push(State { element: child, name: String::new(), parent: state });
-                    self.visit(child, self.states.len() - 1, problems, duties);
+                    self.visit(child, self.states.len() - 1, problems, report);
                 }
-                Node::Element(child) => self.visit(child, state, problems, duties),
+                Node::Element(child) => self.visit(child, state, problems, report),
             }
         }
     }
@@ -166,15 +165,15 @@ impl<'a> Document<'a> {
             let Some(id) = state.element.get("id") else { continue };
             let first = *self.ids.entry(id).or_insert(index);
             if first != index {
-                let cause = format!("the id {} is also in line {}", quoted(id), self.states[first].element.line);
-                problems.add(state.element.line, cause, "give each state an id of its own");
+                let cause = format!("the id {} is also in line {}", quoted(id), self.states[first].element.line());
+                problems.add(state.element.line(), cause, "give each state an id of its own");
             }
         }
-        let taken: HashSet<String> = self.ids.keys().map(|id| plain(id)).collect();
+        let taken: HashSet<String> = self.ids.keys().map(|id| normalized(id)).collect();
         let mut count: usize = 0;
         for State { element, name, .. } in &mut self.states[1..] {
             element.get("id").unwrap_or_default().clone_into(name);
-            while name.is_empty() || (element.get("id").is_none() && taken.contains(&plain(name))) {
+            while name.is_empty() || (element.get("id").is_none() && taken.contains(&normalized(name))) {
                 count += 1;
                 *name = format!("{}_{count}", element.name);
             }
@@ -183,32 +182,32 @@ impl<'a> Document<'a> {
 
     fn check_targets(&self, problems: &mut Problems) {
         let starts = self.states.iter().map(|state| (state.element, "initial"));
-        let starts = starts.filter(|(element, _)| matches!(element.name.as_str(), "scxml" | "state"));
+        let starts = starts.filter(|(element, _)| matches!(element.name, "scxml" | "state"));
         for (element, attribute) in starts.chain(self.blocks.iter().map(|&block| (block, "target"))) {
             for id in element.list(attribute).filter(|id| !self.ids.contains_key(id)) {
                 let names = self.states[1..].iter().filter_map(|state| state.element.get("id"));
                 let meant = if problems.count() < MOST_SUGGESTIONS { nearest(id, names) } else { None };
                 let hint = meant.map_or(String::new(), |meant| format!(" (did you mean {}?)", quoted(meant)));
                 let cause = format!("`{attribute}` names {}, and no state has that id{hint}", quoted(id));
-                problems.add(element.line, cause, "correct the name, or add the state");
+                problems.add(element.line(), cause, "correct the name, or add the state");
             }
         }
     }
 }
 
-fn refuse(element: &Element<'_>, problems: &mut Problems) {
-    problems.add(element.line, format!("{} has no counterpart in a statechart", element.tag()), NO_COUNTERPART);
-    for child in element.children().filter(|child| WITHOUT_COUNTERPART.contains(&child.name.as_str())) {
+fn refuse(element: Element<'_>, problems: &mut Problems) {
+    problems.add(element.line(), format!("{} has no counterpart in a statechart", element.tag()), NO_COUNTERPART);
+    for child in element.children().filter(|child| WITHOUT_COUNTERPART.contains(&child.name)) {
         refuse(child, problems);
     }
 }
 
 /// What is wrong with an element itself.
-fn fault(element: &Element<'_>) -> Option<String> {
+fn fault(element: Element<'_>) -> Option<String> {
     let tag = element.tag();
     let transitions = element.named("transition").count();
-    let is_plain = |it: &Element<'_>| it.get("target").is_some() && it.get("event").or(it.get("cond")).is_none();
-    Some(match (element.name.as_str(), element.get("type")) {
+    let is_plain = |it: Element<'_>| it.get("target").is_some() && it.get("event").or(it.get("cond")).is_none();
+    Some(match (element.name, element.get("type")) {
         ("history", Some(kind)) if !matches!(kind, "deep" | "shallow") => {
             format!("the `type` of {tag} is {}, and not deep or shallow", quoted(kind))
         }

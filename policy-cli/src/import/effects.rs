@@ -4,8 +4,8 @@ use policy_compiler::text::quoted;
 
 use super::condition;
 use super::document::Document;
-use super::duties::{Duties, Duty};
 use super::layout::spell;
+use super::report::{Placeholder, Report};
 use super::sends::raised_event;
 use super::timers::Timers;
 use super::xml::{Element, Node};
@@ -21,81 +21,82 @@ const CUSTOM: &str =
 
 /// Words of a row, and the comments that go above it.
 #[derive(Default)]
-pub(super) struct Phrase {
+pub(super) struct RowText {
     pub comments: Vec<String>,
     pub words: Vec<String>,
 }
 
-impl Phrase {
-    pub(super) fn add_condition(&mut self, transition: &Element<'_>, document: &Document<'_>, duties: &mut Duties) {
-        let (Some(cond), line) = (transition.get("cond"), transition.line) else { return };
+impl RowText {
+    pub(super) fn add_condition(&mut self, transition: Element<'_>, document: &Document<'_>, report: &mut Report) {
+        let Some(cond) = transition.get("cond") else { return };
+        let line = transition.line();
         if let Some((text, unknown)) = condition::translate(cond, document) {
             for id in unknown {
-                duties.differs(line, "`In` names no state, so it is false", &quoted(id));
+                report.differs(line, "`In` names no state, so it is false", &quoted(id));
                 self.comments.push(format!("{} is no state: {cond}", quoted(id)));
             }
             return self.words.push(format!("if {text}"));
         }
-        let name = duties.name(Duty::Guard, cond, cond, line);
-        duties.differs(line, GUARDS, "");
+        let name = report.name(Placeholder::Guard, cond, cond, line);
+        report.differs(line, GUARDS, "");
         if transition.get("event").is_none() {
-            duties.differs(line, EVENTLESS_GUARDS, "");
+            report.differs(line, EVENTLESS_GUARDS, "");
         }
         self.comments.push(format!("{name}: {cond}"));
         self.words.push(format!("if guard({name})"));
     }
 
-    pub(super) fn add_effects(&mut self, block: &Element<'_>, state: &str, timers: &Timers<'_>, duties: &mut Duties) {
-        for node in &block.nodes {
+    pub(super) fn add_effects(&mut self, block: Element<'_>, state: &str, timers: &Timers<'_>, report: &mut Report) {
+        for node in block.nodes() {
             match node {
-                Node::Comment(comment) => self.comments.push(comment.clone()),
-                Node::Element(effect) if effect.foreign_namespace.is_some() => {
+                Node::Comment(comment) => self.comments.push(comment.to_owned()),
+                Node::Element(effect) if effect.foreign_namespace().is_some() => {
                     if !is_editors(effect) {
-                        duties.differs(effect.line, CUSTOM, &effect.tag());
-                        self.comments.push(effect.source.to_owned());
+                        report.differs(effect.line(), CUSTOM, &effect.tag());
+                        self.comments.push(effect.source().to_owned());
                     }
                 }
-                Node::Element(effect) if !timers.replaces(effect) => self.add_effect(effect, state, duties),
+                Node::Element(effect) if !timers.replaces(effect) => self.add_effect(effect, state, report),
                 Node::Element(_) | Node::Text(_) => {}
             }
         }
     }
 
-    pub(super) fn add_effect(&mut self, effect: &Element<'_>, state: &str, duties: &mut Duties) {
-        let line = effect.line;
+    pub(super) fn add_effect(&mut self, effect: Element<'_>, state: &str, report: &mut Report) {
+        let line = effect.line();
         if let Some(event) = raised_event(effect) {
             if effect.get("namelist").is_some() || effect.children().next().is_some() {
-                duties.differs(line, "a raised event carries no data", &quoted(event));
-                self.comments.push(effect.source.to_owned());
+                report.differs(line, "a raised event carries no data", &quoted(event));
+                self.comments.push(effect.source().to_owned());
             }
             return self.words.push(format!("raise({})", spell(event)));
         }
-        let name = match (effect.name.as_str(), effect.get("label")) {
+        let name = match (effect.name, effect.get("label")) {
             ("log", Some(label)) if effect.get("expr").is_none() => {
                 return self.words.push(format!("act({})", spell(label)));
             }
             ("log", Some(label)) => {
-                duties.supply(line, &format!("the value for act({})", spell(label)), effect.source);
+                report.supply(line, &format!("the value for act({})", spell(label)), effect.source());
                 spell(label)
             }
             (kind, _) => {
                 let subject = ["event", "location", "sendid", "expr"].into_iter().find_map(|name| effect.get(name));
-                duties.name(Duty::Action, &format!("{kind} {}", subject.unwrap_or(state)), effect.source, line)
+                report.name(Placeholder::Action, &format!("{kind} {}", subject.unwrap_or(state)), effect.source(), line)
             }
         };
         if effect.name != "log" {
-            duties.differs(line, ACTIONS, "");
+            report.differs(line, ACTIONS, "");
         }
         if effect.get("delay").or(effect.get("delayexpr")).is_some() {
-            duties.differs(line, DELAYS, "");
+            report.differs(line, DELAYS, "");
         }
-        self.comments.push(format!("{name}: {}", effect.source));
+        self.comments.push(format!("{name}: {}", effect.source()));
         self.words.push(format!("act({name})"));
     }
 }
 
 /// Among effects, only its name tells a note of an editor from an action of some processor's own.
-fn is_editors(element: &Element<'_>) -> bool {
+fn is_editors(element: Element<'_>) -> bool {
     let name = element.name.to_lowercase();
     ["editor", "layout", "geometry", "metadata", "position", "point"].iter().any(|word| name.contains(word))
 }

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use policy_compiler::text::quoted;
 
 use super::document::Document;
-use super::duties::Duties;
 use super::layout::spell;
 use super::problems::Problems;
+use super::report::Report;
 use super::sends::{event_to_self, raised_event, string_literal};
 use super::timers::Timers;
 use super::xml::Element;
@@ -44,7 +44,7 @@ fn stems_of(event: &str) -> impl Iterator<Item = &str> {
     ["", event].into_iter().chain(event.match_indices('.').map(|(at, _)| &event[..at]))
 }
 
-fn raised<'a>(block: &'a Element<'a>) -> impl Iterator<Item = &'a str> {
+fn raised(block: Element<'_>) -> impl Iterator<Item = &str> {
     block.children().filter_map(raised_event)
 }
 
@@ -53,7 +53,7 @@ impl Events {
         document: &Document<'_>,
         timers: &Timers<'_>,
         flags: &[String],
-        duties: &mut Duties,
+        report: &mut Report,
     ) -> Result<Self, Problems> {
         check_lengths(document)?;
         let mut events = Self { sent: Vec::new(), all: BTreeMap::new(), inner: BTreeSet::new() };
@@ -62,31 +62,31 @@ impl Events {
             spellings.insert(format!("done({})", spell(&state.name)));
         }
         events.inner.extend(events.all.values().flatten().cloned());
-        events.inner.extend(document.blocks.iter().flat_map(|block| raised(block)).map(spell));
+        events.inner.extend(document.blocks.iter().flat_map(|&block| raised(block)).map(spell));
         for timer in timers.by_state.iter().flatten() {
             events.add(timer.event);
         }
-        let raised_anywhere = document.blocks.iter().flat_map(|block| raised(block));
+        let raised_anywhere = document.blocks.iter().flat_map(|&block| raised(block));
         // A descriptor that is only the beginning of such a name is an event too, but nobody sends a bare `done`.
         let done = events.all.keys().filter(|name| name.starts_with("done.state.")).flat_map(|name| stems_of(name));
         let inner: BTreeSet<&str> = events.all.keys().map(String::as_str).chain(raised_anywhere).chain(done).collect();
         let mut sent: Vec<(&str, usize)> = flags.iter().map(|flag| (flag.as_str(), 1)).collect();
         for block in &document.blocks {
             for descriptor in block.list("event").filter(|it| !it.contains('*') && !inner.contains(stem(it))) {
-                sent.push((stem(descriptor), block.line));
+                sent.push((stem(descriptor), block.line()));
                 if matches!(descriptor.split('.').next(), Some("error" | "done")) {
                     let difference = "nothing raises this event here, so the program must send it";
-                    duties.differs(block.line, difference, &quoted(descriptor));
+                    report.differs(block.line(), difference, &quoted(descriptor));
                 }
             }
         }
         let heard: BTreeSet<&str> = document.blocks.iter().flat_map(|block| block.list("event")).map(stem).collect();
-        for send in document.blocks.iter().flat_map(|block| block.children()).filter(|send| !timers.replaces(send)) {
+        for send in document.blocks.iter().flat_map(|block| block.children()).filter(|&send| !timers.replaces(send)) {
             if let Some(event) = event_to_self(send).filter(|event| stems_of(event).any(|stem| heard.contains(stem))) {
                 let difference =
                     "an event that the chart sends itself must be sent back by the program, after the step";
-                duties.differs(send.line, difference, &quoted(event));
-                sent.push((event, send.line));
+                report.differs(send.line(), difference, &quoted(event));
+                sent.push((event, send.line()));
             }
         }
         for (event, line) in sent {
@@ -98,12 +98,12 @@ impl Events {
             }
         }
         events.add_raised(document);
-        events.note_losses(document, timers, duties);
+        events.note_losses(document, timers, report);
         Ok(events)
     }
 
     /// Names each descriptor that matches more in SCXML than its row does.
-    fn note_losses(&self, document: &Document<'_>, timers: &Timers<'_>, duties: &mut Duties) {
+    fn note_losses(&self, document: &Document<'_>, timers: &Timers<'_>, report: &mut Report) {
         let sent = self.sent.iter().map(String::as_str);
         let outer: BTreeSet<&str> = sent.chain(timers.by_state.iter().flatten().map(|timer| timer.event)).collect();
         for block in &document.blocks {
@@ -120,13 +120,13 @@ impl Events {
                 } else {
                     continue;
                 };
-                duties.differs(block.line, loss, &quoted(descriptor));
+                report.differs(block.line(), loss, &quoted(descriptor));
             }
         }
     }
 
     /// Whether a transition can take an event that a step raises itself.
-    pub(super) fn takes_inner(&self, transition: &Element<'_>) -> bool {
+    pub(super) fn takes_inner(&self, transition: Element<'_>) -> bool {
         self.matched_by(transition).into_iter().any(|event| self.inner.contains(event))
     }
 
@@ -138,7 +138,8 @@ impl Events {
     /// A row that matches nothing becomes a comment, so what only such rows raise never happens.
     fn add_raised(&mut self, document: &Document<'_>) {
         let mut pending: Vec<String> = self.all.keys().cloned().collect();
-        let (mut waiting, mut live): (HashMap<&str, Vec<usize>>, Vec<usize>) = Default::default();
+        let mut waiting: HashMap<&str, Vec<usize>> = HashMap::default();
+        let mut live: Vec<usize> = Vec::new();
         for (index, block) in document.blocks.iter().enumerate() {
             live.extend(block.get("event").is_none().then_some(index));
             for descriptor in block.list("event") {
@@ -157,7 +158,7 @@ impl Events {
     }
 
     /// What a transition's descriptors match, as a row spells it, in their order and each once.
-    pub(super) fn matched_by(&self, transition: &Element<'_>) -> Vec<&str> {
+    pub(super) fn matched_by(&self, transition: Element<'_>) -> Vec<&str> {
         let mut stems = BTreeSet::new();
         let mut seen = BTreeSet::new();
         let mut matched = Vec::new();
@@ -180,8 +181,8 @@ impl Events {
 }
 
 /// Whether SCXML can raise `done.state.ID` for it. That of a `parallel` follows a `final` right inside a region.
-fn completes(state: &Element<'_>) -> bool {
-    fn can_end(state: &Element<'_>) -> bool {
+fn completes(state: Element<'_>) -> bool {
+    fn can_end(state: Element<'_>) -> bool {
         if state.name == "parallel" {
             state.named("state").chain(state.named("parallel")).all(can_end)
         } else {
@@ -195,7 +196,7 @@ fn completes(state: &Element<'_>) -> bool {
 fn check_lengths(document: &Document<'_>) -> Result<(), Problems> {
     let blocks = document.blocks.iter().flat_map(|&block| block.children().chain([block]));
     let mut elements = document.states.iter().map(|state| state.element).chain(blocks);
-    let is_long = |element: &&Element<'_>| {
+    let is_long = |element: &Element<'_>| {
         element
             .list("event")
             .chain(element.get("id"))
@@ -204,5 +205,5 @@ fn check_lengths(document: &Document<'_>) -> Result<(), Problems> {
     };
     elements
         .find(is_long)
-        .map_or(Ok(()), |it| Err(Problems::one(it.line, "a name is longer than 1,024 bytes", "shorten it")))
+        .map_or(Ok(()), |it| Err(Problems::one(it.line(), "a name is longer than 1,024 bytes", "shorten it")))
 }

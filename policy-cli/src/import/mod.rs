@@ -1,15 +1,15 @@
 //! `policy import`: SCXML to the text of a statechart.
 //!
 //! `xml` reads a tree, and `document` checks it and names its states. `timers` and `events` find what its rows wait
-//! for. `write` then walks it once, and notes in `duties` what the program has to supply.
+//! for. `write` then walks it once, and notes in `report` what the program has to supply.
 
 mod condition;
 mod document;
-mod duties;
 mod effects;
 mod events;
 mod layout;
 mod problems;
+mod report;
 mod sends;
 mod timers;
 mod write;
@@ -24,9 +24,9 @@ use crate::args::ImportArgs;
 use crate::exit::{Exit, Failure, Result};
 use crate::{input, terminal};
 use document::Document;
-use duties::Duties;
 use events::Events;
 use problems::Problems;
+use report::Report;
 use timers::Timers;
 
 /// What messages call the text that was printed.
@@ -39,24 +39,24 @@ pub fn import(args: &ImportArgs) -> Result<Exit> {
     let text = xml_text(input::open(&args.file)?);
     text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| input::unreadable(&args.file, &error))?;
-    let (text, duties) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+    let (text, report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
     terminal::print_exactly(&text)?;
 
     let source = Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error))?;
     let compiled = compile(&source, &options);
-    if let Some(report) = duties.report(compiled.as_ref().map_or(&[], |compiled| &compiled.warnings)) {
-        terminal::warning(&format!("{name}: {report}"));
+    if let Some(warning) = report.into_warning(compiled.as_ref().map_or(&[], |compiled| &compiled.warnings)) {
+        terminal::warning(&format!("{name}: {warning}"));
     }
     compiled.map(|_| Exit::Yes).map_err(|rejection| Failure::rejected(&source, rejection.errors()))
 }
 
-fn translate(bytes: Vec<u8>, sent: &[String]) -> std::result::Result<(String, Duties), Problems> {
+fn translate(bytes: Vec<u8>, sent: &[String]) -> std::result::Result<(String, Report), Problems> {
     let text = xml::decode(bytes)?;
-    let file = xml::parse(&text)?;
-    let mut duties = Duties::default();
-    let document = Document::new(&file, &mut duties)?;
+    let file = xml::File::parse(&text)?;
+    let mut report = Report::default();
+    let document = Document::new(&file, &mut report)?;
     let timers = Timers::new(&document, sent);
-    let events = Events::new(&document, &timers, sent, &mut duties)?;
-    let text = write::statechart(&file, &document, &timers, &events, &mut duties)?;
-    Ok((text, duties))
+    let events = Events::new(&document, &timers, sent, &mut report)?;
+    let text = write::statechart(&file, &document, &timers, &events, &mut report)?;
+    Ok((text, report))
 }

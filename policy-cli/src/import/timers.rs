@@ -26,7 +26,7 @@ pub(super) enum Delay<'a> {
 pub(super) struct Timer<'a> {
     pub event: &'a str,
     pub delay: Delay<'a>,
-    pub send: &'a Element<'a>,
+    pub send: Element<'a>,
     state: usize,
 }
 
@@ -37,13 +37,18 @@ pub(super) struct Timers<'a> {
     replaced: HashSet<usize>,
 }
 
-/// What ties a `<cancel>` to a `<send>`: an id, or else the place where one is kept.
-type Handle<'a> = (bool, &'a str);
+/// What ties a `<cancel>` to a `<send>`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Handle<'a> {
+    Id(&'a str),
+    /// Where the data model keeps the id.
+    Location(&'a str),
+}
 
-fn handle<'a>(element: &'a Element<'a>) -> Option<Handle<'a>> {
+fn handle(element: Element<'_>) -> Option<Handle<'_>> {
     let [id, place] = if element.name == "send" { ["id", "idlocation"] } else { ["sendid", "sendidexpr"] };
     let literal = element.get(id).or(element.get(place).and_then(string_literal));
-    literal.map(|id| (true, id)).or(element.get(place).map(|place| (false, place)))
+    literal.map(Handle::Id).or(element.get(place).map(Handle::Location))
 }
 
 impl<'a> Timers<'a> {
@@ -54,11 +59,13 @@ impl<'a> Timers<'a> {
             let content = |block| element.named(block).flat_map(Element::children);
             let mut on_exit: HashMap<Handle<'_>, Vec<usize>> = HashMap::default();
             for cancel in content("onexit").filter(|it| it.name == "cancel" && element.name != "final") {
-                on_exit.entry(handle(cancel).unwrap_or_default()).or_default().push(cancel.offset);
+                if let Some(handle) = handle(cancel) {
+                    on_exit.entry(handle).or_default().push(cancel.offset());
+                }
             }
             for timer in content("onentry").filter_map(|send| timer(send, state)) {
                 if let Some(offsets) = handle(timer.send).and_then(|handle| on_exit.remove(&handle)) {
-                    cancels.insert(timer.send.offset, offsets);
+                    cancels.insert(timer.send.offset(), offsets);
                     candidates.push(timer);
                 }
             }
@@ -68,10 +75,11 @@ impl<'a> Timers<'a> {
         // Nothing else may send a timer's event, or use its id.
         let mut used_events: HashSet<&str> = sent.iter().map(String::as_str).collect();
         let mut used_handles = HashSet::default();
-        for effect in document.blocks.iter().flat_map(|block| block.children()).filter(|it| !parts.contains(&it.offset))
+        for effect in
+            document.blocks.iter().flat_map(|block| block.children()).filter(|it| !parts.contains(&it.offset()))
         {
             used_events.extend(raised_event(effect).or(event_to_self(effect)));
-            if matches!(effect.name.as_str(), "send" | "cancel") {
+            if matches!(effect.name, "send" | "cancel") {
                 used_handles.extend(handle(effect));
             }
         }
@@ -90,18 +98,18 @@ impl<'a> Timers<'a> {
         });
         let mut timers = Self { by_state: vec![Vec::new(); document.states.len()], replaced: HashSet::default() };
         for timer in candidates.iter().filter(|timer| by_event.contains_key(timer.event)) {
-            timers.replaced.extend(cancels[&timer.send.offset].iter().chain([&timer.send.offset]));
+            timers.replaced.extend(cancels[&timer.send.offset()].iter().copied().chain([timer.send.offset()]));
             timers.by_state[timer.state].push(timer.clone());
         }
         timers
     }
 
-    pub(super) fn replaces(&self, effect: &Element<'_>) -> bool {
-        self.replaced.contains(&effect.offset)
+    pub(super) fn replaces(&self, effect: Element<'_>) -> bool {
+        self.replaced.contains(&effect.offset())
     }
 }
 
-fn timer<'a>(send: &'a Element<'a>, state: usize) -> Option<Timer<'a>> {
+fn timer(send: Element<'_>, state: usize) -> Option<Timer<'_>> {
     let has_data = send.get("namelist").is_some() || send.children().next().is_some();
     let event = event_to_self(send).filter(|_| !has_data)?;
     let delay = match fixed(send, "delay") {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::document::{Document, is_state};
-use super::duties::{Duties, Duty};
-use super::effects::Phrase;
+use super::effects::RowText;
 use super::events::Events;
 use super::layout::{Layout, spell, with_commas};
 use super::problems::Problems;
+use super::report::{Placeholder, Report};
 use super::timers::{Delay, Timer, Timers};
 use super::xml::{Element, File, Node};
 
@@ -18,25 +18,25 @@ struct Writer<'a> {
     document: &'a Document<'a>,
     timers: &'a Timers<'a>,
     events: &'a Events,
-    duties: &'a mut Duties,
+    report: &'a mut Report,
     out: Layout,
 }
 
 /// The timers of a state that have no row yet, by their event as a row spells it.
-type Unwritten<'a> = BTreeMap<String, &'a Timer<'a>>;
+type PendingTimers<'a> = BTreeMap<String, &'a Timer<'a>>;
 
 pub(super) fn statechart<'a>(
     file: &File<'_>,
     document: &'a Document<'a>,
     timers: &'a Timers<'a>,
     events: &'a Events,
-    duties: &'a mut Duties,
+    report: &'a mut Report,
 ) -> Result<String, Problems> {
     for label in document.blocks.iter().flat_map(|block| block.named("log")).filter_map(|log| log.get("label")) {
-        duties.reserve(label);
+        report.reserve(label);
     }
-    let mut writer = Writer { document, timers, events, duties, out: Layout::default() };
-    for node in &file.nodes {
+    let mut writer = Writer { document, timers, events, report, out: Layout::default() };
+    for node in file.nodes() {
         match node {
             Node::Comment(comment) => writer.out.comment(comment),
             Node::Element(root) => writer.root(root)?,
@@ -55,7 +55,7 @@ fn targets<'a>(keyword: &str, ids: impl Iterator<Item = &'a str>) -> Vec<String>
 }
 
 impl<'a> Writer<'a> {
-    fn root(&mut self, root: &Element<'_>) -> Result<(), Problems> {
+    fn root(&mut self, root: Element<'_>) -> Result<(), Problems> {
         self.out.comment(root.get("name").unwrap_or_default());
         if !self.events.sent.is_empty() {
             self.out.item(&targets("events", self.events.sent.iter().map(String::as_str)));
@@ -72,13 +72,13 @@ impl<'a> Writer<'a> {
         if state.element.name != "parallel" && state.element.get("initial").is_some() {
             self.out.item(&targets("start", state.element.list("initial")));
         }
-        let mut unwritten: Unwritten<'_> = timers.iter().map(|timer| (spell(timer.event), timer)).collect();
-        for node in &state.element.nodes {
+        let mut pending_timers: PendingTimers<'_> = timers.iter().map(|timer| (spell(timer.event), timer)).collect();
+        for node in state.element.nodes() {
             match node {
                 Node::Comment(comment) => self.out.comment(comment),
-                Node::Element(child) if child.foreign_namespace.is_none() => {
-                    self.child(child, index, name, &mut unwritten)?;
-                    self.check_size(child.line)?;
+                Node::Element(child) if child.foreign_namespace().is_none() => {
+                    self.child(child, index, name, &mut pending_timers)?;
+                    self.check_size(child.line())?;
                 }
                 Node::Element(_) | Node::Text(_) => {}
             }
@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
                 self.effects(exit, "entry", name);
             }
         }
-        for timer in unwritten.into_values() {
+        for timer in pending_timers.into_values() {
             self.out.comment("It only starts the timer: no row of this state takes the event.");
             let heading = self.after(timer);
             self.out.item(&[heading, "if false".to_owned()]);
@@ -99,33 +99,33 @@ impl<'a> Writer<'a> {
 
     fn child(
         &mut self,
-        child: &Element<'_>,
+        child: Element<'_>,
         index: usize,
         name: &str,
-        unwritten: &mut Unwritten<'a>,
+        pending_timers: &mut PendingTimers<'a>,
     ) -> Result<(), Problems> {
-        match child.name.as_str() {
+        match child.name {
             "history" => self.history(child),
             kind if is_state(child) => {
                 let index = self.document.index(child);
                 self.state(&format!("{kind} {}", spell(&self.document.states[index].name)), index)?;
             }
-            "transition" => self.transition(child, name, unwritten)?,
+            "transition" => self.transition(child, name, pending_timers)?,
             "initial" => {
-                let phrase = self.default_effects(child, name);
-                self.write(&phrase, &targets("start", child.named("transition").flat_map(|it| it.list("target"))), &[]);
+                let row = self.default_effects(child, name);
+                self.write(&row, &targets("start", child.named("transition").flat_map(|it| it.list("target"))), &[]);
             }
             "datamodel" if child.children().next().is_none() => self.write(&comments(child), &[], &[]),
             "datamodel" => {
                 for data in child.children() {
-                    self.duties.supply(data.line, "the data", data.source);
+                    self.report.supply(data.line(), "the data", data.source());
                 }
-                self.out.comment(child.source);
+                self.out.comment(child.source());
             }
             "script" => {
-                let mut phrase = Phrase::default();
-                phrase.add_effect(child, name, self.duties);
-                self.write(&phrase, &["entry".to_owned()], &[]);
+                let mut row = RowText::default();
+                row.add_effect(child, name, self.report);
+                self.write(&row, &["entry".to_owned()], &[]);
             }
             "onentry" => self.effects(child, "entry", name),
             _ if self.ends_machine(index) => {}
@@ -140,29 +140,29 @@ impl<'a> Writer<'a> {
         state.element.name == "final" && state.parent == 0
     }
 
-    fn effects(&mut self, block: &Element<'_>, keyword: &str, state: &str) {
-        let mut phrase = Phrase::default();
-        phrase.add_effects(block, state, self.timers, self.duties);
-        let keyword = (!phrase.words.is_empty()).then(|| keyword.to_owned());
-        self.write(&phrase, keyword.as_slice(), &[]);
+    fn effects(&mut self, block: Element<'_>, keyword: &str, state: &str) {
+        let mut row = RowText::default();
+        row.add_effects(block, state, self.timers, self.report);
+        let keyword = (!row.words.is_empty()).then(|| keyword.to_owned());
+        self.write(&row, keyword.as_slice(), &[]);
     }
 
     /// The comments and effects of an `<initial>` or a `<history>`.
-    fn default_effects(&mut self, element: &Element<'_>, state: &str) -> Phrase {
-        let mut phrase = comments(element);
+    fn default_effects(&mut self, element: Element<'_>, state: &str) -> RowText {
+        let mut row = comments(element);
         for transition in element.named("transition") {
-            phrase.add_effects(transition, state, self.timers, self.duties);
+            row.add_effects(transition, state, self.timers, self.report);
         }
-        phrase
+        row
     }
 
-    fn history(&mut self, element: &Element<'_>) {
+    fn history(&mut self, element: Element<'_>) {
         let document = self.document;
         let history = &self.document.states[self.document.index(element)];
         let mut ids: Vec<&str> = element.named("transition").flat_map(|it| it.list("target")).collect();
         if ids.is_empty() {
-            self.duties.differs(
-                element.line,
+            self.report.differs(
+                element.line(),
                 "a <history> with no <transition> first leads where its state starts",
                 "",
             );
@@ -170,51 +170,53 @@ impl<'a> Writer<'a> {
             let written = owner.named("initial").flat_map(|it| it.named("transition")).flat_map(|it| it.list("target"));
             ids.extend(owner.list("initial").chain(written));
             ids.retain(|id| document.find(id).is_some_and(|state| state.element.name != "history"));
-            let first = owner.children().find(|child| is_state(child) && child.name != "history");
+            let first = owner.children().find(|&child| is_state(child) && child.name != "history");
             ids.extend(
                 first.filter(|_| ids.is_empty()).map(|first| document.states[document.index(first)].name.as_str()),
             );
         }
         let deep = if element.get("type") == Some("deep") { "deep " } else { "" };
-        let phrase = self.default_effects(element, &history.name);
-        self.write(&phrase, &[format!("{deep}history {}", spell(&history.name))], &targets("goto", ids.into_iter()));
+        let row = self.default_effects(element, &history.name);
+        self.write(&row, &[format!("{deep}history {}", spell(&history.name))], &targets("goto", ids.into_iter()));
     }
 
     /// The first row of a state that takes a timer's event becomes its `after`.
     fn transition(
         &mut self,
-        element: &Element<'_>,
+        element: Element<'_>,
         state: &str,
-        unwritten: &mut Unwritten<'a>,
+        pending_timers: &mut PendingTimers<'a>,
     ) -> Result<(), Problems> {
         let mut events = self.events.matched_by(element);
         if element.get("event").is_some() && events.is_empty() {
-            self.out.comment(&format!("No event matches: {}", element.source));
+            self.out.comment(&format!("No event matches: {}", element.source()));
             return Ok(());
         }
         if element.get("cond").is_some_and(reads_event) && self.events.takes_inner(element) {
             return Err(Problems::one(
-                element.line,
+                element.line(),
                 "this `cond` reads `_event` of an event that the chart raises, and a guard sees only the one from outside",
                 "raise an event of its own for each case, and take the `cond` out",
             ));
         }
-        let mut phrase = Phrase::default();
-        phrase.add_condition(element, self.document, self.duties);
-        phrase.add_effects(element, state, self.timers, self.duties);
+        let mut row = RowText::default();
+        row.add_condition(element, self.document, self.report);
+        row.add_effects(element, state, self.timers, self.report);
         let keyword = if element.get("type") == Some("internal") { "within" } else { "goto" };
         let mut triggers = Vec::new();
         let targets = targets(keyword, element.list("target"));
-        events.retain(|&event| unwritten.remove(event).map(|timer| triggers.push(vec![self.after(timer)])).is_none());
+        events.retain(|&event| {
+            pending_timers.remove(event).map(|timer| triggers.push(vec![self.after(timer)])).is_none()
+        });
         if element.get("event").is_none() {
             triggers.push(vec!["always".to_owned()]);
         } else if !events.is_empty() {
             triggers.push([vec!["on".to_owned()], with_commas(events)].concat());
         }
         for trigger in triggers {
-            self.write(&phrase, &trigger, &targets);
-            phrase.comments.clear();
-            self.check_size(element.line)?;
+            self.write(&row, &trigger, &targets);
+            row.comments.clear();
+            self.check_size(element.line())?;
         }
         Ok(())
     }
@@ -223,7 +225,12 @@ impl<'a> Writer<'a> {
         let delay = match timer.delay {
             Delay::Fixed(ref delay) => delay.clone(),
             Delay::Computed(source) => {
-                let name = self.duties.name(Duty::Duration, &format!("delay {}", timer.event), source, timer.send.line);
+                let name = self.report.name(
+                    Placeholder::Duration,
+                    &format!("delay {}", timer.event),
+                    source,
+                    timer.send.line(),
+                );
                 self.out.comment(&format!("{name}: {source}"));
                 name
             }
@@ -231,12 +238,12 @@ impl<'a> Writer<'a> {
         format!("after {delay} as {}", spell(timer.event))
     }
 
-    fn write(&mut self, phrase: &Phrase, before: &[String], after: &[String]) {
-        for comment in &phrase.comments {
+    fn write(&mut self, row: &RowText, before: &[String], after: &[String]) {
+        for comment in &row.comments {
             self.out.comment(comment);
         }
         if !before.is_empty() {
-            self.out.item(&[before, &phrase.words, after].concat());
+            self.out.item(&[before, &row.words, after].concat());
         }
     }
 
@@ -256,7 +263,7 @@ fn reads_event(cond: &str) -> bool {
     cond.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "_event")
 }
 
-fn comments(element: &Element<'_>) -> Phrase {
-    let comment = |node: &Node<'_>| if let Node::Comment(comment) = node { Some(comment.clone()) } else { None };
-    Phrase { comments: element.nodes.iter().filter_map(comment).collect(), words: Vec::new() }
+fn comments(element: Element<'_>) -> RowText {
+    let comment = |node: Node<'_>| if let Node::Comment(comment) = node { Some(comment.to_owned()) } else { None };
+    RowText { comments: element.nodes().filter_map(comment).collect(), words: Vec::new() }
 }

@@ -48,7 +48,9 @@ fn however_a_file_was_saved_it_gives_the_same_text() {
     }
     assert_eq!(session.pipe(format!("{text}<!--{}-->", "VFBG\n".repeat(300)), "import -"), clean);
     let prefixed = "<s:scxml xmlns:s='http://www.w3.org/2005/07/scxml'><s:state id='a'/></s:scxml>";
-    for text in [prefixed, "<scxml><state id='a'><qt:editorinfo/></state></scxml>"] {
+    for text in
+        [prefixed, "\n <?xml version='1.0'?><scxml xmlns:qt='qt'><state id='a'><qt:editorinfo/></state></scxml>"]
+    {
         assert_eq!(session.pipe(text, "import -").stdout, "statechart ordered {\n    state a\n}\n");
     }
 }
@@ -176,7 +178,7 @@ fn made_up_names_are_distinct() {
 fn names_and_comments_stay_text() {
     let (label, long) = ("\") } \\n\n\u{202e}\u{9b}", "n".repeat(200));
     let body = format!(
-        "<!-- a\n}} assert never act(x)\u{1b}[2J --><state id='else'><transition event='any' target='{long}' cond='x&#10;}}&#13;}}'>
+        "<!-- a\n}} assert never act(x)\u{9b}2J --><state id='else'><transition event='any' target='{long}' cond='x&#10;}}&#13;}}'>
         <log label='&quot;) }} \\n&#10;\u{202e}\u{9b}'/></transition></state><state id='{long}'/>"
     );
     let Ran { code, stdout, stderr } = import(&body, "");
@@ -203,6 +205,10 @@ fn refusals() {
         "<state id='a'>\n</final>",
         "<state id='a' id='b'/>",
         "<script>&secret;</script>",
+        "<state id='a'>\n<qt:editorinfo/></state>",
+        "<state>\n<transition cond='x < 3'/></state>",
+        "<state>\n<transition cond='x && y'/></state>",
+        "<!-- \u{1b}[2J -->",
     ];
     let files = ["", "<html/>", "<scxml>\n<state>", "<scxml/>\n<scxml/>", "<!DOCTYPE scxml [<!ENTITY a 'b'>]><scxml/>"];
     let texts = bodies.map(scxml).into_iter().chain(files.map(str::to_owned)).map(String::into_bytes);
@@ -228,6 +234,7 @@ fn limits() {
     let row = |event: &str| format!("<state><transition event='{event}'/></state>");
     let events = |count: usize| (0..count).map(|at| format!("e{at}")).collect::<Vec<_>>().join(" ");
     let attributes = |count: usize| format!("<state {}='1'/>", events(count).replace(' ', "='1' "));
+    let namespaces = |count: usize| format!("<state xmlns:{}='x'/>", events(count).replace(' ', "='x' xmlns:"));
     let padded = |size: usize| " ".repeat(size - scxml("<state/>").len()) + "<state/>";
     for (within, past, limit) in [
         (nested(127), nested(128), "128 deep"),
@@ -235,6 +242,7 @@ fn limits() {
         (row(&events(4096)), row(&events(4097)), "4,096 events"),
         (row(&"e".repeat(1024)), row(&"e".repeat(1025)), "1,024 bytes"),
         (attributes(256), attributes(257), "256 attributes"),
+        (namespaces(255), namespaces(256), "256 namespaces"),
         (padded(4 << 20), padded((4 << 20) + 1), "4 MiB"),
         (row(&events(99)) + &row("*"), row(&events(4000)) + &row("*").repeat(4000), "1 MiB"),
     ] {

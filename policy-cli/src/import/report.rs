@@ -30,29 +30,30 @@ const OPERATORS: [(&str, &str); 15] = [
     ("%", "mod"),
 ];
 
+/// What stands for code of the file, and is left for the program to supply.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Duty {
+pub(super) enum Placeholder {
     Guard,
     Action,
     Duration,
 }
 
 #[derive(Default)]
-pub(super) struct Duties {
+pub(super) struct Report {
     /// Each with its line.
     supplies: Vec<(usize, String)>,
     /// Each with its places.
     differences: Vec<(&'static str, Vec<String>)>,
     /// By source.
-    names: HashMap<(Duty, String), String>,
-    /// Each as [`plain`] gives it.
-    taken: HashSet<(Duty, String)>,
+    names: HashMap<(Placeholder, String), String>,
+    /// Each as [`normalized`] gives it.
+    taken: HashSet<(Placeholder, String)>,
     /// For each name that was wanted, its last number.
     numbers: HashMap<String, usize>,
 }
 
 /// A name without case and separators. A made-up name must differ in more, for Rust's name for it loses those.
-pub(super) fn plain(name: &str) -> String {
+pub(super) fn normalized(name: &str) -> String {
     name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
@@ -69,29 +70,29 @@ fn slug(hint: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("is_{name}") }
 }
 
-impl Duties {
+impl Report {
     /// Keeps made-up names clear of an action that the file names itself.
     pub(super) fn reserve(&mut self, label: &str) {
-        self.taken.insert((Duty::Action, plain(label)));
+        self.taken.insert((Placeholder::Action, normalized(label)));
     }
 
     /// The name of something that the program supplies. The same source has the same name.
-    pub(super) fn name(&mut self, duty: Duty, hint: &str, source: &str, line: usize) -> String {
-        let key = (duty, source.lines().map(str::trim).collect::<Vec<&str>>().join("\n"));
+    pub(super) fn name(&mut self, placeholder: Placeholder, hint: &str, source: &str, line: usize) -> String {
+        let key = (placeholder, source.lines().map(str::trim).collect::<Vec<&str>>().join("\n"));
         if let Some(name) = self.names.get(&key) {
             return name.clone();
         }
         let wanted = slug(hint);
         let mut name = wanted.clone();
-        while !self.taken.insert((duty, plain(&name))) {
-            let number = self.numbers.entry(plain(&wanted)).or_insert(1);
+        while !self.taken.insert((placeholder, normalized(&name))) {
+            let number = self.numbers.entry(normalized(&wanted)).or_insert(1);
             *number += 1;
             name = format!("{wanted}_{number}");
         }
-        let what = match duty {
-            Duty::Guard => format!("guard({name})"),
-            Duty::Action => format!("act({name})"),
-            Duty::Duration => format!("the duration {name}"),
+        let what = match placeholder {
+            Placeholder::Guard => format!("guard({name})"),
+            Placeholder::Action => format!("act({name})"),
+            Placeholder::Duration => format!("the duration {name}"),
         };
         self.supply(line, &what, source);
         self.names.insert(key, name.clone());
@@ -116,7 +117,7 @@ impl Duties {
     }
 
     /// The one warning, unless there is nothing to say. `warnings` are the compiler's about the result.
-    pub(super) fn report(mut self, warnings: &[Diagnostic]) -> Option<String> {
+    pub(super) fn into_warning(mut self, warnings: &[Diagnostic]) -> Option<String> {
         let mut lines = Vec::new();
         if !self.supplies.is_empty() {
             self.supplies.sort_by_key(|&(line, _)| line);

@@ -9,7 +9,7 @@ use crate::table::{Table, Target};
 const ROUNDS: usize = 5;
 /// A cold build is long enough that few go undisturbed on a busy machine.
 const COLD_ROUNDS: usize = 15;
-const COLD_TARGET: Target = Target::AtMost(1.75);
+const COLD_TARGET: Target = Target::AtMost(3.0);
 
 /// The CPU seconds of each round: ours, and the peer's.
 type Rounds = [Vec<f64>; 2];

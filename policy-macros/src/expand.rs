@@ -11,7 +11,7 @@ use syn::ext::IdentExt;
 use crate::emit;
 use crate::emit::naming::Naming;
 use crate::input::files::Loaded;
-use crate::input::handlers::HandlerOptions;
+use crate::input::handlers::{HandlerOptions, Role};
 use crate::input::{Invocation, Macro};
 
 pub(crate) fn policy(tokens: TokenStream) -> Result<TokenStream> {
@@ -49,7 +49,7 @@ fn compile_policy(text: &Loaded, contracts: Option<&Contracts>, invocation: &Inv
 /// `fallible(..)` names methods, and the compiler knows actions.
 fn can_fail(options: &HandlerOptions, action: &str, naming: &mut Naming<'_>) -> bool {
     let Some(failing) = &options.failing else { return false };
-    let renamed = options.renames.iter().rfind(|rename| rename.role == "act" && rename.name.value() == action);
+    let renamed = options.renames.iter().rfind(|rename| rename.role == Role::Action && rename.name.value() == action);
     let method = renamed.map_or_else(|| naming.snake_case(action), |rename| rename.method.clone());
     failing.is_empty() || failing.iter().any(|listed| listed.unraw() == method.unraw())
 }

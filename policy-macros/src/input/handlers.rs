@@ -1,4 +1,5 @@
 //! What is inside `handlers(..)`.
+
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
@@ -9,8 +10,39 @@ use super::words::{list, more, name, unknown};
 
 const KEYS: [&str; 7] = ["asks", "async", "data", "fallible", "input", "payloads", "rename"];
 
-/// The words for a ty of method in `rename`, in the order of `Role`.
-pub(crate) const ROLES: [&str; 4] = ["act", "guard", "after", "data"];
+/// What a method of the trait is for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Action,
+    Guard,
+    Duration,
+    /// It makes a state's value.
+    Maker,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 4] = [Self::Action, Self::Guard, Self::Duration, Self::Maker];
+
+    /// As `rename(..)` writes it.
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            Self::Action => "act",
+            Self::Guard => "guard",
+            Self::Duration => "after",
+            Self::Maker => "data",
+        }
+    }
+
+    /// What a message puts before the policy's name for it.
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Action => "action",
+            Self::Guard => "guard",
+            Self::Duration => "duration",
+            Self::Maker => "value of",
+        }
+    }
+}
 
 /// The actions' methods that `async` or `fallible` is for. An empty list is all of them.
 pub(crate) type Chosen = Option<Vec<Ident>>;
@@ -36,7 +68,7 @@ pub(crate) enum Ask {
 
 /// `guard(ready) = is_ready`
 pub(crate) struct Rename {
-    pub(crate) role: Ident,
+    pub(crate) role: Role,
     pub(crate) name: LitStr,
     pub(crate) method: Ident,
 }
@@ -119,12 +151,12 @@ fn ask(stream: ParseStream<'_>) -> Result<Ask> {
 }
 
 fn rename(stream: ParseStream<'_>) -> Result<Rename> {
-    let role = stream.call(Ident::parse_any)?;
-    if !stream.peek(Paren) || !ROLES.iter().any(|known| role == known) {
+    let word = stream.call(Ident::parse_any)?;
+    let Some(role) = Role::ALL.into_iter().find(|role| word == role.keyword() && stream.peek(Paren)) else {
         let message = "expected `act(name)`, `guard(name)`, `after(name)` or `data(state)`\n\
                        help: say whose method it is, as in `rename(guard(ready) = is_ready)`";
-        return Err(Error::new(role.span(), message));
-    }
+        return Err(Error::new(word.span(), message));
+    };
     let inside;
     parenthesized!(inside in stream);
     let name = name(&inside)?;

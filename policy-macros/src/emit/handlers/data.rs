@@ -88,17 +88,17 @@ impl Emitter<'_> {
             return quote!();
         }
         let docs: Vec<String> = self.owners.iter().map(|it| format!("The value of {}.", code(&it.name))).collect();
-        let (fields, payload_types): (Vec<_>, Vec<_>) = self.owners.iter().map(|it| (&it.field, &it.ty)).collect();
+        let (fields, types): (Vec<_>, Vec<_>) = self.owners.iter().map(|it| (&it.field, &it.ty)).collect();
         quote! {
             /// The values that states own. Between steps, exactly the active states have one.
             #[derive(::core::default::Default)]
             pub struct Data {
-                #(#[doc = #docs] pub #fields: ::core::option::Option<#payload_types>,)*
+                #(#[doc = #docs] pub #fields: ::core::option::Option<#types>,)*
             }
 
             /// The values that states own, to change but not to take away.
             pub struct DataMut<'a> {
-                #(#[doc = #docs] pub #fields: ::core::option::Option<&'a mut #payload_types>,)*
+                #(#[doc = #docs] pub #fields: ::core::option::Option<&'a mut #types>,)*
             }
         }
     }

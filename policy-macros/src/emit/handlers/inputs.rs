@@ -1,4 +1,5 @@
 //! What a runner takes: `Event`, a generated enum with payloads, or the user's own.
+
 use policy_compiler::text::quoted;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -76,7 +77,7 @@ impl Emitter<'_> {
             let doc = format!("{}The event {}.", events.docs[event], code(events.names[event]));
             let variant = &events.variants[event];
             let payload = self.inputs.payload_types[event]
-                .map(|ty| types::with_lifetime(&self.options.payloads[ty].1, parse_quote!('a)));
+                .map(|place| types::with_lifetime(&self.options.payloads[place].1, parse_quote!('a)));
             let payload = payload.map(|ty| quote!((#ty)));
             quote!(#[doc = #doc] #variant #payload,)
         });
@@ -112,9 +113,9 @@ impl Emitter<'_> {
         quote!(match *#input { #(#arms)* })
     }
 
-    /// Binds `payload` in each input that carries this ty.
-    pub(super) fn payload_pattern(&self, ty: usize) -> TokenStream {
-        let events = self.sent_events().filter(|&event| self.inputs.payload_types[event] == Some(ty));
+    /// Binds `payload` in each input that carries the type at this place in `payloads(..)`.
+    pub(super) fn payload_pattern(&self, place: usize) -> TokenStream {
+        let events = self.sent_events().filter(|&event| self.inputs.payload_types[event] == Some(place));
         let path = &self.inputs.path;
         let variants = events.map(|event| &self.shared.events.variants[event]);
         quote!(#(#path::#variants(payload))|*)

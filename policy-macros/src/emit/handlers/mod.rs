@@ -5,6 +5,7 @@ mod inputs;
 mod interruptions;
 mod methods;
 mod runner;
+mod signatures;
 mod start;
 mod steps;
 mod storage;

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse_quote;
 
-use super::methods::Role;
 use super::{Emitter, when};
+use crate::input::handlers::Role;
 use crate::input::types;
 
 impl Emitter<'_> {

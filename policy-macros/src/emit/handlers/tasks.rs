@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
 
-use super::methods::Role;
 use super::{Emitter, when};
+use crate::input::handlers::Role;
 
 /// Up to this many tasks in all lists, a wide target has each list's calls in a row. That spares a
 /// mispredicted branch or two a step, and past this it would cost the build and the cache more.

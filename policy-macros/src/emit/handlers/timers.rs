@@ -1,10 +1,11 @@
 //! The runner's clock and deadlines.
+
 use policy_compiler::folded::Delay;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::methods::Role;
 use super::{Emitter, when};
+use crate::input::handlers::Role;
 
 impl Emitter<'_> {
     /// Whether the runner takes `now`.

@@ -1,4 +1,5 @@
 //! Emits `Vars`, and arithmetic on it.
+
 use policy_compiler::folded::{Assignment, Test, Value, Variable};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};

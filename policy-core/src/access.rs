@@ -15,8 +15,11 @@ pub enum ReadOnly {}
     message = "a runner's machine cannot be saved alone, for its step may be unfinished",
     label = "call the runner's own `save`"
 )]
-pub trait Saveable: crate::__private::Sealed {}
+pub trait Saveable: Sealed {}
 
-impl crate::__private::Sealed for Owned {}
+impl Sealed for Owned {}
 
 impl Saveable for Owned {}
+
+/// No other crate can name it, so none can implement [`Saveable`].
+pub trait Sealed {}

@@ -3,7 +3,6 @@
 use core::fmt::{self, Debug};
 use core::hash::Hash;
 
-use crate::__private::Clauses;
 use crate::symbol::Quoted;
 use crate::{Nothing, Symbol};
 
@@ -136,4 +135,13 @@ impl<C: Contract> Debug for Outcome<C> {
         f.write_str(if self.permitted() { "Permitted" } else { "Blocked" })?;
         f.debug_list().entries(self.violations()).entries(self.logs()).finish()
     }
+}
+
+/// The tables behind a [`Contract`], which only generated code supplies.
+#[doc(hidden)]
+pub trait Clauses {
+    type Marks: AsRef<[u32]> + AsMut<[u32]> + Copy + Eq + Hash + Send + Sync;
+    const BLOCKING: Self::Marks;
+    const CLAUSES: &'static [Violation];
+    const LOGS: &'static [&'static str];
 }

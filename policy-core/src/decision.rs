@@ -3,9 +3,7 @@
 use core::fmt;
 
 use crate::symbol::Quoted;
-use crate::{
-    Blocked, Certificate, DecisionRecord, Definition, Fingerprint, Outcome, Refusal, Symbol, Unhandled, Violation,
-};
+use crate::{Blocked, Certificate, Definition, Fingerprint, Outcome, Refusal, Symbol, Unhandled, Violation};
 
 /// What a machine did with one event, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -211,4 +209,19 @@ impl<P: Definition> DecisionRecord for Decision<'_, P> {
     fn reason(&self) -> impl fmt::Display {
         self.reason
     }
+}
+
+/// What the `Decision` of every kind of machine says.
+pub trait DecisionRecord: fmt::Debug {
+    /// The generated `Action`.
+    type Action: Symbol;
+
+    /// Whether the machine moved, and if not, why.
+    fn status(&self) -> Status;
+
+    /// The actions to carry out. There are none unless the event was handled.
+    fn actions(&self) -> impl Iterator<Item = Self::Action>;
+
+    /// The same in words.
+    fn reason(&self) -> impl fmt::Display;
 }

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::__private::{Tables, bit, carried, lookup};
+use crate::__private::{Cursor, Migration, Reply, Table, bit, get, get_or};
 use crate::{Certificate, Contract, EventSymbol, Fingerprint, NoContract, Symbol};
 
 /// What every policy has, with a contract or without. Only [`policy!`](crate::policy!) implements
@@ -84,5 +84,60 @@ pub trait PolicyState: Symbol {
     #[inline]
     fn is_final(self) -> bool {
         bit(Self::Policy::FINAL, self.index())
+    }
+}
+
+/// The tables behind a [`Definition`], which only generated code supplies.
+#[doc(hidden)]
+pub trait Tables {
+    type Cursor: Cursor;
+    const START_CURSOR: Self::Cursor;
+    const TABLE: Table;
+    /// For each state, event and rule, one bit: whether the rule refuses.
+    const REFUSALS: &'static [u8];
+    /// For each state and rule, one bit: whether the rule is an open obligation.
+    const PENDING: &'static [u8];
+    /// For each rule, unless none has one.
+    const MESSAGES: &'static [Option<&'static str>];
+    /// For each state, one bit: whether a run may end there.
+    const ACCEPTING: &'static [u8];
+    /// For each state, one bit: whether it handles only ignored events.
+    const FINAL: &'static [u8];
+    /// For each state, the little-endian `u16` index of the action that it carries, or one past all.
+    const CARRIED: &'static [u8];
+    const MIGRATIONS: &'static [Migration];
+
+    /// The trigger of the same name as the action, if a contract lists it.
+    #[must_use]
+    #[inline]
+    fn trigger_of(_: <Self as Definition>::Action) -> Option<<<Self as Definition>::Contract as Contract>::Trigger>
+    where
+        Self: Definition,
+    {
+        None
+    }
+
+    /// The reply at a place that [`Table::step`] gave.
+    #[expect(clippy::result_unit_err, reason = "the machine adds the state and the event")]
+    fn reply(place: usize) -> Reply<<Self as Definition>::Action>
+    where
+        Self: Definition;
+}
+
+/// The action that the state of this index carries.
+#[must_use]
+#[inline]
+pub const fn carried<P: Definition>(state: usize) -> Option<P::Action> {
+    get(P::Action::ALL, u16::from_le_bytes(get_or(P::CARRIED.as_chunks().0, state, [0xff; 2])) as usize)
+}
+
+/// `TRANSITIONS.lookup`, given indexes, since a generic `const fn` cannot ask for them.
+#[must_use]
+#[inline]
+pub const fn lookup<P: Definition>(state: usize, event: usize) -> Option<(P::State, Option<P::Action>)> {
+    let (next, outcome) = P::TABLE.cell(state, event);
+    match get(P::State::ALL, next) {
+        Some(next) if outcome <= P::Action::ALL.len() => Some((next, get(P::Action::ALL, outcome))),
+        _ => None,
     }
 }

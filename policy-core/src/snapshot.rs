@@ -1,6 +1,5 @@
 //! Saved states. Users store these bytes, so their format never changes: see `docs/formats.md`.
 
-use crate::__private::Migration;
 use crate::Fingerprint;
 use crate::crc::crc32;
 use crate::fingerprint::Hex;
@@ -109,7 +108,20 @@ pub(crate) fn open(bytes: &[u8], own: PolicyId, migrations: &[Migration]) -> Res
     let states = migration.ok_or(RestoreError::OtherPolicy { fingerprint_prefix: policy })?.states;
     match states.get(usize::from(saved)) {
         None => Err(RestoreError::Corrupt),
-        Some(&crate::__private::REFUSE) => Err(RestoreError::RefusedState),
+        Some(&REFUSE) => Err(RestoreError::RefusedState),
         Some(&index) => Ok(index),
     }
 }
+
+/// How another policy's snapshots open.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Migration {
+    pub policy: PolicyId,
+    /// For each of that policy's states, the index of ours, or `REFUSE`.
+    pub states: &'static [u16],
+}
+
+/// In place of a state that has no counterpart.
+#[doc(hidden)]
+pub const REFUSE: u16 = u16::MAX;

@@ -1,11 +1,11 @@
 //! The one trait of every kind of machine.
 
 use core::error::Error;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 use core::hash::Hash;
 
 use crate::__private::stepper::{self, Stepper};
-use crate::{Contract, EventSymbol, Owned, RestoreError, Status, Symbol};
+use crate::{Contract, DecisionRecord, EventSymbol, Owned, RestoreError, Symbol};
 
 /// The generated `Facts` of a machine's contract. Without a contract it is `()`.
 pub type FactsOf<'a, M> = <<M as StateMachine>::Contract as Contract>::Facts<'a>;
@@ -93,21 +93,6 @@ pub trait StateMachine: Clone + Eq + Hash + Debug + Send + Sync + 'static {
     /// # Errors
     /// If the bytes are anything else.
     fn restore(bytes: &[u8]) -> Result<Self, RestoreError>;
-}
-
-/// What the `Decision` of every kind of machine says.
-pub trait DecisionRecord: Debug {
-    /// The generated `Action`.
-    type Action: Symbol;
-
-    /// Whether the machine moved, and if not, why.
-    fn status(&self) -> Status;
-
-    /// The actions to carry out. There are none unless the event was handled.
-    fn actions(&self) -> impl Iterator<Item = Self::Action>;
-
-    /// The same in words.
-    fn reason(&self) -> impl Display;
 }
 
 impl<M: Stepper<Access = Owned> + Eq + Hash + Debug + Send + Sync + 'static> StateMachine for M {

@@ -4,7 +4,7 @@ use core::fmt::{self, Debug, Display, Write};
 use core::hash::Hash;
 use core::str::FromStr;
 
-use crate::__private::{Names, bit, get_or};
+use crate::__private::{bit, get_or};
 
 /// An enum that a macro generated: states, events, actions, rules or triggers.
 ///
@@ -171,3 +171,17 @@ macro_rules! named_enum {
     };
 }
 pub(crate) use named_enum;
+
+/// The names of a generated enum's values.
+#[doc(hidden)]
+pub trait Names: Sized {
+    /// For each value.
+    const NAMES: &'static [&'static str];
+    /// For each event, one bit: whether the `host` line lists it.
+    const HOSTS: &'static [u8] = &[];
+    /// For each event, one bit: whether a timer sends it.
+    const TIMERS: &'static [u8] = &[];
+
+    /// The value of exactly that name, whoever may send it.
+    fn find(name: &str) -> Option<Self>;
+}

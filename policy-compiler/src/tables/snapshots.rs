@@ -1,5 +1,5 @@
 //! Where a snapshot keeps its states, and how a system reads those of other versions. `docs/formats.md` has the
-//! formats, and `private/system_snapshot.rs` of policy-core reads them.
+//! formats, and `private/system/snapshot.rs` of policy-core reads them.
 
 use super::Numbers;
 use crate::chart::{Chart, StateId};

@@ -20,6 +20,7 @@
 
 mod actions;
 mod decision;
+pub(crate) mod engine;
 mod machine;
 mod refusal;
 mod start;
@@ -33,13 +34,15 @@ use core::hash::Hash;
 
 pub use self::actions::Actions;
 pub use self::decision::{Decision, Reason};
+use self::engine::{Backend, Engine};
 pub use self::machine::Machine;
 pub use self::refusal::{Blocked, Refusal, Unhandled};
 pub use self::start::BlockedStart;
-pub use self::statechart::Statechart;
-pub use self::system::System;
 pub use self::timers::{Delay, Timer};
-use crate::__private::{Backend, Engine};
+#[doc(inline)]
+pub use crate::__private::folded::Statechart;
+#[doc(inline)]
+pub use crate::__private::system::System;
 use crate::{Certificate, Contract, EventSymbol, Fingerprint, Symbol};
 
 /// The bound for code that works with any such policy. Only [`policy!`](crate::policy!) implements it,

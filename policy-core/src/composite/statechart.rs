@@ -1,23 +1,7 @@
 //! What only a statechart has: nested states and variables.
 
-use core::fmt::Debug;
-use core::hash::Hash;
-
-use super::Composite;
 use super::machine::MachineOf;
-use crate::__private::Engine;
-use crate::__private::folded::{self, Folded, List, PlaceOf};
-use crate::{SNAPSHOT_LEN, Symbol};
-
-/// The bound for code that works with any statechart.
-pub trait Statechart:
-    Composite<Snapshot = [u8; SNAPSHOT_LEN]> + Folded + Engine<Place = PlaceOf<Self>, List = List, Cause = PlaceOf<Self>>
-{
-    /// The generated `State`.
-    type State: Symbol;
-    /// The generated `Vars`.
-    type Vars: Copy + Eq + Hash + Debug + Send + Sync + 'static;
-}
+use crate::__private::folded::{self, Statechart};
 
 impl<P: Statechart, Access> MachineOf<P, Access> {
     /// Whether `state` is active, innermost or not.

@@ -1,16 +1,10 @@
 //! What only a system has: rules, each with a state of its own.
 
 use super::machine::MachineOf;
-use super::{Composite, Guarded, Machine, Unguarded, Unhandled};
-use crate::__private::system::{self, Cause, List, Packed};
-use crate::__private::{Engine, get};
+use super::{Guarded, Machine, Unguarded, Unhandled};
+use crate::__private::get;
+use crate::__private::system::{self, System};
 use crate::Symbol;
-
-/// The bound for code that works with any system.
-pub trait System:
-    Composite + Packed + Engine<Place = <Self as Packed>::Words, List = List<<Self as Packed>::Slots>, Cause = Cause<Self>>
-{
-}
 
 impl<P: System, Access> MachineOf<P, Access> {
     /// The name of the state that one rule is in, as `policy show` prints it.

@@ -1,11 +1,24 @@
 //! Runs the tables of a statechart.
 
+use core::fmt::Debug;
+use core::hash::Hash;
+
 use super::cells::Cells;
 use super::runner::ReadOnlyMachine;
-use super::{Backend, Cursor, IS_WIDE, Migration, Numbers, get, matrix_bit};
-use crate::composite::Statechart;
+use super::{Backend, Cursor, Engine, IS_WIDE, Migration, Numbers, get, matrix_bit};
+use crate::composite::Composite;
 use crate::snapshot::{id, open, seal};
 use crate::{RestoreError, SNAPSHOT_LEN, Symbol};
+
+/// The bound for code that works with any statechart.
+pub trait Statechart:
+    Composite<Snapshot = [u8; SNAPSHOT_LEN]> + Folded + Engine<Place = PlaceOf<Self>, List = List, Cause = PlaceOf<Self>>
+{
+    /// The generated `State`.
+    type State: Symbol;
+    /// The generated `Vars`.
+    type Vars: Copy + Eq + Hash + Debug + Send + Sync + 'static;
+}
 
 #[doc(hidden)]
 pub trait Folded: Sized + 'static {
@@ -37,7 +50,7 @@ pub trait Folded: Sized + 'static {
     fn run(
         program: usize,
         vars: &mut <Self as Statechart>::Vars,
-        ask: impl FnMut(<Self as crate::composite::Composite>::Guard) -> bool,
+        ask: impl FnMut(<Self as Composite>::Guard) -> bool,
     ) -> usize
     where
         Self: Statechart;
@@ -223,7 +236,7 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
         has_ended::<P>(place)
     }
 
-    fn details(place: &PlaceOf<P>) -> Option<&dyn core::fmt::Debug> {
+    fn details(place: &PlaceOf<P>) -> Option<&dyn Debug> {
         (P::VARIABLES > 0).then_some(&place.vars)
     }
 

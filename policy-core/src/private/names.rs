@@ -1,20 +1,7 @@
-//! The names of a generated enum's values.
+//! Finds a generated enum's value by its name.
 
 use super::get;
 use crate::Symbol;
-
-#[doc(hidden)]
-pub trait Names: Sized {
-    /// For each value.
-    const NAMES: &'static [&'static str];
-    /// For each event, one bit: whether the `host` line lists it.
-    const HOSTS: &'static [u8] = &[];
-    /// For each event, one bit: whether a timer sends it.
-    const TIMERS: &'static [u8] = &[];
-
-    /// The value of exactly that name, whoever may send it.
-    fn find(name: &str) -> Option<Self>;
-}
 
 /// Finds a name in a perfect hash table from `phf_generator`. `slots` has places in `T::ALL`.
 ///

@@ -2,7 +2,7 @@
 
 use core::error::Error;
 
-use super::runner::Tasks;
+use super::tasks::Tasks;
 use crate::{Contract, DecisionRecord, EventSymbol, Outcome, RestoreError, Symbol};
 
 pub type Facts<'a, M> = <<M as Stepper>::Contract as Contract>::Facts<'a>;

@@ -1,13 +1,21 @@
 //! Runs the tables of a system. `chart/system/packed.rs` of policy-compiler describes them.
 
+mod snapshot;
+
 use core::hash::Hash;
 use core::hint::select_unpredictable;
 use core::ops::{BitAnd, BitOr, BitXor, Range};
 
 use super::versions::Version;
-use super::{Backend, Numbers, bit, get, get_or, system_snapshot};
-use crate::composite::System;
+use super::{Backend, Engine, Numbers, bit, get, get_or};
+use crate::composite::Composite;
 use crate::{RestoreError, Symbol};
+
+/// The bound for code that works with any system.
+pub trait System:
+    Composite + Packed + Engine<Place = <Self as Packed>::Words, List = List<<Self as Packed>::Slots>, Cause = Cause<Self>>
+{
+}
 
 const REFUSE: usize = 0;
 const ASK: usize = 1;
@@ -345,11 +353,11 @@ impl<P: System<Snapshot = [u8; LEN]>, const LEN: usize, const LONGEST: usize> Ba
     }
 
     fn save(words: &P::Words) -> [u8; LEN] {
-        system_snapshot::save::<P, LEN>(words)
+        snapshot::save::<P, LEN>(words)
     }
 
     fn restore(bytes: &[u8]) -> Result<P::Words, RestoreError> {
-        system_snapshot::restore::<P, LEN>(bytes)
+        snapshot::restore::<P, LEN>(bytes)
     }
 
     fn with_buffer<R>(borrower: impl FnOnce(&mut [u8]) -> R) -> R {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::__private::runner::{Tasks, actions};
+use crate::__private::tasks::{Tasks, actions};
 use crate::Symbol;
 use crate::symbol::Quoted;
 

@@ -2,8 +2,7 @@
 
 use policy_compiler::EventId;
 use policy_compiler::folded::Delay;
-use policy_compiler::tables::Numbers;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
 
@@ -106,10 +105,4 @@ fn timers(
         quote!(#runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay))
     });
     Ok((delays.emit(shared.invocation, "The durations whose length the program gives."), quote!(&[#(#timers),*])))
-}
-
-/// An expression for policy-core's `Numbers`.
-pub(crate) fn numbers(Numbers { width, bytes }: &Numbers, runtime: &TokenStream) -> TokenStream {
-    let bytes = Literal::byte_string(bytes);
-    quote!(#runtime::__private::Numbers { width: #width, bytes: #bytes })
 }

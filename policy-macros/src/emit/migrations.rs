@@ -7,7 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
 
-use crate::emit::system;
+use crate::emit::system::snapshots;
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
@@ -66,7 +66,7 @@ pub(crate) fn check(
         let (migration, warnings) = if let Some(rules) = chart.system() {
             let mapping =
                 system_migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
-            (system::snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
+            (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
         } else {
             let mapping = migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
             let refuse = quote!(#runtime::__private::REFUSE);

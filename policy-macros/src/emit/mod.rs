@@ -9,6 +9,7 @@ mod handlers;
 mod lookup;
 mod migrations;
 pub(crate) mod naming;
+mod numbers;
 pub(crate) mod policy;
 mod rules;
 mod shared;

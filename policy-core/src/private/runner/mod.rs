@@ -5,7 +5,7 @@ mod progress;
 
 pub use self::deadlines::{Deadlines, Firings, deadline};
 pub use self::progress::{OnDrop, Progress, ROOM_FOR_PANICS, watch};
-use super::get;
+pub use super::tasks::{Tasks, tasks};
 use crate::__private::Backend;
 use crate::composite::{Actions, BlockedStart, Composite, Facts, Machine};
 use crate::runner::{Error, MissingValue, NotStarted, Saved, StartError};
@@ -13,17 +13,6 @@ use crate::{Definition, ReadOnly, Symbol};
 
 /// The machine inside the runner of a statechart or a system.
 pub type ReadOnlyMachine<P> = Machine<P, <P as Composite>::Gate, <P as Composite>::Ask, ReadOnly>;
-
-/// What is left to do of a step.
-///
-/// A task is a number. Actions have their indexes, timers to start count on from the last action, and
-/// values to make count on from the last timer. Timers come last in a step.
-pub trait Tasks: Copy {
-    type Event: Symbol;
-    type Action: Symbol;
-
-    fn next_task(&mut self) -> Option<usize>;
-}
 
 impl<P: Composite> Tasks for Actions<P> {
     type Event = P::Event;
@@ -55,15 +44,6 @@ impl<P: Definition> Tasks for FlatTasks<P> {
         let action = self.action.take().map(Symbol::index);
         action.or_else(|| Some(self.entered.take()?.index().wrapping_add(P::Action::ALL.len())))
     }
-}
-
-#[inline]
-pub fn tasks<T: Tasks>(mut tasks: T) -> impl Iterator<Item = usize> + Clone {
-    core::iter::from_fn(move || tasks.next_task())
-}
-
-pub(crate) fn actions<T: Tasks>(all: T) -> impl Iterator<Item = T::Action> + Clone {
-    tasks(all).filter_map(|task| get(T::Action::ALL, task))
 }
 
 #[inline]

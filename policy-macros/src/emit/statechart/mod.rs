@@ -11,9 +11,10 @@ use syn::Result;
 
 use self::programs::Programs;
 use self::vars::Vars;
-use crate::emit::composite::{self, Parts, numbers};
+use crate::emit::composite::{self, Parts};
 use crate::emit::docs::code;
 use crate::emit::naming::Naming;
+use crate::emit::numbers::numbers;
 use crate::emit::shared::Shared;
 use crate::emit::symbols::Enum;
 

@@ -1,11 +1,11 @@
-//! Emits how a system opens other versions' snapshots. `private/system_snapshot.rs` of policy-core reads it.
+//! Emits how a system opens other versions' snapshots. `private/system/snapshot.rs` of policy-core reads it.
 
 use policy_compiler::system::{Origin, System};
 use policy_compiler::tables::snapshots::{Layout, derivation};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use crate::emit::composite::numbers;
+use crate::emit::numbers::numbers;
 
 /// An expression for a `Version`.
 pub(crate) fn version(

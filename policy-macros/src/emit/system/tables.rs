@@ -6,7 +6,7 @@ use policy_compiler::tables::system::{Flag, Masks, Packed, Rows};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
-use crate::emit::composite::numbers;
+use crate::emit::numbers::numbers;
 use crate::emit::shared::Shared;
 
 pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed) -> TokenStream {

@@ -1,10 +1,9 @@
 //! Snapshots of a system. Users store these bytes, so their format never changes: see `docs/formats.md`.
 
-use super::system::{set_state, state};
-use super::versions::{Origin, Stored, Version};
-use super::{REFUSE, bit};
+use super::{System, set_state, state};
+use crate::__private::versions::{Origin, Stored, Version};
+use crate::__private::{REFUSE, bit};
 use crate::RestoreError;
-use crate::composite::System;
 use crate::crc::crc32;
 use crate::runner_snapshot::machine_part;
 use crate::snapshot::id;

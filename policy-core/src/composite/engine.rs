@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::composite::Composite;
+use super::Composite;
 use crate::{Contract, RestoreError};
 
 #[doc(hidden)]
@@ -33,6 +33,7 @@ pub trait Engine: Sized {
 }
 
 /// The reader of one layout of tables.
+#[doc(hidden)]
 pub trait Backend<P: Composite> {
     const NO_ACTIONS: P::List;
 

@@ -11,20 +11,20 @@ use crate::chart::Chart;
 use crate::chart::system::System;
 use crate::contract::Contracts;
 use crate::diagnostic::text::{first_names, printable, quoted};
-use crate::diagnostic::{Diagnostic, Kind, Lint, Severity, Source};
+use crate::diagnostic::{Diagnostic, Kind, Lint, Mistakes, Severity, Source};
 use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
 use crate::prove::system::SystemProver;
 use crate::prove::{Counterexample, Judge, Prover, Subject, assumption};
 use crate::resolve::claim::Claim;
+use crate::resolve::read::read_policy;
 use crate::resolve::risks::Risks;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
 use crate::syntax::expr::Expr;
 use crate::syntax::parse::expression::within_nesting;
-use crate::syntax::parse::parse_policy;
 use crate::syntax::tree::{Body, Declared, Policy, Property, Shape};
 use crate::{lints, lock};
 
@@ -112,7 +112,7 @@ impl Rejection {
         &self.first
     }
 
-    /// One error for each mistake found. Only assertions and denied warnings come in numbers.
+    /// One error for each mistake found.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::once(&self.first).chain(&self.more)
     }
@@ -121,6 +121,12 @@ impl Rejection {
     #[must_use]
     pub fn chart(&self) -> Option<&Chart> {
         self.chart.as_deref()
+    }
+}
+
+impl From<Mistakes> for Rejection {
+    fn from(Mistakes { first, more }: Mistakes) -> Self {
+        Self { more, ..first.into() }
     }
 }
 
@@ -165,7 +171,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled, Rejection
 /// Those of [`compile`].
 pub fn compile_embedded(source: &Source, options: &Options, embedding: Embedding<'_>) -> Result<Compiled, Rejection> {
     let mut budget = Budget::for_compiling();
-    check(&parse_policy(source, &mut budget)?, options, embedding, &mut budget)
+    check(&read_policy(source, &mut budget)?, options, embedding, &mut budget)
 }
 
 /// Compiles an expression, such as one from the builders.

@@ -80,12 +80,17 @@ pub use lower::rules::Rule;
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};
+pub use resolve::read::parse;
 pub use settings::Options;
 pub use syntax::builders::{act, complement, eps, evt, seq, star, union};
 #[doc(hidden)]
 pub use syntax::comments::{Docs, Topic};
 pub use syntax::expr::Expr;
-pub use syntax::parse::parse;
+#[doc(hidden)]
+pub use syntax::{
+    lexer::{Token, TokenKind},
+    parse::tokens_and_errors,
+};
 
 /// The folded form of a statechart, for the macro.
 #[doc(hidden)]

@@ -7,10 +7,10 @@ use crate::lints;
 use crate::lower::{Lowered, lower};
 use crate::prove::system::SystemProver;
 use crate::resolve::monitor::{Monitor, RunLetter};
+use crate::resolve::read::read_policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Options};
 use crate::syntax::name::Name;
-use crate::syntax::parse::parse_policy;
 use crate::syntax::tree::{Claim, Policy, RuleText, Shape};
 
 /// A rule about a misspelled name guards nothing, so no log could break it.
@@ -61,7 +61,7 @@ pub struct Reading {
 /// If the policy has a mistake or a name that looks like one, or one of its rules is past a limit.
 pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, Rejection> {
     let budget = &mut Budget::for_compiling();
-    let mut policy = parse_policy(source, budget)?;
+    let mut policy = read_policy(source, budget)?;
     let has_rules = !matches!(policy.shape, Shape::Single(_));
     policy.shape = Shape::System(match policy.shape {
         Shape::Rules(rules) | Shape::System(rules) => rules,
@@ -80,7 +80,7 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
         match &property.claim {
             Claim::Safety(_) if assertions.iter().any(|earlier| earlier.text == property.text) => {}
             Claim::Safety(safety) => {
-                let monitor = Monitor::new(safety, &lowered.vocabulary)?;
+                let monitor = Monitor::new(safety, &lowered.vocabulary);
                 assertions.push(Assertion::new(&property.text, &monitor, &lowered.chart));
             }
             _ => other_assertions.push(property.text.clone()),

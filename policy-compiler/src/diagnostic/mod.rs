@@ -1,5 +1,6 @@
 //! Errors and warnings as data. `render` draws them.
 
+mod errors;
 mod lint;
 mod render;
 mod source;
@@ -10,6 +11,7 @@ mod trace;
 use std::fmt;
 use std::ops::Range;
 
+pub(crate) use self::errors::{Errors, MAX_ERRORS, Mistakes};
 pub use self::lint::Lint;
 pub use self::source::{Position, Source};
 pub use self::trace::{Answers, Trace};

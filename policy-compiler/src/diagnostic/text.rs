@@ -64,43 +64,32 @@ pub fn is_bare(name: &str) -> bool {
 
 /// The first `most` names with commas between them, and `...` if there are more.
 pub fn first_names(mut names: impl Iterator<Item = String>, most: usize) -> String {
-    first_of(&mut || names.next(), most)
-}
-
-fn first_of(next: &mut dyn FnMut() -> Option<String>, most: usize) -> String {
-    let mut shown = Vec::new();
-    while shown.len() <= most
-        && let Some(name) = next()
-    {
-        shown.push(if shown.len() < most { name } else { "...".to_owned() });
-    }
+    let mut shown: Vec<String> = names.by_ref().take(most).collect();
+    shown.extend(names.next().map(|_| "...".to_owned()));
     shown.join(", ")
 }
 
 /// The candidate that `name` is most likely a misspelling of, if any is close.
 ///
+/// Closeness is the number of insertions, deletions, substitutions and swaps of neighbours.
 /// Of many thousands of long candidates, only the first are looked at.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let mut candidates = candidates.into_iter();
-    nearest_of(name, &mut || candidates.next())
-}
-
-fn nearest_of<'a>(name: &str, next: &mut dyn FnMut() -> Option<&'a str>) -> Option<&'a str> {
-    let name = folded(name);
-    let allowed = (name.len() / 3).max(1);
+    let name = String::from_iter(folded(name));
+    let length = name.chars().count();
+    let allowed = (length / 3).max(1);
     let mut best: Option<(usize, &str)> = None;
     let mut cells: usize = 0;
-    while let Some(candidate) = next() {
+    for candidate in candidates {
         let other = folded(candidate);
-        if other.len().abs_diff(name.len()) > allowed {
+        if other.len().abs_diff(length) > allowed {
             continue;
         }
-        cells += name.len() * other.len();
+        cells += length * other.len();
         if cells > MAX_COMPARED_CELLS {
             break;
         }
-        let distance = edit_distance(&name, &other);
-        if distance <= allowed && distance < name.len() && best.is_none_or(|best| (distance, candidate) < best) {
+        let distance = strsim::osa_distance(&name, &String::from_iter(other));
+        if distance <= allowed && distance < length && best.is_none_or(|best| (distance, candidate) < best) {
             best = Some((distance, candidate));
         }
     }
@@ -116,23 +105,6 @@ pub(crate) fn folded(name: &str) -> Vec<char> {
         }
     }
     letters
-}
-
-/// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
-fn edit_distance(a: &[char], b: &[char]) -> usize {
-    let mut two_back: Vec<usize> = Vec::new();
-    let mut previous: Vec<usize> = (0..=b.len()).collect();
-    for i in 0..a.len() {
-        let mut row = vec![i + 1; b.len() + 1];
-        for j in 0..b.len() {
-            row[j + 1] = (previous[j] + usize::from(a[i] != b[j])).min(previous[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
-                row[j + 1] = row[j + 1].min(two_back[j - 1] + 1);
-            }
-        }
-        two_back = std::mem::replace(&mut previous, row);
-    }
-    previous[b.len()]
 }
 
 /// Why a character that looks harmless is not, for those that editors put in unasked.
@@ -152,13 +124,7 @@ pub fn lookalike_help(c: char) -> Option<&'static str> {
     })
 }
 
-/// Terminal columns, near enough for carets and tables without Unicode tables in the macro's build.
+/// The columns that `text` takes in a terminal.
 pub(crate) fn width(text: &str) -> usize {
-    text.chars()
-        .map(|c| match u32::from(c) {
-            0x300..=0x36f => 0,
-            0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1_f300..=0x1_faff | 0x2_0000..=0x3_fffd => 2,
-            _ => 1,
-        })
-        .sum()
+    unicode_width::UnicodeWidthStr::width(text)
 }

@@ -112,8 +112,9 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, w
         let action = vec![Letter::Action(name.clone())];
         let at_most_once = Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new() };
         lowered.mentions.len() > 1
-            && Monitor::new(&at_most_once, &lowered.vocabulary)
-                .is_ok_and(|monitor| matches!(judge.refute(&Claim::Safety(monitor), &mut spare), Ok(None)))
+            && judge
+                .refute(&Claim::Safety(Monitor::new(&at_most_once, &lowered.vocabulary)), &mut spare)
+                .is_ok_and(|counterexample| counterexample.is_none())
     };
     let mut budget = Budget::for_compiling();
     let mut lesser = Budget::for_warning();

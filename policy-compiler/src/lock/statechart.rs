@@ -11,8 +11,8 @@ use crate::chart::statechart::print::{Printer, canonical_name, spaced};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
 use crate::prml::render_string;
+use crate::resolve::read::read_locked;
 use crate::settings::{Budget, Options};
-use crate::syntax::parse::parse_locked;
 use crate::syntax::statechart::NodeKind;
 use crate::syntax::tree::{Body, Shape};
 
@@ -110,7 +110,7 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     let broken = |error: Diagnostic| invalid("its statechart does not compile").with_note(error.message());
     let budget = &mut Budget::for_compiling();
     let options = Options { max_combinations: u16::MAX, ..Options::default() };
-    let policy = parse_locked(&policy, budget).map_err(broken)?;
+    let policy = read_locked(&policy, budget).map_err(broken)?;
     if !matches!(policy.shape, Shape::Single(Body::Statechart(_))) {
         return Err(invalid("it holds no statechart"));
     }

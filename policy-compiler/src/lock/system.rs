@@ -9,9 +9,9 @@ use crate::chart::{Chart, position};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
 use crate::prml::render_string;
+use crate::resolve::read::read_locked;
 use crate::settings::limits::{MAX_NAMES, MAX_SYSTEM_RULES};
 use crate::settings::{Budget, Options};
-use crate::syntax::parse::parse_locked;
 
 const INDENT: &str = "    ";
 
@@ -98,8 +98,7 @@ fn member(name: String, body: &str, budget: &mut Budget) -> Result<Member, Diagn
     let Some(text) = body.strip_prefix("property: ") else {
         return Ok(Member::new(name, None, super::read::machine(body)?, None));
     };
-    let policy =
-        parse_locked(&format!("system {{ rule r {{ {}\n}} }}", unquoted(text.trim_end_matches('\n'))), budget)?;
+    let policy = read_locked(&format!("system {{ rule r {{ {}\n}} }}", unquoted(text.trim_end_matches('\n'))), budget)?;
     let chart = lower(&policy, &Options::default(), &mut Budget::for_compiling())?.chart;
     let own = chart.system().and_then(|system| system.members.first()).ok_or_else(|| foreign_line(0))?;
     Ok(Member::new(name, None, own.chart.clone(), own.property.clone()))

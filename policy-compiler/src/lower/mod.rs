@@ -74,14 +74,11 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
     if matches!(policy.shape, Shape::Single(Body::Statechart(_)) | Shape::System(_)) {
         budget.widen();
     }
-    let bodies: Vec<&Body> = match &policy.shape {
-        Shape::Single(body) => vec![body],
-        Shape::Rules(rules) | Shape::System(rules) => rules.iter().map(|rule| &rule.body).collect(),
-    };
+    let bodies = policy.shape.bodies();
     let mentions =
         bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).collect::<Result<Vec<_>, _>>()?;
     let vocabulary = Vocabulary::new(&policy.declared, &mentions)?;
-    let hosts = vocabulary.hosts(&policy.declared.hosts)?;
+    let hosts = vocabulary.hosts(&policy.declared.hosts);
 
     let mut notes = Notes::default();
     let mut with_ends = None;

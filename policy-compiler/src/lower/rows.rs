@@ -5,6 +5,7 @@ use super::facts::{Facts, Leak, Rows, StateMentions};
 use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::resolve::states::unreachable;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::Budget;
 use crate::settings::limits::{check_cells, too_many_states};
@@ -184,15 +185,5 @@ fn check_reachable(chart: &Chart, mentions: &StateMentions<'_>) -> Result<(), Di
     };
     let name = names[0];
     let reached = reached.iter().map(|&(state, _)| chart.state_name(state));
-    let help = match nearest(&name.text, reached) {
-        Some(other) => format!("did you mean {}? Spell the state the same way everywhere", quoted(other)),
-        None => "add a row with a `goto` to it, or remove it".to_owned(),
-    };
-    let start = quoted(chart.state_name(chart.start));
-    Err(Diagnostic::new(
-        Kind::Unreachable,
-        format!("state {} cannot be reached from the start, {start}", quoted(&name.text)),
-    )
-    .at(name.span.clone())
-    .with_help(help))
+    Err(unreachable(name, chart.state_name(chart.start), nearest(&name.text, reached)))
 }

@@ -113,7 +113,7 @@ impl<'a> Thompson<'a> {
     fn build(&mut self, nfa: &mut Nfa, expr: &Expr) -> Result<Ends, Diagnostic> {
         self.budget.spend(2 * Budget::LOOKUP + expr.node.lookup_cost())?;
         Ok(match &*expr.node {
-            Node::Epsilon | Node::TooDeep => nfa.epsilon(),
+            Node::Epsilon | Node::Fragment(_) | Node::TooDeep => nfa.epsilon(),
             Node::Test(name) => nfa.one_of(&[self.vocabulary.event(name)]),
             Node::Except(names) => {
                 self.budget.spend(MOVE_COST * self.vocabulary.events.len())?;

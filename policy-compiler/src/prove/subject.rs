@@ -7,11 +7,12 @@ use crate::chart::answers::{Answer, answer_to};
 use crate::chart::condition::{Condition, Scene, Spot, Test};
 use crate::chart::system::System;
 use crate::chart::{Chart, EventId, StateId, position};
-use crate::diagnostic::text::{first_names, quoted, spelled};
-use crate::diagnostic::{Diagnostic, Kind};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::text::{first_names, nearest, quoted, spelled};
 use crate::lower::rules::Rule;
 use crate::resolve::claim::Claim;
-use crate::resolve::scope::{Scope, unknown};
+use crate::resolve::report::unknown;
+use crate::resolve::scope::Scope;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::term::StatePath;
@@ -71,32 +72,12 @@ impl<'a> Subject<'a> {
     }
 
     fn spot(&self, StatePath { rule, state }: &StatePath) -> Result<Spot, Diagnostic> {
-        let find = |chart: &Chart, owner: &str| {
-            let found = chart.find_written(&state.text).filter(|_| chart.system.is_none());
-            found.ok_or_else(|| unknown(owner, "state", state, &chart.written_states()))
-        };
-        let Some(name) = rule else {
-            let owner =
-                self.rules.iter().find(|rule| rule.chart.authored && rule.chart.find_written(&state.text).is_some());
-            return match (find(self.chart, "the policy"), owner) {
-                (Err(error), Some(rule)) => Err(error.with_help(format!(
-                    "name its rule: `in({}.{})`",
-                    spelled(rule.name),
-                    spelled(&state.text)
-                ))),
-                (found, _) => Ok(Spot { rule: None, state: found? }),
-            };
-        };
-        let rule = self.rules.iter().find(|rule| rule.name == name.text).ok_or_else(|| {
-            unknown("the policy", "rule", name, &self.rules.iter().map(|rule| rule.name).collect::<Vec<&str>>())
-        })?;
-        let owner = format!("the rule {}", quoted(&name.text));
-        if !rule.chart.authored {
-            return Err(Diagnostic::new(Kind::Name, format!("{owner} has no named states"))
-                .at(name.span.clone())
-                .with_help("write the rule as a `chart`"));
-        }
-        Ok(Spot { rule: Some(rule.number), state: find(rule.chart, &owner)? })
+        let rule = rule.as_ref().and_then(|name| self.rules.iter().find(|rule| rule.name == name.text));
+        let chart = rule.map_or(self.chart, |rule| rule.chart);
+        // The names were checked with the text. What can still be missing is a number, or a history.
+        let meant = || nearest(&state.text, chart.written_states());
+        let found = chart.find_written(&state.text).ok_or_else(|| unknown("the policy", "state", state, meant()))?;
+        Ok(Spot { rule: rule.map(|rule| rule.number), state: found })
     }
 
     fn is_in(&self, state: StateId, spot: Spot) -> bool {

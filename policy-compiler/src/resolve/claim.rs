@@ -43,17 +43,17 @@ impl Claim {
         let optional = |term: &Option<Term>| term.as_ref().map(|term| scope.condition(term)).transpose();
         Ok(match claim {
             tree::Claim::Safety(safety) if safety.relation.is_obligation() => {
-                Self::Obligation(Monitor::new(safety, vocabulary)?)
+                Self::Obligation(Monitor::new(safety, vocabulary))
             }
-            tree::Claim::Safety(safety) => Self::Safety(Monitor::new(safety, vocabulary)?),
+            tree::Claim::Safety(safety) => Self::Safety(Monitor::new(safety, vocabulary)),
             tree::Claim::Reachable { letters, conditions, by, when } => Self::Reachable(Reachable {
-                letters: Letters::of(letters, vocabulary)?,
+                letters: Letters::of(letters, vocabulary),
                 condition: any_of(conditions, scope)?,
-                by: by.as_ref().map(|names| event_set(names, vocabulary)).transpose()?,
+                by: by.as_ref().map(|names| event_set(names, vocabulary)),
                 when: optional(when)?,
             }),
             tree::Claim::Handles { events, when } => Self::Handles(
-                events.iter().map(|name| vocabulary.observed_event(name)).collect::<Result<_, _>>()?,
+                events.iter().map(|name| vocabulary.event(name)).collect(),
                 optional(when)?.unwrap_or(Condition::Always(true)),
             ),
             tree::Claim::Always(term) => {
@@ -68,8 +68,8 @@ impl Claim {
                 }
                 Self::Always(condition)
             }
-            tree::Claim::OnlyIf(x, term) => Self::OnlyIf(Letters::of(x, vocabulary)?, scope.condition(term)?),
-            tree::Claim::Ensures(x, term) => Self::Ensures(Letters::of(x, vocabulary)?, scope.condition(term)?),
+            tree::Claim::OnlyIf(x, term) => Self::OnlyIf(Letters::of(x, vocabulary), scope.condition(term)?),
+            tree::Claim::Ensures(x, term) => Self::Ensures(Letters::of(x, vocabulary), scope.condition(term)?),
         })
     }
 
@@ -139,17 +139,16 @@ fn any_of(terms: &[Term], scope: &Scope<'_>) -> Result<Option<Condition>, Diagno
     Ok(if parts.len() > 1 { Some(Condition::Any(parts)) } else { parts.pop() })
 }
 
-fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Result<Vec<bool>, Diagnostic> {
+fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Vec<bool> {
     let mut set = vec![false; vocabulary.events.len()];
     for name in names {
-        // Without quotes, the text of a name is as long as its place.
-        if name.text == "timers" && name.span.len() == name.text.len() && vocabulary.timers.contains(&true) {
+        if name.is_keyword("timers") && vocabulary.timers.contains(&true) {
             for (usable, is_timer) in set.iter_mut().zip(&vocabulary.timers) {
                 *usable |= is_timer;
             }
             continue;
         }
-        set[vocabulary.observed_event(name)?.index()] = true;
+        set[vocabulary.event(name).index()] = true;
     }
-    Ok(set)
+    set
 }

@@ -81,18 +81,23 @@ impl<'a> Mentions<'a> {
         Ok(found)
     }
 
+    /// Adds the names of another body, but not how they are grouped there.
+    pub(super) fn append(&mut self, other: Self) {
+        self.events.extend(other.events);
+        self.actions.extend(other.actions);
+        self.classes.extend(other.classes);
+        self.guards.extend(other.guards);
+        self.timers.extend(other.timers);
+        self.raised.extend(other.raised);
+    }
+
     /// The events inside `except(..)`.
     pub(crate) fn excepted(&self) -> Vec<&'a Name> {
-        let mut excepted = Vec::new();
-        for &(_, names) in &self.classes {
-            excepted.extend(names);
-        }
-        excepted
+        self.classes.iter().flat_map(|&(_, names)| names).collect()
     }
 
     fn add_condition(&mut self, condition: &'a Term) {
-        let mut guards = Vec::new();
-        condition.guards(&mut guards);
+        let guards: Vec<&Name> = condition.guards().collect();
         self.guards.extend(&guards);
         self.conditions.push(guards);
     }
@@ -106,8 +111,10 @@ impl<'a> Mentions<'a> {
             }
         }
         let mut internal: BTreeSet<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
-        for name in declared.events.as_deref().unwrap_or_default() {
-            internal.remove(name.text.as_str());
+        if !internal.is_empty() {
+            for name in declared.events.iter().flatten() {
+                internal.remove(name.text.as_str());
+            }
         }
         for &(_, row) in &text.rows() {
             for condition in row.branches.iter().filter_map(|branch| branch.condition.as_ref()) {
@@ -115,11 +122,11 @@ impl<'a> Mentions<'a> {
             }
             match &row.trigger {
                 TriggerText::On { events, .. } => {
-                    self.lists.push(events.iter().filter(|name| !internal.contains(name.text.as_str())).collect());
+                    let outside: Vec<&Name> =
+                        events.iter().filter(|name| !internal.contains(name.text.as_str())).collect();
                     let refused = row.branches.iter().all(|branch| branch.then.is_none());
-                    self.events.extend(
-                        events.iter().filter(|name| !internal.contains(name.text.as_str())).map(|name| (name, refused)),
-                    );
+                    self.events.extend(outside.iter().map(|&name| (name, refused)));
+                    self.lists.push(outside);
                 }
                 TriggerText::Else => self.has_else = true,
                 TriggerText::After { event, .. } => {

@@ -1,9 +1,14 @@
-//! Names to numbers.
+//! From the tree as written to a policy: fragments are written out, names are checked, and then numbered.
 
 pub(crate) mod claim;
+mod fragments;
 pub(crate) mod mentions;
 pub(crate) mod monitor;
+mod names;
+pub(crate) mod read;
+pub(crate) mod report;
 pub(crate) mod risks;
 pub(crate) mod scope;
 pub(crate) mod statechart;
+pub(crate) mod states;
 pub(crate) mod vocabulary;

@@ -5,7 +5,6 @@
 
 use super::vocabulary::Vocabulary;
 use crate::chart::{ActionId, Chart, EventId};
-use crate::diagnostic::Diagnostic;
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Letter, Relation, Safety};
 
@@ -47,21 +46,18 @@ impl Letters {
 
     /// The same for a chart that has only these events, and all actions.
     pub(crate) fn projected(&self, events: &[EventId]) -> Self {
-        Self {
-            events: events.iter().map(|event| self.events[event.index()]).collect::<Vec<bool>>().into(),
-            actions: self.actions.clone(),
-        }
+        Self { events: events.iter().map(|event| self.events[event.index()]).collect(), actions: self.actions.clone() }
     }
 
-    pub(crate) fn of(letters: &[Letter], vocabulary: &Vocabulary) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(letters: &[Letter], vocabulary: &Vocabulary) -> Self {
         let mut set = Self::none(vocabulary.events.len(), vocabulary.actions.len());
         for letter in letters {
             match letter {
-                Letter::Event(name) => set.events[vocabulary.observed_event(name)?.index()] = true,
-                Letter::Action(name) => set.actions[vocabulary.known_action(name)?.index()] = true,
+                Letter::Event(name) => set.events[vocabulary.event(name).index()] = true,
+                Letter::Action(name) => set.actions[vocabulary.action(name).index()] = true,
             }
         }
-        Ok(set)
+        set
     }
 
     pub(crate) fn contains(&self, letter: RunLetter) -> bool {
@@ -90,9 +86,9 @@ pub(crate) struct Monitor {
 }
 
 impl Monitor {
-    pub(crate) fn new(safety: &Safety<Letter>, vocabulary: &Vocabulary) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(safety: &Safety<Letter>, vocabulary: &Vocabulary) -> Self {
         let set = |letters: &[Letter]| Letters::of(letters, vocabulary);
-        Ok(Self { relation: safety.relation, x: set(&safety.x)?, y: set(&safety.y)?, z: set(&safety.z)? })
+        Self { relation: safety.relation, x: set(&safety.x), y: set(&safety.y), z: set(&safety.z) }
     }
 
     pub(crate) fn permits_at_start(&self) -> bool {
@@ -107,24 +103,19 @@ impl Monitor {
         actions: &[ActionId],
     ) -> Result<bool, RunLetter> {
         if let Some(event) = event {
-            let Some(next) = self.read(permitted, RunLetter::Event(event)) else { return Err(RunLetter::Event(event)) };
-            permitted = next;
+            permitted = self.read(permitted, RunLetter::Event(event))?;
         }
-        let mut rest = actions;
-        while let [action, later @ ..] = rest {
-            let Some(next) = self.read(permitted, RunLetter::Action(*action)) else {
-                return Err(RunLetter::Action(*action));
-            };
-            (permitted, rest) = (next, later);
+        for &action in actions {
+            permitted = self.read(permitted, RunLetter::Action(action))?;
         }
         Ok(permitted)
     }
 
-    /// Whether X is permitted after `letter`, or `None` if `letter` breaks the property.
+    /// Whether X is permitted after `letter`, or `letter` as an error if it breaks the property.
     ///
     /// A letter in several sets is never earlier than itself, and never permits itself.
-    fn read(&self, permitted: bool, letter: RunLetter) -> Option<bool> {
-        if self.is_broken_by(permitted, letter) { None } else { Some(self.after(permitted, letter)) }
+    fn read(&self, permitted: bool, letter: RunLetter) -> Result<bool, RunLetter> {
+        if self.is_broken_by(permitted, letter) { Err(letter) } else { Ok(self.after(permitted, letter)) }
     }
 
     pub(crate) fn is_broken_by(&self, permitted: bool, letter: RunLetter) -> bool {
@@ -148,16 +139,9 @@ impl Monitor {
         if self.relation == Relation::Eventually { &self.x } else { &self.y }
     }
 
-    /// For a rule, whose events are all in `vocabulary`.
+    /// For a rule, which names events alone.
     pub(crate) fn of_rule(safety: &Safety<Name>, vocabulary: &Vocabulary) -> Self {
-        let set = |names: &[Name]| {
-            let mut set = Letters::none(vocabulary.events.len(), vocabulary.actions.len());
-            for name in names {
-                set.events[vocabulary.event(name).index()] = true;
-            }
-            set
-        };
-        Self { relation: safety.relation, x: set(&safety.x), y: set(&safety.y), z: set(&safety.z) }
+        Self::new(&safety.map(|names| names.iter().cloned().map(Letter::Event).collect()), vocabulary)
     }
 
     /// `never X`

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::report::unknown;
 use crate::chart::condition::{Condition, Spot, Test, Value, Variable};
 use crate::chart::position;
-use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::name::Name;
 use crate::syntax::term::{Form, StatePath, Term};
@@ -23,9 +23,9 @@ impl Scope<'_> {
         Ok(match &term.form {
             Form::Truth(holds) => Condition::Always(*holds),
             Form::In(path) => Condition::In((self.spot)(path)?),
-            Form::Guard(name) => Condition::Guard(position(self.guards, &name.text).ok_or_else(|| {
-                unknown("the policy", "guard", name, &self.guards.iter().map(String::as_str).collect::<Vec<&str>>())
-            })?),
+            Form::Guard(name) => Condition::Guard(
+                position(self.guards, &name.text).ok_or_else(|| unknown("the policy", "guard", name, None))?,
+            ),
             Form::Not(inner) => Condition::Not(Box::new(self.condition(inner)?)),
             Form::And(parts) => Condition::All(each(parts)?),
             Form::Or(parts) => Condition::Any(each(parts)?),
@@ -68,26 +68,9 @@ impl Scope<'_> {
         })
     }
 
-    /// The variable of a `set`.
-    pub(crate) fn assigned(&self, name: &Name) -> Result<usize, Diagnostic> {
-        self.variables.binary_search_by(|variable| variable.name.cmp(&name.text)).map_err(|_| {
-            unknown(
-                "the policy",
-                "variable",
-                name,
-                &self.variables.iter().map(|it| it.name.as_str()).collect::<Vec<&str>>(),
-            )
-        })
-    }
-
-    fn variable(&self, name: &Name) -> Result<usize, Diagnostic> {
-        self.assigned(name).map_err(|error| {
-            if nearest(&name.text, self.variables.iter().map(|it| it.name.as_str())).is_some() {
-                return error;
-            }
-            let word = &name.text;
-            error.with_help(format!("for a state write `in({word})`, and for a question to the program `guard({word})`; a statechart declares variables with `var`"))
-        })
+    pub(crate) fn variable(&self, name: &Name) -> Result<usize, Diagnostic> {
+        let found = self.variables.binary_search_by(|variable| variable.name.cmp(&name.text));
+        found.map_err(|_| unknown("the policy", "variable", name, None))
     }
 
     fn is_condition(&self, term: &Term) -> Result<bool, Diagnostic> {
@@ -97,15 +80,4 @@ impl Scope<'_> {
             _ => true,
         })
     }
-}
-
-/// `owner` has no `what` of this name.
-pub(crate) fn unknown(owner: &str, what: &str, name: &Name, known: &[&str]) -> Diagnostic {
-    let help = match nearest(&name.text, known.iter().copied()) {
-        Some(meant) => format!("did you mean {}?", quoted(meant)),
-        None => format!("correct the name, or add the {what}"),
-    };
-    Diagnostic::new(Kind::Name, format!("{owner} has no {what} {}", quoted(&name.text)))
-        .at(name.span.clone())
-        .with_help(help)
 }

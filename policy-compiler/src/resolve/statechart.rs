@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::scope::{Scope, unknown};
+use super::report::unknown;
+use super::scope::Scope;
 use super::vocabulary::Vocabulary;
 use crate::chart::condition::{Condition, Constants, Spot, Variable};
 use crate::chart::position;
@@ -105,14 +106,7 @@ fn variable(VariableText { name, range, initial: term }: &VariableText) -> Resul
 }
 
 fn find(model: &Model, name: &Name) -> Result<usize, Diagnostic> {
-    model.find(&name.text).ok_or_else(|| {
-        unknown(
-            "the statechart",
-            "state",
-            name,
-            &model.nodes[1..].iter().map(|node| node.name.as_str()).collect::<Vec<&str>>(),
-        )
-    })
+    model.find(&name.text).ok_or_else(|| unknown("the statechart", "state", name, None))
 }
 
 fn spot(model: &Model, StatePath { rule, state: name }: &StatePath) -> Result<Spot, Diagnostic> {
@@ -180,7 +174,7 @@ impl Resolver<'_> {
     fn row(&mut self, state: usize, RowText { trigger, branches, span }: &RowText) -> Result<Row, Diagnostic> {
         let trigger = match trigger {
             TriggerText::On { events, done } => {
-                let mut signals = events.iter().map(|name| self.signal(name)).collect::<Result<Vec<Signal>, _>>()?;
+                let mut signals: Vec<Signal> = events.iter().map(|name| self.signal(name)).collect();
                 for name in done {
                     signals.push(self.done(name)?);
                 }
@@ -223,9 +217,9 @@ impl Resolver<'_> {
         Ok(row)
     }
 
-    fn signal(&self, name: &Name) -> Result<Signal, Diagnostic> {
+    fn signal(&self, name: &Name) -> Signal {
         position(&self.vocabulary.internal, &name.text)
-            .map_or_else(|| self.vocabulary.known_event(name).map(Signal::Event), |event| Ok(Signal::Internal(event)))
+            .map_or_else(|| Signal::Event(self.vocabulary.event(name)), Signal::Internal)
     }
 
     fn done(&mut self, name: &Name) -> Result<Signal, Diagnostic> {
@@ -276,7 +270,7 @@ impl Resolver<'_> {
     fn effect(&self, effect: &EffectText) -> Result<Effect, Diagnostic> {
         Ok(match effect {
             EffectText::Act(name) => Effect::Act(self.vocabulary.action(name)),
-            EffectText::Raise(name) => match self.signal(name)? {
+            EffectText::Raise(name) => match self.signal(name) {
                 Signal::Event(event) if self.vocabulary.timers[event.index()] => {
                     return Err(Diagnostic::new(
                         Kind::Name,
@@ -287,7 +281,7 @@ impl Resolver<'_> {
                 }
                 signal => Effect::Raise(signal),
             },
-            EffectText::Set { variable, value, span } => match self.scope.assigned(variable)? {
+            EffectText::Set { variable, value, span } => match self.scope.variable(variable)? {
                 variable if self.model.variables[variable].range.is_none() => {
                     Effect::SetFlag(variable, self.scope.condition(value)?, span.clone())
                 }

@@ -1,6 +1,5 @@
 //! Comments: `#` and `//` to the end of the line, and `/* */` as in Rust.
 
-use super::name::Span;
 use crate::diagnostic::{Diagnostic, Kind};
 
 /// How Rust and C leave lines out of a build. As comments these would leave nothing out.
@@ -57,11 +56,11 @@ fn block_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// The `///` lines in the gap between two tokens, each with its line end.
-pub(super) fn doc_in(text: &str, gap: &Span) -> String {
+/// The `///` lines among the spaces and comments between two tokens, each with its line end.
+pub(super) fn doc_in(text: &str) -> String {
     let mut doc = String::new();
-    let mut at = gap.start;
-    while at < gap.end {
+    let mut at = 0;
+    while at < text.len() {
         let end = comment_at(text, at).map_or(at + 1, |(end, _)| end);
         if let Some(line) = text[at..end].strip_prefix("///").filter(|line| !line.starts_with('/')) {
             doc.extend([line.trim(), "\n"]);

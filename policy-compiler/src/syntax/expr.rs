@@ -26,7 +26,8 @@ pub struct Expr {
     height: usize,
     /// Parentheses, `not`s and postfix operators around the deepest atom, written or needed.
     pub(crate) nesting: usize,
-    parenthesized: bool,
+    /// The pairs that are written around it.
+    pub(crate) parentheses: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -45,6 +46,8 @@ pub(crate) enum Node {
         max: Option<u64>,
     },
     Complement(Expr),
+    /// A use of a `let`. Only the tree as written has these: `resolve` writes them out.
+    Fragment(Name),
     /// Stands in for a tree past the nesting limit, so that no tree can overflow the stack.
     TooDeep,
 }
@@ -79,7 +82,7 @@ impl Node {
     fn nesting_of(&self, child: &Expr) -> usize {
         let needs_parentheses = match (self, &*child.node) {
             (Self::Union(_), Self::Seq(_)) | (Self::Complement(_), _) => false,
-            (_, child_node) => matches!(child_node, Self::Seq(_) | Self::Union(_)) && !child.parenthesized,
+            (_, child_node) => matches!(child_node, Self::Seq(_) | Self::Union(_)) && child.parentheses == 0,
         };
         let operator = matches!(self, Self::Repeat { .. } | Self::Complement(_));
         child.nesting + usize::from(needs_parentheses) + usize::from(operator)
@@ -96,7 +99,7 @@ impl Expr {
         }
         height += usize::from(matches!(node, Node::Repeat { max: None, .. }));
         let node = if nesting > MAX_NESTING { Node::TooDeep } else { node };
-        Self { node: Arc::new(node), span, height, nesting, parenthesized: false }
+        Self { node: Arc::new(node), span, height, nesting, parentheses: 0 }
     }
 
     /// A sequence or union of `parts`. One part is just that part.
@@ -104,8 +107,8 @@ impl Expr {
         if parts.len() == 1 { parts.remove(0) } else { Self::new(node(parts), span) }
     }
 
-    pub(crate) fn in_parentheses(self) -> Self {
-        Self { nesting: self.nesting + 1, parenthesized: true, ..self }
+    pub(crate) fn in_parentheses(self, pairs: usize) -> Self {
+        Self { nesting: self.nesting + pairs, parentheses: self.parentheses + pairs, ..self }
     }
 
     /// How deeply its stars nest.

@@ -1,10 +1,11 @@
-//! Text to syntax tree.
+//! Text to the tree as written.
 
 pub(crate) mod builders;
 pub(crate) mod comments;
 mod escapes;
 pub(crate) mod expr;
-mod lexer;
+mod keywords;
+pub(crate) mod lexer;
 pub(crate) mod name;
 pub(crate) mod parse;
 pub(crate) mod statechart;

@@ -10,6 +10,13 @@ pub(crate) struct Name {
     pub(crate) span: Span,
 }
 
+impl Name {
+    /// Whether it is `word`, written without quotes.
+    pub(crate) fn is_keyword(&self, word: &str) -> bool {
+        self.text == word && self.span.len() == word.len()
+    }
+}
+
 /// Where a name stands does not matter to what it means.
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {

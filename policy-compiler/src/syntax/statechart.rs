@@ -118,19 +118,25 @@ impl StatechartText {
         rows
     }
 
-    pub(crate) fn effects<'a>(&'a self) -> Vec<&'a EffectText> {
+    /// Each `start`, each history's default, and each branch that does not refuse.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = &Move> {
+        self.nodes.iter().flat_map(NodeText::moves)
+    }
+
+    pub(crate) fn effects(&self) -> Vec<&EffectText> {
         let mut effects = Vec::new();
         for node in &self.nodes {
             effects.extend(&node.entry);
             effects.extend(&node.exit);
-            let mut add = |then: Option<&'a Move>| effects.extend(then.map_or(&[][..], |then| &then.effects));
-            for row in &node.rows {
-                for branch in &row.branches {
-                    add(branch.then.as_ref());
-                }
-            }
-            add(node.start.as_ref());
+            effects.extend(node.moves().flat_map(|then| &then.effects));
         }
         effects
+    }
+}
+
+impl NodeText {
+    fn moves(&self) -> impl Iterator<Item = &Move> {
+        let branches = self.rows.iter().flat_map(|row| &row.branches);
+        branches.filter_map(|branch| branch.then.as_ref()).chain(&self.start)
     }
 }

@@ -31,18 +31,29 @@ pub(crate) struct StatePath {
 }
 
 impl Term {
-    /// Adds the guards that it names.
-    pub(crate) fn guards<'a>(&'a self, found: &mut Vec<&'a Name>) {
-        let parts = match &self.form {
-            Form::Guard(name) => return found.push(name),
-            Form::Not(inner) => std::slice::from_ref(&**inner),
-            Form::And(parts) | Form::Or(parts) => parts,
-            Form::Compare(pair, _) => &pair[..],
-            _ => &[],
-        };
-        for part in parts {
-            part.guards(found);
+    /// The literals, variables, states and guards in it, from left to right.
+    pub(crate) fn atoms(&self) -> Vec<&Self> {
+        let mut atoms = Vec::new();
+        let mut pending = vec![self];
+        while let Some(term) = pending.pop() {
+            match &term.form {
+                Form::Not(inner) | Form::Remainder(inner, _) => pending.push(inner),
+                Form::And(parts) | Form::Or(parts) => pending.extend(parts.iter().rev()),
+                Form::Compare(pair, _) | Form::Min(pair) | Form::Max(pair) => pending.extend(pair.iter().rev()),
+                Form::Sum(parts) => pending.extend(parts.iter().rev().map(|(_, part)| part)),
+                Form::Truth(_) | Form::Number(_) | Form::Variable(_) | Form::In(_) | Form::Guard(_) => atoms.push(term),
+            }
         }
+        atoms
+    }
+
+    pub(crate) fn guards(&self) -> impl Iterator<Item = &Name> {
+        self.atoms().into_iter().filter_map(|atom| if let Form::Guard(name) = &atom.form { Some(name) } else { None })
+    }
+
+    /// The argument of each `in(..)`.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &StatePath> {
+        self.atoms().into_iter().filter_map(|atom| if let Form::In(path) = &atom.form { Some(path) } else { None })
     }
 }
 

@@ -1,4 +1,7 @@
-//! A policy as it was written.
+//! The tree of a policy.
+//!
+//! The parser gives a [`Document`], and `resolve` makes a [`Policy`] of it. Their parts differ only in the type
+//! parameter, which is what a property is about: an [`Expr`] as written, and then single letters or events.
 
 use super::comments::Docs;
 use super::expr::Expr;
@@ -7,6 +10,26 @@ use super::statechart::StatechartText;
 use super::term::Term;
 use crate::diagnostic::Lint;
 
+/// A policy as it was written, less the items that have a syntax error.
+#[derive(Default)]
+pub(crate) struct Document {
+    pub(crate) fragments: Vec<Fragment>,
+    pub(crate) declared: Declared,
+    /// The names in the `allow` and `deny` lines.
+    pub(crate) lints: Vec<(LintLevel, Name)>,
+    pub(crate) shape: Option<Shape<Expr>>,
+    pub(crate) head: Span,
+    pub(crate) assertions: Vec<Property<Expr>>,
+    pub(crate) docs: Docs,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LintLevel {
+    Allow,
+    Deny,
+}
+
+/// A policy whose fragments are written out, and whose names are all known.
 pub(crate) struct Policy {
     pub(crate) unused_fragments: Vec<Name>,
     pub(crate) declared: Declared,
@@ -29,6 +52,7 @@ pub(crate) struct Declared {
     pub(crate) guards: Option<Vec<Name>>,
     /// Events that only the program may send.
     pub(crate) hosts: Vec<Name>,
+    /// `resolve` fills this and `denied` from [`Document::lints`].
     pub(crate) allowed: Vec<(Lint, Span)>,
     pub(crate) denied: Vec<(Lint, Span)>,
 }
@@ -36,27 +60,37 @@ pub(crate) struct Declared {
 pub(crate) struct Fragment {
     pub(crate) name: Name,
     pub(crate) expr: Expr,
-    pub(crate) used: bool,
+    /// Its right side.
+    pub(crate) span: Span,
 }
 
-pub(crate) enum Shape {
-    Single(Body),
-    Rules(Vec<RuleText>),
-    System(Vec<RuleText>),
+pub(crate) enum Shape<L = Name> {
+    Single(Body<L>),
+    Rules(Vec<RuleText<L>>),
+    System(Vec<RuleText<L>>),
 }
 
-pub(crate) struct RuleText {
+impl Shape {
+    pub(crate) fn bodies(&self) -> Vec<&Body> {
+        match self {
+            Self::Single(body) => vec![body],
+            Self::Rules(rules) | Self::System(rules) => rules.iter().map(|rule| &rule.body).collect(),
+        }
+    }
+}
+
+pub(crate) struct RuleText<L = Name> {
     pub(crate) name: Name,
     pub(crate) message: Option<String>,
-    pub(crate) body: Body,
+    pub(crate) body: Body<L>,
 }
 
-pub(crate) enum Body {
+pub(crate) enum Body<L = Name> {
     Expr(Expr),
     Chart(ChartText),
     Statechart(StatechartText),
     /// Only in a rule, and only in a system with a condition.
-    Enforced(Safety<Name>, Option<Term>),
+    Enforced(Safety<L>, Option<Term>),
 }
 
 pub(crate) struct ChartText {
@@ -85,18 +119,18 @@ pub(crate) struct StateLine {
     pub(crate) accept: bool,
 }
 
-pub(crate) struct Property {
-    pub(crate) claim: Claim,
+pub(crate) struct Property<L = Letter> {
+    pub(crate) claim: Claim<L>,
     /// As written, on one line.
     pub(crate) text: String,
     pub(crate) span: Span,
 }
 
-pub(crate) enum Claim {
-    Safety(Safety<Letter>),
+pub(crate) enum Claim<L = Letter> {
+    Safety(Safety<L>),
     /// `always reachable X [by events] [if C]`, where X is any of these letters and conditions.
     Reachable {
-        letters: Vec<Letter>,
+        letters: Vec<L>,
         conditions: Vec<Term>,
         by: Option<Vec<Name>>,
         when: Option<Term>,
@@ -109,9 +143,9 @@ pub(crate) enum Claim {
     /// `always C`
     Always(Term),
     /// `X only if C`
-    OnlyIf(Vec<Letter>, Term),
+    OnlyIf(Vec<L>, Term),
     /// `X ensures C`
-    Ensures(Vec<Letter>, Term),
+    Ensures(Vec<L>, Term),
 }
 
 #[derive(Clone)]
@@ -148,6 +182,10 @@ impl Relation {
 }
 
 impl<L> Safety<L> {
+    pub(crate) fn map<M>(&self, mut convert: impl FnMut(&[L]) -> Vec<M>) -> Safety<M> {
+        Safety { relation: self.relation, x: convert(&self.x), y: convert(&self.y), z: convert(&self.z) }
+    }
+
     pub(crate) fn letters(&self) -> impl Iterator<Item = &L> {
         self.x.iter().chain(&self.y).chain(&self.z)
     }

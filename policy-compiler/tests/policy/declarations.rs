@@ -92,8 +92,8 @@ fn options_outrank_the_lines() {
 }
 
 #[test]
-fn a_fragment_that_is_called_like_a_newer_keyword_stays_a_fragment() {
-    for word in "events actions guards allow deny handles by if in and or true false only ensures".split(' ') {
+fn a_fragment_may_be_called_like_a_keyword_that_cannot_stand_in_its_place() {
+    for word in "by if in guard min only ensures leads to".split(' ') {
         for uses in [
             "F",
             "F ; F*",

@@ -25,6 +25,7 @@ mod oversized;
 mod oversized_locks;
 mod proposals;
 mod random;
+mod recovery;
 mod rules;
 #[expect(dead_code, reason = "the rest serves the random statecharts and systems")]
 mod runner_model;

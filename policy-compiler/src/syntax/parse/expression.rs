@@ -1,14 +1,19 @@
 //! Parses expressions.
 
-use super::Parser;
+use super::cursor::syntax_error;
+use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NESTING;
 use crate::syntax::expr::{Expr, Node};
-use crate::syntax::lexer::TokenKind;
+use crate::syntax::keywords::can_name_fragment;
 use crate::syntax::name::Span;
 
+/// The words that can follow an expression in a body or a property.
+const AFTER_EXPRESSION: [&str; 10] =
+    ["assert", "requires", "leads", "only", "ensures", "before", "after", "until", "by", "if"];
+
 impl Parser<'_> {
-    pub(super) fn union(&mut self) -> Result<Expr, Diagnostic> {
+    pub(super) fn union(&mut self) -> Parse<Expr> {
         let start = self.cursor.start();
         let mut parts = vec![self.sequence()?];
         while self.cursor.eat("|") {
@@ -17,17 +22,16 @@ impl Parser<'_> {
         within_nesting(Expr::list(Node::Union, parts, self.cursor.since(start)))
     }
 
-    pub(super) fn sequence(&mut self) -> Result<Expr, Diagnostic> {
+    pub(super) fn sequence(&mut self) -> Parse<Expr> {
         let start = self.cursor.start();
         let mut parts = vec![self.repeated()?];
         while self.cursor.eat(";") {
-            self.after_semicolon()?;
             parts.push(self.repeated()?);
         }
         within_nesting(Expr::list(Node::Seq, parts, self.cursor.since(start)))
     }
 
-    fn repeated(&mut self) -> Result<Expr, Diagnostic> {
+    fn repeated(&mut self) -> Parse<Expr> {
         let mut expr = self.atom()?;
         loop {
             let start = self.cursor.start();
@@ -42,31 +46,32 @@ impl Parser<'_> {
             } else {
                 return Ok(expr);
             };
-            let node = if max == Some(0) { Node::Epsilon } else { Node::Repeat { inner: expr, min, max } };
-            expr = within_nesting(Expr::new(node, self.cursor.since(start)))?;
+            expr = within_nesting(Expr::new(Node::Repeat { inner: expr, min, max }, self.cursor.since(start)))?;
         }
     }
 
-    fn counts(&mut self, start: usize) -> Result<(u64, Option<u64>), Diagnostic> {
+    fn counts(&mut self, start: usize) -> Parse<(u64, Option<u64>)> {
         let min = self.cursor.number()?;
         let max = if self.cursor.eat(",") { self.cursor.number()? } else { min };
         self.cursor.expect("}")?;
         if min > max {
-            return Err(Diagnostic::new(Kind::Parse, format!("no count is at least {min} and at most {max}"))
-                .at(self.cursor.since(start))
-                .with_help(format!("write the smaller count first: {{{max},{min}}}")));
+            return Err(syntax_error(
+                self.cursor.since(start),
+                format!("no count is at least {min} and at most {max}"),
+                format!("write the smaller count first: {{{max},{min}}}"),
+            ));
         }
         Ok((min, Some(max)))
     }
 
-    fn atom(&mut self) -> Result<Expr, Diagnostic> {
+    fn atom(&mut self) -> Parse<Expr> {
         let start = self.cursor.start();
         let node = if self.cursor.eat("test") {
             Node::Test(self.cursor.argument()?)
         } else if self.cursor.eat("act") {
             Node::Act(self.cursor.argument()?)
         } else if self.cursor.eat("(") {
-            return within_nesting(self.up_to_closing_parenthesis()?.in_parentheses());
+            return within_nesting(self.up_to_closing_parenthesis()?.in_parentheses(1));
         } else if self.cursor.eat("not") {
             self.cursor.expect("(")?;
             Node::Complement(self.up_to_closing_parenthesis()?)
@@ -79,27 +84,56 @@ impl Parser<'_> {
             let names = self.cursor.names()?;
             self.cursor.expect(")")?;
             Node::Except(names)
-        } else if matches!(self.cursor.token.kind, TokenKind::Word) {
-            return self.fragment();
+        } else if self.at_fragment() {
+            Node::Fragment(self.cursor.name()?)
         } else {
             return Err(self.cursor.unexpected());
         };
         within_nesting(Expr::new(node, self.cursor.since(start)))
     }
 
-    fn up_to_closing_parenthesis(&mut self) -> Result<Expr, Diagnostic> {
-        if self.open_parentheses == MAX_NESTING {
-            return Err(too_deep(self.cursor.previous.clone()));
+    /// Whether the next word is a fragment's name, and not a keyword that is misplaced or misspelled.
+    fn at_fragment(&mut self) -> bool {
+        if !self.cursor.token.is_word() || !can_name_fragment(self.cursor.word) {
+            return false;
         }
-        self.open_parentheses += 1;
+        let next = self.cursor.peek(1);
+        if self.in_definition && self.depth == 0 {
+            return next.text != "(" || !next.trivia.is_empty() || self.is_followed_by_body();
+        }
+        let is_argument = match next.text {
+            "(" => return false,
+            "{" => !self.cursor.peek(2).is_number(),
+            word => next.name().is_some() && !AFTER_EXPRESSION.contains(&word),
+        };
+        !is_argument || self.cursor.meant_keyword().is_none()
+    }
+
+    /// Whether an expression that is the whole body comes after the next token.
+    fn is_followed_by_body(&mut self) -> bool {
+        let cursor = self.cursor.clone();
+        self.cursor.advance();
+        self.in_definition = false;
+        let is_body = self.union().is_ok() && (self.cursor.at_end() || self.cursor.at("assert"));
+        self.in_definition = true;
+        self.depth = 0;
+        self.cursor = cursor;
+        is_body
+    }
+
+    fn up_to_closing_parenthesis(&mut self) -> Parse<Expr> {
+        if self.depth == MAX_NESTING {
+            return Err(too_deep(self.cursor.previous_span()));
+        }
+        self.depth += 1;
         let inner = self.union()?;
-        self.open_parentheses -= 1;
+        self.depth -= 1;
         self.cursor.expect(")")?;
         Ok(inner)
     }
 }
 
-pub(crate) fn within_nesting(expr: Expr) -> Result<Expr, Diagnostic> {
+pub(crate) fn within_nesting(expr: Expr) -> Parse<Expr> {
     if expr.nesting > MAX_NESTING { Err(too_deep(expr.span)) } else { Ok(expr) }
 }
 

@@ -1,11 +1,12 @@
-//! The parser, with a file for each part of the grammar.
+//! The parser, with a file for each part of the grammar. It looks up no name, and never fails.
 
 mod cursor;
-mod declarations;
 mod docs;
 pub(crate) mod expression;
+mod hints;
 mod policy;
 mod property;
+mod recovery;
 mod rows;
 mod rules;
 mod statechart;
@@ -15,77 +16,95 @@ mod transitions;
 use std::collections::BTreeMap;
 
 use self::cursor::Cursor;
-use crate::diagnostic::{Diagnostic, Kind, Source};
+use self::recovery::Recovery;
+use crate::diagnostic::{Diagnostic, Errors, Kind};
 use crate::settings::Budget;
-use crate::settings::limits::MAX_TEXT_BYTES;
-use crate::syntax::comments::Docs;
+use crate::settings::limits::MAX_NESTING;
+use crate::syntax::comments::Topic;
 use crate::syntax::expr::Expr;
-use crate::syntax::tree::{Fragment, Policy};
+use crate::syntax::lexer::{Token, tokens};
+use crate::syntax::name::Span;
+use crate::syntax::tree::Document;
+
+/// A part of an item. An error ends the item, and [`Parser::item`] goes on with the next.
+type Parse<T = ()> = Result<T, Diagnostic>;
+
+/// All that the parser keeps of a text.
+pub(crate) struct Parsed<'a> {
+    pub(crate) tokens: Vec<Token<'a>>,
+    pub(crate) document: Document,
+    /// The items that had a syntax error, and so may be missing from `document`.
+    pub(crate) gaps: Vec<Span>,
+    pub(crate) errors: Errors,
+}
 
 /// A recursive-descent parser. Each file here adds its part.
 struct Parser<'a> {
     cursor: Cursor<'a>,
+    recovery: Recovery,
     budget: &'a mut Budget,
-    fragments: BTreeMap<String, Fragment>,
-    /// The `let` whose right side is being read.
-    definition: Option<policy::Definition>,
-    open_parentheses: usize,
+    /// How many states, parentheses and operators are open.
+    depth: usize,
+    /// Whether the right side of a `let` is being read. No token ends that, so the body may follow at once.
+    in_definition: bool,
     /// The name of the rule that is being read.
     rule: Option<String>,
-    docs: Docs,
+    docs: BTreeMap<(Topic, String), String>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a Source, budget: &'a mut Budget) -> Result<Self, Diagnostic> {
-        let text = source.whole_text()?;
-        if text.len() > MAX_TEXT_BYTES {
-            return Err(Diagnostic::new(Kind::TextLimit, format!("the policy has {} bytes, over 1 MiB", text.len()))
-                .with_help("name repeated parts with `let`, or split the policy"));
-        }
-        Self::of_any_length(text, budget)
-    }
-
-    fn of_any_length(text: &'a str, budget: &'a mut Budget) -> Result<Self, Diagnostic> {
-        let cursor = Cursor::new(text);
-        if cursor.at_end() {
-            return Err(Diagnostic::new(Kind::Empty, "empty policy")
-                .at(0..0)
-                .with_help("write at least one step, such as `test(ping) ; act(ack)`; `//` starts a comment"));
-        }
-        Ok(Self {
-            cursor,
+    fn new(tokens: &'a [Token<'a>], budget: &'a mut Budget) -> Self {
+        Self {
+            cursor: Cursor::new(tokens),
+            recovery: Recovery::new(tokens),
             budget,
-            fragments: BTreeMap::new(),
-            definition: None,
-            open_parentheses: 0,
+            depth: 0,
+            in_definition: false,
             rule: None,
-            docs: Docs::new(),
-        })
+            docs: BTreeMap::new(),
+        }
     }
 
-    /// Takes a keyword that a released policy may have defined as a fragment, which it then stays.
-    fn eat_unless_fragment(&mut self, keyword: &'static str) -> bool {
-        !self.fragments.contains_key(keyword) && self.cursor.eat(keyword)
+    /// Reads `inner` one level further in.
+    fn deeper<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.descend()?;
+        let inner = inner(self)?;
+        self.depth -= 1;
+        Ok(inner)
+    }
+
+    fn descend(&mut self) -> Parse {
+        self.depth += 1;
+        if self.depth <= MAX_NESTING {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Kind::NestingLimit, format!("nesting exceeds {MAX_NESTING} levels"))
+            .at(self.cursor.previous_span())
+            .with_note("each state, pair of parentheses, `not` and `%` is a level")
+            .with_help("remove the levels that change nothing"))
     }
 }
 
-pub(crate) fn parse_policy(source: &Source, budget: &mut Budget) -> Result<Policy, Diagnostic> {
-    Parser::new(source, budget)?.policy()
+pub(crate) fn parse_document<'a>(text: &'a str, budget: &mut Budget) -> Parsed<'a> {
+    let tokens = tokens(text);
+    let mut parser = Parser::new(&tokens, budget);
+    let document = parser.document();
+    let Recovery { errors, gaps, .. } = parser.recovery;
+    Parsed { tokens, document, gaps, errors }
 }
 
-/// The policy in a lock file, which has a limit of its own.
-pub(crate) fn parse_locked(text: &str, budget: &mut Budget) -> Result<Policy, Diagnostic> {
-    Parser::of_any_length(text, budget)?.policy()
-}
-
-/// Parses one expression, to the tree that the builders make.
-///
-/// # Errors
-/// If the text is anything but one expression. [`compile`](crate::compile) takes whole policies.
-pub fn parse(source: &Source) -> Result<Expr, Diagnostic> {
-    let mut budget = Budget::for_compiling();
-    let mut parser = Parser::new(source, &mut budget)?;
+/// A text that is one expression and nothing else.
+pub(crate) fn parse_expression(text: &str, budget: &mut Budget) -> Parse<Expr> {
+    let tokens = tokens(text);
+    let mut parser = Parser::new(&tokens, budget);
+    parser.not_empty()?;
     let expr = parser.union()?;
-    parser.cursor.expect_end()?;
-    Ok(expr)
+    parser.cursor.expect_end().map(|()| expr)
+}
+
+/// The tokens that the parser keeps of `text`, and its syntax errors.
+#[must_use]
+pub fn tokens_and_errors(text: &str) -> (Vec<Token<'_>>, Vec<Diagnostic>) {
+    let parsed = parse_document(text, &mut Budget::for_compiling());
+    (parsed.tokens, parsed.errors.as_slice().to_vec())
 }

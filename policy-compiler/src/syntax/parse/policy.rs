@@ -1,214 +1,215 @@
 //! Parses the outline of a policy: declarations, then a body or rules, then assertions.
 
-use super::Parser;
-use super::docs::merged;
-use crate::diagnostic::text::{lookalike_help, nearest, quoted};
+use super::cursor::syntax_error;
+use super::recovery::List;
+use super::{Parse, Parser};
+use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::syntax::expr::{Expr, Node};
-use crate::syntax::lexer::{TokenKind, token_at};
+use crate::syntax::comments::Topic;
+use crate::syntax::keywords::{TOP_LEVEL, can_name_fragment};
+use crate::syntax::lexer::Token;
 use crate::syntax::name::{Name, Span};
-use crate::syntax::tree::{Body, Fragment, Policy, Shape};
-
-/// No fragment may be called so. Later keywords are not here, for a released policy may use them.
-const KEYWORDS: [&str; 26] = [
-    "accept",
-    "act",
-    "after",
-    "always",
-    "any",
-    "assert",
-    "before",
-    "chart",
-    "else",
-    "eps",
-    "except",
-    "from",
-    "goto",
-    "ignore",
-    "let",
-    "never",
-    "not",
-    "on",
-    "reachable",
-    "refuse",
-    "requires",
-    "rule",
-    "start",
-    "state",
-    "test",
-    "until",
-];
-
-/// What is known of a `let` while its right side is read.
-///
-/// `;` means "then", so one typed after a `let` joins the next line to the fragment. That shows
-/// later, as a fragment that uses itself or as a policy with no body.
-pub(super) struct Definition {
-    name: Name,
-    /// The `;` most likely meant as the end: the last at the end of a line, or else the last.
-    semicolon: Option<(Span, bool)>,
-    self_reference: Option<Span>,
-}
+use crate::syntax::tree::{Body, Document, Fragment, LintLevel, Shape};
 
 impl Parser<'_> {
-    pub(super) fn policy(mut self) -> Result<Policy, Diagnostic> {
-        let declared = self.declarations()?;
-        let head = self.cursor.token.span.clone();
-        if self.lacks_body() {
-            let end = self.cursor.previous.end;
-            return Err(Diagnostic::new(Kind::Parse, "the policy has no body")
-                .at(if self.cursor.at_end() { end..end } else { head })
-                .with_help("write an expression, a `chart` or rules here; a `let` only names a fragment"));
+    pub(super) fn document(&mut self) -> Document {
+        let mut document = Document::default();
+        self.item(List::Policy, &mut |this| this.not_empty());
+        while !self.cursor.at_end() {
+            self.item(List::Policy, &mut |this| this.top_level_item(&mut document));
         }
-        let shape = if self.cursor.eat("rule") {
-            Shape::Rules(self.rules(false)?)
-        } else if self.eat_unless_fragment("system") {
-            Shape::System(self.system()?)
-        } else {
-            Shape::Single(self.body()?)
-        };
-        let mut assertions = Vec::new();
-        while self.cursor.eat("assert") {
-            assertions.push(self.assertion()?);
+        if document.shape.is_none() && self.recovery.gaps.is_empty() {
+            self.stop_with(self.no_body());
         }
-        self.cursor.expect_end()?;
-        let unused_fragments = self.fragments.values().filter(|it| !it.used).map(|it| it.name.clone()).collect();
-        Ok(Policy { unused_fragments, declared, shape, head, assertions, docs: merged(self.docs) })
+        document.docs = std::mem::take(&mut self.docs).into_iter().collect();
+        document
     }
 
-    fn lacks_body(&self) -> bool {
-        self.cursor.at_end() || self.cursor.at("assert")
-    }
-
-    fn body(&mut self) -> Result<Body, Diagnostic> {
-        if self.eat_unless_fragment("statechart") {
-            return self.statechart().map(Body::Statechart);
-        }
-        Ok(if self.cursor.eat("chart") { Body::Chart(self.chart()?) } else { Body::Expr(self.union()?) })
-    }
-
-    pub(super) fn definition(&mut self) -> Result<(), Diagnostic> {
-        let is_bare = matches!(self.cursor.token.kind, TokenKind::Word);
-        let name = self.cursor.name()?;
-        if !is_bare || KEYWORDS.contains(&name.text.as_str()) {
-            let cause = if is_bare { "it is a keyword" } else { "it is in quotes" };
-            return Err(Diagnostic::new(
-                Kind::Name,
-                format!("a fragment cannot be named {}: {cause}", quoted(&name.text)),
-            )
-            .at(name.span)
-            .with_help("choose another name, of letters, digits and `_`"));
-        }
-        if let Some(first) = self.fragments.get(&name.text) {
-            return Err(defined_twice("fragment", &name, first.name.span.clone()));
-        }
-        self.cursor.expect("=")?;
-        self.definition = Some(Definition { name: name.clone(), semicolon: None, self_reference: None });
-        let expr = self.union()?;
-        let fragment = format!("the fragment {}", quoted(&name.text));
-        match self.definition.take() {
-            Some(Definition { semicolon: Some((span, ends_line)), self_reference, .. })
-                if self.lacks_body() && (ends_line || self_reference.is_some()) =>
-            {
-                Err(stray_semicolon(span, &fragment))
-            }
-            Some(Definition { self_reference: Some(span), .. }) => {
-                Err(Diagnostic::new(Kind::Name, format!("{fragment} uses itself"))
-                    .at(span)
-                    .with_help("a fragment can use only earlier ones; repeat with `*` or `+`"))
-            }
-            _ => {
-                self.fragments.insert(name.text.clone(), Fragment { name, expr, used: false });
-                Ok(())
-            }
-        }
-    }
-
-    pub(super) fn after_semicolon(&mut self) -> Result<(), Diagnostic> {
-        let Some(definition) = self.definition.as_mut().filter(|_| self.open_parentheses == 0) else {
+    pub(super) fn not_empty(&self) -> Parse {
+        if !self.cursor.at_end() {
             return Ok(());
-        };
-        let span = self.cursor.previous.clone();
-        let word = self.cursor.token.text;
-        let is_later_keyword =
-            matches!(word, "events" | "actions" | "guards" | "allow" | "deny" | "host" | "statechart" | "system")
-                && !self.fragments.contains_key(word)
-                && definition.name.text != word;
-        if is_later_keyword || matches!(word, "" | "let" | "ignore" | "chart" | "rule" | "assert") {
-            return Err(stray_semicolon(span, &format!("the fragment {}", quoted(&definition.name.text))));
         }
-        let ends_line = self.cursor.text[span.end..self.cursor.start()].contains('\n');
-        if definition.self_reference.is_none() && (ends_line || !matches!(definition.semicolon, Some((_, true)))) {
-            definition.semicolon = Some((span, ends_line));
+        Err(Diagnostic::new(Kind::Empty, "empty policy")
+            .at(0..0)
+            .with_help("write at least one step, such as `test(ping) ; act(ack)`; `//` starts a comment"))
+    }
+
+    fn no_body(&self) -> Diagnostic {
+        let span = if self.cursor.at_end() { self.cursor.since(self.cursor.start()) } else { self.cursor.span() };
+        let help = "write an expression, a `chart` or rules here; a `let` only names a fragment";
+        syntax_error(span, "the policy has no body", help)
+    }
+
+    fn top_level_item(&mut self, document: &mut Document) -> Parse {
+        if document.shape.is_none() && !self.cursor.at("assert") {
+            return if self.declaration(document)? { Ok(()) } else { self.body(document) };
+        }
+        if document.shape.is_none() && self.recovery.gaps.is_empty() {
+            return Err(self.no_body());
+        }
+        if let Some(Shape::Rules(rules)) = &mut document.shape
+            && document.assertions.is_empty()
+            && self.cursor.eat("rule")
+        {
+            rules.push(self.rule(false)?);
+        } else if self.cursor.eat("assert") {
+            let assertion = self.assertion()?;
+            if !self.cursor.at_line_start() {
+                self.expect_assertion_or_end()?;
+            }
+            document.assertions.push(assertion);
+        } else {
+            self.cursor.expect_end()?;
         }
         Ok(())
     }
 
-    /// The expression that the next word stands for.
-    pub(super) fn fragment(&mut self) -> Result<Expr, Diagnostic> {
-        let word = self.cursor.token.text;
-        if let Some(fragment) = self.fragments.get_mut(word) {
-            fragment.used = true;
-            self.cursor.advance();
-            return Ok(fragment.expr.clone());
-        }
-        if let Some(definition) = self.definition.as_mut().filter(|definition| definition.name.text == word) {
-            definition.self_reference.get_or_insert(self.cursor.advance());
-            return Ok(Expr::new(Node::Epsilon, 0..0));
-        }
-        let next = self.cursor.next_token();
-        let misspelled_keyword = next.text == "("
-            || nearest(
-                word,
-                ["actions", "chart", "events", "guards", "ignore", "let", "never", "rule", "statechart", "system"],
-            )
-            .is_some()
-                && next.text != ":";
-        if KEYWORDS.contains(&word) || (misspelled_keyword && !self.is_defined_later(word)) {
-            return Err(self.cursor.unexpected());
-        }
-        let known = self.fragments.keys().map(String::as_str).chain(["any", "eps"]);
-        let help = if self.is_defined_later(word) {
-            "it is defined further down; move its `let` above this line".to_owned()
-        } else if let Some(cause) = next.text.chars().next().and_then(lookalike_help) {
-            format!("{} follows it: {cause}", quoted(next.text))
-        } else if matches!(next.text, "." | "/") {
-            "if this is a path, write `policy!(file = \"path\")`".to_owned()
-        } else if (word, next.text) == ("events", ":") {
-            "this looks like a lock file; give the policy that it was made from. An `events` line has no colon"
-                .to_owned()
-        } else if let Some(meant) = nearest(word, known) {
-            format!("did you mean `{meant}`?")
+    fn body(&mut self, document: &mut Document) -> Parse {
+        document.head = self.cursor.span();
+        document.shape = Some(if self.cursor.eat("rule") {
+            Shape::Rules(vec![self.rule(false)?])
+        } else if self.cursor.eat("system") {
+            Shape::System(self.system()?)
+        } else if self.cursor.eat("statechart") {
+            Shape::Single(Body::Statechart(self.statechart()?))
+        } else if self.cursor.eat("chart") {
+            Shape::Single(Body::Chart(self.chart()?))
         } else {
-            "an event is written `test(name)`, and a fragment needs a `let` above".to_owned()
-        };
-        Err(Diagnostic::new(Kind::Parse, format!("unknown fragment {}", quoted(word)))
-            .at(self.cursor.token.span.clone())
-            .with_help(help))
+            let expr = self.union()?;
+            // What is left of a broken line can look like an expression. Then the body is still to come.
+            self.expect_assertion_or_end()?;
+            Shape::Single(Body::Expr(expr))
+        });
+        Ok(())
     }
 
-    fn is_defined_later(&self, word: &str) -> bool {
-        let mut token = self.cursor.token.clone();
-        while !matches!(token.kind, TokenKind::End) {
-            let next = token_at(self.cursor.text, token.span.end);
-            if (token.text, next.text) == ("let", word) {
-                return true;
-            }
-            token = next;
+    fn expect_assertion_or_end(&mut self) -> Parse {
+        if self.cursor.at("assert") {
+            return Ok(());
         }
-        false
+        self.cursor.expected.push("assert");
+        self.cursor.expect_end()
+    }
+
+    /// Reads a declaration, if one is next.
+    fn declaration(&mut self, document: &mut Document) -> Parse<bool> {
+        let keyword = self.cursor.word;
+        let declared = &mut document.declared;
+        if self.cursor.eat("let") {
+            document.fragments.extend(self.definition()?);
+            return Ok(true);
+        } else if self.cursor.eat("ignore") {
+            declared.ignored.extend(self.documented_list(&Topic::Event)?);
+        } else if self.cursor.eat("events") {
+            if self.cursor.at(":") {
+                let help =
+                    "this looks like a lock file; give the policy that it was made from. An `events` line has no colon";
+                self.stop_with(self.cursor.unexpected().with_help(help));
+                return Ok(true);
+            }
+            declared.events.get_or_insert_default().extend(self.documented_list(&Topic::Event)?);
+        } else if self.cursor.eat("actions") {
+            declared.actions.get_or_insert_default().extend(self.documented_list(&Topic::Action)?);
+        } else if self.cursor.eat("guards") {
+            declared.guards.get_or_insert_default().extend(self.documented_list(&Topic::Guard)?);
+        } else if self.cursor.eat("host") {
+            declared.hosts.extend(self.cursor.names()?);
+        } else if self.cursor.eat("allow") {
+            document.lints.extend(self.lints(LintLevel::Allow)?);
+        } else if self.cursor.eat("deny") {
+            document.lints.extend(self.lints(LintLevel::Deny)?);
+        } else {
+            return Ok(false);
+        }
+        if self.cursor.at(";") {
+            return Err(stray_semicolon(self.cursor.span(), &format!("`{keyword}`")));
+        }
+        // Such a word could only be a fragment that begins the body, but no body goes on like this.
+        let next = self.cursor.peek(1);
+        let is_stray = self.cursor.token.is_word()
+            && can_name_fragment(self.cursor.word)
+            && (next.text == "," || (next.is_word() && next.text != "assert"));
+        if is_stray && !self.cursor.at_line_start() && self.cursor.expected == [","] {
+            return Err(self
+                .cursor
+                .unexpected()
+                .with_help("put a comma between two names, and double quotes around one with a space in it"));
+        }
+        Ok(true)
+    }
+
+    fn lints(&mut self, level: LintLevel) -> Parse<Vec<(LintLevel, Name)>> {
+        self.cursor.expect_with_help("(", "write the warnings in parentheses: `allow(no_progress)`")?;
+        let names = self.cursor.names()?;
+        self.cursor.expect(")")?;
+        Ok(names.into_iter().map(|name| (level, name)).collect())
+    }
+
+    /// The fragment after its `let`.
+    fn definition(&mut self) -> Parse<Option<Fragment>> {
+        let token = self.cursor.token;
+        let name = self.cursor.name()?;
+        if !token.is_word() || !can_name_fragment(&name.text) {
+            // Further on, the keyword and a use of this fragment look the same.
+            self.stop_with(bad_name("fragment", token));
+            return Ok(None);
+        }
+        self.cursor.expect("=")?;
+        let first = self.cursor.index;
+        let start = self.cursor.start();
+        self.in_definition = true;
+        let expr = self.union();
+        self.in_definition = false;
+
+        // `;` means "then", so one that was meant to end the `let` joins the next line to the fragment.
+        let semicolon = match &expr {
+            Err(_) if self.depth == 0 && (self.cursor.at_end() || TOP_LEVEL.contains(&self.cursor.word)) => {
+                Some(self.cursor.previous()).filter(|previous| previous.text == ";")
+            }
+            Ok(_) if self.cursor.at_end() || self.cursor.at("assert") => {
+                closing_semicolon(&self.cursor.tokens[first..self.cursor.index], &name.text)
+            }
+            _ => None,
+        };
+        if let Some(semicolon) = semicolon {
+            return Err(stray_semicolon(semicolon.span.clone(), &format!("the fragment {}", quoted(&name.text))));
+        }
+        Ok(Some(Fragment { name, expr: expr?, span: self.cursor.since(start) }))
     }
 }
 
-pub(super) fn stray_semicolon(span: Span, after: &str) -> Diagnostic {
-    Diagnostic::new(Kind::Parse, format!("stray ';' after {after}"))
-        .at(span)
-        .with_help("remove it: `;` means \"then\", and a declaration needs nothing to end it")
+/// In the right side of a `let` that has swallowed the body, the `;` that was likely meant as its end: the last at
+/// the end of a line, or else the last before the fragment's own `name`.
+fn closing_semicolon<'a>(tokens: &'a [Token<'a>], name: &str) -> Option<&'a Token<'a>> {
+    let mut open = 0_usize;
+    let mut last = None;
+    let mut last_on_its_line = None;
+    for pair in tokens.windows(2) {
+        let [token, next] = [&pair[0], &pair[1]];
+        match token.text {
+            "(" => open += 1,
+            ")" => open = open.saturating_sub(1),
+            ";" if open == 0 && token.line < next.line => last_on_its_line = Some(token),
+            ";" if open == 0 => last = Some(token),
+            _ => {}
+        }
+        if next.text == name && token.text != "(" {
+            return last_on_its_line.or(last);
+        }
+    }
+    last_on_its_line
 }
 
-pub(super) fn defined_twice(what: &str, name: &Name, first: Span) -> Diagnostic {
-    Diagnostic::new(Kind::Name, format!("the {what} {} is defined twice", quoted(&name.text)))
-        .at(name.span.clone())
-        .labelled(first, "first defined here")
-        .with_help("rename one of them")
+fn stray_semicolon(span: Span, after: &str) -> Diagnostic {
+    let help = "remove it: `;` means \"then\", and a declaration needs nothing to end it";
+    syntax_error(span, format!("stray ';' after {after}"), help)
+}
+
+/// `token` is a keyword or is quoted, and so cannot name a `what`.
+pub(super) fn bad_name(what: &str, token: &Token<'_>) -> Diagnostic {
+    let cause = if token.is_word() { "it is a keyword" } else { "it is in quotes" };
+    let message = format!("a {what} cannot be named {}: {cause}", quoted(token.name().unwrap_or(token.text)));
+    Diagnostic::new(Kind::Name, message)
+        .at(token.span.clone())
+        .with_help("choose another name, of letters, digits and `_`")
 }

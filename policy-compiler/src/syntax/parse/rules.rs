@@ -1,62 +1,62 @@
 //! Parses rules, bare or in a `system`.
 
-use std::collections::BTreeMap;
-
-use super::Parser;
-use super::policy::defined_twice;
+use super::cursor::syntax_error;
+use super::recovery::List;
+use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_SYSTEM_RULES;
 use crate::syntax::comments::Topic;
+use crate::syntax::expr::Expr;
 use crate::syntax::lexer::TokenKind;
-use crate::syntax::name::Span;
 use crate::syntax::tree::{Body, RuleText};
+
+const HOLDS_RULES: &str = "a system holds rules: `rule name { ... }`";
 
 impl Parser<'_> {
     /// The system after its keyword.
-    pub(super) fn system(&mut self) -> Result<Vec<RuleText>, Diagnostic> {
+    pub(super) fn system(&mut self) -> Parse<Vec<RuleText<Expr>>> {
         self.cursor.expect("{")?;
-        self.cursor.expect("rule").map_err(|error| error.with_help("a system holds rules: `rule name { ... }`"))?;
-        let rules = self.rules(true)?;
-        if self.cursor.at("assert") {
-            return Err(self.cursor.unexpected().with_help("close the system with `}`; assertions come after it"));
+        if self.cursor.at("}") {
+            return Err(self.cursor.missing("rule").with_help(HOLDS_RULES));
         }
-        self.cursor.expect("}").map(|()| rules)
-    }
-
-    /// The rules, after the first `rule`.
-    pub(super) fn rules(&mut self, in_system: bool) -> Result<Vec<RuleText>, Diagnostic> {
         let mut rules = Vec::new();
-        let mut taken: BTreeMap<String, Span> = BTreeMap::new();
-        loop {
-            let name = self.documented(Topic::Rule)?;
-            self.rule = Some(name.text.clone());
-            if let Some(first) = taken.insert(name.text.clone(), name.span.clone()) {
-                return Err(defined_twice("rule", &name, first));
-            } else if in_system && rules.len() == MAX_SYSTEM_RULES {
+        self.block(List::System, &mut |this| {
+            if !this.cursor.eat("rule") {
+                let error = this.cursor.unexpected();
+                return Err(match this.cursor.word {
+                    "assert" => error.with_help("close the system with `}`; assertions come after it"),
+                    _ if rules.is_empty() => error.with_help(HOLDS_RULES),
+                    _ => error,
+                });
+            }
+            if rules.len() == MAX_SYSTEM_RULES {
                 return Err(Diagnostic::new(Kind::TableLimit, "the system has more than 1,024 rules")
-                    .at(name.span)
+                    .at(this.cursor.span())
                     .with_help("join rules that say the same of several events with `|`, or split the system"));
             }
-            let message = if matches!(self.cursor.token.kind, TokenKind::Quoted(_)) {
-                Some(self.cursor.name()?.text)
-            } else {
-                None
-            };
-            self.cursor.expect("{")?;
-            let body = self.rule_body(in_system)?;
-            self.cursor.expect("}")?;
-            rules.push(RuleText { name, message, body });
-            if !self.cursor.eat("rule") {
-                return Ok(rules);
-            }
-        }
+            rules.push(this.rule(true)?);
+            Ok(())
+        });
+        Ok(rules)
     }
 
-    fn rule_body(&mut self, in_system: bool) -> Result<Body, Diagnostic> {
-        let keyword = self.cursor.token.span.clone();
+    /// The rule after its keyword.
+    pub(super) fn rule(&mut self, in_system: bool) -> Parse<RuleText<Expr>> {
+        let name = self.documented(Topic::Rule)?;
+        self.rule = Some(name.text.clone());
+        let has_message = matches!(self.cursor.token.kind, TokenKind::Quoted(_));
+        let message = if has_message { Some(self.cursor.name()?.text) } else { None };
+        self.cursor.expect("{")?;
+        let body = self.rule_body(in_system)?;
+        self.cursor.expect("}")?;
+        Ok(RuleText { name, message, body })
+    }
+
+    fn rule_body(&mut self, in_system: bool) -> Parse<Body<Expr>> {
+        let keyword = self.cursor.span();
         let body = if self.cursor.eat("chart") {
             Body::Chart(self.chart()?)
-        } else if self.eat_unless_fragment("statechart") {
+        } else if self.cursor.eat("statechart") {
             Body::Statechart(self.statechart()?)
         } else {
             self.expression_or_enforced()?
@@ -66,8 +66,6 @@ impl Parser<'_> {
             Body::Enforced(_, Some(condition)) if !in_system => ("have a condition", condition.span.clone()),
             _ => return Ok(body),
         };
-        Err(Diagnostic::new(Kind::Parse, format!("only a rule of a system can {what}"))
-            .at(place)
-            .with_help("put `system { ... }` around the rules"))
+        Err(syntax_error(place, format!("only a rule of a system can {what}"), "put `system { ... }` around the rules"))
     }
 }

@@ -1,15 +1,13 @@
 //! Parses a `statechart`: its variables, and the tree of its states.
 
-use std::collections::BTreeMap;
-
-use super::Parser;
-use super::policy::defined_twice;
-use super::term::RESERVED;
-use crate::diagnostic::text::quoted;
+use super::cursor::syntax_error;
+use super::policy::bad_name;
+use super::recovery::List;
+use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::comments::Topic;
-use crate::syntax::lexer::TokenKind;
+use crate::syntax::keywords::can_name_variable;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::{Move, NodeKind, NodeText, StatechartText, VariableText};
 
@@ -17,45 +15,33 @@ const MAX_VARIABLES: usize = 256;
 
 impl Parser<'_> {
     /// The statechart after its keyword.
-    pub(super) fn statechart(&mut self) -> Result<StatechartText, Diagnostic> {
-        let root = Name { text: String::new(), span: self.cursor.previous.clone() };
+    pub(super) fn statechart(&mut self) -> Parse<StatechartText> {
+        let root = Name { text: String::new(), span: self.cursor.previous_span() };
         let ordered = self.cursor.eat("ordered");
         self.cursor.expect("{")?;
-        let mut variables: Vec<VariableText> = Vec::new();
-        while self.cursor.eat("var") {
-            let variable = self.variable()?;
-            if let Some(first) = variables.iter().find(|first| first.name == variable.name) {
-                return Err(defined_twice("variable", &variable.name, first.name.span.clone()));
-            } else if variables.len() == MAX_VARIABLES {
-                return Err(too_many("256 variables", variable.name.span));
+        let mut text =
+            StatechartText { ordered, variables: Vec::new(), nodes: vec![node(root, NodeKind::State, 0, 1)] };
+        let mut takes_variables = true;
+        self.block(List::State, &mut |this| {
+            if !(takes_variables && this.cursor.eat("var")) {
+                this.state_item(0, &mut text.nodes)?;
+                takes_variables = false;
+            } else if text.variables.len() == MAX_VARIABLES {
+                return Err(too_many("256 variables", this.cursor.span()));
+            } else {
+                text.variables.push(this.variable()?);
             }
-            variables.push(variable);
-        }
-        let mut nodes = vec![node(root, NodeKind::State, 0, 1)];
-        self.items(0, &mut nodes)?;
-        let mut taken: BTreeMap<&str, &Span> = BTreeMap::new();
-        for NodeText { name, .. } in &nodes[1..] {
-            if let Some(first) = taken.insert(&name.text, &name.span) {
-                let help =
-                    "a name stands for one state in the whole statechart; rename one, or put both bodies in one place";
-                return Err(defined_twice("state", name, first.clone()).with_help(help));
-            }
-        }
-        Ok(StatechartText { ordered, variables, nodes })
+            Ok(())
+        });
+        text.nodes[0].end = text.nodes.len();
+        Ok(text)
     }
 
-    fn variable(&mut self) -> Result<VariableText, Diagnostic> {
-        let is_bare = matches!(self.cursor.token.kind, TokenKind::Word);
+    fn variable(&mut self) -> Parse<VariableText> {
+        let token = self.cursor.token;
         let name = self.documented(Topic::Variable)?;
-        if !is_bare || RESERVED.contains(&name.text.as_str()) {
-            let message = format!(
-                "a variable cannot be named {}: {}",
-                quoted(&name.text),
-                if is_bare { "it is a keyword" } else { "it is in quotes" }
-            );
-            return Err(Diagnostic::new(Kind::Name, message)
-                .at(name.span)
-                .with_help("choose another name, of letters, digits and `_`"));
+        if !token.is_word() || !can_name_variable(&name.text) {
+            return Err(bad_name("variable", token));
         }
         let example = |error: Diagnostic| {
             error.with_help("write `var count: 0..=3 = 0` or `var armed: bool = false`; the proofs need the range")
@@ -70,9 +56,11 @@ impl Parser<'_> {
             let fits = least >= 0 || (i32::try_from(least).is_ok() && i32::try_from(greatest).is_ok());
             if least > greatest || !fits {
                 let message = if fits { "this range is empty" } else { "this range fits neither `u32` nor `i32`" };
-                return Err(Diagnostic::new(Kind::Parse, message)
-                    .at(self.cursor.since(start))
-                    .with_help("write the least value that it takes, then the greatest"));
+                return Err(syntax_error(
+                    self.cursor.since(start),
+                    message,
+                    "write the least value that it takes, then the greatest",
+                ));
             }
             range = Some((least, greatest));
         }
@@ -80,35 +68,46 @@ impl Parser<'_> {
         Ok(VariableText { name, range, initial: self.term()? })
     }
 
-    /// What stands in a state, up to and with its `}`.
-    fn items(&mut self, owner: usize, nodes: &mut Vec<NodeText>) -> Result<(), Diagnostic> {
-        while !self.cursor.eat("}") {
-            self.check_place(&nodes[owner], owner == 0)?;
-            if let Some(kind) = self.node_kind()? {
-                self.child(kind, owner, nodes)?;
-            } else if self.cursor.eat("start") {
-                let targets = self.cursor.names()?;
-                if let Some(first) = &nodes[owner].start {
-                    return Err(Diagnostic::new(Kind::Parse, "this is a second `start` in one place")
-                        .at(targets[0].span.clone())
-                        .labelled(first.targets[0].span.clone(), "the first")
-                        .with_help("keep one"));
-                }
-                nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
-            } else if self.cursor.eat("entry") {
-                nodes[owner].entry.extend(self.some_effects()?);
-            } else if self.cursor.eat("exit") {
-                nodes[owner].exit.extend(self.some_effects()?);
-            } else {
-                let row = self.transition(&nodes[owner].name)?;
-                nodes[owner].rows.push(row);
+    /// One item in the state with the number `owner`.
+    fn state_item(&mut self, owner: usize, nodes: &mut Vec<NodeText>) -> Parse {
+        self.check_place(&nodes[owner], owner == 0)?;
+        if let Some(kind) = self.node_kind()? {
+            self.child(kind, owner, nodes)?;
+        } else if self.cursor.eat("start") {
+            let targets = self.cursor.names()?;
+            if let Some(first) = &nodes[owner].start {
+                let error = syntax_error(targets[0].span.clone(), "this is a second `start` in one place", "keep one");
+                return Err(error.labelled(first.targets[0].span.clone(), "the first"));
             }
+            nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
+        } else if self.cursor.eat("entry") {
+            nodes[owner].entry.extend(self.some_effects()?);
+        } else if self.cursor.eat("exit") {
+            nodes[owner].exit.extend(self.some_effects()?);
+        } else {
+            let row = self.transition(&nodes[owner].name)?;
+            nodes[owner].rows.push(row);
         }
+        Ok(())
+    }
+
+    /// What stands in the state with the number `owner`, after its `{`.
+    fn state_block(&mut self, owner: usize, nodes: &mut Vec<NodeText>) -> Parse {
+        self.deeper(|this| {
+            this.block(List::State, &mut |this| this.state_item(owner, nodes));
+            Ok(())
+        })?;
         nodes[owner].end = nodes.len();
         Ok(())
     }
 
-    fn node_kind(&mut self) -> Result<Option<NodeKind>, Diagnostic> {
+    /// Reads the block of a state whose first line is broken, only to find the mistakes in it.
+    pub(super) fn block_of_unknown_state(&mut self) -> Parse {
+        let name = Name { text: String::new(), span: self.cursor.advance() };
+        self.state_block(1, &mut vec![node(name.clone(), NodeKind::State, 0, 2), node(name, NodeKind::State, 0, 2)])
+    }
+
+    fn node_kind(&mut self) -> Parse<Option<NodeKind>> {
         if self.cursor.eat("deep") {
             return self.cursor.expect("history").map(|()| Some(NodeKind::History { deep: true }));
         }
@@ -121,7 +120,7 @@ impl Parser<'_> {
         Ok(kinds.into_iter().find(|(keyword, _)| self.cursor.eat(keyword)).map(|(_, kind)| kind))
     }
 
-    fn child(&mut self, kind: NodeKind, parent: usize, nodes: &mut Vec<NodeText>) -> Result<(), Diagnostic> {
+    fn child(&mut self, kind: NodeKind, parent: usize, nodes: &mut Vec<NodeText>) -> Parse {
         let name = self.documented_state()?;
         let number = nodes.len();
         if number > MAX_NAMES {
@@ -131,17 +130,17 @@ impl Parser<'_> {
         if matches!(kind, NodeKind::History { .. }) {
             let effects = self.effects()?;
             let help = "say where it leads while it remembers nothing: `history last goto first`";
-            self.cursor.expect("goto").map_err(|error| error.with_help(help))?;
+            self.cursor.expect_with_help("goto", help)?;
             nodes[number].start = Some(Move { effects, targets: self.cursor.names()?, within: false });
         } else if self.cursor.eat("{") {
-            self.deeper(|this| this.items(number, nodes))?;
+            self.state_block(number, nodes)?;
         }
         Ok(())
     }
 
     /// Refuses an item that cannot stand in `owner`.
-    fn check_place(&self, owner: &NodeText, is_root: bool) -> Result<(), Diagnostic> {
-        let word = self.cursor.token.text;
+    fn check_place(&self, owner: &NodeText, is_root: bool) -> Parse {
+        let word = self.cursor.word;
         let (message, help) = match (word, owner.kind) {
             ("var", _) => {
                 ("a `var` cannot stand here".to_owned(), "move it to the top of the statechart, before all else")
@@ -168,7 +167,7 @@ impl Parser<'_> {
             ),
             _ => return Ok(()),
         };
-        Err(Diagnostic::new(Kind::Parse, message).at(self.cursor.token.span.clone()).with_help(help))
+        Err(syntax_error(self.cursor.span(), message, help))
     }
 }
 

@@ -1,27 +1,20 @@
 //! Parses conditions and numbers.
 
-use super::Parser;
-use crate::diagnostic::{Diagnostic, Kind};
-use crate::settings::limits::MAX_NESTING;
-use crate::syntax::lexer::TokenKind;
+use super::cursor::syntax_error;
+use super::{Parse, Parser};
+use crate::syntax::keywords::can_name_variable;
 use crate::syntax::term::{Comparison, Form, StatePath, Term};
-
-/// Words that no variable may be called, since they could follow a condition or begin one.
-pub(super) const RESERVED: [&str; 12] =
-    ["and", "assert", "else", "false", "goto", "handles", "not", "or", "reachable", "refuse", "true", "within"];
 
 const JOINED: &str = "conditions are joined by `and` and `or`";
 
-type Parse<T = Term> = Result<T, Diagnostic>;
-
 impl Parser<'_> {
-    pub(super) fn term(&mut self) -> Parse {
+    pub(super) fn term(&mut self) -> Parse<Term> {
         let term = self.alternative()?;
         if self.cursor.at("|") { Err(self.cursor.missing("`and` or `or`").with_help(JOINED)) } else { Ok(term) }
     }
 
     /// A term that a `|` may follow.
-    pub(super) fn alternative(&mut self) -> Parse {
+    pub(super) fn alternative(&mut self) -> Parse<Term> {
         self.joined_by("or", Form::Or, |this| this.joined_by("and", Form::And, Self::negation))
     }
 
@@ -30,7 +23,12 @@ impl Parser<'_> {
         if self.cursor.eat("if") { self.term().map(Some) } else { Ok(None) }
     }
 
-    fn joined_by(&mut self, word: &'static str, form: fn(Vec<Term>) -> Form, part: fn(&mut Self) -> Parse) -> Parse {
+    fn joined_by(
+        &mut self,
+        word: &'static str,
+        form: fn(Vec<Term>) -> Form,
+        part: fn(&mut Self) -> Parse<Term>,
+    ) -> Parse<Term> {
         let start = self.cursor.start();
         let mut parts = vec![part(self)?];
         while self.cursor.eat(word) {
@@ -39,7 +37,7 @@ impl Parser<'_> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { self.term_since(start, form(parts)) })
     }
 
-    fn negation(&mut self) -> Parse {
+    fn negation(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
         if self.cursor.eat("not") {
             let inner = self.deeper(Self::negation)?;
@@ -55,8 +53,8 @@ impl Parser<'_> {
         Ok(self.term_since(start, Form::Compare(Box::new([left, right]), comparison)))
     }
 
-    fn no_foreign_operator(&self) -> Parse<()> {
-        let help = match self.cursor.token.text {
+    fn no_foreign_operator(&self) -> Parse {
+        let help = match self.cursor.word {
             "&" => JOINED,
             "=" => "`==` compares",
             "*" | "/" => "numbers have `+`, `-`, `%`, `min(a, b)` and `max(a, b)`, and nothing else",
@@ -66,9 +64,9 @@ impl Parser<'_> {
         Err(self.cursor.unexpected().with_help(help))
     }
 
-    fn sum(&mut self) -> Parse {
+    fn sum(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
-        let is_negated = self.cursor.at("-") && !matches!(self.cursor.next_token().kind, TokenKind::Number);
+        let is_negated = self.cursor.at("-") && !self.cursor.peek(1).is_number();
         let mut terms = if is_negated { Vec::new() } else { vec![(false, self.remainder()?)] };
         while self.cursor.at("+") || self.cursor.at("-") {
             let minus = self.cursor.at("-");
@@ -78,39 +76,43 @@ impl Parser<'_> {
             if let [(true, Term { form: Form::Remainder(inner, _), span })] = &terms[..]
                 && inner.span.start == span.start
             {
-                return Err(Diagnostic::new(Kind::Parse, "this `-` could come before or after the `%`")
-                    .at(self.cursor.since(start))
-                    .with_help("write `(-n) % 4`, which is never negative, or `-(n % 4)`"));
+                return Err(syntax_error(
+                    self.cursor.since(start),
+                    "this `-` could come before or after the `%`",
+                    "write `(-n) % 4`, which is never negative, or `-(n % 4)`",
+                ));
             }
         }
         Ok(if let [(false, _)] = terms[..] { terms.remove(0).1 } else { self.term_since(start, Form::Sum(terms)) })
     }
 
-    fn remainder(&mut self) -> Parse {
+    fn remainder(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
-        let outside = self.open_parentheses;
+        let outside = self.depth;
         let mut term = self.operand()?;
         while self.cursor.at("%") {
             self.cursor.advance();
             self.descend()?;
-            let at = self.cursor.token.span.clone();
-            let divisor = if matches!(self.cursor.token.kind, TokenKind::Number) { self.integer()? } else { 0 };
+            let at = self.cursor.span();
+            let divisor = if self.cursor.token.is_number() { self.integer()? } else { 0 };
             if divisor == 0 {
-                return Err(Diagnostic::new(Kind::Parse, "`%` takes a positive literal")
-                    .at(at)
-                    .with_help("write a number from 1 up, as in `count % 4`"));
+                return Err(syntax_error(
+                    at,
+                    "`%` takes a positive literal",
+                    "write a number from 1 up, as in `count % 4`",
+                ));
             }
             term = self.term_since(start, Form::Remainder(Box::new(term), divisor));
         }
-        self.open_parentheses = outside;
+        self.depth = outside;
         Ok(term)
     }
 
-    fn operand(&mut self) -> Parse {
+    fn operand(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
-        let word = self.cursor.token.text;
-        let is_word = matches!(self.cursor.token.kind, TokenKind::Word);
-        let form = match (word, self.cursor.next_token().text) {
+        let word = self.cursor.word;
+        let is_word = self.cursor.token.is_word();
+        let form = match (word, self.cursor.peek(1).text) {
             ("(", _) => {
                 self.cursor.advance();
                 let inner = self.deeper(Self::term)?;
@@ -128,8 +130,8 @@ impl Parser<'_> {
             }
             ("min", "(") => Form::Min(self.pair()?),
             ("max", "(") => Form::Max(self.pair()?),
-            _ if word == "-" || matches!(self.cursor.token.kind, TokenKind::Number) => Form::Number(self.integer()?),
-            (_, next) if is_word && next != "(" && !RESERVED.contains(&word) => Form::Variable(self.cursor.name()?),
+            _ if word == "-" || self.cursor.token.is_number() => Form::Number(self.integer()?),
+            (_, next) if is_word && next != "(" && can_name_variable(word) => Form::Variable(self.cursor.name()?),
             _ => {
                 let help = if word == "!" {
                     "write `not`"
@@ -174,36 +176,16 @@ impl Parser<'_> {
     pub(super) fn integer(&mut self) -> Parse<i64> {
         let start = self.cursor.start();
         let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        if !matches!(self.cursor.token.kind, TokenKind::Number) {
+        if !self.cursor.token.is_number() {
             return Err(self.cursor.missing("a number").with_help("write a whole number in decimal digits"));
         }
         let magnitude = self.cursor.number()?;
-        if matches!(self.cursor.token.kind, TokenKind::Word) && self.cursor.start() == self.cursor.previous.end {
+        if self.cursor.token.is_word() && self.cursor.token.trivia.is_empty() {
             return Err(self.cursor.missing("a space").with_help("write a whole number in decimal digits alone"));
         }
         u32::try_from(magnitude).map(|magnitude| sign * i64::from(magnitude)).map_err(|_| {
-            Diagnostic::new(Kind::Parse, "this number is too large")
-                .at(self.cursor.since(start))
-                .with_help("literals go up to 4294967295")
+            syntax_error(self.cursor.since(start), "this number is too large", "literals go up to 4294967295")
         })
-    }
-
-    pub(super) fn deeper<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
-        self.descend()?;
-        let inner = inner(self)?;
-        self.open_parentheses -= 1;
-        Ok(inner)
-    }
-
-    fn descend(&mut self) -> Parse<()> {
-        self.open_parentheses += 1;
-        if self.open_parentheses <= MAX_NESTING {
-            return Ok(());
-        }
-        Err(Diagnostic::new(Kind::NestingLimit, format!("nesting exceeds {MAX_NESTING} levels"))
-            .at(self.cursor.previous.clone())
-            .with_note("each state, pair of parentheses, `not` and `%` is a level")
-            .with_help("remove the levels that change nothing"))
     }
 
     fn term_since(&self, start: usize, form: Form) -> Term {

@@ -2,21 +2,21 @@
 
 use std::time::Duration;
 
-use super::Parser;
-use crate::diagnostic::{Diagnostic, Kind};
-use crate::syntax::comments::Topic;
-use crate::syntax::lexer::TokenKind;
+use super::cursor::syntax_error;
+use super::{Parse, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::comments::{Topic, doc_in};
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{BranchText, Delay, EffectText, Move, RowText, TriggerText, UNITS};
 
 impl Parser<'_> {
     /// A row of the state `owner`.
-    pub(super) fn transition(&mut self, owner: &Name) -> Result<RowText, Diagnostic> {
+    pub(super) fn transition(&mut self, owner: &Name) -> Parse<RowText> {
         let start = self.cursor.start();
         let trigger = if self.cursor.eat("on") {
             self.events()?
         } else if self.cursor.eat("after") {
-            let doc = self.cursor.previous_doc();
+            let doc = doc_in(self.cursor.previous().trivia);
             let delay = self.delay()?;
             self.budget.spend(owner.text.len()).map_err(|error| error.at(self.cursor.since(start)))?;
             let event = if self.cursor.eat("as") {
@@ -24,7 +24,7 @@ impl Parser<'_> {
             } else {
                 Name { text: format!("{}_timeout", owner.text), span: self.cursor.since(start) }
             };
-            self.document(Topic::Event, &event, &doc)?;
+            self.keep_doc(Topic::Event, &event, &doc)?;
             TriggerText::After { delay, event }
         } else if self.cursor.eat("always") {
             TriggerText::Always
@@ -34,12 +34,11 @@ impl Parser<'_> {
         let mut branches = vec![self.branch()?];
         while self.cursor.at("else") {
             if branches.last().is_some_and(|last| last.condition.is_none()) {
-                return Err(Diagnostic::new(
-                    Kind::Parse,
+                return Err(syntax_error(
+                    self.cursor.span(),
                     "this `else` is never taken: the branch before it has no `if`",
-                )
-                .at(self.cursor.token.span.clone())
-                .with_help("give that branch a condition; for every other event, write `on else`"));
+                    "give that branch a condition; for every other event, write `on else`",
+                ));
             }
             self.cursor.advance();
             branches.push(self.branch()?);
@@ -49,7 +48,7 @@ impl Parser<'_> {
 
     fn stray_in_a_state(&self) -> Diagnostic {
         let error = self.cursor.unexpected();
-        match self.cursor.token.text {
+        match self.cursor.word {
             "act" | "raise" | "set" => {
                 error.with_help("an effect follows `entry`, `exit` or a trigger, and comes before `goto`")
             }
@@ -61,14 +60,14 @@ impl Parser<'_> {
     }
 
     /// The trigger after its `on`.
-    fn events(&mut self) -> Result<TriggerText, Diagnostic> {
-        if self.cursor.next_token().text != "," && self.cursor.eat("else") {
+    fn events(&mut self) -> Parse<TriggerText> {
+        if self.cursor.peek(1).text != "," && self.cursor.eat("else") {
             return Ok(TriggerText::Else);
         }
         let mut events = Vec::new();
         let mut done = Vec::new();
         loop {
-            let problem = match self.cursor.token.text {
+            let problem = match self.cursor.word {
                 "else" => Some(("`else` cannot be part of a list", "give it a row of its own")),
                 "any" | "*" => Some((
                     "a row cannot take any event",
@@ -77,9 +76,9 @@ impl Parser<'_> {
                 _ => None,
             };
             if let Some((message, help)) = problem {
-                return Err(Diagnostic::new(Kind::Parse, message).at(self.cursor.token.span.clone()).with_help(help));
+                return Err(syntax_error(self.cursor.span(), message, help));
             }
-            if self.cursor.next_token().text == "(" && self.cursor.eat("done") {
+            if self.cursor.peek(1).text == "(" && self.cursor.eat("done") {
                 done.push(self.cursor.argument()?);
             } else {
                 events.push(self.cursor.name()?);
@@ -90,10 +89,10 @@ impl Parser<'_> {
         }
     }
 
-    fn delay(&mut self) -> Result<Delay, Diagnostic> {
+    fn delay(&mut self) -> Parse<Delay> {
         let is_what_follows =
-            ["as", "goto", "if", "within"].contains(&self.cursor.token.text) || self.cursor.next_token().text == "(";
-        if matches!(self.cursor.token.kind, TokenKind::Word) && !is_what_follows {
+            ["as", "goto", "if", "within"].contains(&self.cursor.word) || self.cursor.peek(1).text == "(";
+        if self.cursor.token.is_word() && !is_what_follows {
             return Ok(Delay::Named(self.cursor.name()?.text));
         }
         let help =
@@ -101,16 +100,16 @@ impl Parser<'_> {
         let start = self.cursor.start();
         let whole = self.cursor.number().map_err(|_| self.cursor.missing("a duration").with_help(help))?;
         let mut fraction = "";
-        if self.cursor.at(".") && matches!(self.cursor.next_token().kind, TokenKind::Number) {
+        if self.cursor.at(".") && self.cursor.peek(1).is_number() {
             self.cursor.advance();
-            fraction = self.cursor.token.text.trim_end_matches('0');
+            fraction = self.cursor.word.trim_end_matches('0');
             self.cursor.advance();
         }
         let Some((_, unit)) = UNITS.into_iter().find(|(unit, _)| self.cursor.at(unit)) else {
             return Err(self.cursor.missing("a unit of time").with_help(help));
         };
         self.cursor.advance();
-        let error = |message, help| Diagnostic::new(Kind::Parse, message).at(self.cursor.since(start)).with_help(help);
+        let error = |message, help| syntax_error(self.cursor.since(start), message, help);
         // From the last digit on. Once a division leaves a rest, no earlier digit can mend that.
         let add_digit = |micros: u64, digit: u8| {
             let tenfold = micros + unit * u64::from(digit - b'0');
@@ -125,7 +124,7 @@ impl Parser<'_> {
         }
     }
 
-    fn branch(&mut self) -> Result<BranchText, Diagnostic> {
+    fn branch(&mut self) -> Parse<BranchText> {
         let start = self.cursor.start();
         let condition = self.condition()?;
         let mut then = None;
@@ -135,10 +134,10 @@ impl Parser<'_> {
             let targets = if within || self.cursor.eat("goto") { self.cursor.names()? } else { Vec::new() };
             then = Some(Move { effects, targets, within });
         }
-        Ok(BranchText { condition, then, span: self.cursor.since(start.min(self.cursor.previous.end)) })
+        Ok(BranchText { condition, then, span: self.cursor.since(start) })
     }
 
-    pub(super) fn effects(&mut self) -> Result<Vec<EffectText>, Diagnostic> {
+    pub(super) fn effects(&mut self) -> Parse<Vec<EffectText>> {
         let mut effects = Vec::new();
         loop {
             let start = self.cursor.start();
@@ -149,13 +148,9 @@ impl Parser<'_> {
             } else if self.cursor.eat("set") {
                 self.cursor.expect("(")?;
                 let variable = self.cursor.name()?;
-                self.cursor
-                    .expect("=")
-                    .map_err(|error| error.with_help("write the new value out: `set(count = count + 1)`"))?;
+                self.cursor.expect_with_help("=", "write the new value out: `set(count = count + 1)`")?;
                 let value = self.term()?;
-                self.cursor
-                    .expect(")")
-                    .map_err(|error| error.with_help("a `set` takes one variable and its value; close it with `)`"))?;
+                self.cursor.expect_with_help(")", "a `set` takes one variable and its value; close it with `)`")?;
                 EffectText::Set { variable, value, span: self.cursor.since(start) }
             } else {
                 return Ok(effects);
@@ -163,7 +158,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn some_effects(&mut self) -> Result<Vec<EffectText>, Diagnostic> {
+    pub(super) fn some_effects(&mut self) -> Parse<Vec<EffectText>> {
         let effects = self.effects()?;
         if effects.is_empty() {
             Err(self.cursor.unexpected().with_help("write what happens there, such as `act(name)`"))

@@ -1,0 +1,93 @@
+//! Text to a policy in which every name is known, or to all the mistakes that show without building a machine.
+
+use super::fragments::Fragments;
+use super::names;
+use super::report::Report;
+use crate::diagnostic::text::{nearest, quoted};
+use crate::diagnostic::{Diagnostic, Errors, Kind, Lint, Mistakes, Source};
+use crate::settings::Budget;
+use crate::settings::limits::MAX_TEXT_BYTES;
+use crate::syntax::expr::Expr;
+use crate::syntax::name::Name;
+use crate::syntax::parse::{Parsed, parse_document, parse_expression};
+use crate::syntax::tree::{Declared, Document, LintLevel, Policy, Shape};
+
+pub(crate) fn read_policy(source: &Source, budget: &mut Budget) -> Result<Policy, Mistakes> {
+    read(limited_text(source)?, budget)
+}
+
+/// The policy in a lock file, whose length has a limit of its own.
+pub(crate) fn read_locked(text: &str, budget: &mut Budget) -> Result<Policy, Diagnostic> {
+    read(text, budget).map_err(|mistakes| mistakes.first)
+}
+
+/// Parses one expression, to the tree that the builders make.
+///
+/// # Errors
+/// If the text is anything but one expression. [`compile`](crate::compile) takes whole policies.
+pub fn parse(source: &Source) -> Result<Expr, Diagnostic> {
+    let budget = &mut Budget::for_compiling();
+    let written = parse_expression(limited_text(source)?, budget)?;
+    let mut report = Report::new(&[], &[], Errors::default());
+    let expr = Fragments::new(&[], &mut report, budget).expression(&written);
+    report.errors.into_result().map(|()| expr).map_err(|mistakes| mistakes.first)
+}
+
+fn limited_text(source: &Source) -> Result<&str, Diagnostic> {
+    let text = source.whole_text()?;
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Diagnostic::new(Kind::TextLimit, format!("the policy has {} bytes, over 1 MiB", text.len()))
+            .with_help("name repeated parts with `let`, or split the policy"));
+    }
+    Ok(text)
+}
+
+fn read(text: &str, budget: &mut Budget) -> Result<Policy, Mistakes> {
+    let Parsed { tokens, document, gaps, errors } = parse_document(text, budget);
+    let Document { fragments, mut declared, lints, shape, head, assertions, docs } = document;
+    let mut report = Report::new(&tokens, &gaps, errors);
+    for (level, name) in lints {
+        if let Err(error) = set_level(&mut declared, level, name) {
+            report.errors.push(error);
+        }
+    }
+
+    let mut fragments = Fragments::new(&fragments, &mut report, budget);
+    // Only a text with a syntax error has no body.
+    let shape = shape.map_or(Shape::Rules(Vec::new()), |shape| fragments.shape(shape));
+    let assertions = assertions.into_iter().map(|property| fragments.property(property)).collect();
+    let policy = Policy { unused_fragments: fragments.unused(), declared, shape, head, assertions, docs };
+    if !report.is_finished()
+        && let Err(error) = names::check(&policy, &mut report)
+    {
+        report.errors.push(error.at(policy.head.clone()));
+    }
+    report.errors.into_result().map(|()| policy)
+}
+
+/// Takes in one name of an `allow` or `deny` line.
+fn set_level(declared: &mut Declared, level: LintLevel, name: Name) -> Result<(), Diagnostic> {
+    let Some(lint) = Lint::from_name(&name.text) else {
+        let known: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).collect();
+        let help = match nearest(&name.text, known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("the warnings are {}", known.join(", ")),
+        };
+        let message = format!("unknown warning {}", quoted(&name.text));
+        return Err(Diagnostic::new(Kind::Name, message).at(name.span).with_help(help));
+    };
+    let (same, opposite) = match level {
+        LintLevel::Allow => (&mut declared.allowed, &declared.denied),
+        LintLevel::Deny => (&mut declared.denied, &declared.allowed),
+    };
+    if let Some((_, first)) = opposite.iter().find(|(other, _)| *other == lint) {
+        return Err(Diagnostic::new(Kind::Name, format!("`{lint}` is both allowed and denied"))
+            .at(name.span)
+            .labelled(first.clone(), "the other")
+            .with_help("keep one"));
+    }
+    if same.iter().all(|(other, _)| *other != lint) {
+        same.push((lint, name.span));
+    }
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! The words that a name cannot be. Any other keyword counts only where the grammar expects it.
+
+/// The words that begin a line before the body.
+pub(super) const DECLARATIONS: &[&str] = TOP_LEVEL.split_at(8).0;
+
+/// The declarations, and the words that begin an assertion or a body other than an expression.
+pub(super) const TOP_LEVEL: &[&str] = &[
+    "let",
+    "ignore",
+    "events",
+    "actions",
+    "guards",
+    "host",
+    "allow",
+    "deny",
+    "chart",
+    "statechart",
+    "rule",
+    "system",
+    "assert",
+];
+
+/// The other keywords of expressions, charts and properties.
+const OPERATORS: &str =
+    "accept act after always any before eps eventually except from never on requires start state test until";
+
+/// The words that could begin a condition or follow one.
+const IN_CONDITIONS: [&str; 12] =
+    ["and", "assert", "else", "false", "goto", "handles", "not", "or", "reachable", "refuse", "true", "within"];
+
+pub(super) fn can_name_variable(word: &str) -> bool {
+    !IN_CONDITIONS.contains(&word)
+}
+
+pub(super) fn can_name_fragment(word: &str) -> bool {
+    can_name_variable(word) && !TOP_LEVEL.contains(&word) && !OPERATORS.split(' ').any(|keyword| keyword == word)
+}

@@ -162,3 +162,17 @@ fn completions_know_the_flags() {
         assert!(ran.code == 0 && ran.stdout.contains("key-column"), "{shell}");
     }
 }
+
+#[test]
+fn each_mistake_is_reported() {
+    let mut session = Session::new();
+    for (text, says) in [
+        ("tset(a) ;\ntest(b ;\nact(x, y)", "unexpected '"),
+        ("events a\ntest(b) ; test(c)\nassert never test(d)", "event '"),
+    ] {
+        let ran = session.pipe(text, "check -");
+        assert_eq!((ran.code, ran.stderr.matches(says).count()), (1, 3), "{ran:?}");
+        let verdict = &session.pipe(text, "check --json -").json_lines()[0];
+        assert_eq!(verdict["diagnostics"].as_array().unwrap().len(), 3, "{verdict}");
+    }
+}

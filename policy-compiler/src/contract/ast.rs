@@ -13,7 +13,7 @@ pub(super) struct Contract<'a> {
     pub name: Name<'a>,
     pub mode: Mode,
     pub context: Context<'a>,
-    pub triggers: Vec<Event<'a>>,
+    pub triggers: Vec<ActionUse<'a>>,
     pub clauses: Vec<Clause<'a>>,
     pub logs: Vec<Log<'a>>,
 }
@@ -51,8 +51,8 @@ pub(super) struct Constant<'a> {
     pub value_range: Range<usize>,
 }
 
-/// An entry of a `TRIGGER`, or the same shape within a clause.
-pub(super) struct Event<'a> {
+/// An action with its condition, as an entry of a `TRIGGER` and a clause have it.
+pub(super) struct ActionUse<'a> {
     pub action: Name<'a>,
     /// Where its arguments are, if it has any.
     pub arguments: Option<Range<usize>>,
@@ -61,7 +61,7 @@ pub(super) struct Event<'a> {
 
 pub(super) struct Clause<'a> {
     pub kind: ClauseKind,
-    pub event: Event<'a>,
+    pub target: ActionUse<'a>,
     /// From the keyword to the last token before the source tag.
     pub range: Range<usize>,
     pub source: Option<&'a str>,

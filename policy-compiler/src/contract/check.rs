@@ -1,6 +1,6 @@
 //! Turns parsed contracts into checked ones, in order, and matches them against a policy's actions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::ast::{self, Name};
 use super::check_condition::condition;
@@ -17,7 +17,7 @@ pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contract
     let mut names = BTreeMap::new();
     let mut facts = Facts::default();
     let mut contracts = Vec::new();
-    let mut triggers = Vec::new();
+    let mut triggers = BTreeSet::new();
     for written in parsed {
         let name = &written.name;
         if let Some(first) = names.insert(name.text, name) {
@@ -27,48 +27,42 @@ pub(super) fn check(text: &str, parsed: &[ast::Contract<'_>]) -> Result<Contract
                 .with_help("rename one, or merge them"));
         }
         contracts.push(contract(&Scope::new(text, &written.context, &mut facts)?, written)?);
-        triggers.extend(written.triggers.iter().map(|event| event.action.text.to_owned()));
+        triggers.extend(written.triggers.iter().map(|target| target.action.text.to_owned()));
     }
-    triggers.sort();
-    triggers.dedup();
+    let triggers = triggers.into_iter().collect();
     Ok(Contracts { contracts, fields: facts.fields, entities: facts.entities, triggers })
 }
 
 fn contract(scope: &Scope<'_, '_>, written: &ast::Contract<'_>) -> Result<Contract, Diagnostic> {
     let mut listed = Listed::new();
     let mut triggers = Vec::new();
-    for event in &written.triggers {
-        let action = &event.action;
+    for target in &written.triggers {
+        let action = &target.action;
         if let Some(first) = listed.get(action.text) {
             return Err(code::duplicate_name(action.text, &action.range, &first.range)
                 .with_help("list the action once, and join its conditions with OR"));
         }
-        let when = when(scope, event)?;
+        let when = when(scope, target)?;
         listed.insert(action.text, action);
         triggers.push(Trigger { action: action.text.to_owned(), when, range: action.range.clone() });
     }
-    let mut clauses = Vec::new();
-    for each in &written.clauses {
-        clauses.push(clause(scope, &listed, each)?);
-    }
-    let mut logs = Vec::new();
-    for each in &written.logs {
-        logs.push(Log { message: each.message.clone(), on: log_on(scope, &listed, &each.on)? });
-    }
+    let clauses = written.clauses.iter().map(|it| clause(scope, &listed, it)).collect::<Result<_, _>>()?;
+    let log = |log: &ast::Log<'_>| log_on(scope, &listed, &log.on).map(|on| Log { message: log.message.clone(), on });
+    let logs = written.logs.iter().map(log).collect::<Result<_, _>>()?;
     Ok(Contract { name: written.name.text.to_owned(), mode: written.mode, triggers, clauses, logs })
 }
 
-fn when(scope: &Scope<'_, '_>, event: &ast::Event<'_>) -> Result<Option<Condition>, Diagnostic> {
-    if let Some(arguments) = &event.arguments {
+fn when(scope: &Scope<'_, '_>, target: &ast::ActionUse<'_>) -> Result<Option<Condition>, Diagnostic> {
+    if let Some(arguments) = &target.arguments {
         return Err(code::ARGUMENTS
-            .at(arguments, &format!("the action {} cannot take arguments", quoted(event.action.text)))
+            .at(arguments, &format!("the action {} cannot take arguments", quoted(target.action.text)))
             .with_help("leave the parentheses empty, and test the data as fields after WHEN"));
     }
-    event.when.as_ref().map(|written| condition(scope, written)).transpose()
+    target.when.as_ref().map(|written| condition(scope, written)).transpose()
 }
 
 fn clause(scope: &Scope<'_, '_>, listed: &Listed<'_>, written: &ast::Clause<'_>) -> Result<Clause, Diagnostic> {
-    let action = &written.event.action;
+    let action = &written.target.action;
     if !listed.contains_key(action.text) {
         let cause = format!("this contract's TRIGGER does not list {}", quoted(action.text));
         return Err(missing_trigger(scope, action, &cause, &listed.keys().copied().collect::<Vec<_>>()));
@@ -76,7 +70,7 @@ fn clause(scope: &Scope<'_, '_>, listed: &Listed<'_>, written: &ast::Clause<'_>)
     Ok(Clause {
         kind: written.kind,
         action: action.text.to_owned(),
-        when: when(scope, &written.event)?,
+        when: when(scope, &written.target)?,
         text: token::on_one_line(&scope.text[written.range.clone()]),
         source: written.source.map(str::to_owned),
     })
@@ -119,9 +113,8 @@ impl Contracts {
                 .error("the source holds no contract, so it would gate nothing")
                 .with_help("write a CONTRACT in it, or use the policy without one"));
         }
-        let stray =
-            self.contracts.iter().find_map(|it| it.triggers.iter().find(|trigger| !actions.contains(&trigger.action)));
-        let Some(stray) = stray else { return Ok(()) };
+        let mut triggers = self.contracts.iter().flat_map(|contract| &contract.triggers);
+        let Some(stray) = triggers.find(|trigger| !actions.contains(&trigger.action)) else { return Ok(()) };
         let known: Vec<&str> = actions.iter().map(String::as_str).collect();
         let help = match nearest(&stray.action, known.iter().copied()) {
             Some(meant) if is_bare(meant) => format!("did you mean {}?", quoted(meant)),

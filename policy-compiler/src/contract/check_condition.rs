@@ -7,23 +7,17 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
 
 pub(super) fn condition(scope: &Scope<'_, '_>, written: &ast::Condition) -> Result<Condition, Diagnostic> {
+    let each =
+        |parts: &[ast::Condition]| parts.iter().map(|part| condition(scope, part)).collect::<Result<Vec<_>, _>>();
     match written {
-        ast::Condition::All(parts) => list(scope, parts).map(Condition::All),
-        ast::Condition::Any(parts) => list(scope, parts).map(Condition::Any),
+        ast::Condition::All(parts) => each(parts).map(Condition::All),
+        ast::Condition::Any(parts) => each(parts).map(Condition::Any),
         ast::Condition::Compare(left, comparison, right) => compare(scope, left, *comparison, right),
         ast::Condition::Bare(alone) => Err(bare(scope, alone)),
         ast::Condition::Assignment(sign) => Err(code::CONDITION_FORM
             .at(sign, "'=' assigns, which a condition cannot do")
             .with_help("write == to compare")),
     }
-}
-
-fn list(scope: &Scope<'_, '_>, parts: &[ast::Condition]) -> Result<Vec<Condition>, Diagnostic> {
-    let mut checked = Vec::with_capacity(parts.len());
-    for part in parts {
-        checked.push(condition(scope, part)?);
-    }
-    Ok(checked)
 }
 
 fn compare(

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Kind};
 #[derive(Clone, Copy)]
 pub(super) struct Code(&'static str);
 
-// ULang v1 names these six.
+// The first six are those of ULang v1, the language that contracts are written in.
 pub(super) const SOURCE_SIZE: Code = Code("limit[source-size]");
 pub(super) const NOT_OPERATOR: Code = Code("unsupported[not-operator]");
 pub(super) const ARITHMETIC: Code = Code("unsupported[arithmetic]");

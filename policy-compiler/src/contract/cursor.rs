@@ -35,7 +35,7 @@ impl<'a> Cursor<'a> {
         start..self.last.end
     }
 
-    /// As `since`, and over a comment that follows on the same line.
+    /// From `start` to the end of the last token, and over a comment that follows on the same line.
     pub(super) fn through_comment(&self, start: usize) -> Range<usize> {
         start..self.last.end + token::trailing_comment(&self.text[self.last.end..]).unwrap_or(0)
     }
@@ -105,7 +105,7 @@ impl<'a> Cursor<'a> {
         }
         // In a TRIGGER, `1e6` or `1_000` would otherwise pass as the number 1 and a further action.
         let before_keyword = ["AND", "OR", "ENSURE", "FORBID"].iter().any(|keyword| after.starts_with(keyword));
-        let suffix = if before_keyword { 0 } else { token::lump(after) };
+        let suffix = if before_keyword { 0 } else { token::unbroken(after) };
         let written = self.advance(digits.len() + suffix);
         let (cause, help) = if suffix > 0 {
             ("is not a number", "write plain digits, as in 1000 or 0.5, without exponent, separator or unit")
@@ -173,7 +173,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// As `unexpected`, with one more thing that could have stood here.
+    /// The error for text that is neither `wanted` nor anything else that was asked for here.
     pub(super) fn missing(&mut self, wanted: &'static str) -> Diagnostic {
         self.expected.push(wanted);
         self.unexpected()
@@ -184,7 +184,7 @@ impl<'a> Cursor<'a> {
         let rest = self.rest();
         let (range, found) = match rest.chars().next() {
             Some(first) => {
-                let length = token::lump(rest).max(first.len_utf8());
+                let length = token::unbroken(rest).max(first.len_utf8());
                 (self.at..self.at + length, quoted(&rest[..length]))
             }
             None => (self.last.end..self.last.end, "end of the text".to_owned()),
@@ -197,13 +197,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn choices(&self) -> String {
-        let mut list = String::new();
-        for (index, &wanted) in self.expected.iter().enumerate() {
-            if index > 0 {
-                list += if index + 1 == self.expected.len() { " or " } else { ", " };
-            }
-            list += &if wanted.contains(' ') { wanted.to_owned() } else { quoted(wanted) };
+        let show = |wanted: &&str| if wanted.contains(' ') { (*wanted).to_owned() } else { quoted(wanted) };
+        match &self.expected.iter().map(show).collect::<Vec<String>>()[..] {
+            [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+            only => only.concat(),
         }
-        list
     }
 }

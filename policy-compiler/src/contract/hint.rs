@@ -12,7 +12,7 @@ pub(super) const SECTIONS: [&str; 6] =
 
 /// The whole run of name characters that `at` is in.
 pub(super) fn name_around(text: &str, at: usize) -> &str {
-    &text[at - name_before(text, at).len()..at + token::run(&text[at..], token::is_name_part)]
+    &text[at - name_before(text, at).len()..at + token::prefix_length(&text[at..], token::is_name_part)]
 }
 
 fn name_before(text: &str, at: usize) -> &str {
@@ -23,7 +23,7 @@ fn name_before(text: &str, at: usize) -> &str {
 /// Explains a token at `at` that is the tail of something longer, whose head was read as a keyword.
 pub(super) fn split_keyword(text: &str, at: usize) -> Option<String> {
     let head = name_before(text, at);
-    let tail = &text[at..at + token::run(&text[at..], token::is_name_part)];
+    let tail = &text[at..at + token::prefix_length(&text[at..], token::is_name_part)];
     if head.is_empty() || tail.is_empty() {
         return None;
     }

@@ -93,7 +93,7 @@ pub enum Mode {
     Enforced,
     /// It is reported, and the action is permitted.
     Advisory,
-    /// As `Advisory`; the caller decides how the two differ.
+    /// It is reported, and the action is permitted. The caller decides how this differs from `Advisory`.
     Audit,
 }
 

@@ -1,6 +1,6 @@
 //! The grammar of contracts and their sections: recursive descent that never backtracks.
 
-use super::ast::{Clause, Constant, Context, Contract, Declaration, Entities, Event, Log, Name, WrittenType};
+use super::ast::{ActionUse, Clause, Constant, Context, Contract, Declaration, Entities, Log, Name, WrittenType};
 use super::cursor::Cursor;
 use super::hint::SECTIONS;
 use super::parse_condition::{arguments, condition, literal};
@@ -22,7 +22,7 @@ fn contract<'a>(cursor: &mut Cursor<'a>) -> Result<Contract<'a>, Diagnostic> {
     cursor.expect("{")?;
     let mode = if cursor.eat("ENFORCEMENT_MODE") { mode(cursor)? } else { Mode::Enforced };
     let context = if cursor.eat("CONTEXT") { context(cursor)? } else { Context::default() };
-    let triggers = if cursor.eat("TRIGGER") { triggers(cursor)? } else { Vec::new() };
+    let triggers = if cursor.eat("TRIGGER") { entries(cursor, "an action", action_use)? } else { Vec::new() };
     let mut clauses = Vec::new();
     if cursor.eat("GUARANTEE") {
         clauses = clause_block(cursor, "ENSURE", ClauseKind::Ensure)?;
@@ -31,25 +31,18 @@ fn contract<'a>(cursor: &mut Cursor<'a>) -> Result<Contract<'a>, Diagnostic> {
         clauses.append(&mut clause_block(cursor, "FORBID", ClauseKind::Forbid)?);
     }
     let logs = if cursor.eat("OBSERVABILITY") { logs(cursor)? } else { Vec::new() };
-    end_of_sections(
-        cursor,
-        &SECTIONS,
-        &format!("sections come at most once each, in the order {}", SECTIONS.join(", ")),
-    )?;
+    let order = format!("sections come at most once each, in the order {}", SECTIONS.join(", "));
+    end_of_sections(cursor, &SECTIONS, &order)?;
     Ok(Contract { name, mode, context, triggers, clauses, logs })
 }
 
 /// The `}` after a block's sections. A section that is still to be read here is out of order.
 fn end_of_sections(cursor: &mut Cursor<'_>, sections: &[&str], rule: &str) -> Result<(), Diagnostic> {
-    match sections.iter().find(|&section| cursor.rest().starts_with(section)) {
-        Some(section) => Err(code::SECTION_ORDER
-            .at(
-                &(cursor.at..cursor.at + section.len()),
-                &format!("'{section}' is out of order or repeated; expected '}}'"),
-            )
-            .with_help(rule)),
-        None => cursor.expect("}"),
-    }
+    let Some(section) = sections.iter().find(|&section| cursor.rest().starts_with(section)) else {
+        return cursor.expect("}");
+    };
+    let cause = format!("'{section}' is out of order or repeated; expected '}}'");
+    Err(code::SECTION_ORDER.at(&(cursor.at..cursor.at + section.len()), &cause).with_help(rule))
 }
 
 fn mode(cursor: &mut Cursor<'_>) -> Result<Mode, Diagnostic> {
@@ -86,13 +79,7 @@ fn context<'a>(cursor: &mut Cursor<'a>) -> Result<Context<'a>, Diagnostic> {
 
 fn entities<'a>(cursor: &mut Cursor<'a>) -> Result<Entities<'a>, Diagnostic> {
     let name = cursor.optional_name("a name");
-    cursor.expect("{")?;
-    let first = cursor.name("a field")?;
-    let mut fields = vec![declaration(cursor, first)?];
-    while let Some(name) = cursor.optional_name("a field") {
-        fields.push(declaration(cursor, name)?);
-    }
-    cursor.expect("}")?;
+    let fields = entries(cursor, "a field", declaration)?;
     Ok(Entities { name, fields })
 }
 
@@ -140,21 +127,25 @@ fn type_name(cursor: &mut Cursor<'_>, spelling: &mut String) -> Result<Option<Ty
     Ok(None)
 }
 
-fn triggers<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Event<'a>>, Diagnostic> {
+/// A block of one or more entries, each of which begins with a name.
+fn entries<'a, T>(
+    cursor: &mut Cursor<'a>,
+    wanted: &'static str,
+    entry: fn(&mut Cursor<'a>, Name<'a>) -> Result<T, Diagnostic>,
+) -> Result<Vec<T>, Diagnostic> {
     cursor.expect("{")?;
-    let first = cursor.name("an action")?;
-    let mut events = vec![event(cursor, first)?];
-    while let Some(action) = cursor.optional_name("an action") {
-        events.push(event(cursor, action)?);
+    let first = cursor.name(wanted)?;
+    let mut entries = vec![entry(cursor, first)?];
+    while let Some(name) = cursor.optional_name(wanted) {
+        entries.push(entry(cursor, name)?);
     }
-    cursor.expect("}")?;
-    Ok(events)
+    cursor.expect("}").map(|()| entries)
 }
 
-fn event<'a>(cursor: &mut Cursor<'a>, action: Name<'a>) -> Result<Event<'a>, Diagnostic> {
+fn action_use<'a>(cursor: &mut Cursor<'a>, action: Name<'a>) -> Result<ActionUse<'a>, Diagnostic> {
     let arguments = if cursor.open("(")? { arguments(cursor)? } else { None };
     let when = if cursor.eat("WHEN") { Some(condition(cursor)?) } else { None };
-    Ok(Event { action, arguments, when })
+    Ok(ActionUse { action, arguments, when })
 }
 
 fn clause_block<'a>(
@@ -167,9 +158,9 @@ fn clause_block<'a>(
     while cursor.eat(keyword) {
         let start = cursor.last.start;
         let action = cursor.name("an action")?;
-        let event = event(cursor, action)?;
+        let target = action_use(cursor, action)?;
         let range = cursor.since(start);
-        clauses.push(Clause { kind, event, range, source: cursor.source_tag()? });
+        clauses.push(Clause { kind, target, range, source: cursor.source_tag()? });
     }
     cursor.expect("}")?;
     Ok(clauses)

@@ -71,7 +71,7 @@ fn value(cursor: &mut Cursor<'_>) -> Result<Operand, Diagnostic> {
 
 fn term(cursor: &mut Cursor<'_>) -> Result<Operand, Diagnostic> {
     let start = cursor.at;
-    if open_unlisted(cursor)? {
+    if open_unoffered(cursor)? {
         let inner = value(cursor)?;
         cursor.close(")")?;
         return Ok(inner);
@@ -80,7 +80,7 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Operand, Diagnostic> {
         return Ok(Operand { form: Form::Literal(value), range: cursor.since(start) });
     }
     cursor.word("a value")?;
-    if open_unlisted(cursor)? {
+    if open_unoffered(cursor)? {
         arguments(cursor)?;
         return Ok(Operand { form: Form::Call, range: cursor.since(start) });
     }
@@ -88,7 +88,7 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Operand, Diagnostic> {
 }
 
 /// Reads a `(` that a syntax error should not offer, since it would fix nothing.
-fn open_unlisted(cursor: &mut Cursor<'_>) -> Result<bool, Diagnostic> {
+fn open_unoffered(cursor: &mut Cursor<'_>) -> Result<bool, Diagnostic> {
     Ok(cursor.rest().starts_with('(') && cursor.open("(")?)
 }
 

@@ -22,7 +22,7 @@ type Words<'a> = BTreeMap<String, (&'a Name<'a>, Meaning<'a>)>;
 
 enum Meaning<'a> {
     Field(usize),
-    LeftOut(&'a WrittenType),
+    NonPrimitive(&'a WrittenType),
     Constant(&'a Value),
 }
 
@@ -38,7 +38,8 @@ impl<'a, 'f> Scope<'a, 'f> {
             let entity = block.name.as_ref().map(|name| name.text);
             for field in &block.fields {
                 let word = unused_word(&words, entity, &field.name)?;
-                let meaning = facts.add_field(entity, field)?.map_or(Meaning::LeftOut(&field.kind), Meaning::Field);
+                let meaning =
+                    facts.add_field(entity, field)?.map_or(Meaning::NonPrimitive(&field.kind), Meaning::Field);
                 words.insert(word, (&field.name, meaning));
             }
         }
@@ -58,7 +59,7 @@ impl<'a, 'f> Scope<'a, 'f> {
         match self.words.get(word) {
             Some((_, Meaning::Field(index))) => Ok(Operand::Field(*index)),
             Some((_, Meaning::Constant(value))) => Ok(Operand::Value((*value).clone())),
-            Some((_, Meaning::LeftOut(kind))) => Err(left_out(word, range, kind)),
+            Some((_, Meaning::NonPrimitive(kind))) => Err(non_primitive(word, range, kind)),
             None => boolean(word).map(Operand::Value).ok_or_else(|| self.unknown(word, range)),
         }
     }
@@ -134,7 +135,7 @@ fn check_constant(text: &str, constant: &Constant<'_>) -> Result<(), Diagnostic>
     Err(code::CONSTANT_TYPE.at(&constant.value_range, &cause).with_help(help))
 }
 
-fn left_out(word: &str, range: &Range<usize>, kind: &WrittenType) -> Diagnostic {
+fn non_primitive(word: &str, range: &Range<usize>, kind: &WrittenType) -> Diagnostic {
     code::UNKNOWN_NAME
         .at(range, &format!("{} is left out of the facts, because its type is not primitive", quoted(word)))
         .labelled(kind.range.clone(), "its type")

@@ -23,23 +23,23 @@ fn is_blank(byte: u8) -> bool {
 }
 
 /// The length of the leading bytes that pass `test`.
-pub(super) fn run(rest: &str, test: fn(u8) -> bool) -> usize {
+pub(super) fn prefix_length(rest: &str, test: fn(u8) -> bool) -> usize {
     rest.bytes().take_while(|&byte| test(byte)).count()
 }
 
 /// The length of a name, or 0.
 pub(super) fn name(rest: &str) -> usize {
-    if rest.bytes().next().is_some_and(is_name_start) { run(rest, is_name_part) } else { 0 }
+    if rest.bytes().next().is_some_and(is_name_start) { prefix_length(rest, is_name_part) } else { 0 }
 }
 
-/// The length of a word, or 0.
+/// The length of a word, which is a name that may have dots in it, or 0.
 pub(super) fn word(rest: &str) -> usize {
-    if rest.bytes().next().is_some_and(is_name_start) { run(rest, is_word_part) } else { 0 }
+    if rest.bytes().next().is_some_and(is_name_start) { prefix_length(rest, is_word_part) } else { 0 }
 }
 
 /// The length of an integer or a float, or 0.
 pub(super) fn number(rest: &str) -> usize {
-    let digits = |from: usize| run(&rest[from..], |byte| byte.is_ascii_digit());
+    let digits = |from: usize| prefix_length(&rest[from..], |byte| byte.is_ascii_digit());
     let sign = usize::from(rest.starts_with('-'));
     let whole = sign + digits(sign);
     if whole == sign {
@@ -52,13 +52,13 @@ pub(super) fn number(rest: &str) -> usize {
 }
 
 /// The length of the letters, digits and dots that a reader would take for one thing.
-pub(super) fn lump(rest: &str) -> usize {
-    run(rest, is_word_part)
+pub(super) fn unbroken(rest: &str) -> usize {
+    prefix_length(rest, is_word_part)
 }
 
 /// The length up to the end of the line.
 pub(super) fn line(rest: &str) -> usize {
-    run(rest, |byte| !is_line_end(byte))
+    prefix_length(rest, |byte| !is_line_end(byte))
 }
 
 /// The length of a string with its quotes, or `None` if its line ends first.
@@ -80,7 +80,7 @@ pub(super) fn string(rest: &str) -> Option<usize> {
 pub(super) fn trivia(rest: &str) -> usize {
     let mut at = 0;
     loop {
-        at += run(&rest[at..], |byte| is_blank(byte) || is_line_end(byte));
+        at += prefix_length(&rest[at..], |byte| is_blank(byte) || is_line_end(byte));
         if !rest[at..].starts_with("//") {
             return at;
         }
@@ -90,7 +90,7 @@ pub(super) fn trivia(rest: &str) -> usize {
 
 /// The length of blanks and a comment on this line, if nothing else comes before the comment.
 pub(super) fn trailing_comment(rest: &str) -> Option<usize> {
-    rest[run(rest, is_blank)..].starts_with("//").then(|| line(rest))
+    rest[prefix_length(rest, is_blank)..].starts_with("//").then(|| line(rest))
 }
 
 /// Tokens with each run of trivia between them as one space.

@@ -8,11 +8,10 @@ mod source;
 pub mod text;
 mod trace;
 
-use std::fmt;
 use std::ops::Range;
 
 pub(crate) use self::errors::{Errors, MAX_ERRORS, Mistakes};
-pub use self::lint::Lint;
+pub use self::lint::{Lint, Severity};
 pub use self::source::{Position, Source};
 pub use self::trace::{Answers, Trace};
 
@@ -108,15 +107,6 @@ impl Kind {
     }
 }
 
-/// Whether a diagnostic rejects its input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Severity {
-    /// The input is accepted all the same.
-    Warning,
-    /// The input is rejected.
-    Error,
-}
-
 /// A part of the text that a diagnostic points at.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -130,16 +120,9 @@ pub struct Place {
 /// One mistake: its cause, where it is, a run that shows it, and the fix.
 ///
 /// `Display` gives the message alone; [`Diagnostic::render`] gives everything.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.message)]
 pub struct Diagnostic(Box<Parts>);
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
-    }
-}
-
-impl std::error::Error for Diagnostic {}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Parts {

@@ -101,19 +101,8 @@ impl Source {
     #[must_use]
     pub fn position(&self, offset: usize) -> Position {
         let (before, _) = self.split_at(offset);
-        // Unoptimized, as macros run, this loop is several times faster than any iterator.
-        let bytes = before.as_bytes();
-        let mut line = 1;
-        let mut line_start = 0;
-        let mut at = 0;
-        let length = bytes.len();
-        while at < length {
-            at += 1;
-            if bytes[at - 1] == b'\n' {
-                (line, line_start) = (line + 1, at);
-            }
-        }
-        Position { line, column: before[line_start..].chars().count() + 1 }
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        Position { line: before.matches('\n').count() + 1, column: before[line_start..].chars().count() + 1 }
     }
 
     /// The text before and after the last character boundary up to `offset`.

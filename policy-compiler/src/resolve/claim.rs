@@ -20,11 +20,12 @@ pub(crate) enum Claim {
     OnlyIf(Letters, Condition),
     Ensures(Letters, Condition),
     Obligation(Monitor),
-    /// No author writes this or those below. Z follows each Y in its step, and nothing else there is restricted.
+    // The prover makes up the rest, to find out why a claim holds.
+    /// In each step, Z follows every Y, and nothing else in that step is restricted.
     Lifted(Monitor),
-    /// No answers make it true in any state.
+    /// The condition is false in every state, whatever the guards answer.
     Nowhere(Condition),
-    /// A claim that holds still does when the steps at risk cannot be counted on.
+    /// The claim holds even when the steps at risk cannot be counted on.
     Despite(Box<Claim>, Risks),
 }
 
@@ -109,7 +110,7 @@ impl Claim {
         spots
     }
 
-    /// The same for a chart that has only these events, among them all that it names.
+    /// This claim for a chart that has only `events`, which include all that it names.
     pub(crate) fn projected(&self, events: &[EventId]) -> Self {
         match self {
             Self::Safety(monitor) => Self::Safety(monitor.projected(events)),

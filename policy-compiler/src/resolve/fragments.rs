@@ -17,10 +17,10 @@ const FRAGMENT: Namespace = Namespace { noun: "fragment", declared_by: &["let"] 
 pub(super) struct Fragments<'a, 't> {
     written: &'a [Fragment],
     names: BTreeSet<&'a str>,
-    /// Those above the place that is being read, written out.
+    /// The fragments above the place that is being read, written out.
     defined: BTreeMap<&'a str, Expr>,
     used: BTreeSet<&'a str>,
-    /// The one whose right side is being read.
+    /// The fragment whose right side is being read.
     current: Option<&'a Name>,
     has_unknown: bool,
     report: &'a mut Report<'t>,
@@ -48,7 +48,7 @@ impl<'a, 't> Fragments<'a, 't> {
         this
     }
 
-    /// Those that nothing uses.
+    /// The names of the fragments that nothing uses.
     pub(super) fn unused(self) -> Vec<Name> {
         let unused: Vec<&Fragment> =
             self.written.iter().filter(|it| !self.used.contains(it.name.text.as_str())).collect();
@@ -134,7 +134,7 @@ impl<'a, 't> Fragments<'a, 't> {
             return expr.clone();
         }
         self.has_unknown = true;
-        if self.report.is_news(FRAGMENT, name) {
+        if self.report.should_report(FRAGMENT, name) {
             let error = self.unknown(name);
             self.report.errors.push(error);
         }

@@ -15,7 +15,7 @@ use crate::syntax::tree::{Body, Declared, Effect, Relation};
 pub(crate) struct Mentions<'a> {
     /// Each with whether it stands in a `refuse` row or a plain `never`.
     pub(crate) events: Vec<(&'a Name, bool)>,
-    /// Those that a `from any` row names.
+    /// The events that a `from any` row names.
     pub(crate) everywhere: Vec<&'a Name>,
     pub(crate) actions: Vec<&'a Name>,
     /// Each `any` and `except`.
@@ -24,9 +24,9 @@ pub(crate) struct Mentions<'a> {
     pub(crate) lists: Vec<Vec<&'a Name>>,
     pub(crate) has_else: bool,
     pub(crate) guards: Vec<&'a Name>,
-    /// The same, for each condition.
+    /// The guards of each condition.
     pub(crate) conditions: Vec<Vec<&'a Name>>,
-    /// These are among `events` too.
+    /// The timers' events, which are among `events` too.
     pub(crate) timers: Vec<&'a Name>,
     /// Raised events. Those that the program cannot send are not among `events`.
     pub(crate) raised: Vec<&'a Name>,

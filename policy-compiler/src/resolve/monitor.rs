@@ -44,7 +44,7 @@ impl Letters {
         members
     }
 
-    /// The same for a chart that has only these events, and all actions.
+    /// This set for a chart that has only `events`, and all actions.
     pub(crate) fn projected(&self, events: &[EventId]) -> Self {
         Self { events: events.iter().map(|event| self.events[event.index()]).collect(), actions: self.actions.clone() }
     }

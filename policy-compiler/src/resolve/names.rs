@@ -78,7 +78,7 @@ fn check_lists(declared: &Declared, all: &Mentions<'_>, events: &[&Name], report
         used.retain(|name| !listed.contains(name.text.as_str()));
         used.sort_by_key(|name| name.span.start);
         for name in used {
-            if report.is_news(namespace, name) {
+            if report.should_report(namespace, name) {
                 let help = match report.suggest(name, listed.iter().copied()) {
                     Some(meant) => {
                         format!("did you mean {}? If it is another {noun}, add it to that line", quoted(meant))
@@ -200,7 +200,7 @@ impl Alphabet<'_, '_> {
 
 /// Reports an event or an action that is not `known`. `others` are the letters of the other kind.
 fn require(namespace: Namespace, name: &Name, known: &Names<'_>, others: &Names<'_>, report: &mut Report<'_>) {
-    if known.contains(name.text.as_str()) || !report.is_news(namespace, name) {
+    if known.contains(name.text.as_str()) || !report.should_report(namespace, name) {
         return;
     }
     let noun = namespace.noun;

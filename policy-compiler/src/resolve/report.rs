@@ -61,7 +61,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// The same for the names at `span` alone, where it is known that no keyword there lacks its name.
+    /// Notes that the arguments at `span`, such as the `a` of `test(a)`, may be missing from the policy.
     pub(super) fn lose_arguments(&mut self, span: &Span) {
         let pairs = self.tokens_in(span).windows(2).filter(|pair| pair[1].text != "(");
         self.lost.extend(pairs.filter_map(|pair| pair[0].name()));
@@ -78,10 +78,14 @@ impl<'a> Report<'a> {
     }
 
     /// Whether to report that `name` is unknown: only once, and not if lost text may have declared it.
-    pub(super) fn is_news(&mut self, namespace: Namespace, name: &Name) -> bool {
+    pub(super) fn should_report(&mut self, namespace: Namespace, name: &Name) -> bool {
         let may_be_lost = self.lost.contains(name.text.as_str())
             || namespace.declared_by.iter().any(|keyword| self.lost.contains(keyword));
-        !may_be_lost && self.is_first(namespace.noun, name)
+        // A timer's event is named after its state, so its name need not be in the lost text.
+        let timed_state = name.text.strip_suffix("_timeout");
+        let may_be_lost_timer = timed_state
+            .is_some_and(|state| !self.is_complete() || self.reported.contains(&("state", state.to_owned())));
+        !may_be_lost && !may_be_lost_timer && self.is_first(namespace.noun, name)
     }
 
     /// Whether no earlier error had this `topic` and `name`.
@@ -98,7 +102,7 @@ impl<'a> Report<'a> {
 
     /// Reports `name` unless it is `known`. `owner` is what lacks it, such as "the policy".
     pub(super) fn require(&mut self, owner: &str, namespace: Namespace, name: &Name, known: &BTreeSet<&str>) {
-        if !known.contains(name.text.as_str()) && self.is_news(namespace, name) {
+        if !known.contains(name.text.as_str()) && self.should_report(namespace, name) {
             let meant = self.suggest(name, known.iter().copied());
             self.errors.push(unknown(owner, namespace.noun, name, meant));
         }

@@ -71,7 +71,7 @@ impl Risks {
         chart.states().map(|state| self.blocked_timer(chart, state).is_some()).collect()
     }
 
-    /// The same for a chart that has only these events, and all actions.
+    /// These risks for a chart that has only `events`, and all actions.
     pub(crate) fn projected(&self, events: &[EventId]) -> Self {
         let timers = (0..events.len()).filter(|&own| self.timers.binary_search(&events[own]).is_ok());
         Self { timers: timers.map(EventId::new).collect(), ..self.clone() }

@@ -23,7 +23,7 @@ type Names<'a> = BTreeSet<&'a str>;
 /// What the conditions of assertions can name.
 #[derive(Default)]
 pub(super) struct Visible<'a> {
-    /// Those of a policy that is one body. It is `None` if they are numbered.
+    /// The states that need no rule's name before them. It is `None` if they are numbered.
     states: Option<Names<'a>>,
     variables: Names<'a>,
     rule_names: Names<'a>,
@@ -106,7 +106,7 @@ impl<'a> Visible<'a> {
             report.require(&owner, ANY_STATE, state, states);
         } else if !self.rule_names.contains(rule.text.as_str()) {
             report.require("the policy", RULE, rule, &self.rule_names);
-        } else if report.is_news(RULE, rule) {
+        } else if report.should_report(RULE, rule) {
             let error = Diagnostic::new(Kind::Name, format!("{owner} has no named states"));
             report.errors.push(error.at(rule.span.clone()).with_help("write the rule as a `chart`"));
         }
@@ -118,7 +118,7 @@ impl<'a> Visible<'a> {
             // Which numbers there are shows only when the machine is built.
             None => state.text.strip_prefix('s').is_some_and(|number| number.parse::<usize>().is_ok()),
         };
-        if is_known || !report.is_news(ANY_STATE, state) {
+        if is_known || !report.should_report(ANY_STATE, state) {
             return;
         }
         let meant = report.suggest(state, self.states.iter().flatten().copied());
@@ -136,7 +136,7 @@ fn check_variables(term: &Term, known: &Names<'_>, report: &mut Report<'_>) {
     for atom in term.atoms() {
         let Form::Variable(name) = &atom.form else { continue };
         let word = name.text.as_str();
-        if known.contains(word) || !report.is_news(VARIABLE, name) {
+        if known.contains(word) || !report.should_report(VARIABLE, name) {
             continue;
         }
         let meant = report.suggest(name, known.iter().copied());
@@ -148,6 +148,8 @@ fn check_variables(term: &Term, known: &Names<'_>, report: &mut Report<'_>) {
             ));
         }
         report.errors.push(error);
+        // It may stand for `guard(name)`.
+        report.lose(&name.span);
     }
 }
 
@@ -164,7 +166,7 @@ fn check_chart<'a>(chart: &'a ChartText, report: &mut Report<'_>) -> Names<'a> {
     named.extend(chart.states.iter().map(|line| &line.name));
     named.retain(|name| !entered.contains(name.text.as_str()));
     for name in &named {
-        if report.is_news(ANY_STATE, name) {
+        if report.should_report(ANY_STATE, name) {
             let meant = report.suggest(name, entered.iter().copied());
             report.errors.push(unreachable(name, &chart.start.text, meant));
         }

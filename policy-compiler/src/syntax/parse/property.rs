@@ -88,7 +88,6 @@ impl Parser<'_> {
             _ if matches!(first.text, "any" | "eps") => false,
             "(" => matches!(first.text, "in" | "guard" | "min" | "max"),
             "|" => closed >= opened,
-            ";" | "?" | "{" => false,
             _ => true,
         }
     }

@@ -229,11 +229,14 @@ impl Parser<'_> {
     }
 
     /// Records that the tokens from number `first` up to `end` are not in the tree. The gap begins with the line,
-    /// since the mistake may be in an item that seemed to end just before it.
+    /// or with the list that runs into it, since the mistake may be in an item that seemed to end just before it.
     fn add_gap(&mut self, first: usize, end: usize) {
         let tokens = self.cursor.tokens;
-        let line = tokens[first].line;
-        let line_start = tokens.partition_point(|token| token.line < line);
+        let start_of_line = |index: usize| tokens.partition_point(|token| token.line < tokens[index].line);
+        let mut line_start = start_of_line(first);
+        while line_start > 0 && tokens[line_start - 1].text == "," {
+            line_start = start_of_line(line_start - 1);
+        }
         self.recovery.gaps.push(tokens[line_start].span.start..tokens[end].span.start);
     }
 }

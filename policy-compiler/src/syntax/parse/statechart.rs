@@ -75,10 +75,6 @@ impl Parser<'_> {
             self.child(kind, owner, nodes)?;
         } else if self.cursor.eat("start") {
             let targets = self.cursor.names()?;
-            if let Some(first) = &nodes[owner].start {
-                let error = syntax_error(targets[0].span.clone(), "this is a second `start` in one place", "keep one");
-                return Err(error.labelled(first.targets[0].span.clone(), "the first"));
-            }
             nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
         } else if self.cursor.eat("entry") {
             nodes[owner].entry.extend(self.some_effects()?);
@@ -141,6 +137,7 @@ impl Parser<'_> {
     /// Refuses an item that cannot stand in `owner`.
     fn check_place(&self, owner: &NodeText, is_root: bool) -> Parse {
         let word = self.cursor.word;
+        let starts = owner.start.as_ref().map_or(&[][..], |start| &start.targets);
         let (message, help) = match (word, owner.kind) {
             ("var", _) => {
                 ("a `var` cannot stand here".to_owned(), "move it to the top of the statechart, before all else")
@@ -154,6 +151,11 @@ impl Parser<'_> {
             ),
             ("start", NodeKind::Parallel) => {
                 ("a `parallel` has no `start`: all its regions start".to_owned(), "put a `start` in each region")
+            }
+            ("start", NodeKind::State) if !starts.is_empty() => {
+                let error =
+                    syntax_error(self.cursor.peek(1).span.clone(), "this is a second `start` in one place", "keep one");
+                return Err(error.labelled(starts[0].span.clone(), "the first"));
             }
             ("final", NodeKind::Parallel) => {
                 ("a `final` cannot be a region".to_owned(), "put it inside the region that it ends")

@@ -1,0 +1,7 @@
+policy_core::policy!(
+    "tset(submit) ;
+     test(approve ;
+     act(provision, notify)"
+);
+
+fn main() {}

@@ -1,0 +1,3 @@
+policy_core::policy!(file = "three_mistakes.policy");
+
+fn main() {}

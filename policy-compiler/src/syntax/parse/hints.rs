@@ -12,7 +12,9 @@ pub(super) const THE_END: &str = "the end of the policy";
 /// The expected keyword that `found` is likely a misspelling of.
 pub(super) fn meant_keyword(found: &Token<'_>, expected: &[&'static str]) -> Option<&'static str> {
     let keywords = expected.iter().copied().filter(|token| token.bytes().all(|byte| byte.is_ascii_lowercase()));
-    nearest(found.text, keywords).filter(|_| found.is_word())
+    // `stat` is as near to `start` as to `state`, but a last letter is dropped more often.
+    let cut_short = |keyword: &&str| found.text.len() > 2 && keyword[..keyword.len() - 1] == *found.text;
+    keywords.clone().find(cut_short).or_else(|| nearest(found.text, keywords)).filter(|_| found.is_word())
 }
 
 /// `follows_a_word` says that a word or a number touches `found` on its left.
@@ -26,7 +28,7 @@ pub(super) fn likely_fix(found: &Token<'_>, follows_a_word: bool, expected: &[&'
         return help.to_owned();
     }
     match text {
-        "" | "}" | "assert" if wants(")") => "close the open parenthesis with `)`",
+        "" | "}" | ";" | "assert" if wants(")") => "close the open parenthesis with `)`",
         "and" | "&" if wants("|") => "`|` means either and `;` means then; for both, write two rules or two assertions",
         "" | "rule" | "assert" if wants("}") => "close the open brace with `}`",
         "" | ")" | "}" | ";" | "|" if wants("eps") => "`;` and `|` stand between two steps; add a step, or remove one of them",

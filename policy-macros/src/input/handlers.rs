@@ -136,6 +136,9 @@ fn chosen(key: &Ident, stream: ParseStream<'_>) -> Result<Vec<Ident>> {
 fn typed(stream: ParseStream<'_>) -> Result<(LitStr, Type)> {
     let name = name(stream)?;
     stream.parse::<Token![:]>()?;
+    if stream.is_empty() {
+        return Err(stream.error("expected a type"));
+    }
     Ok((name, stream.parse()?))
 }
 

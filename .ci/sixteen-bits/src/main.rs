@@ -48,7 +48,7 @@ fn states_are_stepped_and_restored() -> bool {
     (1..=257).all(|steps| {
         machine.step(Event::Go).is_ok()
             && machine.state().index() == steps % 257
-            && Machine::restore(&black_box(machine.save())) == Ok(machine)
+            && Machine::restore(&black_box(machine.save())).as_ref() == Ok(&machine)
     })
 }
 

@@ -22,13 +22,16 @@ impl Exit {
 }
 
 /// Why a command stopped early.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The compiler rejected a file. These are its reports.
+    #[error("{}", .0.join("\n"))]
     Rejected(Vec<String>),
     /// The place and the cause, then the fix.
+    #[error("{problem}\nhelp: {help}")]
     CouldNotRun { problem: String, help: String },
     /// Nobody reads the output any more, and the answer is not known yet.
+    #[error("the output was closed")]
     ClosedPipe,
 }
 

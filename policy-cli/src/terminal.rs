@@ -41,8 +41,8 @@ pub fn report(failure: &Failure) -> Exit {
             }
             Exit::No
         }
-        Failure::CouldNotRun { problem, help } => {
-            error(&format!("{problem}\nhelp: {help}"));
+        Failure::CouldNotRun { .. } => {
+            error(&failure.to_string());
             Exit::CouldNotRun
         }
         Failure::ClosedPipe => Exit::CouldNotRun,

@@ -19,6 +19,16 @@ const SEARCHED_LINES: u64 = 100;
 /// Where each column is. Only a guard's may be missing.
 type Places = Vec<Option<usize>>;
 
+/// A line that may be the header, if it is split at this delimiter.
+struct Candidate {
+    /// How many of the picked columns it names, and how many of its cells are filled.
+    found: usize,
+    filled: usize,
+    offset: u64,
+    line: u64,
+    delimiter: u8,
+}
+
 /// Reads up to the rows, and leaves the header in `record`. An empty file has none.
 pub(crate) fn find<R: Read>(
     reader: R,
@@ -58,7 +68,7 @@ fn search(
     let start = reader.offset();
     let required = file.columns.required().count();
     let mut delimiters = file.delimiters.clone();
-    let mut best = ((0, 0), start, first, delimiters[0]);
+    let mut best = Candidate { found: 0, filled: 0, offset: start, line: first, delimiter: delimiters[0] };
     // How many cells are filled in the fullest line so far, for each delimiter.
     let mut fullest = [0; 256];
     let mut bytes = Vec::new();
@@ -98,14 +108,13 @@ fn search(
                 reader.go_to(offset);
                 return Ok((line, delimiter));
             }
-            if (found, filled) > best.0 && (found > 0 || best.0.1 < 2) {
-                best = ((found, filled), offset, line, delimiter);
+            if (found, filled) > (best.found, best.filled) && (found > 0 || best.filled < 2) {
+                best = Candidate { found, filled, offset, line, delimiter };
             }
         }
     }
-    let (_, offset, line, delimiter) = best;
-    reader.go_to(offset);
-    Ok((line, delimiter))
+    reader.go_to(best.offset);
+    Ok((best.line, best.delimiter))
 }
 
 /// The delimiter of a line such as `sep=;`, which a spreadsheet may have quoted or filled up.

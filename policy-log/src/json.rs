@@ -23,7 +23,6 @@ pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
     let is_array = json_array::begins(&mut reader)?;
     reader.go_to(0);
     reader.stop_keeping();
-    let mut is_first = true;
     let each = |rows: &mut Rows<'_, _>, line: u64, text: &str| {
         let parsed = serde_json::from_str(text).map_err(|error| invalid(text, &error));
         let (fields, guards) = match parsed.and_then(|Members(fields)| guards(&fields, columns).map(|it| (fields, it)))
@@ -37,13 +36,7 @@ pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
         if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
             return rows.bad(line, error);
         }
-        if std::mem::take(&mut is_first) {
-            rows.find_times(fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))));
-        }
-        if let Some((_, time)) = rows.watched().and_then(|watched| fields.iter().find(|(name, _)| name == watched)) {
-            rows.check_order(line, unquoted(time), None)?;
-        }
-        rows.send(line)
+        rows.send_named(line, fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))))
     };
     if is_array { json_array::for_each(reader, rows, each) } else { Lines::new(reader).for_each(rows, each) }
 }

@@ -92,7 +92,10 @@ impl<R: BufRead> Scanner<R> {
                 _ if is_in_string => {}
                 b',' | b']' if depth == 0 => return false,
                 b'{' | b'[' => depth += 1,
-                b'}' | b']' => (depth, is_closed) = (depth.saturating_sub(1), depth <= 1),
+                b'}' | b']' => {
+                    depth = depth.saturating_sub(1);
+                    is_closed = depth == 0;
+                }
                 _ => {}
             }
             true

@@ -23,14 +23,20 @@ pub(crate) enum Next {
     End,
 }
 
+struct Position {
+    byte: u64,
+    line: u64,
+}
+
 pub(crate) struct Records<R> {
     parser: csv::Reader<Take<Rewind<R>>>,
     shape: Shape,
     trusts_quotes: bool,
     /// The offset and the number of lines before the parser's first byte.
-    origin: (u64, u64),
+    origin: Position,
     /// Where the latest row begins, as the parser counts.
-    start: (u64, u64),
+    start: Position,
+    /// How many bytes were read a second time after torn lines.
     reread: u64,
 }
 
@@ -43,10 +49,10 @@ pub(crate) fn parser(delimiter: u8) -> ReaderBuilder {
 impl<R: Read> Records<R> {
     /// `reader` is in line `line`.
     pub(crate) fn new(reader: Rewind<R>, line: u64, delimiter: u8, trusts_quotes: bool) -> Self {
-        let origin = (reader.offset(), line - 1);
+        let origin = Position { byte: reader.offset(), line: line - 1 };
         let parser = parser(delimiter).buffer_capacity(BUFFER_BYTES).from_reader(reader.take(ROW_ALLOWANCE));
         let shape = Shape { delimiter, width: None, is_spaced: false };
-        Self { parser, shape, trusts_quotes, origin, start: (0, 1), reread: 0 }
+        Self { parser, shape, trusts_quotes, origin, start: Position { byte: 0, line: 1 }, reread: 0 }
     }
 
     /// Rows can be read again only if `is_keeping`.
@@ -64,13 +70,13 @@ impl<R: Read> Records<R> {
 
     /// The line that the latest row starts on.
     pub(crate) fn line(&self) -> u64 {
-        self.origin.1 + self.start.1
+        self.origin.line + self.start.line
     }
 
     /// The stream, back at the start of the latest row.
     pub(crate) fn into_reader(self) -> Rewind<R> {
         let mut reader = self.parser.into_inner().into_inner();
-        reader.go_to(self.origin.0 + self.start.0);
+        reader.go_to(self.origin.byte + self.start.byte);
         reader
     }
 
@@ -78,15 +84,15 @@ impl<R: Read> Records<R> {
     /// A line that is torn inside quotes has taken in the rows after it.
     #[cold]
     pub(crate) fn recover(self, is_torn: bool) -> Result<Self> {
-        let offset = self.origin.0 + self.start.0;
+        let offset = self.origin.byte + self.start.byte;
         let first_line = self.parser.get_ref().get_ref().line_at(offset);
         let hole_end = damage::hole_end(first_line);
-        let is_one_line = self.parser.position().line() == self.start.1 + 1 && !self.has_run_out();
+        let is_one_line = self.parser.position().line() == self.start.line + 1 && !self.has_run_out();
         if hole_end.is_none() && (is_one_line || !is_torn) {
             return Ok(self);
         }
         let line = self.line();
-        let reread = self.reread + self.parser.position().byte() - self.start.0;
+        let reread = self.reread + self.parser.position().byte() - self.start.byte;
         if reread > offset + REREAD_BYTES {
             let help = "mend the double quotes, or export the log again";
             return Err(Error::new("too many lines leave a quote open to tell the rows apart", help).at_line(line));
@@ -118,7 +124,7 @@ impl<R: Read> Records<R> {
             let reader = self.parser.get_mut();
             reader.set_limit(ROW_ALLOWANCE);
             if reader.get_ref().is_keeping() {
-                reader.get_mut().forget(self.origin.0 + first_byte);
+                reader.get_mut().forget(self.origin.byte + first_byte);
             }
             let found = self.parser.read_byte_record(record).map_err(io::Error::from)?;
             let is_cut = self.parser.get_ref().limit() == 0;
@@ -127,11 +133,11 @@ impl<R: Read> Records<R> {
                 return Ok(Next::End);
             }
             // The parser skips empty lines without a word, and a quoted cell may hold line breaks.
-            self.start = (first_byte, first_line);
+            self.start = Position { byte: first_byte, line: first_line };
             if is_cut || self.parser.position().line() != first_line + 1 {
                 let inside = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
                 let line = self.parser.position().line() - inside - u64::from(!is_cut && !has_ended);
-                self.start = (first_byte + (line - first_line), line);
+                self.start = Position { byte: first_byte + (line - first_line), line };
                 if inside > 0
                     && !is_cut
                     && !has_ended
@@ -141,7 +147,7 @@ impl<R: Read> Records<R> {
                     return Ok(Next::Broken(error));
                 }
             }
-            if is_cut || self.parser.position().byte() - self.start.0 > MAX_LINE_BYTES + 1 {
+            if is_cut || self.parser.position().byte() - self.start.byte > MAX_LINE_BYTES + 1 {
                 let help = "a log has one event in each row; look for a double quote that is never closed";
                 return Ok(Next::Broken(Error::new("the row is longer than 1 MiB", help)));
             }

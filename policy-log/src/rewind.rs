@@ -53,7 +53,8 @@ impl<R: Read> Rewind<R> {
         let place = self.place(offset);
         if place >= BUFFER_BYTES.max(self.kept.len() / 2) {
             self.kept.drain(..place);
-            (self.start, self.used) = (offset, self.used - place);
+            self.start = offset;
+            self.used -= place;
         }
     }
 
@@ -74,7 +75,8 @@ impl<R: Read> BufRead for Rewind<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.used == self.kept.len() {
             if !self.is_keeping {
-                (self.start, self.used) = (self.offset(), 0);
+                self.start = self.offset();
+                self.used = 0;
             }
             self.kept.resize(self.used + BUFFER_BYTES, 0);
             let read = self.inner.read(&mut self.kept[self.used..]);

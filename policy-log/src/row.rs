@@ -1,5 +1,8 @@
 //! What a reader gives: the rows, and what is known once they are all read.
 
+/// How many bad rows are kept, so that memory does not grow with them.
+const FIRST_SKIPPED: usize = 20;
+
 /// One event of a log. The cells are bytes, so that only unfamiliar ones need checking as UTF-8, with
 /// [`text`](crate::text).
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,7 +72,7 @@ pub struct EmptyCase {
 pub struct Skipped {
     /// How many there were.
     pub rows: u64,
-    /// The first 20, so that memory does not grow with them.
+    /// The first 20.
     pub first: Vec<BadRow>,
 }
 
@@ -87,7 +90,7 @@ pub struct BadRow {
 impl Skipped {
     pub(crate) fn add(&mut self, file: &str, line: u64, cause: String) {
         self.rows += 1;
-        if self.first.len() < 20 {
+        if self.first.len() < FIRST_SKIPPED {
             self.first.push(BadRow { file: file.to_owned(), line, cause });
         }
     }

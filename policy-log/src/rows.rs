@@ -15,6 +15,7 @@ pub(crate) trait Sink: FnMut(&Row<'_>) -> Result<()> {}
 
 impl<V: FnMut(&Row<'_>) -> Result<()>> Sink for V {}
 
+/// Between the parser of a format and the sink: it makes each row, counts it, and holds it back if rows are sorted.
 pub(crate) struct Rows<'a, V> {
     files: &'a [LogFile<'a>],
     options: &'a Options,
@@ -24,6 +25,8 @@ pub(crate) struct Rows<'a, V> {
     order: Order<'a>,
     /// The name of this file's column of times, if it has one and no option says which order counts.
     watched: Option<String>,
+    /// Whether [`Self::find_times`] has seen a row of this file.
+    has_sought_times: bool,
     has_times: bool,
     empty_cases: Vec<EmptyCase>,
     /// How many rows were passed on.
@@ -55,6 +58,7 @@ impl<'a, V: Sink> Rows<'a, V> {
             timeline: Timeline::new(until),
             order,
             watched: None,
+            has_sought_times: false,
             has_times: options.time_column.is_some(),
             empty_cases: Vec::new(),
             count: 0,
@@ -70,8 +74,10 @@ impl<'a, V: Sink> Rows<'a, V> {
     }
 
     pub(crate) fn begin_file(&mut self, file: usize) {
-        (self.file, self.last_line) = (file, 0);
+        self.file = file;
+        self.last_line = 0;
         self.watched = None;
+        self.has_sought_times = false;
         self.guards.fill(None);
         self.timeline.begin_file();
     }
@@ -93,6 +99,7 @@ impl<'a, V: Sink> Rows<'a, V> {
 
     /// Looks for times among the names and cells of a file's first row, and gives their place if they are to be watched.
     pub(crate) fn find_times<'c>(&mut self, cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone) -> Option<usize> {
+        self.has_sought_times = true;
         let columns = &self.files[self.file].columns;
         let is_free = |name: &str| !columns.list.iter().any(|&column| columns.matches(column, name));
         let numbered = cells.clone().enumerate().map(|(place, (name, cell))| (place, name, cell));
@@ -105,17 +112,13 @@ impl<'a, V: Sink> Rows<'a, V> {
         Some(place)
     }
 
-    /// The name of the column that [`Self::find_times`] gave.
-    pub(crate) fn watched(&self) -> Option<&str> {
-        self.watched.as_deref()
-    }
-
     /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key.
     #[inline]
     pub(crate) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
         let key = key.unwrap_or(&self.key);
         let Some(earlier) = self.order.check(time, key, line, self.count)? else { return Ok(()) };
-        Err(order::backwards(self.watched().unwrap_or_default(), key, earlier, self.files.len() > 1).at_line(line))
+        Err(order::backwards(self.watched.as_deref().unwrap_or_default(), key, earlier, self.files.len() > 1)
+            .at_line(line))
     }
 
     /// Passes on a row that has no time and answers no guard, without copying it.
@@ -167,7 +170,8 @@ impl<'a, V: Sink> Rows<'a, V> {
 
     /// Passes on the row that was made, now or when its time comes.
     pub(crate) fn send(&mut self, line: u64) -> Result<()> {
-        (self.last_line, self.is_at_start) = (line, false);
+        self.last_line = line;
+        self.is_at_start = false;
         self.count += 1;
         let Self { file, event, key, state, guards, .. } = self;
         let row = Row { file: *file, line, event, key, state, guards, time: None };
@@ -175,6 +179,21 @@ impl<'a, V: Sink> Rows<'a, V> {
             Some(time) => self.timeline.push(time, &row).map_err(|error| error.at_line(line)),
             None => (self.sink)(&row),
         }
+    }
+
+    /// [`Self::send`] for a format whose every row names its own cells. It watches the times among them.
+    pub(crate) fn send_named<'c>(
+        &mut self,
+        line: u64,
+        mut cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone,
+    ) -> Result<()> {
+        if !self.has_sought_times {
+            self.find_times(cells.clone());
+        }
+        if let Some((_, time)) = self.watched.as_deref().and_then(|watched| cells.find(|&(name, _)| name == watched)) {
+            self.check_order(line, time, None)?;
+        }
+        self.send(line)
     }
 
     /// Stops at a bad row, or notes it.

@@ -11,6 +11,17 @@ use crate::error::{Error, Result, quoted};
 
 const BILLION: i128 = 1_000_000_000;
 
+/// Why a cell is no time.
+#[derive(Debug, thiserror::Error)]
+enum Unparsed {
+    #[error(transparent)]
+    Syntax(#[from] jiff::Error),
+    #[error("it names a time zone without its offset")]
+    ZoneWithoutOffset,
+}
+
+type Parsed = std::result::Result<Time, Unparsed>;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Time {
     pub kind: Kind,
@@ -121,7 +132,7 @@ pub(crate) fn parse(cell: &[u8], format: Option<&str>) -> Result<Time> {
         Some(format) => formatted(cell, format),
         None => number(cell).map_or_else(|| standard(cell), Ok),
     };
-    parsed.or_else(|cause| Err(unreadable(text(cell)?, format, &cause)))
+    parsed.or_else(|cause| Err(unreadable(text(cell)?, format, &cause.to_string())))
 }
 
 /// Nanoseconds since 1970, for the billionths of a [`Kind::Epoch`].
@@ -167,7 +178,7 @@ fn may_be_date(number: i64, digits: usize) -> bool {
 }
 
 /// RFC 3339, or what databases make of it.
-fn standard(cell: &[u8]) -> std::result::Result<Time, String> {
+fn standard(cell: &[u8]) -> Parsed {
     rfc_3339(cell).or_else(|cause| {
         // BigQuery's, SQL Server's, Snowflake's and Go's, and then those with slashes.
         const FORMATS: [&str; 7] = [
@@ -187,27 +198,27 @@ fn standard(cell: &[u8]) -> std::result::Result<Time, String> {
     })
 }
 
-fn rfc_3339(cell: &[u8]) -> std::result::Result<Time, String> {
-    let pieces = Pieces::parse(cell).map_err(|error| error.to_string())?;
+fn rfc_3339(cell: &[u8]) -> Parsed {
+    let pieces = Pieces::parse(cell)?;
     let clock = pieces.date().to_datetime(pieces.time().unwrap_or(civil::Time::midnight()));
     dated(clock, pieces.to_numeric_offset(), pieces.time_zone_annotation().is_some())
 }
 
-fn formatted(cell: &[u8], format: &str) -> std::result::Result<Time, String> {
-    let parts = strtime::parse(format, cell).map_err(|error| error.to_string())?;
+fn formatted(cell: &[u8], format: &str) -> Parsed {
+    let parts = strtime::parse(format, cell)?;
     if let Some(instant) = parts.timestamp() {
         let fraction = parts.subsec_nanosecond().filter(|_| instant.subsec_nanosecond() == 0).unwrap_or(0);
         return Ok(Time { kind: Kind::Instant, billionths: instant.as_nanosecond() + i128::from(fraction) });
     }
-    let clock = parts.to_datetime().map_err(|error| error.to_string())?;
+    let clock = parts.to_datetime()?;
     dated(clock, parts.offset(), parts.iana_time_zone().is_some())
 }
 
-fn dated(clock: DateTime, offset: Option<Offset>, names_zone: bool) -> std::result::Result<Time, String> {
+fn dated(clock: DateTime, offset: Option<Offset>, names_zone: bool) -> Parsed {
     if names_zone && offset.is_none() {
-        return Err("it names a time zone without its offset".to_owned());
+        return Err(Unparsed::ZoneWithoutOffset);
     }
-    let instant: Timestamp = offset.unwrap_or(Offset::UTC).to_timestamp(clock).map_err(|error| error.to_string())?;
+    let instant: Timestamp = offset.unwrap_or(Offset::UTC).to_timestamp(clock)?;
     Ok(Time { kind: if offset.is_some() { Kind::Instant } else { Kind::Local }, billionths: instant.as_nanosecond() })
 }
 

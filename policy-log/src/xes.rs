@@ -107,7 +107,6 @@ struct Document<'a> {
     event_line: u64,
     /// Closed events, each with its line.
     lifecycle: Lifecycle<(Attributes, u64)>,
-    is_at_first_row: bool,
     /// Where the open trace begins, until it has a row.
     empty_trace_line: Option<u64>,
     /// What the open trace has for each column.
@@ -127,7 +126,6 @@ impl<'a> Document<'a> {
             event: Vec::new(),
             event_line: 0,
             lifecycle: Lifecycle::new(),
-            is_at_first_row: true,
             empty_trace_line: None,
             trace: vec![None; columns.list.len()],
             trace_name: String::new(),
@@ -239,13 +237,7 @@ impl<'a> Document<'a> {
                 rows.bad(line, error)?;
                 continue;
             }
-            if std::mem::take(&mut self.is_at_first_row) {
-                rows.find_times(event.iter().map(|(name, value)| (name.as_str(), value.as_bytes())));
-            }
-            if let Some((_, time)) = rows.watched().and_then(|watched| event.iter().find(|(name, _)| name == watched)) {
-                rows.check_order(line, time.as_bytes(), None)?;
-            }
-            rows.send(line)?;
+            rows.send_named(line, event.iter().map(|(name, value)| (name.as_str(), value.as_bytes())))?;
         }
         Ok(())
     }

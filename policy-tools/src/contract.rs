@@ -18,7 +18,6 @@
 //! ```
 
 use std::cmp::Ordering;
-use std::fmt;
 
 use policy_compiler::contract::{
     Clause, ClauseKind, Comparison, Condition, Contract, Contracts, Log, LogOn, Mode, Operand, Type, Value,
@@ -44,10 +43,11 @@ impl Outcome<'_> {
 }
 
 /// Why there is no outcome. None of these permits the action.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EvaluateError {
     /// No `TRIGGER` lists the action.
+    #[error("no TRIGGER lists the action {}{}", quoted(.action), did_you_mean(.suggestion.as_deref()))]
     UnknownAction {
         /// The action asked about.
         action: String,
@@ -55,11 +55,13 @@ pub enum EvaluateError {
         suggestion: Option<String>,
     },
     /// There are fewer facts than fields.
+    #[error("the fact {} is missing", quoted(.field))]
     MissingFact {
         /// The first field without a fact, as a condition spells it.
         field: String,
     },
     /// There are more facts than fields.
+    #[error("too many facts: expected {expected}, found {found}")]
     ExtraFacts {
         /// How many fields there are.
         expected: usize,
@@ -67,6 +69,7 @@ pub enum EvaluateError {
         found: usize,
     },
     /// A fact does not have its field's type. An `int` does not pass for a `float`.
+    #[error("the fact {} must have the type {}, not {}", quoted(.field), .expected.name(), .found.name())]
     IllTypedFact {
         /// The field, as a condition spells it.
         field: String,
@@ -77,23 +80,9 @@ pub enum EvaluateError {
     },
 }
 
-impl fmt::Display for EvaluateError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnknownAction { action, suggestion } => {
-                write!(f, "no TRIGGER lists the action {}", quoted(action))?;
-                suggestion.as_ref().map_or(Ok(()), |near| write!(f, "; did you mean {}?", quoted(near)))
-            }
-            Self::MissingFact { field } => write!(f, "the fact {} is missing", quoted(field)),
-            Self::ExtraFacts { expected, found } => write!(f, "too many facts: expected {expected}, found {found}"),
-            Self::IllTypedFact { field, expected, found } => {
-                write!(f, "the fact {} must have the type {}, not {}", quoted(field), expected.name(), found.name())
-            }
-        }
-    }
+fn did_you_mean(name: Option<&str>) -> String {
+    name.map(|name| format!("; did you mean {}?", quoted(name))).unwrap_or_default()
 }
-
-impl std::error::Error for EvaluateError {}
 
 /// Asks every contract about `action`. `facts` holds one value for each of [`Contracts::fields`], in order.
 ///
@@ -127,13 +116,15 @@ fn check_facts(contracts: &Contracts, facts: &[Value]) -> Result<(), EvaluateErr
     }
 }
 
+/// Adds what one contract says to `outcome`.
 fn ask<'a>(contract: &'a Contract, action: &str, facts: &[Value], outcome: &mut Outcome<'a>) {
     let Some(trigger) = contract.triggers.iter().find(|trigger| trigger.action == action) else { return };
-    let undecided = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
-    let applies = undecided || trigger.when.as_ref().is_none_or(|when| holds(when, facts));
+    // A NaN in a condition refuses: no comparison with it can be trusted either way.
+    let has_nan = trigger.when.as_ref().is_some_and(|when| mentions_nan(when, facts));
+    let applies = has_nan || trigger.when.as_ref().is_none_or(|when| holds(when, facts));
     let mut violated = false;
     for clause in &contract.clauses {
-        if clause.action == action && (undecided || is_violated(clause, applies, facts)) {
+        if clause.action == action && (has_nan || is_violated(clause, applies, facts)) {
             violated = true;
             outcome.violations.push((contract, clause));
         }

@@ -1,4 +1,4 @@
-//! The `policy` command. It does input, output and exit codes; `policy-compiler` has the analyses.
+//! The `policy` command. It does input, output and exit codes; the other crates have the analyses.
 
 mod args;
 mod audit;

@@ -27,21 +27,20 @@ pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
                     times = rows.find_times(header.iter().map(String::as_str).zip(record.iter().map(trim)));
                     names = None;
                 }
-                let cell = |place: Option<usize>| place.map_or(&[][..], |place| trim(&record[place]));
                 if let Some(plain) = &plain {
                     let event = trim(&record[plain.event]);
-                    let key = cell(plain.key);
+                    let key = cell(&record, plain.key);
                     if !event.is_empty() && (!key.is_empty() || plain.key.is_none()) {
                         if times.is_some() {
-                            rows.check_order(records.line(), cell(times), Some(key))?;
+                            rows.check_order(records.line(), cell(&record, times), Some(key))?;
                         }
-                        rows.pass(records.line(), event, key, cell(plain.state))?;
+                        rows.pass(records.line(), event, key, cell(&record, plain.state))?;
                         continue;
                     }
                 }
-                let Err(error) = rows.make(columns, places.iter().copied().map(cell)) else {
+                let Err(error) = rows.make(columns, places.iter().map(|&place| cell(&record, place))) else {
                     if times.is_some() {
-                        rows.check_order(records.line(), cell(times), None)?;
+                        rows.check_order(records.line(), cell(&record, times), None)?;
                     }
                     rows.send(records.line())?;
                     continue;
@@ -56,6 +55,13 @@ pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
         rows.bad(records.line(), damage::hole(first_line).unwrap_or(error))?;
         records = records.recover(is_torn)?;
     }
+}
+
+/// The cell at `place`, or nothing.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
+fn cell(record: &ByteRecord, place: Option<usize>) -> &[u8] {
+    place.map_or(&[], |place| trim(&record[place]))
 }
 
 /// The places of a log whose rows need no making: no cells to join, no time and no guards.

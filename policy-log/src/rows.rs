@@ -113,7 +113,8 @@ impl<'a, V: Sink> Rows<'a, V> {
     }
 
     /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     pub(crate) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
         let key = key.unwrap_or(&self.key);
         let Some(earlier) = self.order.check(time, key, line, self.count)? else { return Ok(()) };

@@ -82,7 +82,7 @@ fn doubtful_lines_are_refused() {
 #[test]
 fn the_policy_is_large_and_draws_no_warning() {
     let compiled = compile(&Source::new(include_str!("support.policy")), &Options::default()).unwrap();
-    let tools = compiled.chart.events().filter(|&event| !compiled.chart.is_hosts(event)).count();
+    let tools = compiled.model.events().filter(|&event| !compiled.model.is_hosts(event)).count();
     assert!(Rule::ALL.len() > 40 && tools >= 25);
     assert_eq!(compiled.warnings, []);
 }

@@ -4,7 +4,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use policy_compiler::Chart;
+use policy_compiler::Model;
 use policy_fuzz::{check_diagnostic, check_kept, source};
 use policy_tools::prml::{self, Format};
 
@@ -15,11 +15,11 @@ fuzz_target!(|bytes: &[u8]| {
         Ok(()) => assert_eq!(prml::emit(&source, Format::Yaml).unwrap().as_bytes(), bytes),
         Err(error) => check_diagnostic(&error, &source),
     }
-    match Chart::from_lock(&source) {
-        Ok(chart) => {
-            assert!(source.text().lines().map(str::trim_ascii_end).zip(chart.manifest().lines()).all(|(a, b)| a == b));
+    match Model::from_lock(&source) {
+        Ok(model) => {
+            assert!(source.text().lines().map(str::trim_ascii_end).zip(model.manifest().lines()).all(|(a, b)| a == b));
             prml::verify(source.text().as_bytes()).unwrap();
-            check_kept(&chart, &chart);
+            check_kept(&model, &model);
         }
         Err(error) => check_diagnostic(&error, &source),
     }

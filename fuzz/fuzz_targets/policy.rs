@@ -4,7 +4,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use policy_compiler::{Chart, Compiled, Options, Source, compile, diff, parse};
+use policy_compiler::{Translation, Model, Product, Compiled, Options, Source, compile, diff, parse};
 use policy_fuzz::{check_diagnostic, check_kept, saved_on_windows, source};
 use policy_tools::prml;
 
@@ -16,32 +16,37 @@ fuzz_target!(|bytes: &[u8]| {
         Err(rejection) => rejection.errors().for_each(|error| check_diagnostic(error, &source)),
     }
     if let Some(windows) = saved_on_windows(bytes) {
-        let essence = |compiled: Compiled| (compiled.chart, compiled.certificate, compiled.warnings);
+        let essence = |compiled: Compiled| (compiled.model, compiled.certificate, compiled.warnings);
         assert_eq!(compile(&windows, &Options::default()).map(essence), outcome.map(essence));
     }
 });
 
-fn check(Compiled { chart, rules, warnings, .. }: &Compiled, source: &Source) {
+fn check(Compiled { model, certificate, warnings, .. }: &Compiled, source: &Source) {
     for warning in warnings {
         check_diagnostic(warning, source);
     }
-    let manifest = chart.manifest();
+    let manifest = model.manifest();
     prml::verify(manifest.as_bytes()).unwrap();
-    let locked = Chart::from_lock(&Source::new(&manifest)).unwrap();
+    let locked = Model::from_lock(&Source::new(&manifest)).unwrap();
     // A snapshot holds a number, and `migrate` a name.
-    assert!(chart.states().map(|it| chart.state_name(it)).eq(locked.states().map(|it| locked.state_name(it))));
-    assert_eq!(diff(&locked, chart).unwrap(), []);
-    check_kept(&locked, chart);
+    assert_eq!(state_names(&locked), state_names(model));
+    assert_eq!(diff(&locked, model, &Translation::default()).unwrap(), []);
+    check_kept(&locked, model);
 
-    for state in chart.states().filter(|_| !rules.is_empty()) {
-        for event in chart.events() {
-            assert_eq!(chart.edge(state, event).is_none(), rules.iter().any(|rule| rule.refuses(state, event)));
-        }
-    }
-    if parse(source).is_ok() {
+    if let Model::Product(product @ Product { chart, .. }) = model {
+for state in chart.states() { for event in chart.events().filter(|&event| !product.factors.is_stray(event)) {
+assert_eq!(chart.cell(state, event).is_empty(), product.refusers(state, event).next().is_some());
+} } }
+if parse(source).is_ok() {
         let rule = Source::new(&format!("rule only {{ {}\n}}", source.text()));
-        let minimal = compile(&rule, &Options::default()).unwrap().chart;
-        assert!(minimal.states().len() <= chart.states().len());
-        assert_eq!(diff(chart, &minimal).unwrap(), []);
+        let minimal = compile(&rule, &Options::default()).unwrap(); assert!(minimal.certificate.dfa_states <= certificate.dfa_states); assert_eq!(diff(model, &minimal.model, &Translation::default()).unwrap(), []);
     }
+}
+
+/// Those of each chart, in order. A lock file has a system's rules in an order of its own.
+fn state_names(model: &Model) -> Vec<Vec<&str>> {
+let charts = model.charts().into_iter();
+let mut names: Vec<Vec<&str>> = charts.map(|chart| chart.states().map(|it| chart.state_name(it)).collect()).collect();
+names.sort();
+names
 }

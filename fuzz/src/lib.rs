@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
-use policy_compiler::system::{Origin, SystemMapping};
-use policy_compiler::{Chart, Diagnostic, Inference, Overrides, Source, infer_mapping};
+use policy_compiler::system::Provenance;
+use policy_compiler::{Translation, Model, Product, SystemPreview, Options, Diagnostic, Inference, Source, infer_mapping};
 
 /// The bytes as a file.
 ///
@@ -23,15 +23,18 @@ pub fn saved_on_windows(bytes: &[u8]) -> Option<Source> {
 ///
 /// # Panics
 /// Unless every state, or every rule of a system, is kept.
-pub fn check_kept(old: &Chart, new: &Chart) {
-    if let Some(system) = new.system() {
-        let mapping = SystemMapping::new(old, new, &Overrides::default()).unwrap();
-        // A lock file has its rules in an order of its own.
-        let namesake = |name: &str| old.system().unwrap().find(name).unwrap();
-        assert!(mapping.origins.into_iter().eq(system.members.iter().map(|it| Origin::Kept(namesake(&it.name)))));
-    } else {
-        assert!(infer_mapping(old, new).unwrap().into_iter().eq(new.states().map(Inference::Proved)));
-    }
+pub fn check_kept(old: &Model, new: &Model) {
+match new {
+Model::System(system) => {
+let preview = SystemPreview::new(old, system, &Translation::default(), &Options::default()).unwrap();
+// A lock file has its rules in an order of its own.
+let namesake = |name: &str| old.rules().iter().position(|rule| rule.name == name).unwrap();
+assert!(preview.origins.into_iter().eq(system.rules.iter().map(|it| Provenance::Kept(namesake(&it.name)))));
+}
+Model::Single(chart) | Model::Product(Product { chart, .. }) => {
+assert!(infer_mapping(old.charts()[0], chart, &Translation::default()).unwrap().into_iter().eq(chart.states().map(Inference::Proved)));
+}
+}
 }
 
 /// Checks a diagnostic as its reader would.

@@ -58,11 +58,12 @@ fn compare(command: &str) -> Result<bool> {
         let events: Vec<String> = (0..AUDITED_EVENTS).map(|event| format!("test(step_{event})")).collect();
         (Source::new(&format!("({})*", events.join(" | "))), rules.as_path(), &[][..], 1, 3.0)
     };
-    let chart = compile(&walked, &Options::default())?.chart;
+    let model = compile(&walked, &Options::default())?.model;
+    let chart = model.charts()[0];
     let mut is_met = true;
     println!("{:>9} {:>10} {:>9} {command:>9} {:>6}", "keys", "timestamp", "csv", "ratio");
     for (keys, has_time) in [1_000, 100_000, 1_000_000].into_iter().flat_map(|keys| [(keys, true), (keys, false)]) {
-        write_log(&log, &chart, keys, has_time)?;
+        write_log(&log, chart, keys, has_time)?;
         let (mut reading, mut judging) = (f64::INFINITY, f64::INFINITY);
         for _ in 0..ROUNDS {
             reading = reading.min(seconds(Command::new(std::env::current_exe()?).arg("only-read").arg(&log), 0)?);
@@ -101,17 +102,16 @@ fn write_log(path: &Path, chart: &Chart, keys: usize, has_time: bool) -> Result<
     let mut out = BufWriter::new(File::create(path)?);
     let mut random = fastrand::Rng::with_seed(1);
     let mut states = vec![chart.start(); keys];
-    let edges: Vec<Vec<_>> = chart.states().map(|state| chart.edges(state).collect()).collect();
     writeln!(out, "{}id,event", if has_time { "time," } else { "" })?;
     for row in 0..ROWS {
         let key = random.usize(..keys);
-        let &(event, edge) = random.choice(&edges[states[key].index()]).ok_or("a state has no way out")?;
-        states[key] = edge.target;
+        let step = random.choice(chart.row(states[key])).ok_or("a state has no way out")?;
+        states[key] = step.target;
         if has_time {
             let second = row / (ROWS / 80_000);
             write!(out, "2026-01-01T{:02}:{:02}:{:02}Z,", second / 3600, second / 60 % 60, second % 60)?;
         }
-        writeln!(out, "conn-{key},{}", chart.event_name(event))?;
+        writeln!(out, "conn-{key},{}", chart.event_name(step.event))?;
     }
     Ok(out.into_inner()?.sync_all()?)
 }

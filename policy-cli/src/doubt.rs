@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use policy_compiler::Chart;
+use policy_compiler::Rule;
 use policy_compiler::text::{quoted, spelled};
 use policy_log::Ending;
 use serde::Serialize;
@@ -51,10 +51,10 @@ impl Doubt {
         Some(Self::new(Code::KeyCase, cause + "; spell each key one way, or pass `--exact-keys` if they are two"))
     }
 
-    /// One for each rule whose timers could not be judged.
-    pub fn timers(timers: &Timers<'_>, chart: &Chart, ending: &Ending) -> Vec<Self> {
+    /// One for each rule whose timers could not be judged. A statechart has no `rules`.
+    pub fn timers(timers: &Timers<'_>, rules: &[Rule], ending: &Ending) -> Vec<Self> {
         let doubt = |(rule, cause): (usize, String)| {
-            let rule = chart.system().map(|system| system.members[rule].name.clone());
+            let rule = rules.get(rule).map(|rule| rule.name.clone());
             let owner = rule.as_ref().map(|rule| format!(" of rule {}", spelled(rule))).unwrap_or_default();
             Self { code: Code::Timers, rule, message: format!("the timers{owner} were not judged: {cause}") }
         };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use policy_compiler::{Chart, Options, Rejection, Rule, Source, compile};
+use policy_compiler::{Model, Options, Rejection, Source, compile};
 
 use crate::args::CompileArgs;
 use crate::exit::{Failure, Result};
@@ -15,8 +15,7 @@ pub fn is_lock(path: &Path, source: &Source) -> bool {
 }
 
 pub struct Policy {
-    pub chart: Chart,
-    pub rules: Vec<Rule>,
+    pub model: Model,
     pub is_lock: bool,
 }
 
@@ -36,8 +35,8 @@ impl Policy {
         rejected: impl FnOnce(Rejection) -> Result<Self>,
     ) -> Result<Self> {
         if is_lock(path, source) {
-            let chart = Chart::from_lock(source).map_err(|error| Failure::rejected(source, [&error]))?;
-            return Ok(Self { chart, rules: Vec::new(), is_lock: true });
+            let model = Model::from_lock(source).map_err(|error| Failure::rejected(source, [&error]))?;
+            return Ok(Self { model, is_lock: true });
         }
         let compiled = match compile(source, options) {
             Ok(compiled) => compiled,
@@ -46,6 +45,6 @@ impl Policy {
         for warning in &compiled.warnings {
             terminal::warning(&warning.render(source));
         }
-        Ok(Self { chart: compiled.chart, rules: compiled.rules, is_lock: false })
+        Ok(Self { model: compiled.model, is_lock: false })
     }
 }

@@ -43,12 +43,12 @@ pub struct Timers<'a> {
 }
 
 impl<'a> Timers<'a> {
-    /// `None` if the policy has no timer. Rules are known by their index in the system, and a statechart is rule 0.
-    pub fn new(chart: &'a Chart, log: &'a Log<'a>) -> Option<Self> {
-        let charts = chart.system().map_or(vec![chart], |system| system.members.iter().map(|it| &it.chart).collect());
-        let rule = |chart: &'a Chart| {
-            let count = chart.statechart().map_or(0, |nested| nested.timers().len());
-            Rule { chart, is_recorded: log.records_timers(), was_blind: vec![false; count] }
+    /// `None` if the policy has no timer. Rules are known by their index in `charts`.
+    pub fn new(charts: Vec<&'a Chart>, log: &'a Log<'a>) -> Option<Self> {
+        let rule = |chart: &'a Chart| Rule {
+            chart,
+            is_recorded: log.records_timers(),
+            was_blind: vec![false; chart.timers().len()],
         };
         let rules: Vec<Rule<'_>> = charts.into_iter().map(rule).collect();
         let has_timers = rules.iter().any(|rule| !rule.was_blind.is_empty());
@@ -68,7 +68,7 @@ impl<'a> Timers<'a> {
     /// Notes that a row came to a rule, as its event `own`, and took it from one state to another unless refused.
     pub fn step(&mut self, rule: usize, own: EventId, (before, after): (StateId, Option<StateId>), row: &Row<'_>) {
         let chart = self.rules[rule].chart;
-        if chart.statechart().is_none() {
+        if chart.timers().is_empty() {
             return;
         }
         if !row.is_implied() {
@@ -126,9 +126,11 @@ impl<'a> Timers<'a> {
     /// The rules with timers that neither the log's clock nor its rows could fire, each with the cause and the fix.
     pub fn unjudged(&self, has_clock: bool) -> Vec<(usize, String)> {
         let cause = |rule: &Rule<'_>| {
-            let nested = rule.chart.statechart().filter(|_| !rule.is_recorded && rule.was_blind.contains(&true))?;
+            if rule.is_recorded || !rule.was_blind.contains(&true) {
+                return None;
+            }
             let blind = || (0..rule.was_blind.len()).filter(|&timer| rule.was_blind[timer]);
-            let (cause, fix) = if blind().any(|timer| matches!(nested.timers()[timer].delay, Delay::Named(_))) {
+            let (cause, fix) = if blind().any(|timer| matches!(rule.chart.timers()[timer].delay, Delay::Named(_))) {
                 (
                     "a named duration has no length, nor has any in the replay of a lock file",
                     "give a policy that has the length",
@@ -149,9 +151,9 @@ impl<'a> Timers<'a> {
     }
 
     fn start(&mut self, rule: usize, timers: &[usize], row: &Row<'_>) {
-        let (Some(now), Some(nested)) = (row.time, self.rules[rule].chart.statechart()) else { return };
+        let Some(now) = row.time else { return };
         for &timer in timers.iter().filter(|_| !self.log.records_timers()) {
-            if let Delay::Fixed(length) = nested.timers()[timer].delay {
+            if let Delay::Fixed(length) = self.rules[rule].chart.timers()[timer].delay {
                 let time = now.saturating_add_unsigned(length.as_nanos());
                 self.deadlines.entry(row.key.into()).or_default().push(Deadline { time, rule, timer });
             }
@@ -170,6 +172,6 @@ impl<'a> Timers<'a> {
 
 impl<'a> Rule<'a> {
     fn event(&self, timer: usize) -> &'a str {
-        self.chart.statechart().map_or("", |nested| self.chart.event_name(nested.timers()[timer].event))
+        self.chart.event_name(self.chart.timers()[timer].event)
     }
 }

@@ -7,16 +7,16 @@ use std::fmt;
 
 use thiserror::Error;
 
-use crate::chart::Chart;
-use crate::chart::system::System;
+use crate::chart::kinds::Model;
+use crate::chart::rules::{Product, RuleSet};
+use crate::chart::{Alphabet, Chart, Origin};
 use crate::contract::Contracts;
 use crate::diagnostic::text::{first_names, printable, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Lint, Mistakes, Severity, Source};
-use crate::lower::rules::Rule;
 use crate::lower::{Lowered, lower};
+use crate::prove::names::resolve_claim;
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
-use crate::prove::system::SystemProver;
-use crate::prove::{Counterexample, Judge, Prover, Subject, assumption};
+use crate::prove::{Counterexample, ModelChecker, Prover, Subject, assumption, checker_of};
 use crate::resolve::claim::Claim;
 use crate::resolve::read::read_policy;
 use crate::resolve::risks::Risks;
@@ -38,11 +38,9 @@ const MAX_LISTED_RULES: usize = 40;
 #[non_exhaustive]
 pub struct Compiled {
     /// The machine.
-    pub chart: Chart,
+    pub model: Model,
     /// What was measured and proved.
     pub certificate: Certificate,
-    /// The rules by name, if the policy is made of bare rules.
-    pub rules: Vec<Rule>,
     /// Warnings, in the order of the text.
     pub warnings: Vec<Diagnostic>,
     /// The options that it was given, with its own `allow` and `deny` lines where those are silent.
@@ -50,6 +48,18 @@ pub struct Compiled {
     /// Its `///` comments.
     #[doc(hidden)]
     pub docs: Docs,
+}
+
+/// An accepted expression.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CompiledExpr {
+    /// The machine.
+    pub chart: Chart,
+    /// What was measured.
+    pub certificate: Certificate,
+    /// Warnings.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// What was measured and proved of a policy. `Display` is a one-line summary.
@@ -102,7 +112,7 @@ impl fmt::Display for Certificate {
 pub struct Rejection {
     first: Diagnostic,
     more: Vec<Diagnostic>,
-    chart: Option<Box<Chart>>,
+    model: Option<Box<Model>>,
 }
 
 impl Rejection {
@@ -119,8 +129,8 @@ impl Rejection {
 
     /// The machine, if nothing is wrong but that assertions fail on it.
     #[must_use]
-    pub fn chart(&self) -> Option<&Chart> {
-        self.chart.as_deref()
+    pub fn model(&self) -> Option<&Model> {
+        self.model.as_deref()
     }
 }
 
@@ -132,7 +142,7 @@ impl From<Mistakes> for Rejection {
 
 impl From<Diagnostic> for Rejection {
     fn from(first: Diagnostic) -> Self {
-        Self { first, more: Vec::new(), chart: None }
+        Self { first, more: Vec::new(), model: None }
     }
 }
 
@@ -147,12 +157,12 @@ pub struct Embedding<'a> {
 }
 
 impl Embedding<'_> {
-    fn risks(self, chart: &Chart) -> Risks {
+    fn risks(self, alphabet: &Alphabet) -> Risks {
         let blockable = self.contracts.map(Contracts::blockable).unwrap_or_default();
         Risks {
-            blockable: chart.actions.iter().map(|action| blockable.contains(action.as_str())).collect(),
-            fallible: chart.actions.iter().map(|action| self.runner.is_some_and(|fails| fails(action))).collect(),
-            timers: chart.events().filter(|&event| self.runner.is_some() && chart.is_timer(event)).collect(),
+            blockable: alphabet.actions.iter().map(|action| blockable.contains(action.as_str())).collect(),
+            fallible: alphabet.actions.iter().map(|action| self.runner.is_some_and(|fails| fails(action))).collect(),
+            timers: alphabet.events().filter(|&event| self.runner.is_some() && alphabet.is_timer(event)).collect(),
         }
     }
 }
@@ -178,7 +188,7 @@ pub fn compile_embedded(source: &Source, options: &Options, embedding: Embedding
 ///
 /// # Errors
 /// Those of [`compile`].
-pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejection> {
+pub fn compile_expr(expr: &Expr, options: &Options) -> Result<CompiledExpr, Rejection> {
     let policy = Policy {
         unused_fragments: Vec::new(),
         declared: Declared::default(),
@@ -187,7 +197,12 @@ pub fn compile_expr(expr: &Expr, options: &Options) -> Result<Compiled, Rejectio
         assertions: Vec::new(),
         docs: Docs::new(),
     };
-    check(&policy, options, Embedding::default(), &mut Budget::for_compiling())
+    let Compiled { model, certificate, warnings, .. } =
+        check(&policy, options, Embedding::default(), &mut Budget::for_compiling())?;
+    match model {
+        Model::Single(chart) => Ok(CompiledExpr { chart, certificate, warnings }),
+        Model::Product(_) | Model::System(_) => unreachable!("one body is lowered to one chart"),
+    }
 }
 
 fn check(
@@ -196,24 +211,23 @@ fn check(
     embedding: Embedding<'_>,
     budget: &mut Budget,
 ) -> Result<Compiled, Rejection> {
-    let placed = |error: Diagnostic| if error.places().is_empty() { error.at(policy.head.clone()) } else { error };
+    let placed = |error: Diagnostic| error.or_at(&policy.head);
     let options = with_lines_of(policy, options);
     let mut warnings = Warnings::new(&options);
     let lowered = lower(policy, &options, budget).map_err(placed)?;
-    lock::check_size(&lowered.chart).map_err(placed)?;
-    let progress = lowered.chart.system.is_none() && makes_progress(&lowered.chart);
-    let risks = embedding.risks(&lowered.chart);
-    let subject = Subject::new(&lowered.chart, &lowered.rules);
-    let judge: Box<dyn Judge> = match lowered.chart.system() {
-        Some(system) => Box::new(SystemProver::new(&lowered.chart, system)),
-        None => Box::new(Prover::new(&subject)),
+    lock::check_size(&lowered.model).map_err(placed)?;
+    let progressing = match &lowered.model {
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => makes_progress(chart).then_some(chart),
+        Model::System(_) => None,
     };
-    lints::check(policy, &lowered, &*judge, progress, budget, &mut warnings).map_err(placed)?;
+    let risks = embedding.risks(&lowered.model);
+    let checker = checker_of(&lowered.model);
+    lints::check(policy, &lowered, &*checker, progressing.is_some(), budget, &mut warnings).map_err(placed)?;
     // A misspelled event is the cause of any assertion that fails after it.
     let assertions = if warnings.has(Lint::MisspelledEvent) { &[] } else { &policy.assertions[..] };
     let Proofs { failures, caveats } =
-        prove(assertions, &lowered, (&subject, &*judge), &risks, budget, &mut warnings).map_err(placed)?;
-    drop(judge);
+        prove(assertions, &lowered, &*checker, &risks, budget, &mut warnings).map_err(placed)?;
+    drop(checker);
 
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         warnings.finish().into_iter().partition(|it| it.severity() == Severity::Error);
@@ -223,37 +237,27 @@ fn check(
         return Err(Rejection {
             first: errors.remove(0),
             more: errors,
-            chart: is_sound.then(|| Box::new(lowered.chart)),
+            model: is_sound.then(|| Box::new(lowered.model)),
         });
     }
-    let machines: Vec<&Chart> = lowered
-        .chart
-        .system()
-        .map_or(vec![&lowered.chart], |system| system.members.iter().map(|member| &member.chart).collect());
+    let machines = lowered.model.charts();
     let certificate = Certificate {
         star_height: lowered.notes.star_height,
         nfa_states: lowered.notes.nfa_states,
         dfa_states: machines.iter().map(|chart| chart.states.len()).max().unwrap_or(0),
         max_star_height: options.max_star_height.into(),
         max_nfa_states: options.max_nfa_states.into(),
-        max_dfa_states: if machines.iter().any(|chart| chart.statechart.is_some()) {
+        max_dfa_states: if machines.iter().any(|chart| matches!(chart.origin, Origin::Statechart(_))) {
             options.max_combinations
         } else {
             options.max_dfa_states
         }
         .into(),
-        progress: progress && (risks.is_empty() || is_sure_to_make_progress(&lowered.chart, &risks)),
+        progress: progressing.is_some_and(|chart| risks.is_empty() || is_sure_to_make_progress(chart, &risks)),
         assertions: policy.assertions.iter().map(|property| property.text.clone()).collect(),
         caveats,
     };
-    Ok(Compiled {
-        chart: lowered.chart,
-        certificate,
-        rules: lowered.rules,
-        warnings,
-        options,
-        docs: policy.docs.clone(),
-    })
+    Ok(Compiled { model: lowered.model, certificate, warnings, options, docs: policy.docs.clone() })
 }
 
 /// Options and flags outrank the policy's own lines.
@@ -280,13 +284,12 @@ struct Proofs {
 fn prove(
     assertions: &[Property],
     lowered: &Lowered<'_>,
-    (subject, judge): (&Subject<'_>, &dyn Judge),
+    checker: &dyn ModelChecker,
     risks: &Risks,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Result<Proofs, Diagnostic> {
-    let with_ends = lowered.with_ends.as_ref().map(|(chart, rules)| Subject::new(chart, rules));
-    let with_ends = with_ends.as_ref().map(Prover::new);
+    let with_ends = lowered.with_ends.as_ref().map(|product| Prover::new(Subject::Product(product)));
     let mut proofs = Proofs::default();
     let mut spare = Budget::for_warning();
     let mut for_risks = Budget::for_compiling();
@@ -294,33 +297,40 @@ fn prove(
         if proofs.failures.len() == MAX_FAILURES {
             break;
         }
-        let claim = subject.claim(&property.claim, &lowered.vocabulary)?;
+        let claim = resolve_claim(&property.claim, &lowered.model, &lowered.vocabulary)?;
         let verdict = match (&claim, &with_ends) {
             (Claim::Obligation(_), Some(prover)) => prover.refute(&claim, budget),
-            _ => judge.refute(&claim, budget),
+            _ => checker.refute(&claim, budget),
         };
-        let verdict = verdict.map_err(|it| match lowered.chart.system() {
-            Some(system) => undecided(property, system, &it.rules),
-            None => it.cause.into(),
+        let verdict = verdict.map_err(|it| match &lowered.model {
+            Model::Single(_) | Model::Product(_) => it.cause.into(),
+            Model::System(system) => undecided(property, system, &it.rules),
         });
         if let Some(Counterexample { run, cause, help, .. }) = verdict? {
             let error = Diagnostic::new(Kind::Assertion, format!("assertion failed: {}", printable(&property.text)));
-            let trace = lowered.chart.names().spell(&run, budget)?;
+            let trace = lowered.model.spell(&run, budget)?;
             proofs.failures.push(error.at(property.span.clone()).with_trace(trace).with_note(cause).with_help(help));
         } else {
-            let vacuity = lints::vacuity(property, &claim, judge, &mut spare, warnings);
+            let vacuity = lints::vacuity(property, &claim, checker, &mut spare, warnings);
             let mut caveats: Vec<String> = vacuity.into_iter().collect();
-            caveats.extend(assumption(&lowered.chart, &claim).map(str::to_owned));
-            caveats.extend(lints::held_up(property, &claim, risks, (&lowered.chart, judge), &mut for_risks, warnings));
+            caveats.extend(assumption(&lowered.model, &claim).map(str::to_owned));
+            caveats.extend(lints::held_up(
+                property,
+                &claim,
+                risks,
+                (&lowered.model, checker),
+                &mut for_risks,
+                warnings,
+            ));
             proofs.caveats.push((!caveats.is_empty()).then(|| caveats.join("; ")));
         }
     }
     Ok(proofs)
 }
 
-fn undecided(property: &Property, system: &System, involved: &BTreeSet<usize>) -> Diagnostic {
+fn undecided(property: &Property, system: &RuleSet, involved: &BTreeSet<usize>) -> Diagnostic {
     let message = format!("this assertion is undecided, for it exceeds the work budget: {}", printable(&property.text));
-    let names = first_names(involved.iter().map(|&rule| quoted(&system.members[rule].name)), MAX_LISTED_RULES);
+    let names = first_names(involved.iter().map(|&rule| quoted(&system.rules[rule].name)), MAX_LISTED_RULES);
     let note = (!names.is_empty()).then(|| format!("it involves at least these rules: {names}"));
     note.into_iter().fold(Diagnostic::new(Kind::WorkLimit, message), Diagnostic::with_note)
         .at(property.span.clone())

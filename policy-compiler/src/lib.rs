@@ -5,12 +5,13 @@
 //! these docs hide serve the macro and the command alone, and may change in any release.
 //!
 //! ```
-//! use policy_compiler::{Options, Source, compile};
+//! use policy_compiler::{Model, Options, Source, compile};
 //!
-//! let chart = compile(&Source::new("test(ping) ; act(ack)"), &Options::default())?.chart;
-//! let edge = chart.edge(chart.start(), chart.find_event("ping").unwrap()).unwrap();
-//! assert_eq!(chart.state_name(edge.target), "s1");
-//! assert_eq!(edge.action, chart.find_action("ack"));
+//! let compiled = compile(&Source::new("test(ping) ; act(ack)"), &Options::default())?;
+//! let Model::Single(chart) = compiled.model else { panic!("an expression is one chart") };
+//! let step = &chart.cell(chart.start(), chart.find_event("ping").unwrap())[0];
+//! assert_eq!(chart.state_name(step.target), "s1");
+//! assert_eq!(chart.proposals(step), [chart.find_action("ack").unwrap()]);
 //!
 //! let source = Source::new("test(a) $ act(b)");
 //! let rejection = compile(&source, &Options::default()).unwrap_err();
@@ -42,10 +43,13 @@ mod syntax;
 #[doc(hidden)]
 pub mod tables;
 
+pub use chart::joint::Reply;
+pub use chart::kinds::{Backend, Model};
+pub use chart::rules::{Enforced, Product, Receiver, Rule, RuleSet};
 pub use chart::trace::Traces;
 #[doc(hidden)]
 pub use chart::usage::{Context, MAX_OWNERS, Usage};
-pub use chart::{ActionId, Chart, Edge, EventId, StateId};
+pub use chart::{ActionId, Alphabet, Chart, EventId, Origin, StateId, Step};
 #[doc(hidden)]
 pub use chart::{Visit, statechart::outline, table};
 pub use compare::diff::{Change, Difference, Response};
@@ -57,25 +61,19 @@ pub use compare::migration::{Overrides, refusals};
 pub use compare::restarts::{Restart, restart};
 #[doc(hidden)]
 pub use compare::targets::{Target, rust_token};
-#[doc(hidden)]
 pub use compare::translation::Translation;
 pub use compare::whole::diff;
 #[doc(hidden)]
-pub use compare::whole::diff_translated;
-#[doc(hidden)]
 pub use compile::separate::{Assertion, Reading, Separated, separate_rules};
-pub use compile::{Certificate, Compiled, Rejection, compile, compile_expr};
+pub use compile::{Certificate, Compiled, CompiledExpr, Rejection, compile, compile_expr};
 #[doc(hidden)]
 pub use compile::{Embedding, compile_embedded};
 #[doc(hidden)]
-pub use diagnostic::Trace;
-#[doc(hidden)]
 pub use diagnostic::text;
-pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity, Source};
+pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity, Source, Trace};
 #[doc(hidden)]
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
-pub use lower::rules::Rule;
 #[doc(hidden)]
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
@@ -98,18 +96,16 @@ pub mod folded {
     pub use crate::chart::condition::{Test, Value, Variable};
     pub use crate::chart::statechart::Statechart;
     pub use crate::chart::statechart::folded::{Configuration, Folded, List, Node, Op, Tree};
-    pub use crate::chart::statechart::model::{Assignment, Timer};
+    pub use crate::chart::statechart::hierarchy::{Assignment, Timer};
     pub use crate::syntax::statechart::Delay;
     pub use crate::syntax::term::Comparison;
 }
 
-/// The rules of a system, for the macro and the command.
+/// Versions of a system, for the macro and the command.
 #[doc(hidden)]
 pub mod system {
-    pub use crate::chart::system::Reply;
-    pub use crate::chart::system::{Enforced, Member, System};
     pub use crate::compare::system::changes::{RuleChange, changed_rules};
-    pub use crate::compare::system::migration::{Origin, SystemMapping};
+    pub use crate::compare::system::migration::Provenance;
     pub use crate::compare::targets::RuleMapping;
     pub use crate::migrate::{SystemMigration, system_migration};
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use policy_compiler::folded::Statechart;
 use policy_compiler::outline::LineKind;
 use policy_compiler::{Chart, Visit};
 
@@ -20,9 +21,9 @@ pub struct Transition<'a> {
 
 /// The branches of a statechart that handle something, each with whether the start or one of `visits` takes it.
 #[must_use]
-pub fn coverage<'a>(chart: &'a Chart, visits: &[Visit]) -> Vec<(Transition<'a>, bool)> {
-    let nodes = chart.outline().map(|outline| outline.nodes).unwrap_or_default();
-    let taken: BTreeSet<usize> = chart.taken_branches(visits).into_iter().flatten().collect();
+pub fn coverage<'a>(chart: &Chart, statechart: &'a Statechart, visits: &[Visit]) -> Vec<(Transition<'a>, bool)> {
+    let nodes = statechart.outline(chart).nodes;
+    let taken: BTreeSet<usize> = statechart.taken_branches(chart, visits).into_iter().flatten().collect();
     let mut all = Vec::new();
     for (number, node) in nodes.iter().enumerate() {
         for line in &node.lines {

@@ -2,10 +2,10 @@
 //! diagrams, an interpreter for contracts, and canonical manifests.
 //!
 //! ```
-//! use policy_compiler::{Options, Source, compile};
+//! use policy_compiler::{Options, act, compile_expr, evt, seq};
 //! use policy_tools::{Route, draw};
 //!
-//! let chart = compile(&Source::new("test(ping) ; act(ack)"), &Options::default())?.chart;
+//! let chart = compile_expr(&seq([evt("ping"), act("ack")]), &Options::default())?.chart;
 //! assert!(draw::mermaid(&chart, &Route::default()).contains("ping / ack"));
 //! # Ok::<(), policy_compiler::Rejection>(())
 //! ```

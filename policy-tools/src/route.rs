@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use policy_compiler::table::Marks;
 use policy_compiler::text::first_names;
-use policy_compiler::{Chart, Diagnostic, EventId, StateId, Visit};
+use policy_compiler::{Chart, Diagnostic, EventId, Origin, StateId, Visit};
 
 /// How many numbers one mark lists.
 const MOST_NUMBERS: usize = 6;
@@ -26,7 +26,11 @@ impl Route {
     pub fn new(chart: &Chart, diagnostic: &Diagnostic, handled: usize) -> Self {
         let mut route = Self::default();
         let visits = route.follow(chart, diagnostic, handled);
-        for (number, taken) in chart.taken_branches(&visits).into_iter().enumerate() {
+        let taken = match chart.origin() {
+            Origin::Generated | Origin::Authored => Vec::new(),
+            Origin::Statechart(statechart) => statechart.taken_branches(chart, &visits),
+        };
+        for (number, taken) in taken.into_iter().enumerate() {
             for branch in taken {
                 route.branches.entry(branch).or_default().push(number);
             }
@@ -58,7 +62,7 @@ impl Route {
         }
         // Where only the answers of guards refuse the last step, it shares its mark with a transition.
         let denied =
-            self.refused.map(|(_, event)| (state, event)).filter(|&(_, event)| chart.edge(state, event).is_some());
+            self.refused.map(|(_, event)| (state, event)).filter(|&(_, event)| !chart.cell(state, event).is_empty());
         let note = |cell| if denied == Some(cell) { " (the last is refused)" } else { "" };
         let steps = steps.into_iter().map(|(cell, numbers)| (cell, list(&numbers) + note(cell))).collect();
         self.marks = Marks { steps, end: Some(state) };

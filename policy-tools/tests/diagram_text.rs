@@ -12,9 +12,8 @@ const DOOR: &str = "chart {
 }";
 
 fn chart(text: &str) -> Chart {
-    compile(&Source::new(&format!("allow(overridden_action, suspicious_name) {text}")), &Options::default())
-        .unwrap()
-        .chart
+    let source = Source::new(&format!("allow(overridden_action, suspicious_name) {text}"));
+    compile(&source, &Options::default()).unwrap().model.charts()[0].clone()
 }
 
 fn with_event(name: &str) -> Chart {

@@ -27,7 +27,7 @@ fn policies_compile_cleanly_or_fail_as_shown() {
                 (Ok(compiled), next) => {
                     assert_eq!((tag, compiled.warnings.first()), ("policy", None), "{}", path.display());
                     if let Some(("yaml", lock)) = next {
-                        assert_eq!(Lock::new(compiled.chart, &compiled.rules).text().trim_end(), *lock);
+                        assert_eq!(Lock::new(compiled.model).text().trim_end(), *lock);
                     }
                 }
                 (Err(rejection), next) => {

@@ -3,7 +3,7 @@
 use policy_compiler::{Options, Source, compile};
 
 fn fingerprint(text: &str) -> String {
-    compile(&Source::new(text), &Options::default()).unwrap().chart.fingerprint().to_string()
+    compile(&Source::new(text), &Options::default()).unwrap().model.fingerprint().to_string()
 }
 
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use policy_compiler::{Chart, Options, Source, compile};
+use policy_compiler::{Chart, Model, Options, Source, compile};
 
 use crate::scratch_crate::ScratchCrate;
 
@@ -36,7 +36,8 @@ fn describe(chart: &Chart, out: &mut String) {
         let (name, action) = (chart.state_name(state), chart.action_of(state).map(action_name));
         writeln!(out, "{name} {action:?} {} {}", chart.is_accepting(state), chart.is_final(state)).unwrap();
         for event in chart.events() {
-            let cell = chart.edge(state, event).map(|it| (chart.state_name(it.target), it.action.map(action_name)));
+            let cell = chart.step(state, event, &mut |_| None).unwrap();
+            let cell = cell.map(|(next, actions)| (chart.state_name(next), actions.first().copied().map(action_name)));
             writeln!(out, "  {} {cell:?}", chart.event_name(event)).unwrap();
         }
     }
@@ -71,7 +72,7 @@ fn emitted_tables_equal_the_chart() {
     // Many actions on few states take hundreds of events, so only the edge of that is tried.
     for (states, actions) in sizes.filter(|&(states, actions)| actions <= 30 * states).chain(MANY_EVENTS) {
         let text = crate::lenient(&random_chart(states, actions, &mut random));
-        let chart = compile(&Source::new(&text), &options).unwrap().chart;
+        let Model::Single(chart) = compile(&Source::new(&text), &options).unwrap().model else { panic!("{text}") };
         assert_eq!((chart.states().len(), chart.actions().len()), (states, actions));
         describe(&chart, &mut expected);
         let module = format!("m{states}_{actions}");

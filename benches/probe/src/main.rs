@@ -23,9 +23,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for _ in 0..ROUNDS {
         let start = Instant::now();
         let compiled = compile(&source, &options)?;
-        std::hint::black_box(compiled.chart.fingerprint());
+        std::hint::black_box(compiled.model.fingerprint());
         fastest = fastest.min(start.elapsed());
-        let (states, events) = (compiled.chart.states().len(), compiled.chart.events().len());
+        let states = compiled.certificate.dfa_states;
+let events = compiled.model.events().len();
         sizes = format!("{states} {} {}", compiled.certificate.nfa_states, states * events);
     }
     println!("{sizes} {:.1} {}", fastest.as_secs_f64() * 1e3, HEAP.peak_usage() / 1000);

@@ -1,7 +1,6 @@
 //! Whether a log put a rule to the test at all.
 
-use policy_compiler::system::Member;
-use policy_compiler::{Assertion, Chart, EventId, Reading, StateId};
+use policy_compiler::{Alphabet, Assertion, EventId, Reading, Rule, StateId};
 
 use super::rules::letters;
 
@@ -9,13 +8,13 @@ use super::rules::letters;
 ///
 /// An expression or a chart is tested by any event that it receives. A property is not while the log lacks its X,
 /// or the Y of its `after`. Every case tests `eventually`.
-pub(super) fn is_tested(member: &Member, counts: &[u64]) -> bool {
+pub(super) fn is_tested(member: &Rule, counts: &[u64]) -> bool {
     let chart = &member.chart;
     let seen = || chart.events().filter(|own| counts[member.events[own.index()].index()] > 0);
     let Some(property) = &member.property else { return seen().next().is_some() };
     let start = chart.start();
     let leaves_start = seen().any(|own| property.next[start.index() * member.events.len() + own.index()] != start);
-    if property.is_obligation {
+    if member.is_obligation() {
         return leaves_start || !chart.is_accepting(start);
     }
     let may_refuse = |state: StateId, own: EventId| !matches!(chart.step(state, own, &mut |_| None), Ok(Some(_)));
@@ -23,8 +22,9 @@ pub(super) fn is_tested(member: &Member, counts: &[u64]) -> bool {
 }
 
 /// The same for an assertion.
-pub(super) fn is_assertion_tested(assertion: &Assertion, chart: &Chart, counts: &[u64]) -> bool {
-    let seen: Vec<[Reading; 2]> = letters(assertion, chart).filter(|&(it, _)| counts[it] > 0).map(|it| it.1).collect();
+pub(super) fn is_assertion_tested(assertion: &Assertion, alphabet: &Alphabet, counts: &[u64]) -> bool {
+    let seen: Vec<[Reading; 2]> =
+        letters(assertion, alphabet).filter(|&(it, _)| counts[it] > 0).map(|it| it.1).collect();
     let start = usize::from(assertion.start);
     let leaves_start = seen.iter().any(|readings| readings[start].next != assertion.start);
     if assertion.is_obligation {

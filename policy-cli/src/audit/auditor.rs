@@ -57,7 +57,7 @@ impl<'a> Auditor<'a> {
             wanted_bits,
             log,
             output,
-            events: Events::new(rules.chart),
+            events: Events::new(rules.system),
             starts: Starts::new(rules),
             keys: Machines::new(),
             cases: Cases::new(rules.start.len()),
@@ -65,7 +65,7 @@ impl<'a> Auditor<'a> {
             at_hand: Vec::new(),
             wanted: vec![VIOLATES; rules.list.len()],
             broken: Vec::new(),
-            timers: Timers::new(rules.chart, log),
+            timers: Timers::new(rules.system.charts(), log),
             derived: vec![0; rules.followers.len()],
         }
     }
@@ -207,7 +207,7 @@ impl<'a> Auditor<'a> {
         self.flush()?;
         let mut doubts = doubts::about_events(rules, &self.events, self.log);
         doubts.extend(Doubt::keys(&keys, self.log));
-        doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, rules.chart, ending)));
+        doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, &rules.system.rules, ending)));
         let cases = (keys.count() as u64, conforming);
         Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, Skipped::of(ending)))
     }

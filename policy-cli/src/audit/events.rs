@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use policy_compiler::Chart;
+use policy_compiler::Alphabet;
 use policy_log::text;
 
 use crate::exit::Result;
@@ -27,9 +27,10 @@ pub(super) struct Events {
 }
 
 impl Events {
-    pub(super) fn new(chart: &Chart) -> Self {
-        let known = chart.events().len();
-        let folded = chart.events().map(|event| (chart.event_name(event).to_lowercase(), event.index())).collect();
+    pub(super) fn new(alphabet: &Alphabet) -> Self {
+        let known = alphabet.events().len();
+        let folded =
+            alphabet.events().map(|event| (alphabet.event_name(event).to_lowercase(), event.index())).collect();
         let mut events = Self {
             numbers: HashMap::default(),
             names: Vec::new(),
@@ -39,8 +40,8 @@ impl Events {
             folded,
             miscased: BTreeMap::new(),
         };
-        for event in chart.events() {
-            events.add(Some(chart.event_name(event)));
+        for event in alphabet.events() {
+            events.add(Some(alphabet.event_name(event)));
         }
         events.add(None);
         events

@@ -4,8 +4,7 @@
 
 use std::borrow::Cow;
 
-use policy_compiler::system::Member;
-use policy_compiler::{Assertion, Chart, EventId, Reading, Separated, StateId};
+use policy_compiler::{Alphabet, Assertion, EventId, Reading, RuleSet, Separated, StateId};
 
 use super::pairs::Pairs;
 use crate::exit::{Failure, Result};
@@ -42,7 +41,7 @@ impl Field {
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind<'a> {
-    Member(&'a Member),
+    Member(&'a policy_compiler::Rule),
     /// Its state is its bit.
     Assertion(&'a Assertion),
     /// The `events` line, which each unknown event violates.
@@ -70,7 +69,7 @@ pub(super) struct Receiver {
 }
 
 pub(super) struct Rules<'a> {
-    pub chart: &'a Chart,
+    pub system: &'a RuleSet,
     pub list: Vec<Rule<'a>>,
     /// For each event of the policy, and then for all others.
     pub receivers: Vec<Vec<Receiver>>,
@@ -102,17 +101,17 @@ pub(super) struct Rules<'a> {
 impl<'a> Rules<'a> {
     /// The members of the policy's system come first, in its order.
     pub(super) fn new(policy: &'a Separated, allows_unknown: bool) -> Result<Self> {
-        let &Separated { ref chart, has_rules, lists_events, .. } = policy;
-        let receivers = (0..=chart.events().len()).map(|_| Vec::new()).collect();
+        let &Separated { ref system, has_rules, lists_events, .. } = policy;
+        let receivers = (0..=system.events().len()).map(|_| Vec::new()).collect();
         let mut rules = Self {
-            chart,
+            system,
             list: Vec::new(),
             receivers,
             pairs: Vec::new(),
-            followers: (0..chart.events().len() + chart.actions().len()).map(|_| Vec::new()).collect(),
+            followers: (0..system.events().len() + system.actions().len()).map(|_| Vec::new()).collect(),
             has_followers: false,
             leaders: Vec::new(),
-            observed: vec![Vec::new(); chart.events().len()],
+            observed: vec![Vec::new(); system.events().len()],
             unreceived: Vec::new(),
             unjudged: &policy.other_assertions,
             allows_unknown,
@@ -121,20 +120,20 @@ impl<'a> Rules<'a> {
             is_single: !has_rules,
             taken: 0,
         };
-        for member in chart.system().iter().flat_map(|system| &system.members) {
+        for member in &system.rules {
             let rule = rules.add(member.name.as_str().into(), Kind::Member(member));
             for (own, event) in member.chart.events().zip(&member.events) {
                 rules.receive(rule, event.index(), Some(own));
             }
         }
         // A policy without rules refuses a listed event for which it has no step.
-        for event in chart.events().filter(|&event| !has_rules && !chart.is_ignored(event)) {
+        for event in system.events().filter(|&event| !has_rules && !system.is_ignored(event)) {
             if rules.receivers[event.index()].is_empty() {
                 rules.receive(0, event.index(), None);
             }
         }
-        let is_unreceived = |event: EventId| rules.receivers[event.index()].is_empty() && !chart.is_ignored(event);
-        rules.unreceived = chart.events().map(is_unreceived).collect();
+        let is_unreceived = |event: EventId| rules.receivers[event.index()].is_empty() && !system.is_ignored(event);
+        rules.unreceived = system.events().map(is_unreceived).collect();
         for assertion in &policy.assertions {
             rules.add_assertion(assertion);
         }
@@ -147,11 +146,11 @@ impl<'a> Rules<'a> {
                 ));
             }
             let rule = rules.add(EVENTS_RULE.into(), Kind::Listing);
-            rules.receive(rule, chart.events().len(), None);
+            rules.receive(rule, system.events().len(), None);
         }
         if !allows_unknown {
             let rule = rules.add("".into(), Kind::Strays);
-            for event in 0..=chart.events().len() {
+            for event in 0..=system.events().len() {
                 if rules.unreceived.get(event) != Some(&false) {
                     rules.receive(rule, event, None);
                 }
@@ -184,9 +183,10 @@ impl<'a> Rules<'a> {
         field.flip(&mut self.start, start);
         let mut rule = Rule { name, kind, field, states: Vec::new() };
         match kind {
-            Kind::Member(Member { chart, property, .. }) => {
+            Kind::Member(member) => {
+                let chart = &member.chart;
                 rule.states = chart.states().collect();
-                if property.as_ref().is_some_and(|it| it.is_obligation) {
+                if member.is_obligation() {
                     let open = chart.states().filter(|&state| !chart.is_accepting(state));
                     self.obligations.extend(open.map(|state| (self.list.len(), field, standing(state))));
                 }
@@ -200,12 +200,12 @@ impl<'a> Rules<'a> {
 
     fn add_assertion(&mut self, assertion: &'a Assertion) {
         let rule = self.add(format!("assert {}", assertion.text).into(), Kind::Assertion(assertion));
-        let chart = self.chart;
+        let system = self.system;
         let field = self.list[rule].field;
-        let follows = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| chart.is_timer(it));
+        let follows = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| system.is_timer(it));
         self.has_followers |= follows;
         let receivers = if follows { &mut self.followers } else { &mut self.receivers };
-        for (letter, readings) in letters(assertion, chart) {
+        for (letter, readings) in letters(assertion, system) {
             let cell = |now: u32| {
                 let Reading { next, breaks } = readings[(now >> 1) as usize];
                 u32::from(next) << 1 | if breaks { BROKEN | VIOLATES } else { now & BROKEN }
@@ -216,7 +216,7 @@ impl<'a> Rules<'a> {
 
     fn find_observed(&mut self) {
         for (rule, member) in self.list.iter().map_while(Rule::member).enumerate() {
-            let has_timers = member.chart.statechart().is_some_and(|nested| !nested.timers().is_empty());
+            let has_timers = !member.chart.timers().is_empty();
             let leads = self.has_followers && (has_timers || member.chart.actions().len() > 0);
             self.leaders.extend(leads.then_some(rule));
             for (own, event) in member.chart.events().zip(&member.events).filter(|_| has_timers || leads) {
@@ -234,9 +234,9 @@ impl<'a> Rules<'a> {
 }
 
 /// What an assertion names. Actions are numbered on from the last event.
-pub(super) fn letters(assertion: &Assertion, chart: &Chart) -> impl Iterator<Item = (usize, [Reading; 2])> {
+pub(super) fn letters(assertion: &Assertion, system: &Alphabet) -> impl Iterator<Item = (usize, [Reading; 2])> {
     let events = assertion.events.iter().map(|&(event, readings)| (event.index(), readings));
-    events.chain(assertion.actions.iter().map(|&(it, readings)| (chart.events().len() + it.index(), readings)))
+    events.chain(assertion.actions.iter().map(|&(it, readings)| (system.events().len() + it.index(), readings)))
 }
 
 fn take_pairs(receivers: &mut Vec<Receiver>) -> Vec<Pairs> {
@@ -256,7 +256,7 @@ fn take_pairs(receivers: &mut Vec<Receiver>) -> Vec<Pairs> {
 }
 
 impl<'a> Rule<'a> {
-    pub(super) fn member(&self) -> Option<&'a Member> {
+    pub(super) fn member(&self) -> Option<&'a policy_compiler::Rule> {
         if let Kind::Member(member) = self.kind { Some(member) } else { None }
     }
 

@@ -26,8 +26,7 @@ impl<'a> Starts<'a> {
             return Ok(Cow::Borrowed(start));
         }
         let chart = list.first().and_then(Rule::member).map(|member| &member.chart);
-        let Some(chart) = chart.filter(|it| *is_single && (it.has_authored_states() || it.statechart().is_some()))
-        else {
+        let Some(chart) = chart.filter(|it| *is_single && it.has_authored_states()) else {
             return Err(Failure::new(
                 format!("an audit cannot begin in {}, for the policy is not one chart or statechart", quoted(name)),
                 "leave out `--state-column`, and give a log that has each case from its start",

@@ -76,7 +76,7 @@ impl<'a> Summary<'a> {
         doubts: Vec<Doubt>,
         skipped: Option<Skipped>,
     ) -> Self {
-        let chart = rules.chart;
+        let system = rules.system;
         let counts = &events.counts;
         let mut seen = derived.to_vec();
         for (seen, count) in seen.iter_mut().zip(&counts[..events.known]) {
@@ -84,7 +84,7 @@ impl<'a> Summary<'a> {
         }
         let is_untested = |rule: &Rule<'_>| match rule.kind {
             Kind::Member(member) => !is_tested(member, &seen),
-            Kind::Assertion(assertion) => !is_assertion_tested(assertion, chart, &seen),
+            Kind::Assertion(assertion) => !is_assertion_tested(assertion, system, &seen),
             Kind::Listing | Kind::Strays => false,
         };
         let untested = rules.list.iter().zip(&tallies).filter(|(rule, tally)| tally.violated == 0 && is_untested(rule));
@@ -93,8 +93,8 @@ impl<'a> Summary<'a> {
             .filter_map(|event| Some((events.name(event)?.to_owned(), counts[event])))
             .collect();
         unknown_events.sort_by_key(|&(_, count)| Reverse(count));
-        let unreceived = chart.events().filter(|&it| rules.unreceived[it.index()]);
-        let unreceived = unreceived.map(|event| (chart.event_name(event), counts[event.index()]));
+        let unreceived = system.events().filter(|&it| rules.unreceived[it.index()]);
+        let unreceived = unreceived.map(|event| (system.event_name(event), counts[event.index()]));
         Self {
             cases,
             conforming,
@@ -109,7 +109,7 @@ impl<'a> Summary<'a> {
             unknown_events,
             unreceived_events: unreceived.filter(|&(_, count)| count > 0).collect(),
             skipped,
-            known_events: chart.events().map(|event| chart.event_name(event)).collect(),
+            known_events: system.events().map(|event| system.event_name(event)).collect(),
         }
     }
 

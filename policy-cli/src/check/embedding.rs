@@ -4,7 +4,7 @@ use std::path::Path;
 
 use policy_compiler::contract::{self, Contracts};
 use policy_compiler::text::{nearest, quoted};
-use policy_compiler::{Chart, Compiled, Diagnostic, Embedding, Options, Rejection, Source, compile_embedded};
+use policy_compiler::{Alphabet, Compiled, Diagnostic, Embedding, Options, Rejection, Source, compile_embedded};
 
 use crate::args::EmbeddingArgs;
 use crate::exit::{Failure, Result};
@@ -24,11 +24,11 @@ impl<'a> Gate<'a> {
     }
 
     /// Why it cannot gate this policy, or any if there is none.
-    pub(super) fn mistake(&self, chart: Option<&Chart>) -> Option<Diagnostic> {
+    pub(super) fn mistake(&self, alphabet: Option<&Alphabet>) -> Option<Diagnostic> {
         match &self.contracts {
             Err(error) => Some(error.clone()),
             Ok(contracts) => {
-                contracts.check_actions(&action_names(chart?).map(str::to_owned).collect::<Vec<_>>()).err()
+                contracts.check_actions(&action_names(alphabet?).map(str::to_owned).collect::<Vec<_>>()).err()
             }
         }
     }
@@ -47,15 +47,15 @@ pub(super) fn compile(
 }
 
 /// A slip in `--fallible` would leave the action that was meant out of the proofs.
-pub(super) fn check_fallible(chart: &Chart, args: &EmbeddingArgs) -> Result<()> {
-    let Some(stray) = args.fallible.iter().find(|name| chart.find_action(name).is_none()) else { return Ok(()) };
-    let help = match nearest(stray, action_names(chart)) {
+pub(super) fn check_fallible(alphabet: &Alphabet, args: &EmbeddingArgs) -> Result<()> {
+    let Some(stray) = args.fallible.iter().find(|name| alphabet.find_action(name).is_none()) else { return Ok(()) };
+    let help = match nearest(stray, action_names(alphabet)) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
         None => "name the action as the policy spells it".to_owned(),
     };
     Err(Failure::new(format!("--fallible: the policy has no action {}", quoted(stray)), help))
 }
 
-fn action_names(chart: &Chart) -> impl Iterator<Item = &str> {
-    chart.actions().map(|action| chart.action_name(action))
+fn action_names(alphabet: &Alphabet) -> impl Iterator<Item = &str> {
+    alphabet.actions().map(|action| alphabet.action_name(action))
 }

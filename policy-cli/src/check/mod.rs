@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use policy_compiler::contract::{self, Contracts};
 use policy_compiler::text::printable;
-use policy_compiler::{Chart, Compiled, Diagnostic, Options, Source, tables};
+use policy_compiler::{Backend, Compiled, Diagnostic, Model, Options, Source, tables};
 
 use self::embedding::Gate;
 use crate::args::{CheckArgs, Language};
@@ -43,14 +43,15 @@ fn check_file(path: &Path, args: &CheckArgs, options: &Options, gate: Option<&Ga
     let verdict = match args.format.unwrap_or(by_extension) {
         Language::Policy => {
             let compiled = embedding::compile(&source, options, gate, &args.embedding);
-            let chart = compiled.as_ref().ok().map(|compiled| &compiled.chart);
+            let alphabet = compiled.as_ref().ok().map(|compiled| &*compiled.model);
             if let Some(gate) = gate
-                && let Some(mistake) = gate.mistake(chart)
+                && let Some(mistake) = gate.mistake(alphabet)
             {
                 return report(gate.path, &gate.source, &Verdict::Rejected(vec![mistake]), args.json);
             }
-            if let Some(chart) = chart {
-                embedding::check_fallible(chart, &args.embedding).map_err(|failure| failure.at(input::name(path)))?;
+            if let Some(alphabet) = alphabet {
+                embedding::check_fallible(alphabet, &args.embedding)
+                    .map_err(|failure| failure.at(input::name(path)))?;
             }
             compiled.map_or_else(
                 |rejection| Verdict::Rejected(rejection.errors().cloned().collect()),
@@ -67,8 +68,12 @@ fn check_file(path: &Path, args: &CheckArgs, options: &Options, gate: Option<&Ga
 fn report(path: &Path, source: &Source, verdict: &Verdict, as_json: bool) -> Result<Exit> {
     let exit = diagnose(verdict, source);
     match (verdict, as_json) {
-        (Verdict::Policy(compiled), true) if compiled.chart.statechart().is_some() => {
-            json::print(&combinations::added(record::checked(path, source, verdict), &compiled.chart))?;
+        (Verdict::Policy(compiled), true) => {
+            let record = record::checked(path, source, verdict);
+            match compiled.model.backend() {
+                Backend::Statechart(chart, _) => json::print(&combinations::added(record, chart))?,
+                Backend::Flat(..) | Backend::System(_) => json::print(&record)?,
+            }
         }
         (_, true) => json::print(&record::checked(path, source, verdict))?,
         (Verdict::Policy(compiled), _) => terminal::print(&policy_lines(path, compiled))?,
@@ -98,25 +103,28 @@ fn diagnose(verdict: &Verdict, source: &Source) -> Exit {
 fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
     let certificate = &compiled.certificate;
     let ok = format!("{}: {GOOD}ok{GOOD:#}", input::name(path));
-    let mut lines = match compiled.chart.system() {
-        Some(system) => {
-            let [rules, bits] = [system.members.len(), system.bits()].map(|count| count as u64);
+    let mut lines = match &compiled.model {
+        Model::System(system) => {
+            let [rules, bits] = [system.rules.len(), system.bits()].map(|count| count as u64);
             vec![
                 format!("{ok}: a system of {} in {}", counted(rules, "rule"), counted(bits, "bit")),
                 format!("  the most in one rule: {certificate}"),
             ]
         }
-        None => vec![format!("{ok}: {certificate}")],
+        Model::Single(_) | Model::Product(_) => vec![format!("{ok}: {certificate}")],
     };
-    lines.extend(table_bytes(&compiled.chart).map(|bytes| format!("  table: {}", counted(bytes as u64, "byte"))));
+    lines.extend(table_bytes(&compiled.model).map(|bytes| format!("  table: {}", counted(bytes as u64, "byte"))));
     lines.extend(certificate.proved().iter().map(|assertion| format!("  proved: {}", printable(assertion))));
     lines
 }
 
 /// What the tables of a statechart's or a system's step take in flash.
-fn table_bytes(chart: &Chart) -> Option<usize> {
-    let nested = chart.statechart().map(|nested| tables::statechart::Packed::new(nested).size());
-    nested.or_else(|| chart.system().map(|system| tables::system::Packed::new(system, chart).size()))
+fn table_bytes(model: &Model) -> Option<usize> {
+    match model.backend() {
+        Backend::Flat(..) => None,
+        Backend::Statechart(_, statechart) => Some(tables::statechart::Packed::new(statechart).size()),
+        Backend::System(system) => Some(tables::system::Packed::new(system).size()),
+    }
 }
 
 fn contract_lines(path: &Path, all: &Contracts) -> Vec<String> {

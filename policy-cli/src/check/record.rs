@@ -1,11 +1,11 @@
 //! The lines of `policy check --json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use policy_compiler::contract::{Contract, Contracts};
-use policy_compiler::system::Member;
-use policy_compiler::{Chart, Compiled, Diagnostic, Kind, Place, Rule, Severity, Source, StateId};
+
+use policy_compiler::{Backend, Chart, Compiled, Diagnostic, Kind, Place, Rule, Severity, Source, StateId};
 use serde_json::{Value, json};
 
 use super::{Verdict, table_bytes};
@@ -26,7 +26,7 @@ pub(super) fn checked(path: &Path, source: &Source, verdict: &Verdict) -> Value 
     record
 }
 
-fn chart(Compiled { chart, certificate, rules, .. }: &Compiled) -> Value {
+fn chart(Compiled { model, certificate, .. }: &Compiled) -> Value {
     let mut record = json!({
         "star_height": certificate.star_height,
         "nfa_states": certificate.nfa_states,
@@ -34,49 +34,52 @@ fn chart(Compiled { chart, certificate, rules, .. }: &Compiled) -> Value {
         "progress": certificate.progress,
         "assertions": certificate.assertions,
         "caveats": certificate.caveats,
-        "fingerprint": chart.fingerprint().to_string(),
-        "start": chart.state_name(chart.start()),
-        "events": chart.events().map(|event| chart.event_name(event)).collect::<Value>(),
-        "actions": chart.actions().map(|action| chart.action_name(action)).collect::<Value>(),
-        "rules": rules.iter().map(Rule::name).collect::<Value>(),
+        "fingerprint": model.fingerprint().to_string(),
+        "events": model.events().map(|event| model.event_name(event)).collect::<Value>(),
+        "actions": model.actions().map(|action| model.action_name(action)).collect::<Value>(),
+        "rules": model.rules().iter().map(|rule| &rule.name).collect::<BTreeSet<&String>>(),
     });
-    if let Some(bytes) = table_bytes(chart) {
-        let timers = chart.events().filter(|&event| chart.is_timer(event));
+    if let Some(bytes) = table_bytes(model) {
+        let timers = model.events().filter(|&event| model.is_timer(event));
         record["table_bytes"] = bytes.into();
-        record["guards"] = chart.guards().into();
-        record["timers"] = timers.map(|event| chart.event_name(event)).collect();
-        record["start_actions"] = chart.start_actions().iter().map(|&action| chart.action_name(action)).collect();
-    } else {
-        record["states"] = chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect();
+        record["guards"] = model.guards().into();
+        record["timers"] = timers.map(|event| model.event_name(event)).collect();
+        record["start_actions"] = model.start_actions().iter().map(|&action| model.action_name(action)).collect();
     }
-    let mut messages: BTreeMap<&str, &str> = rules.iter().filter_map(|it| Some((it.name(), it.message()?))).collect();
-    if let Some(system) = chart.system() {
-        let members = system.sorted_members().into_iter();
-        messages.extend(members.clone().filter_map(|it| Some((it.name.as_str(), it.message.as_deref()?))));
-        // Progress is not checked of a system, and only its rules have a start.
-        (record["progress"], record["start"]) = (Value::Null, Value::Null);
-        record["rules"] = members.clone().map(|member| member.name.as_str()).collect();
-        record["state_bits"] = system.bits().into();
-        record["system"] = members.map(|member| (member.name.as_str(), rule(member))).collect();
+    match model.backend() {
+        Backend::Flat(chart, _) => {
+            record["start"] = chart.state_name(chart.start()).into();
+            record["states"] = chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect();
+        }
+        Backend::Statechart(chart, _) => record["start"] = chart.state_name(chart.start()).into(),
+        Backend::System(system) => {
+            // Progress is not checked of a system, and only its rules have a start.
+            record["progress"] = Value::Null;
+            record["start"] = Value::Null;
+            record["state_bits"] = system.bits().into();
+            record["system"] = system.sorted_rules().into_iter().map(|it| (it.name.as_str(), rule(it))).collect();
+        }
     }
+    let messages: BTreeMap<&str, &str> =
+        model.rules().iter().filter_map(|it| Some((it.name.as_str(), it.message.as_deref()?))).collect();
     if !messages.is_empty() {
         record["messages"] = messages.into_iter().collect();
     }
-    let hosts = chart.events().filter(|&event| chart.is_hosts(event) && !chart.is_timer(event));
-    let hosts: Vec<&str> = hosts.map(|event| chart.event_name(event)).collect();
+    let hosts = model.events().filter(|&event| model.is_hosts(event) && !model.is_timer(event));
+    let hosts: Vec<&str> = hosts.map(|event| model.event_name(event)).collect();
     if !hosts.is_empty() {
         record["host"] = hosts.into();
     }
     record
 }
 
-fn rule(member: &Member) -> Value {
-    let chart = &member.chart;
+fn rule(rule: &Rule) -> Value {
+    let chart = &rule.chart;
     json!({
-        "property": member.property.as_ref().map(|property| property.text.as_str()),
+        "property": rule.property.as_ref().map(|property| property.text.as_str()),
         "start": chart.state_name(chart.start()),
         "states": chart.states().len(),
-        "bits": member.bits(),
+        "bits": rule.bits(),
         "events": chart.events().map(|event| chart.event_name(event)).collect::<Value>(),
         "actions": chart.actions().map(|action| chart.action_name(action)).collect::<Value>(),
         "guards": chart.guards(),
@@ -86,9 +89,10 @@ fn rule(member: &Member) -> Value {
 fn state(chart: &Chart, state: StateId) -> Value {
     let mut on = BTreeMap::new();
     let mut proposes = BTreeMap::new();
-    for (event, edge) in chart.edges(state) {
-        on.insert(chart.event_name(event), chart.state_name(edge.target));
-        proposes.extend(edge.action.map(|action| (chart.event_name(event), chart.action_name(action))));
+    for step in chart.row(state) {
+        let event = chart.event_name(step.event);
+        on.insert(event, chart.state_name(step.target));
+        proposes.extend(chart.proposals(step).iter().map(|&action| (event, chart.action_name(action))));
     }
     json!({
         "action": chart.action_of(state).map(|action| chart.action_name(action)),

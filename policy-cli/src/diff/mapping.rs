@@ -1,9 +1,10 @@
 //! What a build would make of the old policy's saved states.
 
-use policy_compiler::system::{Origin, System};
+use policy_compiler::system::Provenance;
 use policy_compiler::text::{printable, spelled};
 use policy_compiler::{
-    Chart, Counterpart, Diagnostic, Options, StateId, SystemPreview, Translation, counterparts, refusals, rust_token,
+    Chart, Counterpart, Diagnostic, Model, Options, Product, RuleSet, StateId, SystemPreview, Translation,
+    counterparts, refusals, rust_token,
 };
 use serde_json::{Value, json};
 
@@ -25,8 +26,8 @@ pub(super) struct States<'a> {
 }
 
 pub(super) struct Rules<'a> {
-    new: &'a System,
-    origins: Vec<Origin>,
+    new: &'a RuleSet,
+    origins: Vec<Provenance>,
     /// What the author has to add to `migrate(..)`, each with why.
     open: Vec<(String, Vec<String>)>,
     /// About searches that were cut short.
@@ -34,11 +35,14 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Mapping<'a> {
-    pub(super) fn new([old, new]: [&'a Chart; 2], translation: &Translation, options: &Options) -> Result<Self> {
-        match (old.system(), new.system()) {
-            (_, Some(system)) => Rules::new([old, new], system, translation, options).map(Self::ByRule),
-            (Some(_), None) => Ok(Self::Impossible),
-            (None, None) => States::new([old, new], translation, options).map(Self::ByState),
+    pub(super) fn new([old, new]: [&'a Model; 2], translation: &Translation, options: &Options) -> Result<Self> {
+        match (old, new) {
+            (_, Model::System(new)) => Rules::new(old, new, translation, options).map(Self::ByRule),
+            (Model::System(_), _) => Ok(Self::Impossible),
+            (
+                Model::Single(old) | Model::Product(Product { chart: old, .. }),
+                Model::Single(new) | Model::Product(Product { chart: new, .. }),
+            ) => States::new([old, new], translation, options).map(Self::ByState),
         }
     }
 
@@ -129,15 +133,15 @@ impl<'a> States<'a> {
 }
 
 impl<'a> Rules<'a> {
-    fn new(charts: [&Chart; 2], new: &'a System, translation: &Translation, options: &Options) -> Result<Self> {
+    fn new(old: &Model, new: &'a RuleSet, translation: &Translation, options: &Options) -> Result<Self> {
         let SystemPreview { origins, open, warnings } =
-            SystemPreview::new(charts, translation, options).map_err(|error| failure(&error))?;
+            SystemPreview::new(old, new, translation, options).map_err(|error| failure(&error))?;
         Ok(Self { new, origins, open, warnings })
     }
 
-    fn named(&self, is_meant: fn(&Origin) -> bool) -> impl Iterator<Item = &str> {
+    fn named(&self, is_meant: fn(&Provenance) -> bool) -> impl Iterator<Item = &str> {
         let rules = self.new.by_name().into_iter().filter(move |&rule| is_meant(&self.origins[rule]));
-        rules.map(|rule| self.new.members[rule].name.as_str())
+        rules.map(|rule| self.new.rules[rule].name.as_str())
     }
 
     fn lines(&self) -> Vec<String> {
@@ -160,10 +164,10 @@ impl<'a> Rules<'a> {
     }
 }
 
-fn is_kept(origin: &Origin) -> bool {
-    matches!(origin, Origin::Kept(_))
+fn is_kept(origin: &Provenance) -> bool {
+    matches!(origin, Provenance::Kept(_))
 }
 
-fn is_inferred(origin: &Origin) -> bool {
-    matches!(origin, Origin::Derived(..))
+fn is_inferred(origin: &Provenance) -> bool {
+    matches!(origin, Provenance::Derived(..))
 }

@@ -9,16 +9,15 @@ use std::path::Path;
 use policy_compiler::system::{RuleChange, changed_rules};
 use policy_compiler::text::{quoted, spelled};
 use policy_compiler::{
-    Change, Chart, Diagnostic, Difference, Lock, Response, Restart, Translation, UnhashedChange, diff_translated,
-    restart, rust_token,
+    Backend, Change, Diagnostic, Difference, Lock, Model, Response, Restart, Translation, UnhashedChange, restart,
+    rust_token,
 };
 use serde_json::{Value, json};
 
 use crate::args::DiffArgs;
 use crate::exit::{Exit, Failure, Result};
-use crate::input;
-use crate::json;
 use crate::terminal::{self, BAD, GOOD};
+use crate::{input, json};
 use mapping::Mapping;
 pub use version::Version;
 
@@ -26,18 +25,18 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.old, &*args.new])?;
     let old = Version::load(&args.old, &args.options)?;
     let new = Version::load(&args.new, &args.options)?;
-    let charts = [&old.lock.chart, &new.lock.chart];
+    let models = [&old.lock.model, &new.lock.model];
     let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone() };
     let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
-    let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(charts, &translation, &new.options)).transpose()?;
-    let same_fingerprint = charts[0].fingerprint() == charts[1].fingerprint();
-    let rules = rule_changes(charts[0], charts[1], &translation);
+    let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &translation, &new.options)).transpose()?;
+    let same_fingerprint = models[0].fingerprint() == models[1].fingerprint();
+    let rules = rule_changes(models[0], models[1], &translation);
     let lock = lock_path(&args.old, old.is_lock);
     old.warn_if_outdated();
     new.warn_if_outdated();
 
     if args.json {
-        let are_flat = charts.iter().all(|it| it.statechart().is_none() && it.system().is_none());
+        let are_flat = models.iter().all(|it| matches!(it.backend(), Backend::Flat(..)));
         let mut record = record(&changes, are_flat, same_fingerprint);
         if let Some(rules) = rules {
             record["rules"] = rules.into_iter().collect();
@@ -78,8 +77,8 @@ struct Changes {
 
 impl Changes {
     fn new(old: &Lock, new: &Lock, translation: &Translation) -> std::result::Result<Self, Diagnostic> {
-        let differences = diff_translated(&old.chart, &new.chart, translation)?;
-        let restart = if differences.is_empty() { restart(&old.chart, &new.chart, translation)? } else { None };
+        let differences = policy_compiler::diff(&old.model, &new.model, translation)?;
+        let restart = if differences.is_empty() { restart(&old.model, &new.model, translation)? } else { None };
         Ok(Self { differences, unhashed: old.unhashed_changes(new, translation), restart })
     }
 
@@ -109,11 +108,12 @@ fn failure(error: &Diagnostic) -> Failure {
 
 /// The rules' names under what has become of them, if both policies are systems.
 fn rule_changes<'a>(
-    old: &'a Chart,
-    new: &'a Chart,
+    old: &'a Model,
+    new: &'a Model,
     translation: &Translation,
 ) -> Option<BTreeMap<&'static str, Vec<&'a str>>> {
-    let changes = changed_rules(old.system()?, new.system()?, translation);
+    let (Model::System(old), Model::System(new)) = (old, new) else { return None };
+    let changes = changed_rules(old, new, translation);
     let names = |kind: RuleChange| changes.iter().filter(|&(_, &it)| it == kind).map(|(&name, _)| name).collect();
     Some(BTreeMap::from([
         ("added", names(RuleChange::Added)),
@@ -138,8 +138,8 @@ fn difference_lines(differences: &[Difference]) -> Vec<String> {
     let mut lines = vec![format!("{BAD}different{BAD:#}: the new policy {extent}")];
     for difference in differences {
         let [old, new] = difference.phrases();
-        let when = if difference.trace.is_empty() { "at the start" } else { "on the last event" };
-        lines.push(format!("{}: {}", difference.change.code().replace('-', " "), difference.run()));
+        let when = if difference.trace.events.is_empty() { "at the start" } else { "on the last event" };
+        lines.push(format!("{}: {}", difference.change.code().replace('-', " "), difference.trace));
         lines.push(format!("  {when} the old policy {old}; the new one {new}"));
     }
     lines
@@ -155,18 +155,22 @@ fn lock_path(old: &Path, is_lock: bool) -> String {
 }
 
 fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
-    let response = |response: &Response| match response {
-        Response::Refuses => json!({ "status": "refused", "action": null }),
-        Response::Handles(action) => json!({ "status": "handled", "action": action }),
+    let response = |response: &Response| {
+        let (status, actions) = match response {
+            Response::Refuses => ("refused", &[][..]),
+            Response::Handles(actions) => ("handled", &actions[..]),
+        };
+        let mut record = json!({ "status": status, "action": actions.first() });
+        if !are_flat {
+            record["actions"] = actions.into();
+        }
+        record
     };
     let difference = |it: &Difference| {
-        let old = response(&it.old);
-        let new = response(&it.new);
-        let mut record = json!({ "kind": it.change.code(), "trace": it.trace, "old": old, "new": new });
+        let [old, new] = it.responses.each_ref().map(response);
+        let mut record = json!({ "kind": it.change.code(), "trace": it.trace.events, "old": old, "new": new });
         if !are_flat {
-            record["answers"] = json::answers(&it.answers);
-            record["old"]["actions"] = it.actions[0].as_slice().into();
-            record["new"]["actions"] = it.actions[1].as_slice().into();
+            record["answers"] = json::answers(&it.trace.answers);
         }
         record
     };

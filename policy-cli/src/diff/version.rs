@@ -32,7 +32,7 @@ impl Version {
         for warning in &compiled.warnings {
             terminal::warning(&warning.render(&source));
         }
-        Ok(Self { lock: Lock::new(compiled.chart, &compiled.rules), options: compiled.options, is_lock: false, source })
+        Ok(Self { lock: Lock::new(compiled.model), options: compiled.options, is_lock: false, source })
     }
 
     pub(super) fn warn_if_outdated(&self) {

@@ -1,6 +1,6 @@
 //! What the steps of a statechart or a system came to. A flat policy counts by cell instead.
 
-use policy_compiler::{ActionId, Chart};
+use policy_compiler::{ActionId, Alphabet};
 
 use super::stepper::Tally;
 
@@ -12,8 +12,8 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn new(chart: &Chart) -> Self {
-        Self { handled: 0, refused: 0, proposed: vec![0; chart.actions().len()] }
+    pub(super) fn new(alphabet: &Alphabet) -> Self {
+        Self { handled: 0, refused: 0, proposed: vec![0; alphabet.actions().len()] }
     }
 
     pub(super) fn propose(&mut self, actions: &[ActionId]) {
@@ -23,8 +23,8 @@ impl Counts {
     }
 
     /// With nothing yet about transitions or rules.
-    pub(super) fn tally<'a>(&self, chart: &'a Chart) -> Tally<'a> {
-        let actions = chart.actions().map(|action| (chart.action_name(action), self.proposed[action.index()]));
+    pub(super) fn tally<'a>(&self, alphabet: &'a Alphabet) -> Tally<'a> {
+        let actions = alphabet.actions().map(|action| (alphabet.action_name(action), self.proposed[action.index()]));
         let actions = actions.filter(|&(_, count)| count > 0).collect();
         Tally { handled: self.handled, refused: self.refused, actions, ..Tally::default() }
     }

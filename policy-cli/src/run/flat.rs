@@ -1,12 +1,11 @@
-//! Steps a flat policy, whose every cell has one edge.
+//! Steps a flat policy, whose every cell has at most one step.
 
 use policy_compiler::text::quoted;
-use policy_compiler::{Chart, EventId, Rule, StateId};
+use policy_compiler::{Chart, EventId, Product, StateId};
 use policy_log::Row;
 
 use super::stepper::{Motion, Name, Outcome, Refusal, Stepper, Tally, Untaken};
 use crate::exit::{Failure, Result};
-use crate::loading::Policy;
 use crate::terminal::suggest;
 
 /// One event in one state.
@@ -17,7 +16,8 @@ struct Cell {
 
 pub(super) struct Flat<'a> {
     chart: &'a Chart,
-    rules: &'a [Rule],
+    /// If the policy is made of rules.
+    product: Option<&'a Product>,
     /// A row of `width` events for each state.
     cells: Vec<Cell>,
     width: usize,
@@ -26,10 +26,10 @@ pub(super) struct Flat<'a> {
 }
 
 impl<'a> Flat<'a> {
-    pub(super) fn new(Policy { chart, rules, .. }: &'a Policy) -> Self {
-        let cell = |state, event| Cell { target: chart.edge(state, event).map(|edge| edge.target), met: 0 };
+    pub(super) fn new(chart: &'a Chart, product: Option<&'a Product>) -> Self {
+        let cell = |state, event| Cell { target: chart.cell(state, event).first().map(|step| step.target), met: 0 };
         let cells = chart.states().flat_map(|state| chart.events().map(move |event| cell(state, event))).collect();
-        Self { chart, rules, cells, width: chart.events().len(), before: chart.start() }
+        Self { chart, product, cells, width: chart.events().len(), before: chart.start() }
     }
 }
 
@@ -61,14 +61,15 @@ impl<'a> Stepper<'a> for Flat<'a> {
     fn outcome(&self, state: StateId, event: Option<EventId>, _: &Row<'_>) -> Outcome<'a> {
         let chart = self.chart;
         let before = if event.is_some() { self.before } else { state };
-        let edge = event.and_then(|event| chart.edge(before, event));
-        let refuses = |rule: &&Rule| event.is_some_and(|event| rule.refuses(before, event));
+        let step = event.and_then(|event| chart.cell(before, event).first());
         Outcome {
             motion: Motion::Whole { before: Name::of(chart, before), after: Name::of(chart, state) },
-            action: edge.and_then(|edge| edge.action).map(|action| chart.action_name(action)),
+            action: step.and_then(|step| chart.proposals(step).first()).map(|&action| chart.action_name(action)),
             nested: None,
-            refusal: edge.is_none().then(|| {
-                let rules = self.rules.iter().filter(refuses).map(|rule| (rule.name(), rule.message()));
+            refusal: step.is_none().then(|| {
+                let rules = self.product.zip(event).into_iter().flat_map(|(product, event)| {
+                    product.refusers(before, event).map(|rule| &product.factors.rules[rule])
+                });
                 Refusal::new(self.place(Some(before)).1, rules)
             }),
         }
@@ -77,7 +78,10 @@ impl<'a> Stepper<'a> for Flat<'a> {
     fn place(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
         let chart = self.chart;
         let state = state.unwrap_or(self.chart.start());
-        (Name::Written(chart.state_name(state)), chart.edges(state).map(|(event, _)| chart.event_name(event)).collect())
+        (
+            Name::Written(chart.state_name(state)),
+            chart.row(state).iter().map(|step| chart.event_name(step.event)).collect(),
+        )
     }
 
     fn tally(&self) -> Tally<'a> {
@@ -85,7 +89,7 @@ impl<'a> Stepper<'a> for Flat<'a> {
         let mut tally = Tally::default();
         let cells = chart.states().flat_map(|state| chart.events().map(move |event| (state, event)));
         for ((state, event), &Cell { met, .. }) in cells.zip(&self.cells) {
-            let Some(edge) = chart.edge(state, event) else {
+            let [step] = chart.cell(state, event) else {
                 tally.refused += met;
                 continue;
             };
@@ -99,10 +103,10 @@ impl<'a> Stepper<'a> for Flat<'a> {
                     rule: None,
                     state: Some(chart.state_name(state)),
                     event: chart.event_name(event).to_owned(),
-                    next: Some(chart.state_name(edge.target).to_owned()),
+                    next: Some(chart.state_name(step.target).to_owned()),
                     condition: None,
                 });
-            } else if let Some(action) = edge.action {
+            } else if let [action] = *chart.proposals(step) {
                 *tally.actions.entry(chart.action_name(action)).or_default() += met;
             }
         }

@@ -12,8 +12,8 @@ mod system;
 use std::io::{self, IsTerminal};
 
 use indicatif::ProgressBar;
-use policy_compiler::Chart;
 use policy_compiler::text::spelled;
+use policy_compiler::{Backend, Model};
 use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
@@ -28,27 +28,27 @@ use replay::Replay;
 use statechart::Statechart;
 use stepper::Stepper;
 use summary::Summary;
-use system::Rules;
+use system::System;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
-    let policy = Policy::load(&args.policy.file, &args.policy.options)?;
-    let log_options = args.log.to_options(policy.chart.guards());
+    let model = &Policy::load(&args.policy.file, &args.policy.options)?.model;
+    let log_options = args.log.to_options(model.guards());
     let log = Log::new(&args.log, &log_options)?;
-    if let Some(system) = policy.chart.system() {
-        replay(Rules::new(&policy.chart, system, &log.guards), &policy.chart, &log, args)
-    } else if policy.chart.statechart().is_some() {
-        replay(Statechart::new(&policy.chart, &log.guards), &policy.chart, &log, args)
-    } else {
-        replay(Flat::new(&policy), &policy.chart, &log, args)
+    match model.backend() {
+        Backend::Flat(chart, product) => replay(Flat::new(chart, product), model, &log, args),
+        Backend::Statechart(chart, statechart) => {
+            replay(Statechart::new(chart, statechart, &log.guards), model, &log, args)
+        }
+        Backend::System(system) => replay(System::new(system, &log.guards), model, &log, args),
     }
 }
 
-fn replay<'a>(stepper: impl Stepper<'a>, chart: &'a Chart, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
+fn replay<'a>(stepper: impl Stepper<'a>, model: &'a Model, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
     if let Some(start) = stepper.start().filter(|_| !args.quiet) {
         Output::new(args.json, true, log.progress()).write(&Start { start })?;
     }
-    let mut replay = Replay::new(stepper, chart, log);
+    let mut replay = Replay::new(stepper, model, log);
     let ending = if args.log.may_be_typed() && io::stdin().is_terminal() {
         prompt(&mut replay, args)?;
         Ending::default()

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use policy_compiler::text::nearest;
-use policy_compiler::{Chart, EventId};
+use policy_compiler::{EventId, Model};
 use policy_log::{Ending, Row, text};
 
 use super::decision::Decision;
@@ -28,23 +28,23 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub fired: u64,
     /// If the policy has any.
     pub timers: Option<Timers<'a>>,
-    pub chart: &'a Chart,
+    pub model: &'a Model,
     events: HashMap<&'a [u8], EventId>,
     /// A log without keys has one machine, under the empty key.
     pub machines: Machines<S::State>,
 }
 
 impl<'a, S: Stepper<'a>> Replay<'a, S> {
-    pub(super) fn new(stepper: S, chart: &'a Chart, log: &'a Log<'a>) -> Self {
-        let events = chart.events().map(|event| (chart.event_name(event).as_bytes(), event)).collect();
+    pub(super) fn new(stepper: S, model: &'a Model, log: &'a Log<'a>) -> Self {
+        let events = model.events().map(|event| (model.event_name(event).as_bytes(), event)).collect();
         Self {
             stepper,
             log,
             unknown: 0,
             fired: 0,
-            timers: Timers::new(chart, log),
+            timers: Timers::new(model.charts(), log),
             first_refusals: Vec::new(),
-            chart,
+            model,
             events,
             machines: Machines::new(),
         }
@@ -125,7 +125,7 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
 
     /// Of the step that was just taken.
     pub(super) fn decision(&self, row: &Row<'_>, (state, event): Step<S::State>) -> Decision<'a> {
-        let names = self.chart.events().map(|event| self.chart.event_name(event));
+        let names = self.model.events().map(|event| self.model.event_name(event));
         let nearest = || nearest(&String::from_utf8_lossy(row.event), names);
         let suggestion = if event.is_none() { nearest() } else { None };
         Decision::new(self.log, row, self.stepper.outcome(state, event, row), event.is_some(), suggestion)

@@ -1,7 +1,7 @@
 //! Steps a statechart, whose steps ask guards and propose lists of actions.
 
 use foldhash::HashSet;
-use policy_compiler::{ActionId, Chart, EventId, StateId, Visit};
+use policy_compiler::{ActionId, Chart, EventId, StateId, Visit, folded};
 use policy_log::Row;
 
 use super::counts::Counts;
@@ -13,6 +13,7 @@ use crate::timers::Timers;
 
 pub(super) struct Statechart<'a> {
     chart: &'a Chart,
+    source: &'a folded::Statechart,
     guards: &'a Guards<'a>,
     /// Made when first needed.
     names: Option<StateNames<'a>>,
@@ -24,8 +25,16 @@ pub(super) struct Statechart<'a> {
 }
 
 impl<'a> Statechart<'a> {
-    pub(super) fn new(chart: &'a Chart, guards: &'a Guards<'a>) -> Self {
-        Self { chart, guards, names: None, latest: None, visits: HashSet::default(), counts: Counts::new(chart) }
+    pub(super) fn new(chart: &'a Chart, source: &'a folded::Statechart, guards: &'a Guards<'a>) -> Self {
+        Self {
+            chart,
+            source,
+            guards,
+            names: None,
+            latest: None,
+            visits: HashSet::default(),
+            counts: Counts::new(chart),
+        }
     }
 
     /// The events that `state` handles for some answers that agree with those that are `known`.
@@ -113,7 +122,8 @@ impl<'a> Stepper<'a> for Statechart<'a> {
     }
 
     fn tally(&self) -> Tally<'a> {
-        let coverage = policy_tools::coverage(self.chart, &self.visits.iter().cloned().collect::<Vec<Visit>>());
+        let coverage =
+            policy_tools::coverage(self.chart, self.source, &self.visits.iter().cloned().collect::<Vec<Visit>>());
         Tally {
             transitions: coverage.len() as u64,
             never_taken: (coverage.into_iter().filter(|(_, is_taken)| !is_taken))

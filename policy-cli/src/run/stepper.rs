@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use policy_compiler::{ActionId, Chart, EventId, StateId};
+use policy_compiler::{ActionId, Alphabet, Chart, EventId, Rule, StateId};
 use policy_log::Row;
 use policy_tools::Transition;
 use serde::Serialize;
@@ -50,13 +50,13 @@ pub(super) enum Name<'a> {
 impl<'a> Name<'a> {
     pub fn of(chart: &'a Chart, state: StateId) -> Self {
         let name = chart.state_name(state);
-        let is_written = chart.statechart().is_none() || chart.active(state) == [name];
+        let is_written = chart.active(state) == [name];
         if is_written { Self::Written(name) } else { Self::Composed(name) }
     }
 }
 
-pub(super) fn action_names<'a>(chart: &'a Chart, actions: &[ActionId]) -> Vec<&'a str> {
-    actions.iter().map(|&action| chart.action_name(action)).collect()
+pub(super) fn action_names<'a>(alphabet: &'a Alphabet, actions: &[ActionId]) -> Vec<&'a str> {
+    actions.iter().map(|&action| alphabet.action_name(action)).collect()
 }
 
 /// What one row did.
@@ -112,9 +112,9 @@ pub(super) struct Refusal<'a> {
 }
 
 impl<'a> Refusal<'a> {
-    /// `rules` are names, each with its message.
-    pub fn new(allowed: Vec<&'a str>, rules: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> Self {
-        let rules: BTreeMap<&str, Option<&str>> = rules.into_iter().collect();
+    pub fn new(allowed: Vec<&'a str>, rules: impl IntoIterator<Item = &'a Rule>) -> Self {
+        let rules: BTreeMap<&str, Option<&str>> =
+            rules.into_iter().map(|rule| (rule.name.as_str(), rule.message.as_deref())).collect();
         let messages = rules.iter().filter_map(|(&rule, &message)| Some((rule, message?))).collect();
         Self { allowed, rules: rules.into_keys().collect(), messages }
     }

@@ -50,7 +50,7 @@ impl<'a> Summary<'a> {
         }
         // A list of events with no times is a script, in which a timer fires only where it stands.
         if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
-            doubts.extend(Doubt::timers(timers, replay.chart, ending));
+            doubts.extend(Doubt::timers(timers, replay.model.rules(), ending));
         }
         let events = handled + refused + unknown;
         let keys = replay.machine_count();

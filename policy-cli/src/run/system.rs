@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use policy_compiler::system::{Member, Reply, System};
 use policy_compiler::text::quoted;
-use policy_compiler::{Chart, EventId, StateId, Visit};
+use policy_compiler::{EventId, Origin, Reply, Rule, RuleSet, StateId, Visit};
 use policy_log::Row;
 
 use super::counts::Counts;
@@ -23,9 +22,8 @@ struct Record {
     visits: HashSet<Visit>,
 }
 
-pub(super) struct Rules<'a> {
-    chart: &'a Chart,
-    system: &'a System,
+pub(super) struct System<'a> {
+    system: &'a RuleSet,
     guards: &'a Guards<'a>,
     start: Vec<StateId>,
     /// For each machine, the states of its rules.
@@ -38,14 +36,16 @@ pub(super) struct Rules<'a> {
     counts: Counts,
 }
 
-impl<'a> Rules<'a> {
-    pub(super) fn new(chart: &'a Chart, system: &'a System, guards: &'a Guards<'a>) -> Self {
-        let record = |Member { chart, .. }: &Member| {
-            let cells = if chart.statechart().is_some() { 0 } else { chart.states().len() * chart.events().len() };
+impl<'a> System<'a> {
+    pub(super) fn new(system: &'a RuleSet, guards: &'a Guards<'a>) -> Self {
+        let record = |Rule { chart, .. }: &Rule| {
+            let cells = match chart.origin() {
+                Origin::Generated | Origin::Authored => chart.states().len() * chart.events().len(),
+                Origin::Statechart(_) => 0,
+            };
             Record { refused: 0, taken: vec![false; cells], visits: HashSet::default() }
         };
         Self {
-            chart,
             system,
             guards,
             start: system.start(),
@@ -53,31 +53,34 @@ impl<'a> Rules<'a> {
             before: Vec::new(),
             answers: BTreeMap::new(),
             reply: Reply::Refused(Vec::new()),
-            records: system.members.iter().map(record).collect(),
-            counts: Counts::new(chart),
+            records: system.rules.iter().map(record).collect(),
+            counts: Counts::new(system),
         }
     }
 
     /// Notes the step that each receiver of `event` has just taken.
     fn cover(&mut self, event: EventId) {
         for (&(rule, event), &state) in self.system.receivers[event.index()].iter().zip(&self.before) {
-            let member = &self.system.members[rule];
+            let member = &self.system.rules[rule];
             let record = &mut self.records[rule];
-            if member.chart.statechart().is_some() {
-                let answer = |own: usize| Some((own, *self.answers.get(&member.guard(own))?));
-                let answers = (0..member.chart.guards().len()).filter_map(answer).collect();
-                record.visits.insert(Visit { state, event, answers });
-            } else {
-                record.taken[state.index() * member.chart.events().len() + event.index()] = true;
+            match member.chart.origin() {
+                Origin::Statechart(_) => {
+                    let answer = |own: usize| Some((own, *self.answers.get(&member.guard(own))?));
+                    let answers = (0..member.chart.guards().len()).filter_map(answer).collect();
+                    record.visits.insert(Visit { state, event, answers });
+                }
+                Origin::Generated | Origin::Authored => {
+                    record.taken[state.index() * member.chart.events().len() + event.index()] = true;
+                }
             }
         }
     }
 
     /// The events that no rule is sure to refuse, given the answers of `row`.
     fn allowed(&self, states: &[StateId], row: &Row<'_>) -> Vec<&'a str> {
-        let chart = self.chart;
-        let System { members, receivers } = self.system;
-        let mut willing = vec![0; chart.events().len()];
+        let system = self.system;
+        let RuleSet { rules: members, receivers, .. } = system;
+        let mut willing = vec![0; system.events().len()];
         for (member, &state) in members.iter().zip(states) {
             let agrees = |visit: &Visit| {
                 visit.answers.iter().all(|&(own, answer)| self.guards.answer(row, member.guard(own)) != Some(!answer))
@@ -90,24 +93,24 @@ impl<'a> Rules<'a> {
             }
         }
         let is_allowed = |event: &EventId| match receivers[event.index()].len() {
-            0 => chart.is_ignored(*event),
+            0 => system.is_ignored(*event),
             all => willing[event.index()] == all,
         };
-        chart.events().filter(is_allowed).map(|event| chart.event_name(event)).collect()
+        system.events().filter(is_allowed).map(|event| system.event_name(event)).collect()
     }
 
     /// The rules that the latest step, which was handled, took to another state.
     fn moved(&self, states: &[StateId], event: EventId) -> Vec<Moved<'a>> {
         let steps = self.system.receivers[event.index()].iter().zip(&self.before);
         let moved = steps.filter(|&(&(rule, _), &before)| before != states[rule]).map(|(&(rule, _), &before)| {
-            let Member { name, chart, .. } = &self.system.members[rule];
+            let Rule { name, chart, .. } = &self.system.rules[rule];
             Moved { rule: name, before: Name::of(chart, before), after: Name::of(chart, states[rule]) }
         });
         moved.collect()
     }
 }
 
-impl<'a> Stepper<'a> for Rules<'a> {
+impl<'a> Stepper<'a> for System<'a> {
     /// An index of `machines`.
     type State = usize;
 
@@ -118,7 +121,7 @@ impl<'a> Stepper<'a> for Rules<'a> {
                 "replay each key from its first event, without `--state-column`",
             ));
         }
-        self.counts.propose(self.chart.start_actions());
+        self.counts.propose(self.system.start_actions());
         self.machines.push(self.start.as_slice().into());
         Ok(self.machines.len() - 1)
     }
@@ -133,7 +136,7 @@ impl<'a> Stepper<'a> for Rules<'a> {
             self.answers.insert(guard, answer);
             Some(answer)
         };
-        let reply = self.chart.step_system(states, event, &mut ask);
+        let reply = self.system.step(states, event, &mut ask);
         self.reply = reply.map_err(|guard| self.guards.unanswered(row, guard))?;
         match &self.reply {
             Reply::Handled(actions) => {
@@ -154,20 +157,20 @@ impl<'a> Stepper<'a> for Rules<'a> {
 
     fn outcome(&self, machine: usize, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a> {
         let states = &self.machines[machine];
-        let members = &self.system.members;
+        let members = &self.system.rules;
         let refusal = |rules: &[usize]| {
-            let rules = rules.iter().map(|&rule| (members[rule].name.as_str(), members[rule].message.as_deref()));
+            let rules = rules.iter().map(|&rule| &members[rule]);
             Some(Refusal::new(self.allowed(states, row), rules))
         };
         let (moved, actions, refusal) = match (event, &self.reply) {
             (Some(event), Reply::Handled(actions)) => {
-                (self.moved(states, event), action_names(self.chart, actions), None)
+                (self.moved(states, event), action_names(self.system, actions), None)
             }
             (Some(_), Reply::Refused(rules)) => (Vec::new(), Vec::new(), refusal(rules)),
             (None, _) => (Vec::new(), Vec::new(), refusal(&[])),
         };
         let answers = self.answers.iter().filter(|_| event.is_some());
-        let guards = answers.map(|(&guard, &answer)| (self.chart.guards()[guard].as_str(), answer)).collect();
+        let guards = answers.map(|(&guard, &answer)| (self.system.guards()[guard].as_str(), answer)).collect();
         Outcome {
             motion: Motion::ByRule { moved },
             action: actions.first().copied(),
@@ -189,15 +192,15 @@ impl<'a> Stepper<'a> for Rules<'a> {
     }
 
     fn start(&self) -> Option<Nested<'a>> {
-        let actions = action_names(self.chart, self.chart.start_actions());
+        let actions = action_names(self.system, self.system.start_actions());
         (!actions.is_empty()).then_some(Nested { active: Vec::new(), actions, guards: None })
     }
 
     fn tally(&self) -> Tally<'a> {
-        let mut tally = self.counts.tally(self.chart);
+        let mut tally = self.counts.tally(self.system);
         let refused_by = tally.refused_by.insert(BTreeMap::new());
         for rule in self.system.by_name() {
-            let member = &self.system.members[rule];
+            let member = &self.system.rules[rule];
             let record = &self.records[rule];
             refused_by.extend((record.refused > 0).then_some((member.name.as_str(), record.refused)));
             let transitions = transitions(member, record);
@@ -209,10 +212,11 @@ impl<'a> Stepper<'a> for Rules<'a> {
 }
 
 /// Each transition of a rule, or `None` in the place of one that was taken.
-fn transitions<'a>(Member { name, chart, .. }: &'a Member, record: &Record) -> Vec<Option<Untaken<'a>>> {
+fn transitions<'a>(Rule { name, chart, .. }: &'a Rule, record: &Record) -> Vec<Option<Untaken<'a>>> {
     let rule = Some(name.as_str());
-    if chart.statechart().is_some() {
-        let coverage = policy_tools::coverage(chart, &record.visits.iter().cloned().collect::<Vec<Visit>>());
+    if let Origin::Statechart(statechart) = chart.origin() {
+        let coverage =
+            policy_tools::coverage(chart, statechart, &record.visits.iter().cloned().collect::<Vec<Visit>>());
         return coverage.into_iter().map(|(it, is_taken)| (!is_taken).then(|| Untaken::branch(rule, it))).collect();
     }
     let steps = chart.states().flat_map(|state| chart.steps(state));

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::chart::answers::{guard_of, holds};
-use crate::chart::{Chart, Edge, State, StateId};
+use crate::chart::{Chart, State, StateId, Step};
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted};
 
@@ -141,15 +141,15 @@ fn refined(chart: &Chart, mut partition: Partition, budget: &mut Budget) -> Budg
     Ok(partition.block_of)
 }
 
-/// The chart with one state for each class. States lose their own actions; edges keep theirs.
+/// An expression's chart with one state for each class. States lose their own actions; edges keep theirs.
 ///
 /// `keeps_ends` also tells a state that may end from one that accepts only by its action.
-pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) -> Budgeted<Chart> {
+pub(crate) fn minimize(chart: &Chart, keeps_ends: bool, budget: &mut Budget) -> Budgeted<Chart> {
     let mut partition = Partition::whole(chart.states.len());
     if keeps_ends {
         partition.split(&(0..chart.states.len()).filter(|&state| chart.states[state].may_end).collect::<Vec<usize>>());
     }
-    let classes = refined(&chart, partition, budget)?;
+    let classes = refined(chart, partition, budget)?;
     let mut kept: Vec<StateId> = Vec::new();
     let mut numbers: Vec<Option<StateId>> = vec![None; classes.len()];
     let mut number_of = |state: StateId| {
@@ -159,13 +159,16 @@ pub(crate) fn minimize(mut chart: Chart, keeps_ends: bool, budget: &mut Budget) 
         })
     };
     let merged: Vec<StateId> = chart.states().map(&mut number_of).collect();
-    let redirect = |edge: Edge| Edge { target: merged[edge.target.index()], ..edge };
-    let mut edges = Vec::new();
-    for &state in &kept {
-        edges.extend(chart.events().map(|event| chart.edge(state, event).map(redirect)));
+    let mut minimal = Chart::empty(chart.alphabet.clone());
+    minimal.start = merged[chart.start.index()];
+    for state in kept {
+        minimal.states.push(State { action: None, ..chart.states[state.index()].clone() });
+        for event in chart.events() {
+            for step in chart.cell(state, event) {
+                minimal.steps.push(Step { target: merged[step.target.index()], ..*step });
+            }
+            minimal.end_cell();
+        }
     }
-    chart.set_edges(&edges);
-    chart.start = merged[chart.start.index()];
-    chart.states = kept.iter().map(|state| State { action: None, ..chart.states[state.index()].clone() }).collect();
-    Ok(chart)
+    Ok(minimal)
 }

@@ -1,6 +1,6 @@
 //! The textbook constructions, on numbers. Nothing here knows any syntax.
 
-mod alphabet;
+mod letters;
 pub(crate) mod minimize;
 pub(crate) mod nfa;
 pub(crate) mod part;

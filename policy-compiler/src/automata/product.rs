@@ -1,122 +1,143 @@
-//! The product of charts over one list of events, which run side by side and must all agree.
+//! The synchronous product of rules. Its state numbers are part of the language: breadth first from the start, over
+//! the events in order.
 
-use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
-use crate::diagnostic::Diagnostic;
+use std::collections::BTreeMap;
+
+use crate::chart::joint::{JointStep, Mark};
+use crate::chart::rules::{Product, RuleSet};
+use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
-use crate::settings::limits::check_cells;
+use crate::search::interner::Interner;
+use crate::settings::{Budget, Budgeted, OutOfBudget};
 
-pub(crate) struct Factor<'a> {
-    pub(crate) chart: &'a Chart,
-    /// For each event, whether it goes to this chart.
-    pub(crate) receives: &'a [bool],
+/// What it means when rules propose different actions on one step. Nothing else tells bare rules from a system's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SeveralActions {
+    AreAList,
+    AreAnError,
 }
-
-pub(crate) struct Product {
-    pub(crate) chart: Chart,
-    /// For each state, that of each factor.
-    pub(crate) tuples: Explorer<EventId>,
-}
-
-/// A factor's index, and the action that it proposes.
-pub(crate) type Proposal = (usize, ActionId);
 
 pub(crate) enum Obstacle {
-    TooManyStates,
-    /// The last event of `trace`, in this state, would propose two actions.
-    Clash {
-        state: usize,
-        trace: Vec<EventId>,
-        proposals: [Proposal; 2],
-    },
-    Limit(Diagnostic),
+    OutOfBudget(OutOfBudget),
+    /// At least this many.
+    TooManyStates(usize),
+    Clash(Clash),
 }
 
-impl From<crate::settings::OutOfBudget> for Obstacle {
-    fn from(error: crate::settings::OutOfBudget) -> Self {
-        Self::Limit(error.into())
+/// A step with several actions.
+pub(crate) struct Clash {
+    /// The number of the state that it leaves.
+    pub(crate) state: usize,
+    /// The events that lead there.
+    pub(crate) trace: Vec<EventId>,
+    pub(crate) event: EventId,
+    /// The name of each rule that proposes something, with its action.
+    pub(crate) proposals: BTreeMap<String, ActionId>,
+}
+
+impl From<OutOfBudget> for Obstacle {
+    fn from(cause: OutOfBudget) -> Self {
+        Self::OutOfBudget(cause)
     }
 }
 
-impl From<Diagnostic> for Obstacle {
-    fn from(error: Diagnostic) -> Self {
-        Self::Limit(error)
-    }
-}
-
-/// Fills `chart`, which has names and no state yet.
 pub(crate) fn product(
-    factors: &[Factor<'_>],
-    mut chart: Chart,
-    max_states: u16,
+    factors: RuleSet,
+    several: SeveralActions,
+    max_states: usize,
     budget: &mut Budget,
 ) -> Result<Product, Obstacle> {
-    let receivers: Vec<Vec<usize>> = chart
-        .events()
-        .map(|event| (0..factors.len()).filter(|&factor| factors[factor].receives[event.index()]).collect())
-        .collect();
-    let mut tuples = Explorer::new(&factors.iter().map(|factor| factor.chart.start.index()).collect::<Vec<usize>>());
-
-    while chart.states.len() < tuples.len() {
-        if tuples.len() > usize::from(max_states) {
-            return Err(Obstacle::TooManyStates);
+    let rules = &factors.rules;
+    let mut builder = Builder::new(&factors);
+    let mut tuples = Vec::new();
+    let mut joint = JointStep::default();
+    while let Some(number) = builder.found.dequeue() {
+        if builder.found.len() > max_states {
+            return Err(Obstacle::TooManyStates(builder.found.len()));
         }
-        check_cells(tuples.len(), chart.events.len())?;
-        let number = chart.states.len();
-        let tuple = tuples.node(number).to_vec();
-        // Generated code has a bit for each cell and rule, which says whether that rule refuses.
-        budget.spend(5 * Budget::LOOKUP + (4 + chart.events.len()) * factors.len())?;
-        for event in chart.events() {
-            let receivers = &receivers[event.index()];
-            budget.spend(8 + 6 * receivers.len())?;
-            let Some((next, proposals)) = step_all(factors, receivers, &tuple, event) else {
-                chart.push_edge(None);
-                continue;
-            };
-            let action = proposals.first().map(|&(_, action)| action);
-            if let Some(&other) = proposals.iter().find(|&&(_, other)| Some(other) != action) {
-                let trace = tuples.trace_through(number, event);
-                return Err(Obstacle::Clash { state: number, trace, proposals: [proposals[0], other] });
+        budget.spend(3 * Budget::LOOKUP + 6 * rules.len() + 4 * factors.events.len())?;
+        let mut state = State { name: format!("s{number}"), action: None, accepting: true, may_end: true };
+        for (rule, &own) in rules.iter().zip(builder.found.node(number)) {
+            tuples.push(StateId::new(own));
+            state.accepting &= rule.chart.states[own].accepting;
+            state.may_end &= rule.chart.states[own].may_end;
+        }
+        builder.chart.states.push(state);
+        let tuple = &tuples[number * rules.len()..];
+        for (event, receivers) in factors.events().zip(&factors.receivers) {
+            if !factors.is_stray(event) {
+                let mut add = |joint: &JointStep, budget: &mut Budget| builder.add_step(number, event, joint, budget);
+                joint.go_back(Mark::default());
+                factors.successors(tuple, receivers, &mut joint, budget, &mut add)?;
             }
-            let target = match next {
-                Some(next) => {
-                    budget.spend(Budget::LOOKUP + 2 * factors.len())?;
-                    tuples.visit(number, event, &next)
-                }
-                None => number,
-            };
-            chart.push_edge(Some(Edge { target: StateId::new(target), action }));
+            if builder.has_several_actions && several == SeveralActions::AreAnError {
+                let proposals = receivers.iter().filter_map(|&(at, own)| {
+                    let rule = &rules[at];
+                    let step = rule.chart.cell(tuple[at], own).first()?;
+                    Some((rule.name.clone(), rule.output(step.output).next()?))
+                });
+                let trace = builder.found.trace(number);
+                return Err(Obstacle::Clash(Clash { state: number, trace, event, proposals: proposals.collect() }));
+            }
+            builder.chart.end_cell();
         }
-        let all =
-            |flag: fn(&State) -> bool| factors.iter().zip(&tuple).all(|(factor, &own)| flag(&factor.chart.states[own]));
-        chart.states.push(State {
-            name: format!("s{number}"),
-            action: None,
-            accepting: all(|it| it.accepting),
-            may_end: all(|it| it.may_end),
-        });
     }
-    Ok(Product { chart, tuples })
+    builder.chart.answers = builder.answers.into_lists();
+    Ok(Product { factors, chart: builder.chart, tuples })
 }
 
-/// `None` unless there are receivers, and each handles the event. There is a next tuple only if one of them moves.
-fn step_all(
-    factors: &[Factor<'_>],
-    receivers: &[usize],
-    tuple: &[usize],
-    event: EventId,
-) -> Option<(Option<Vec<usize>>, Vec<Proposal>)> {
-    receivers.first()?;
-    let mut next = None;
-    let mut proposals = Vec::new();
-    for &factor in receivers {
-        let edge = factors[factor].chart.edge(StateId::new(tuple[factor]), event)?;
-        if edge.target.index() != tuple[factor] {
-            next.get_or_insert_with(|| tuple.to_vec())[factor] = edge.target.index();
+struct Builder {
+    chart: Chart,
+    /// Each state as those of the rules.
+    found: Explorer<EventId>,
+    answers: Interner,
+    /// Those with several actions.
+    outputs: Interner,
+    has_several_actions: bool,
+}
+
+impl Builder {
+    fn new(factors: &RuleSet) -> Self {
+        let start: Vec<usize> = factors.rules.iter().map(|rule| rule.chart.start.index()).collect();
+        let mut this = Self {
+            chart: Chart::empty(factors.alphabet.clone()),
+            found: Explorer::new(&start),
+            answers: Interner::with_empty(),
+            outputs: Interner::new(),
+            has_several_actions: false,
+        };
+        this.chart.start_output = this.output(factors.start_actions());
+        this
+    }
+
+    fn add_step(&mut self, from: usize, event: EventId, joint: &JointStep, budget: &mut Budget) -> Budgeted<()> {
+        budget.spend(4 * (1 + joint.answers.len() + joint.actions.len()))?;
+        let mut target = from;
+        if !joint.moves.is_empty() {
+            let mut tuple = self.found.node(from).to_vec();
+            budget.spend(6 + tuple.len() / 2)?;
+            for &(rule, own) in &joint.moves {
+                tuple[rule] = own.index();
+            }
+            target = self.found.visit(from, event, &tuple);
         }
-        if let Some(action) = edge.action {
-            proposals.push((factor, action));
+        let output = self.output(&joint.actions);
+        let answers = if joint.answers.is_empty() { 0 } else { self.answers.intern(&joint.answers) };
+        self.chart.steps.push(Step { event, target: StateId::new(target), answers, output });
+        Ok(())
+    }
+
+    fn output(&mut self, actions: &[ActionId]) -> usize {
+        match actions {
+            [] => 0,
+            [only] => only.index() + 1,
+            _ => {
+                self.has_several_actions = true;
+                let several = self.outputs.intern(&actions.iter().map(|action| action.index()).collect::<Vec<usize>>());
+                let output = 1 + self.chart.actions.len() + several;
+                self.chart.outputs.extend((output == self.chart.outputs.len()).then(|| actions.into()));
+                output
+            }
         }
     }
-    Some((next, proposals))
 }

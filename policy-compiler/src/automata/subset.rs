@@ -5,7 +5,7 @@
 //! ε-edge enters a state that an event does, so kernels and closures match one to one, and a
 //! closure is computed once a state instead of once an edge.
 
-use super::alphabet::Alphabet;
+use super::letters::LetterClasses;
 use super::nfa::{Ends, Nfa, NfaState};
 use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Diagnostic;
@@ -82,7 +82,7 @@ impl Dfa {
 }
 
 pub(crate) fn determinize(nfa: &Nfa, events: usize, max_states: u16, budget: &mut Budget) -> Result<Dfa, Diagnostic> {
-    let Alphabet { letters, classes, firsts, moves } = Alphabet::of(nfa, events);
+    let LetterClasses { letters, classes, firsts, moves } = LetterClasses::of(nfa, events);
     let mut dfa = Dfa {
         letters,
         states: Vec::new(),
@@ -97,13 +97,12 @@ pub(crate) fn determinize(nfa: &Nfa, events: usize, max_states: u16, budget: &mu
     let mut next_kernels: Vec<Vec<usize>> = vec![Vec::new(); firsts.len()];
     let mut targets = vec![0; firsts.len()];
 
-    while dfa.states.len() < dfa.kernels.len() {
+    while let Some(number) = dfa.kernels.dequeue() {
         if dfa.kernels.len() > usize::from(max_states) {
             return Err(too_many_states(max_states));
         }
         // One of the subsets may be the dead one, which has no row in the table.
         check_cells(dfa.kernels.len() - 1, dfa.letters.len())?;
-        let number = dfa.states.len();
         let closure = epsilon_closure(nfa, dfa.kernels.node(number), number, &mut last_seen_in);
         budget.spend(STATE_COST + 6 * closure.len() + 2 * dfa.letters.len())?;
         dfa.add_state(nfa, &closure);

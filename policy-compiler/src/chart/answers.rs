@@ -17,12 +17,16 @@ pub(crate) fn holds(answer: Answer) -> bool {
     answer % 2 == 1
 }
 
+pub(crate) fn opposite(answer: Answer) -> Answer {
+    answer ^ 1
+}
+
 pub(crate) fn answer_to(guard: usize, answers: &[Answer]) -> Option<bool> {
     answers.iter().find(|&&answer| guard_of(answer) == guard).map(|&answer| holds(answer))
 }
 
 fn agree(one: &[Answer], other: &[Answer]) -> bool {
-    one.iter().all(|answer| !other.contains(&(answer ^ 1)))
+    one.iter().all(|&answer| !other.contains(&opposite(answer)))
 }
 
 /// Both lists in one, unless they contradict each other.
@@ -32,7 +36,7 @@ pub(crate) fn joined(one: &[Answer], other: &[Answer]) -> Option<Vec<Answer>> {
 
 /// `answers` with `next` added, and with its opposite.
 pub(crate) fn both_ways(answers: &[Answer], next: Answer) -> [Vec<Answer>; 2] {
-    [[answers, &[next]].concat(), [answers, &[next ^ 1]].concat()]
+    [[answers, &[next]].concat(), [answers, &[opposite(next)]].concat()]
 }
 
 /// The ways to go on from `given` that fit none of `taken`.

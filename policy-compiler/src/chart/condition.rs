@@ -114,7 +114,7 @@ impl Test {
 
 /// What `in(..)` names: a state of a rule, or else of the policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Spot {
+pub(crate) struct StateRef {
     pub(crate) rule: Option<usize>,
     pub(crate) state: usize,
 }
@@ -122,7 +122,7 @@ pub(crate) struct Spot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Condition {
     Always(bool),
-    In(Spot),
+    In(StateRef),
     Guard(usize),
     Test(Arc<Test>),
     Not(Box<Condition>),
@@ -132,26 +132,26 @@ pub(crate) enum Condition {
 }
 
 /// What a condition is judged by.
-pub(crate) trait Scene {
-    fn is_in(&self, spot: Spot) -> bool;
+pub(crate) trait Valuation {
+    fn is_in(&self, state_ref: StateRef) -> bool;
     fn passes(&mut self, test: &Arc<Test>) -> bool;
 }
 
 impl Condition {
     /// `Err` is the first guard without an answer, if the states, variables and other answers do not decide.
-    pub(crate) fn judge(&self, scene: &mut dyn Scene, answers: &[Answer]) -> Result<bool, usize> {
+    pub(crate) fn evaluate(&self, valuation: &mut dyn Valuation, answers: &[Answer]) -> Result<bool, usize> {
         match self {
             Self::Always(holds) => Ok(*holds),
-            Self::In(spot) => Ok(scene.is_in(*spot)),
+            Self::In(state_ref) => Ok(valuation.is_in(*state_ref)),
             Self::Guard(guard) => super::answers::answer_to(*guard, answers).ok_or(*guard),
-            Self::Test(test) => Ok(scene.passes(test)),
-            Self::Not(inner) => Ok(!inner.judge(scene, answers)?),
-            Self::Same(pair) => Ok(pair[0].judge(scene, answers)? == pair[1].judge(scene, answers)?),
+            Self::Test(test) => Ok(valuation.passes(test)),
+            Self::Not(inner) => Ok(!inner.evaluate(valuation, answers)?),
+            Self::Same(pair) => Ok(pair[0].evaluate(valuation, answers)? == pair[1].evaluate(valuation, answers)?),
             Self::All(parts) | Self::Any(parts) => {
                 let decisive = matches!(self, Self::Any(_));
                 let mut verdict = Ok(!decisive);
                 for part in parts {
-                    match part.judge(scene, answers) {
+                    match part.evaluate(valuation, answers) {
                         Ok(holds) if holds == decisive => return Ok(decisive),
                         Ok(_) => {}
                         open => verdict = verdict.and(open),
@@ -166,7 +166,7 @@ impl Condition {
     pub(crate) fn witness(
         &self,
         wanted: bool,
-        scene: &mut dyn Scene,
+        valuation: &mut dyn Valuation,
         given: &[Answer],
         budget: &mut Budget,
     ) -> Budgeted<Option<Vec<Answer>>> {
@@ -174,7 +174,7 @@ impl Condition {
         let mut pending = vec![given.to_vec()];
         while let Some(answers) = pending.pop() {
             budget.spend(Budget::LOOKUP + size * (6 + answers.len()))?;
-            match self.judge(scene, &answers) {
+            match self.evaluate(valuation, &answers) {
                 Ok(holds) if holds == wanted => return Ok(Some(answers)),
                 Ok(_) => {}
                 Err(guard) => pending.extend(both_ways(&answers, answer(guard, true))),
@@ -204,8 +204,8 @@ impl Condition {
 /// For a condition that names no state and no variable.
 pub(crate) struct Constants;
 
-impl Scene for Constants {
-    fn is_in(&self, _: Spot) -> bool {
+impl Valuation for Constants {
+    fn is_in(&self, _: StateRef) -> bool {
         false
     }
 

@@ -57,11 +57,12 @@ impl Chart {
 
         let mut rows = Vec::new();
         for event in self.events() {
-            let edge = self.edge(state, event);
+            // Where guards decide, which is in a property, all steps of a cell go to one state.
+            let step = self.cell(state, event).first();
             let steps = marks.steps.get(&(state, event));
-            let next = match edge {
+            let next = match step {
                 Some(_) if self.is_ignored(event) => "(ignored)".to_owned(),
-                Some(edge) => spelled(self.state_name(edge.target)),
+                Some(step) => spelled(self.state_name(step.target)),
                 None if steps.is_some() => "(refused)".to_owned(),
                 None => continue,
             };
@@ -69,7 +70,7 @@ impl Chart {
                 heading.take().unwrap_or_default(),
                 self.cue(state, event),
                 next,
-                action(edge.and_then(|edge| edge.action)).unwrap_or_default(),
+                action(step.and_then(|step| self.proposals(step).first().copied())).unwrap_or_default(),
                 steps.map_or(String::new(), |steps| format!("<- step {steps}")),
             ]);
         }

@@ -1,7 +1,7 @@
 //! Shortest runs, and their spelling.
 
 use super::answers::{Answer, guard_of, holds};
-use super::{Chart, EventId, StateId, Step};
+use super::{Alphabet, Chart, EventId, StateId, Step};
 use crate::diagnostic::Trace;
 use crate::search::explorer::Explorer;
 use crate::settings::{Budget, Budgeted};
@@ -52,42 +52,25 @@ impl Chart {
     pub fn shortest_traces(&self) -> Traces {
         let mut traces = Traces { found: Explorer::new(&[self.start.index()]), numbers: vec![None; self.states.len()] };
         traces.numbers[self.start.index()] = Some(0);
-        let mut next = 0;
-        while next < traces.found.len() {
+        while let Some(next) = traces.found.dequeue() {
             for step in self.row(StateId::new(traces.found.node(next)[0])) {
                 let target = step.target.index();
                 if traces.numbers[target].is_none() {
                     traces.numbers[target] = Some(traces.found.visit(next, *step, &[target]));
                 }
             }
-            next += 1;
         }
         traces
-    }
-
-    pub(crate) fn names(&self) -> Names<'_> {
-        Names { events: &self.events, guards: &self.guards }
     }
 
     pub(crate) fn letters(&self, steps: &[Step]) -> Vec<Letter> {
         steps.iter().map(|step| (step.event, self.answers[step.answers].to_vec())).collect()
     }
-
-    pub(crate) fn spell(&self, steps: &[Step], budget: &mut Budget) -> Budgeted<Trace> {
-        self.names().spell(&self.letters(steps), budget)
-    }
 }
 
-/// What the numbers in letters stand for.
-#[derive(Clone, Copy)]
-pub(crate) struct Names<'a> {
-    pub(crate) events: &'a [String],
-    pub(crate) guards: &'a [String],
-}
-
-impl Names<'_> {
-    /// For a few letters.
-    pub(crate) fn trace(self, letters: &[Letter]) -> Trace {
+impl Alphabet {
+    /// A short run by name.
+    pub(crate) fn trace(&self, letters: &[Letter]) -> Trace {
         let named = |&answer: &Answer| (self.guards[guard_of(answer)].clone(), holds(answer));
         Trace {
             events: letters.iter().map(|(event, _)| self.events[event.index()].clone()).collect(),
@@ -95,8 +78,8 @@ impl Names<'_> {
         }
     }
 
-    /// For any number. A long run of one long name can take gigabytes.
-    pub(crate) fn spell(self, letters: &[Letter], budget: &mut Budget) -> Budgeted<Trace> {
+    /// Any run by name. A long run of one long name can take gigabytes.
+    pub(crate) fn spell(&self, letters: &[Letter], budget: &mut Budget) -> Budgeted<Trace> {
         for (event, answers) in letters {
             let mut cost = Budget::LOOKUP + self.events[event.index()].len() / 4;
             for &answer in answers {
@@ -106,10 +89,9 @@ impl Names<'_> {
         }
         Ok(self.trace(letters))
     }
-}
 
-/// A run in which no guard is asked.
-pub(crate) fn spell(budget: &mut Budget, names: &[String], events: &[EventId]) -> Budgeted<Trace> {
-    Names { events: names, guards: &[] }
-        .spell(&events.iter().map(|&event| (event, Vec::new())).collect::<Vec<Letter>>(), budget)
+    /// The same for a run in which no guard is asked.
+    pub(crate) fn spell_events(&self, events: &[EventId], budget: &mut Budget) -> Budgeted<Trace> {
+        self.spell(&events.iter().map(|&event| (event, Vec::new())).collect::<Vec<Letter>>(), budget)
+    }
 }

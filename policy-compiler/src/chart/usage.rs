@@ -1,11 +1,11 @@
 //! What is certain whenever a program's method is called: the payload of the step, and which values exist.
 
 use super::answers::guard_of;
+use super::kinds::{Backend, Model};
+use super::rules::Rule;
 use super::statechart::Statechart;
 use super::statechart::folded::{Op, Tree};
-use super::system::Member;
-use super::{ActionId, Chart, EventId, StateId};
-use crate::syntax::statechart::Delay;
+use super::{ActionId, Chart, StateId};
 
 /// The most states of one policy that may own a value.
 pub const MAX_OWNERS: usize = 128;
@@ -71,56 +71,45 @@ pub struct Usage {
     pub entered_twice: Option<(usize, usize)>,
 }
 
-impl Chart {
-    /// The event and the delay of each timer, in the order of the text. A system has those of all its rules.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn timers(&self) -> Vec<(EventId, &Delay)> {
-        let mut timers = Vec::new();
-        if let Some(nested) = self.statechart() {
-            timers.extend(nested.timers().iter().map(|timer| (timer.event, &timer.delay)));
-        }
-        for member in self.system().map_or(&[][..], |system| &system.members) {
-            for &(event, delay) in &member.chart.timers() {
-                timers.push((member.events[event.index()], delay));
-            }
-        }
-        timers
-    }
+/// For each sorted list of active states, a bit for each of `owners` that is among them.
+fn values<'a>(chart: &Chart, owners: &[String], active: impl Iterator<Item = &'a [usize]>) -> Vec<u128> {
+    let written = (0..).zip(owners).filter_map(|(owner, name)| Some((1 << owner, chart.find_written(name)?)));
+    let written: Vec<(u128, usize)> = written.collect();
+    active
+        .map(|active| written.iter().filter(|(_, state)| active.binary_search(state).is_ok()).map(|(bit, _)| bit).sum())
+        .collect()
 }
 
 impl Usage {
-    /// `payloads` has the kind of each event's. `owners` are those that `chart` was compiled with.
+    /// `payloads` has the kind of each event's. `owners` are those that `model` was compiled with.
     ///
     /// # Panics
     /// If there are more than [`MAX_OWNERS`], or `payloads` is not as long as the events.
     #[must_use]
-    pub fn of(chart: &Chart, payloads: &[Option<usize>], owners: &[String]) -> Self {
+    pub fn of(model: &Model, payloads: &[Option<usize>], owners: &[String]) -> Self {
         assert!(owners.len() <= MAX_OWNERS);
         let mut usage = Self {
-            actions: vec![None; chart.actions.len()],
-            guards: vec![None; chart.guards.len()],
+            actions: vec![None; model.actions.len()],
+            guards: vec![None; model.guards.len()],
             makers: vec![None; owners.len()],
-            timers: vec![None; chart.timers().len()],
+            timers: vec![None; model.timers().len()],
             entered_twice: None,
         };
-        let written = (0..).zip(owners).filter_map(|(owner, name)| Some((1 << owner, chart.find_written(name)?)));
-        let written: Vec<(u128, usize)> = written.collect();
-        let values = |is_in: &dyn Fn(usize) -> bool| -> u128 {
-            written.iter().filter(|&&(_, state)| is_in(state)).map(|(bit, _)| bit).sum()
-        };
-        if let Some(nested) = chart.statechart() {
-            let configurations = nested.folded.configurations.iter();
-            let values = configurations.map(|it| values(&|state| it.active.binary_search(&state).is_ok()));
-            usage.add_statechart(nested, payloads, &values.collect::<Vec<u128>>());
-        } else if let Some(system) = chart.system() {
-            usage.add_tasks(chart.start_actions().iter().map(|action| action.index()), Context::default());
-            for member in &system.members {
-                usage.add_rule(member, payloads);
+        match model.backend() {
+            Backend::Flat(chart, _) => {
+                let states: Vec<usize> = (0..chart.states.len()).collect();
+                usage.add_flat(chart, payloads, &values(chart, owners, states.chunks(1)));
             }
-        } else {
-            let values = chart.states().map(|active| values(&|state| state == active.index()));
-            usage.add_flat(chart, payloads, &values.collect::<Vec<u128>>());
+            Backend::Statechart(chart, statechart) => {
+                let active = statechart.folded.configurations.iter().map(|it| &it.active[..]);
+                usage.add_statechart(statechart, payloads, &values(chart, owners, active));
+            }
+            Backend::System(system) => {
+                usage.add_tasks(system.start_actions().iter().map(|action| action.index()), Context::default());
+                for rule in &system.rules {
+                    usage.add_rule(rule, payloads);
+                }
+            }
         }
         usage
     }
@@ -133,27 +122,27 @@ impl Usage {
         };
         self.add_tasks(entry(chart.start), Context::default());
         for state in chart.states() {
-            for (event, edge) in chart.edges(state) {
-                let entry = entry(edge.target).filter(|_| edge.target != state);
-                let context = Context::new(payloads[event.index()], values[state.index()]);
-                self.add_tasks(edge.action.map(ActionId::index).into_iter().chain(entry), context);
+            for step in chart.row(state) {
+                let entry = entry(step.target).filter(|_| step.target != state);
+                let context = Context::new(payloads[step.event.index()], values[state.index()]);
+                self.add_tasks(chart.proposals(step).iter().map(|action| action.index()).chain(entry), context);
             }
         }
     }
 
     /// A rule's steps count even where other rules would refuse them.
-    fn add_rule(&mut self, member: &Member, payloads: &[Option<usize>]) {
-        for step in &member.chart.steps {
-            let context = Context::new(payloads[member.events[step.event.index()].index()], 0);
-            self.add_tasks(member.output(step.output).map(ActionId::index), context);
-            for answer in member.answers(step) {
+    fn add_rule(&mut self, rule: &Rule, payloads: &[Option<usize>]) {
+        for step in &rule.chart.steps {
+            let context = Context::new(payloads[rule.events[step.event.index()].index()], 0);
+            self.add_tasks(rule.output(step.output).map(ActionId::index), context);
+            for answer in rule.answers(step) {
                 meet(&mut self.guards[guard_of(answer)], context);
             }
         }
     }
 
-    fn add_statechart(&mut self, nested: &Statechart, payloads: &[Option<usize>], values: &[u128]) {
-        let folded = &nested.folded;
+    fn add_statechart(&mut self, statechart: &Statechart, payloads: &[Option<usize>], values: &[u128]) {
+        let folded = &statechart.folded;
         let mut nodes = vec![None; folded.nodes.len()];
         let mut lists = vec![None; folded.lists.len()];
         lists[folded.start_list] = Some(Context::default());

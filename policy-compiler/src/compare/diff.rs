@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::pairs::{Joint, Pairs};
+use super::pairs::{PairStep, Pairs};
 use super::translation::Translation;
 use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{first_names, quoted};
-use crate::diagnostic::{Answers, Diagnostic, Trace};
+use crate::diagnostic::{Diagnostic, Trace};
 use crate::settings::Budget;
 
 /// How a new policy differs from an old one on some run.
@@ -38,23 +38,16 @@ impl Change {
 pub enum Response {
     /// It refuses it, or does not know it.
     Refuses,
-    /// It handles it, and proposes this action if any.
-    Handles(Option<String>),
-}
-
-impl Response {
-    /// `actions` is `None` for a refusal.
-    pub(super) fn of(actions: Option<&[String]>) -> Self {
-        actions.map_or(Self::Refuses, |actions| Self::Handles(actions.first().cloned()))
-    }
+    /// It handles it, and proposes these actions.
+    Handles(Vec<String>),
 }
 
 impl fmt::Display for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refuses => f.write_str("refuses it"),
-            Self::Handles(None) => f.write_str("handles it and proposes nothing"),
-            Self::Handles(Some(action)) => write!(f, "proposes {}", quoted(action)),
+            Self::Handles(actions) if actions.is_empty() => f.write_str("handles it and proposes nothing"),
+            Self::Handles(actions) => write!(f, "proposes {}", proposal(actions)),
         }
     }
 }
@@ -65,37 +58,19 @@ impl fmt::Display for Response {
 pub struct Difference {
     /// The kind.
     pub change: Change,
-    /// Both policies handle every event of it but the last.
-    pub trace: Vec<String>,
-    /// What the old policy does with the last event.
-    pub old: Response,
-    /// What the new policy does with it.
-    pub new: Response,
-    /// For each event of `trace`, what the guards answer.
-    pub answers: Vec<Answers>,
-    /// All that the old and the new policy propose at the end, of which a [`Response`] has the first.
-    /// With an empty trace, these are the actions of the start.
-    pub actions: [Vec<String>; 2],
+    /// Both policies handle every event of it but the last. If it is empty, their starts differ.
+    pub trace: Trace,
+    /// What the old and the new policy do with the last event.
+    pub responses: [Response; 2],
 }
 
 impl Difference {
-    /// The trace with its answers.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn run(&self) -> Trace {
-        Trace { events: self.trace.clone(), answers: self.answers.clone() }
-    }
-
-    /// What the old and the new policy do, each as a phrase.
-    #[doc(hidden)]
+    /// Each response as a phrase.
     #[must_use]
     pub fn phrases(&self) -> [String; 2] {
-        [(&self.old, &self.actions[0]), (&self.new, &self.actions[1])].map(|(response, actions)| {
-            if actions.len() > 1 || self.trace.is_empty() {
-                format!("proposes {}", proposal(actions))
-            } else {
-                response.to_string()
-            }
+        self.responses.each_ref().map(|response| match response {
+            Response::Handles(actions) if self.trace.events.is_empty() => format!("proposes {}", proposal(actions)),
+            _ => response.to_string(),
         })
     }
 }
@@ -113,29 +88,21 @@ pub(super) fn differences(
     budget: &mut Budget,
 ) -> Result<Vec<Difference>, Diagnostic> {
     let mut pairs = Pairs::new(old, new, translation, from.unwrap_or([old.start, new.start]))?;
-    let difference = |change: Change, Trace { events, answers }: Trace, outputs: [Option<usize>; 2]| {
-        let [before, after] =
-            [(old, outputs[0]), (new, outputs[1])].map(|(chart, output)| output.map(|it| chart.action_names(it)));
-        let old = Response::of(before.as_deref());
-        let new = Response::of(after.as_deref());
-        Difference { change, trace: events, old, new, answers, actions: [before, after].map(Option::unwrap_or_default) }
-    };
+    let response = |chart: &Chart, output: usize| Response::Handles(chart.action_names(output));
     let mut found: Vec<Difference> = Vec::new();
     if from.is_none() && !pairs.same_output(old.start_output, new.start_output) {
-        found.push(difference(
-            Change::AnotherAction,
-            Trace::default(),
-            [Some(old.start_output), Some(new.start_output)],
-        ));
+        let responses = [old, new].map(|chart| response(chart, chart.start_output));
+        found.push(Difference { change: Change::AnotherAction, trace: Trace::default(), responses });
     }
-    let mut next = 0;
-    while next < pairs.found.len() && found.len() < 3 {
-        for joint @ Joint { sides, .. } in pairs.steps(next, budget)? {
+    while found.len() < 3
+        && let Some(next) = pairs.found.dequeue()
+    {
+        for paired @ PairStep { sides, .. } in pairs.steps(next, budget)? {
             let change = match sides {
                 [None, _] => Change::NewlyAllowed,
                 [_, None] => Change::NewlyRefused,
                 [Some(before), Some(after)] => {
-                    pairs.follow(next, joint);
+                    pairs.follow(next, paired);
                     if pairs.same_output(before.output, after.output) {
                         continue;
                     }
@@ -143,13 +110,14 @@ pub(super) fn differences(
                 }
             };
             if found.iter().all(|known| known.change != change)
-                && !(sides[0].is_none() && pairs.old_handles_later(next, joint, budget)?)
+                && !(sides[0].is_none() && pairs.old_handles_later(next, paired, budget)?)
             {
-                let trace = pairs.names().spell(&pairs.history(next, Some(joint), usize::MAX).1, budget)?;
-                found.push(difference(change, trace, sides.map(|step| Some(step?.output))));
+                let trace = pairs.alphabet.spell(&pairs.history(next, Some(paired), usize::MAX).1, budget)?;
+                let responses = [(old, sides[0]), (new, sides[1])]
+                    .map(|(chart, step)| step.map_or(Response::Refuses, |step| response(chart, step.output)));
+                found.push(Difference { change, trace, responses });
             }
         }
-        next += 1;
     }
     found.sort_by_key(|difference| difference.change);
     Ok(found)
@@ -157,5 +125,5 @@ pub(super) fn differences(
 
 /// The first of those with the fewest steps.
 pub(crate) fn shortest(differences: &[Difference]) -> Option<&Difference> {
-    differences.iter().min_by_key(|difference| difference.trace.len())
+    differences.iter().min_by_key(|difference| difference.trace.events.len())
 }

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::pairs::{Joint, Pairs};
-use crate::chart::trace::{Letter, Names};
+use super::pairs::{PairStep, Pairs};
+use crate::chart::Alphabet;
+use crate::chart::trace::Letter;
 use crate::diagnostic::Trace;
 
 /// How many events of a history a doubt shows, counted from its end.
@@ -30,23 +31,22 @@ pub(super) enum Cause {
         run: Option<Trace>,
     },
     /// The namesake and the new state, quoted.
-    Estranged([String; 2]),
+    MissedNamesake([String; 2]),
 }
 
 /// The end of a run. It is spelled only when shown, as most doubts of a large chart never are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct History {
-    /// The events and the guards.
-    names: Arc<[Vec<String>; 2]>,
+    alphabet: Arc<Alphabet>,
     length: usize,
     tail: Vec<Letter>,
 }
 
 impl History {
     /// The one that leads to `pair` and goes on with `then`.
-    pub(super) fn new(names: &Arc<[Vec<String>; 2]>, pairs: &Pairs<'_>, pair: usize, then: Option<Joint>) -> Self {
+    pub(super) fn new(pairs: &Pairs<'_>, pair: usize, then: Option<PairStep>) -> Self {
         let (length, tail) = pairs.history(pair, then, SHOWN_EVENTS);
-        Self { names: Arc::clone(names), length, tail }
+        Self { alphabet: Arc::clone(&pairs.alphabet), length, tail }
     }
 }
 
@@ -69,7 +69,7 @@ impl fmt::Display for Doubt {
                     "it differed from {other}{run}, and its histories now end in {target}, where that difference is gone"
                 )
             }
-            Cause::Estranged([namesake, target]) => {
+            Cause::MissedNamesake([namesake, target]) => {
                 write!(f, "its histories now end in {target}, although the new policy has a state {namesake}")
             }
             Cause::OtherAction(History { length: 0, .. }, [before, now]) => {
@@ -85,7 +85,7 @@ impl fmt::Display for Doubt {
 
 impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tail = Names { events: &self.names[0], guards: &self.names[1] }.trace(&self.tail);
+        let tail = self.alphabet.trace(&self.tail);
         let cut = if self.length > self.tail.len() { "..., " } else { "" };
         if self.length == 0 { f.write_str("of no event") } else { write!(f, "`{cut}{tail}`") }
     }

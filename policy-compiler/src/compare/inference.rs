@@ -1,15 +1,13 @@
 //! Finds what each state of an old chart provably is in a new one.
 
-use std::sync::Arc;
-
 use super::doubt::{Cause, Doubt, History};
 use super::pairs::Pairs;
 use super::past::other_pasts;
 use super::translation::Translation;
 use crate::automata::minimize::classes;
 use crate::chart::{Chart, StateId};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
-use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::Budget;
 
 /// What the histories that reach an old state say about it.
@@ -28,46 +26,32 @@ pub enum Inference {
 /// For each state of `old` in order, its counterpart in `new` where there provably is one.
 ///
 /// # Errors
-/// If the runs of both charts reach so many pairs of states that the work budget runs out.
-pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnostic> {
-    infer(old, new, &Translation::default())
-}
-
-pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Result<Vec<Inference>, Diagnostic> {
-    if old.system.is_some() || new.system.is_some() {
-        return Err(Diagnostic::new(
-            Kind::Migration,
-            "a system has no single state to map, and only a system can open its snapshots",
-        )
-        .with_help("put `system { ... }` around this policy's rules, which needs no mapping"));
-    }
+/// If `translation` does not fit the charts, or their runs reach so many pairs of states that the work budget runs out.
+pub fn infer_mapping(old: &Chart, new: &Chart, translation: &Translation) -> Result<Vec<Inference>, Diagnostic> {
     let mut pairs = Pairs::new(old, new, translation, [old.start, new.start])?;
     let mut budget = Budget::for_comparing();
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
     let mut changes_actions = !pairs.same_output(old.start_output, new.start_output);
-    let mut next = 0;
-    while next < pairs.found.len() {
+    while let Some(next) = pairs.found.dequeue() {
         match pairs.states(next) {
             (state, Some(partner)) => partners[state.index()].push((partner, next)),
             (state, None) => refused[state.index()] = Some(next),
         }
-        for joint in pairs.steps(next, &mut budget)? {
-            pairs.follow(next, joint);
-            if let [Some(before), Some(after)] = joint.sides {
+        for paired in pairs.steps(next, &mut budget)? {
+            pairs.follow(next, paired);
+            if let [Some(before), Some(after)] = paired.sides {
                 changes_actions |= !pairs.same_output(before.output, after.output);
             }
         }
-        next += 1;
     }
 
     let pasts = if changes_actions { other_pasts(&mut pairs)? } else { vec![None; old.states.len()] };
 
     let is_split = partners.iter().any(|partners| partners.len() > 1);
     let class = if is_split { classes(new, &mut Budget::for_comparing())? } else { vec![0; new.states.len()] };
-    let names = Arc::new([pairs.events.clone(), pairs.guards.clone()]);
-    let history = |pair: usize| History::new(&names, &pairs, pair, None);
+    let history = |pair: usize| History::new(&pairs, pair, None);
     let infer = |state: StateId| {
         if let Some(pair) = refused[state.index()] {
             return Inference::Doubtful(Doubt(Cause::Refused(history(pair))));
@@ -80,10 +64,12 @@ pub(crate) fn infer(old: &Chart, new: &Chart, translation: &Translation) -> Resu
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {
             return Inference::Doubtful(Doubt(Cause::Split(ends(other))));
         }
-        let is_namesake = |&&(it, _): &&(StateId, usize)| old.authored && new.active(it) == old.active(state);
+        let is_namesake =
+            |&&(it, _): &&(StateId, usize)| old.has_authored_states() && new.active(it) == old.active(state);
         let target = if partners.len() > 1 { partners.iter().find(is_namesake).unwrap_or(&first).0 } else { first.0 };
         // Combinations that differ only in variables or history were not told apart by name.
-        let is_named_apart = |&&(it, _): &&(StateId, usize)| new.authored && new.active(it) != new.active(first.0);
+        let is_named_apart =
+            |&&(it, _): &&(StateId, usize)| new.has_authored_states() && new.active(it) != new.active(first.0);
         if let Some(doubt) = &pasts[state.index()] {
             Inference::Qualified(target, doubt.clone())
         } else if let Some(&other) = partners[1..].iter().find(is_named_apart) {

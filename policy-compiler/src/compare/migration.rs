@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::doubt::Doubt;
-use super::inference::{Inference, infer};
+use super::inference::{Inference, infer_mapping};
 use super::targets::{RuleMapping, Target, Targets, rust_token};
 use super::translation::Translation;
 use crate::chart::{Chart, StateId};
@@ -49,7 +49,7 @@ pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Res
         return Err(Diagnostic::new(Kind::Migration, "only a system is migrated rule by rule")
             .with_help("map states: `old => new`"));
     }
-    if overrides.by_name && !(old.authored && new.authored) {
+    if overrides.by_name && !(old.has_authored_states() && new.has_authored_states()) {
         return Err(Diagnostic::new(
             Kind::Migration,
             "`by_name` needs two charts whose states were named by their author",
@@ -59,7 +59,7 @@ pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Res
     let mut targets = Targets::new(old, new, &overrides.states)?;
     let mut mapping = Mapping { states: Vec::new(), inferred: Vec::new(), qualified: Vec::new() };
     let mut doubts = Vec::new();
-    for (state, inference) in old.states().zip(infer(old, new, &overrides.translation)?) {
+    for (state, inference) in old.states().zip(infer_mapping(old, new, &overrides.translation)?) {
         match inference {
             _ if targets.covers(state) => mapping.states.push(targets.target(state)?),
             Inference::Proved(target) => mapping.add_inferred(state, target),

@@ -1,9 +1,11 @@
 //! Walks two charts through the same histories.
 
+use std::sync::Arc;
+
 use super::translation::Translation;
 use crate::chart::answers::{Answer, answer, gaps, guard_of, holds, joined};
-use crate::chart::trace::{Letter, Names};
-use crate::chart::{Chart, EventId, StateId, Step, position};
+use crate::chart::trace::Letter;
+use crate::chart::{Alphabet, Chart, EventId, StateId, Step, position};
 use crate::diagnostic::Diagnostic;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
@@ -14,8 +16,8 @@ const REFUSED: usize = usize::MAX;
 
 /// An event of either chart, with answers to the guards of both, and what it does in each.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Joint {
-    /// Indexes `Pairs::events`.
+pub(super) struct PairStep {
+    /// An event of `Pairs::alphabet`.
     event: EventId,
     answers: usize,
     /// The new side of a dropped event stays where it is.
@@ -25,16 +27,15 @@ pub(super) struct Joint {
 
 pub(super) struct Pairs<'a> {
     pub(super) charts: [&'a Chart; 2],
-    /// The events of both charts, by their new names. Two that are renamed alike stand apart.
-    pub(super) events: Vec<String>,
-    pub(super) guards: Vec<String>,
-    /// For each of `events`, its id in either chart.
+    /// The events and guards of both charts, by their new names. Two events that are renamed alike stand apart.
+    pub(super) alphabet: Arc<Alphabet>,
+    /// For each event of `alphabet`, its id in either chart.
     ids: Vec<[Option<EventId>; 2]>,
     /// For each event of the old chart.
     dropped: Vec<bool>,
-    /// Each chart's lists of answers, over `guards`.
+    /// Each chart's lists of answers, over the guards of `alphabet`.
     answers: [Vec<Vec<Answer>>; 2],
-    joint_answers: Interner,
+    shared_answers: Interner,
     /// For each output of the old chart, the same one in the new chart, or else a number past those.
     outputs: Vec<usize>,
     /// For each action of the old chart, the same one in the new chart, or else `usize::MAX`.
@@ -83,18 +84,15 @@ impl<'a> Pairs<'a> {
             .iter()
             .map(|output| known.intern(&output.iter().map(|action| actions[action.index()]).collect::<Vec<usize>>()))
             .collect();
-        let mut joint_answers = Interner::new();
-        joint_answers.intern(&[]);
         let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).collect();
         let found = Explorer::new(&[from[0].index(), from[1].index()]);
         Ok(Self {
             charts: [old, new],
-            events,
-            guards,
+            alphabet: Arc::new(Alphabet::new(events, Vec::new(), guards)),
             ids,
             dropped: renamed.dropped,
             answers,
-            joint_answers,
+            shared_answers: Interner::with_empty(),
             outputs,
             actions,
             found,
@@ -108,10 +106,10 @@ impl<'a> Pairs<'a> {
     }
 
     /// What at least one side of a pair handles.
-    pub(super) fn steps(&mut self, pair: usize, budget: &mut Budget) -> Budgeted<Vec<Joint>> {
+    pub(super) fn steps(&mut self, pair: usize, budget: &mut Budget) -> Budgeted<Vec<PairStep>> {
         let (old, new) = self.states(pair);
         let [old_chart, new_chart] = self.charts;
-        let mut joints = Vec::new();
+        let mut paired_steps = Vec::new();
         for index in 0..self.ids.len() {
             let event = EventId::new(index);
             let ids = self.ids[index];
@@ -129,32 +127,32 @@ impl<'a> Pairs<'a> {
                 (Some(state), Some(id)) if !is_dropped => new_chart.cell(state, id),
                 _ => &[],
             };
-            let joint = Joint { event, answers: 0, sides: [None; 2], is_dropped };
+            let paired = PairStep { event, answers: 0, sides: [None; 2], is_dropped };
             match (before, after) {
                 ([], []) => {}
                 ([] | [Step { answers: 0, .. }], [] | [Step { answers: 0, .. }]) => {
-                    joints.push(Joint { sides: [before.first().copied(), after.first().copied()], ..joint });
+                    paired_steps.push(PairStep { sides: [before.first().copied(), after.first().copied()], ..paired });
                 }
-                _ => self.split(joint, [before, after], &mut joints, budget)?,
+                _ => self.split(paired, [before, after], &mut paired_steps, budget)?,
             }
         }
-        budget.spend(3 * Budget::LOOKUP + 2 * self.ids.len() + 10 * joints.len())?;
-        Ok(joints)
+        budget.spend(3 * Budget::LOOKUP + 2 * self.ids.len() + 10 * paired_steps.len())?;
+        Ok(paired_steps)
     }
 
-    /// Adds a joint for each way that the guards can send the two sides.
+    /// Adds a step for each way that the guards can send the two sides.
     fn split(
         &mut self,
-        joint: Joint,
+        paired: PairStep,
         cells: [&[Step]; 2],
-        joints: &mut Vec<Joint>,
+        paired_steps: &mut Vec<PairStep>,
         budget: &mut Budget,
     ) -> Budgeted<()> {
         let lists = [0, 1].map(|side| {
             cells[side].iter().map(|step| &self.answers[side][step.answers][..]).collect::<Vec<&[Answer]>>()
         });
         let mut add = |answers: &[Answer], sides| {
-            joints.push(Joint { answers: self.joint_answers.intern(answers), sides, ..joint });
+            paired_steps.push(PairStep { answers: self.shared_answers.intern(answers), sides, ..paired });
         };
         for (&before, own) in cells[0].iter().zip(&lists[0]) {
             budget.spend((Budget::LOOKUP + 4 * own.len()) * cells[1].len())?;
@@ -167,7 +165,7 @@ impl<'a> Pairs<'a> {
                 add(&answers, [Some(before), None]);
             }
         }
-        for (&after, own) in cells[1].iter().zip(&lists[1]).filter(|_| !joint.is_dropped) {
+        for (&after, own) in cells[1].iter().zip(&lists[1]).filter(|_| !paired.is_dropped) {
             for answers in gaps(own, &lists[0], budget)? {
                 add(&answers, [None, Some(after)]);
             }
@@ -175,9 +173,9 @@ impl<'a> Pairs<'a> {
         Ok(())
     }
 
-    /// Whether the old chart handles a joint's event after some dropped steps, which the new one has no need of.
-    pub(super) fn old_handles_later(&self, pair: usize, joint: Joint, budget: &mut Budget) -> Budgeted<bool> {
-        let (Some(event), true) = (self.ids[joint.event.index()][0], self.dropped.contains(&true)) else {
+    /// Whether the old chart handles a step's event after some dropped steps, which the new one has no need of.
+    pub(super) fn old_handles_later(&self, pair: usize, paired: PairStep, budget: &mut Budget) -> Budgeted<bool> {
+        let (Some(event), true) = (self.ids[paired.event.index()][0], self.dropped.contains(&true)) else {
             return Ok(false);
         };
         let chart = self.charts[0];
@@ -195,7 +193,7 @@ impl<'a> Pairs<'a> {
             }
             next += 1;
         }
-        Ok(gaps(self.joint_answers.get(joint.answers), &handled, budget)?.is_empty())
+        Ok(gaps(self.shared_answers.get(paired.answers), &handled, budget)?.is_empty())
     }
 
     /// Whether an old and a new output have the same actions by name.
@@ -212,27 +210,23 @@ impl<'a> Pairs<'a> {
         ]
     }
 
-    /// Whether each chart has a joint's event at all.
-    pub(super) fn knows(&self, joint: Joint) -> [bool; 2] {
-        self.ids[joint.event.index()].map(|id| id.is_some())
+    /// Whether each chart has a step's event at all.
+    pub(super) fn knows(&self, paired: PairStep) -> [bool; 2] {
+        self.ids[paired.event.index()].map(|id| id.is_some())
     }
 
     /// Notes where a step that the old chart handles leads from `pair`, and gives that pair's number.
-    pub(super) fn follow(&mut self, pair: usize, joint: Joint) -> Option<usize> {
-        let [Some(before), after] = joint.sides else { return None };
+    pub(super) fn follow(&mut self, pair: usize, paired: PairStep) -> Option<usize> {
+        let [Some(before), after] = paired.sides else { return None };
         let after = if let Some(step) = after { step.target.index() } else { REFUSED };
-        Some(self.found.visit(pair, (joint.event, joint.answers), &[before.target.index(), after]))
+        Some(self.found.visit(pair, (paired.event, paired.answers), &[before.target.index(), after]))
     }
 
     /// How long the history is that leads to `pair` and goes on with `then`, and its last `most` letters.
-    pub(super) fn history(&self, pair: usize, then: Option<Joint>, most: usize) -> (usize, Vec<Letter>) {
+    pub(super) fn history(&self, pair: usize, then: Option<PairStep>, most: usize) -> (usize, Vec<Letter>) {
         let (length, mut labels) = self.found.tail(pair, most);
-        labels.extend(then.map(|joint| (joint.event, joint.answers)));
-        let letters = labels.into_iter().map(|(event, answers)| (event, self.joint_answers.get(answers).to_vec()));
+        labels.extend(then.map(|paired| (paired.event, paired.answers)));
+        let letters = labels.into_iter().map(|(event, answers)| (event, self.shared_answers.get(answers).to_vec()));
         (length + usize::from(then.is_some()), letters.collect())
-    }
-
-    pub(super) fn names(&self) -> Names<'_> {
-        Names { events: &self.events, guards: &self.guards }
     }
 }

@@ -5,11 +5,10 @@
 //! count, and so has all that follows it. A pair is therefore visited at most twice.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::diff::proposal;
 use super::doubt::{Cause, Doubt, History};
-use super::pairs::{Joint, Pairs};
+use super::pairs::{PairStep, Pairs};
 use crate::settings::{Budget, Budgeted};
 
 /// A side that is further ahead has lost count.
@@ -20,7 +19,7 @@ const LONGEST_LEAD: usize = 16;
 struct ChangedStep {
     pair: usize,
     /// The start has none.
-    joint: Option<Joint>,
+    paired: Option<PairStep>,
     outputs: [usize; 2],
 }
 
@@ -53,16 +52,16 @@ pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Budgeted<Vec<Option<Doubt>>>
     let [old, new] = pairs.charts;
     let mut budget = Budget::for_comparing();
     budget.widen();
-    let start = ChangedStep { pair: 0, joint: None, outputs: [old.start_output, new.start_output] };
+    let start = ChangedStep { pair: 0, paired: None, outputs: [old.start_output, new.start_output] };
     let even = Past { leads: Some(Default::default()), since: None };
     let mut pasts = vec![Some(even.then(start, pairs))];
     let mut pending = VecDeque::from([0]);
     while let Some(pair) = pending.pop_front() {
         let Some(past) = pasts[pair].clone() else { continue };
-        for joint in pairs.steps(pair, &mut budget)? {
-            let [Some(before), Some(after)] = joint.sides else { continue };
-            let Some(next) = pairs.follow(pair, joint) else { continue };
-            let step = ChangedStep { pair, joint: Some(joint), outputs: [before.output, after.output] };
+        for paired in pairs.steps(pair, &mut budget)? {
+            let [Some(before), Some(after)] = paired.sides else { continue };
+            let Some(next) = pairs.follow(pair, paired) else { continue };
+            let step = ChangedStep { pair, paired: Some(paired), outputs: [before.output, after.output] };
             let arriving = past.then(step, pairs);
             pasts.resize(pasts.len().max(next + 1), None);
             pasts[next] = match &pasts[next] {
@@ -74,13 +73,12 @@ pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Budgeted<Vec<Option<Doubt>>>
         }
     }
 
-    let names = Arc::new([pairs.events.clone(), pairs.guards.clone()]);
     let mut doubts = vec![None; old.states.len()];
     for (pair, past) in pasts.iter().enumerate() {
         let Some(step) = past.as_ref().and_then(|past| past.since) else { continue };
         doubts[pairs.states(pair).0.index()].get_or_insert_with(|| {
             let actions = [old.action_names(step.outputs[0]), new.action_names(step.outputs[1])];
-            let history = History::new(&names, pairs, step.pair, step.joint);
+            let history = History::new(pairs, step.pair, step.paired);
             Doubt(Cause::OtherAction(history, actions.map(|actions| proposal(&actions))))
         });
     }

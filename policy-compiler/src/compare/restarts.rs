@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::pairs::Pairs;
 use super::system::sides::narrowed;
 use super::translation::Translation;
+use crate::chart::kinds::Model;
 use crate::chart::{Chart, StateId, Step};
 use crate::diagnostic::{Diagnostic, Trace};
 use crate::settings::Budget;
@@ -24,7 +25,7 @@ pub struct Restart {
 ///
 /// # Errors
 /// If the work budget runs out.
-pub fn restart(old: &Chart, new: &Chart, translation: &Translation) -> Result<Option<Restart>, Diagnostic> {
+pub fn restart(old: &Model, new: &Model, translation: &Translation) -> Result<Option<Restart>, Diagnostic> {
     let mut budget = Budget::for_comparing();
     budget.widen();
     let new_machines = timed_machines(new, &Translation::default());
@@ -38,14 +39,12 @@ pub fn restart(old: &Chart, new: &Chart, translation: &Translation) -> Result<Op
     Ok(None)
 }
 
-/// The statechart itself or a system's rules, each with the new names of its timers.
-fn timed_machines<'a>(chart: &'a Chart, translation: &Translation) -> Vec<(&'a Chart, BTreeSet<String>)> {
-    let machines = chart.system().map_or(vec![chart], |system| system.members.iter().map(|it| &it.chart).collect());
-    let timed = |machine: &'a Chart| {
-        let timers = machine.statechart()?.timers().iter().map(|timer| machine.event_name(timer.event));
-        Some((machine, new_names(timers, translation)))
-    };
-    machines.into_iter().filter_map(timed).collect()
+/// The charts that have timers, each with the new names of those.
+fn timed_machines<'a>(model: &'a Model, translation: &Translation) -> Vec<(&'a Chart, BTreeSet<String>)> {
+    let timed = model.charts().into_iter().filter(|chart| !chart.timers().is_empty());
+    let names =
+        |chart: &Chart| new_names(chart.timers().iter().map(|timer| chart.event_name(timer.event)), translation);
+    timed.map(|chart| (chart, names(chart))).collect()
 }
 
 fn new_names<'a>(events: impl Iterator<Item = &'a str>, translation: &Translation) -> BTreeSet<String> {
@@ -61,35 +60,30 @@ fn search(
     budget: &mut Budget,
 ) -> Result<Option<Restart>, Diagnostic> {
     let mut pairs = Pairs::new(old, new, translation, [old.start, new.start])?;
-    let mut next = 0;
-    while next < pairs.found.len() {
+    while let Some(next) = pairs.found.dequeue() {
         let (old_state, new_state) = pairs.states(next);
-        for joint in pairs.steps(next, budget)? {
+        for paired in pairs.steps(next, budget)? {
             // A rule that does not receive an event starts nothing on it.
-            let known = pairs.knows(joint);
-            if joint.is_dropped || (0..2).any(|side| known[side] && joint.sides[side].is_none()) {
+            let known = pairs.knows(paired);
+            if paired.is_dropped || (0..2).any(|side| known[side] && paired.sides[side].is_none()) {
                 continue;
             }
-            let before = new_names(started(old, Some(old_state), joint.sides[0]), translation);
-            let now = new_names(started(new, new_state, joint.sides[1]), &Translation::default());
+            let before = new_names(started(old, Some(old_state), paired.sides[0]), translation);
+            let now = new_names(started(new, new_state, paired.sides[1]), &Translation::default());
             if let Some(timer) = before.symmetric_difference(&now).next() {
-                let run = pairs.names().spell(&pairs.history(next, Some(joint), usize::MAX).1, budget)?;
+                let run = pairs.alphabet.spell(&pairs.history(next, Some(paired), usize::MAX).1, budget)?;
                 return Ok(Some(Restart { timer: timer.clone(), run, is_new: now.contains(timer) }));
             }
-            if joint.sides[1].is_some() {
-                pairs.follow(next, joint);
+            if paired.sides[1].is_some() {
+                pairs.follow(next, paired);
             }
         }
-        next += 1;
     }
     Ok(None)
 }
 
 /// The events of the timers that a step starts.
 fn started(chart: &Chart, state: Option<StateId>, step: Option<Step>) -> impl Iterator<Item = &str> {
-    let timers = chart.statechart().zip(state.zip(step)).and_then(|(nested, (state, step))| {
-        let at = chart.cell_range(state, step.event).find(|&at| chart.steps[at] == step)?;
-        Some(nested.folded().lists[nested.step_lists[at]].timers.iter().map(|&timer| nested.timers()[timer].event))
-    });
-    timers.into_iter().flatten().map(|event| chart.event_name(event))
+    let timers = state.zip(step).map_or(&[][..], |(state, step)| chart.timers_started_by(state, &step));
+    timers.iter().map(|&timer| chart.event_name(chart.timers()[timer].event))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::diff::{Difference, differences, shortest};
+use super::diff::{differences, shortest};
 use super::doubt::{Cause, Doubt};
 use super::translation::Translation;
 use crate::automata::minimize::classes;
@@ -24,7 +24,7 @@ pub(crate) fn surprises(
     let budget = &mut Budget::for_comparing();
     let new_class = classes(new, budget)?;
     let keyed: Vec<_> = inferred.iter().map(|&(state, target)| (state, new_class[target.index()])).collect();
-    let are_named = old.authored && new.authored;
+    let are_named = old.has_authored_states() && new.has_authored_states();
     let mut found = BTreeMap::new();
     for (&(state, target), other) in inferred.iter().zip(merged_with(old, &keyed, budget)?) {
         if are_named && old.state_name(state) == new.state_name(target) {
@@ -38,7 +38,7 @@ pub(crate) fn surprises(
         let target = quoted(new.state_name(target));
         let doubt = match (other, old.active(state).into_iter().find(is_left)) {
             (Some(other), _) => merged(old, [state, other], target, found.len(), budget),
-            (None, Some(namesake)) => Doubt(Cause::Estranged([quoted(namesake), target])),
+            (None, Some(namesake)) => Doubt(Cause::MissedNamesake([quoted(namesake), target])),
             (None, None) => continue,
         };
         found.entry(state).or_insert(doubt);
@@ -94,6 +94,6 @@ fn goes_on_alike([old, new]: [&Chart; 2], translation: &Translation, from: [Stat
 fn merged(old: &Chart, states: [StateId; 2], target: String, earlier: usize, budget: &mut Budget) -> Doubt {
     // The run only illustrates the doubt, which stands without it.
     let all = (earlier < MOST_RUNS).then(|| differences(old, old, &Translation::default(), Some(states), budget));
-    let run = all.and_then(Result::ok).and_then(|all| shortest(&all).map(Difference::run));
+    let run = all.and_then(Result::ok).and_then(|all| shortest(&all).map(|it| it.trace.clone()));
     Doubt(Cause::Merged { other: quoted(old.state_name(states[1])), target, run })
 }

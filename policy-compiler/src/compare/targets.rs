@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::automata::minimize::classes;
-use crate::chart::{Chart, StateId};
+use crate::chart::{Chart, Origin, StateId};
 use crate::diagnostic::text::{is_bare, nearest, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
 use crate::settings::{Budget, Budgeted};
@@ -94,8 +94,10 @@ impl<'a> Targets<'a> {
     pub(super) fn target(&mut self, state: StateId) -> Result<Option<StateId>, Diagnostic> {
         let all: Vec<_> = self.covering[state.index()].iter().map(|&entry| self.entries[entry]).collect();
         self.budget.spend(4 * all.len() * all.len())?;
-        let outranks = |inner: Named, outer: Named| match (inner, outer, self.old.statechart()) {
-            (Named::Active(inner), Named::Active(outer), Some(nested)) => nested.model.is_inside(inner, outer),
+        let outranks = |inner: Named, outer: Named| match (inner, outer, &self.old.origin) {
+            (Named::Active(inner), Named::Active(outer), Origin::Statechart(statechart)) => {
+                statechart.hierarchy.is_inside(inner, outer)
+            }
             (inner, outer, _) => inner != outer && matches!(inner, Named::Exactly(_)),
         };
         let ruling: Vec<_> =
@@ -160,7 +162,7 @@ impl<'a> Targets<'a> {
         for kept in old.active(state).iter().filter_map(|name| written(new, name)) {
             prefer(&|it| is(it, kept));
         }
-        if let (Some(before), Some(now)) = (old.statechart(), new.statechart()) {
+        if let (Origin::Statechart(before), Origin::Statechart(now)) = (&old.origin, &new.origin) {
             for (variable, value) in before.variables().iter().zip(before.values(state)) {
                 if let Ok(at) = now.variables().binary_search_by(|it| it.name.cmp(&variable.name)) {
                     prefer(&|it| now.values(it)[at] == *value);
@@ -180,14 +182,15 @@ impl<'a> Targets<'a> {
 }
 
 fn written(chart: &Chart, name: &str) -> Option<Named> {
-    chart.find_written(name).map(|found| {
-        if chart.statechart.is_some() { Named::Active(found) } else { Named::Exactly(StateId::new(found)) }
+    chart.find_written(name).map(|found| match chart.origin {
+        Origin::Generated | Origin::Authored => Named::Exactly(StateId::new(found)),
+        Origin::Statechart(_) => Named::Active(found),
     })
 }
 
 fn find(chart: &Chart, owner: &str, name: &str) -> Result<Named, Diagnostic> {
     written(chart, name).or_else(|| chart.find_state(name).map(Named::Exactly)).ok_or_else(|| {
-        let help = match nearest(name, chart.written_states()).filter(|_| chart.authored) {
+        let help = match nearest(name, chart.written_states()).filter(|_| chart.has_authored_states()) {
             Some(meant) => format!("did you mean {}?", quoted(meant)),
             None => "write `old => new` with the names that `policy show` prints, not the enum's variants".to_owned(),
         };
@@ -198,7 +201,7 @@ fn find(chart: &Chart, owner: &str, name: &str) -> Result<Named, Diagnostic> {
 /// A number could stand for another state after the next edit, and nothing would tell.
 fn named_target(chart: &Chart, name: &str) -> Result<Named, Diagnostic> {
     match find(chart, "this policy", name)? {
-        Named::Exactly(state) if !chart.authored => {
+        Named::Exactly(state) if !chart.has_authored_states() => {
             let message = format!("the numbered state {} is no target, for any edit may renumber it", quoted(name));
             let help =
                 format!("write this in its place, which is how a run gets there today:\n  {}", way_to(chart, state)?);
@@ -210,7 +213,7 @@ fn named_target(chart: &Chart, name: &str) -> Result<Named, Diagnostic> {
 
 /// The `after(..)` of a shortest run to `state`.
 pub(super) fn way_to(chart: &Chart, state: StateId) -> Budgeted<String> {
-    let run = chart.spell(&chart.shortest_traces().steps_to(state), &mut Budget::for_warning())?;
+    let run = chart.spell(&chart.letters(&chart.shortest_traces().steps_to(state)), &mut Budget::for_warning())?;
     let step = |(event, answers): (&String, &Answers)| {
         let answers: Vec<String> =
             answers.iter().map(|(guard, holds)| format!("{} = {holds}", rust_token(guard))).collect();

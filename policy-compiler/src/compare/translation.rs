@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chart::{Chart, position};
+use crate::chart::{Alphabet, position};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 
@@ -24,12 +24,12 @@ pub(super) struct Translated<'a> {
     pub(super) dropped: Vec<bool>,
 }
 
-fn kinds(chart: &Chart) -> [&[String]; 3] {
-    [&chart.events, &chart.actions, &chart.guards]
+fn kinds(alphabet: &Alphabet) -> [&[String]; 3] {
+    [&alphabet.events, &alphabet.actions, &alphabet.guards]
 }
 
 impl Translation {
-    pub(super) fn apply<'a>(&'a self, old: &'a Chart, new: &Chart) -> Result<Translated<'a>, Diagnostic> {
+    pub(super) fn apply<'a>(&'a self, old: &'a Alphabet, new: &Alphabet) -> Result<Translated<'a>, Diagnostic> {
         let mut dropped = vec![false; old.events.len()];
         for name in &self.drops {
             dropped[position(&old.events, name)

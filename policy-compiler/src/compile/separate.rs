@@ -1,11 +1,12 @@
 //! A policy for judging a log: each rule on its own, and the assertions that a log can break.
 
 use super::{Rejection, with_lines_of};
-use crate::chart::{ActionId, Chart, EventId};
+use crate::chart::rules::RuleSet;
+use crate::chart::{ActionId, Alphabet, EventId};
 use crate::diagnostic::{Diagnostic, Lint, Severity, Source};
 use crate::lints;
 use crate::lower::{Lowered, lower};
-use crate::prove::system::SystemProver;
+use crate::prove::checker_of;
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::read::read_policy;
 use crate::settings::warnings::Warnings;
@@ -19,8 +20,8 @@ const NAME_LINTS: [Lint; 3] = [Lint::MisspelledEvent, Lint::MisspelledState, Lin
 /// What [`separate_rules`] gives.
 #[derive(Debug)]
 pub struct Separated {
-    /// That of a system.
-    pub chart: Chart,
+    /// The rules.
+    pub system: RuleSet,
     /// If not, its one body is a rule that is called `policy`.
     pub has_rules: bool,
     /// Whether the policy has an `events` line.
@@ -81,13 +82,19 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
             Claim::Safety(_) if assertions.iter().any(|earlier| earlier.text == property.text) => {}
             Claim::Safety(safety) => {
                 let monitor = Monitor::new(safety, &lowered.vocabulary);
-                assertions.push(Assertion::new(&property.text, &monitor, &lowered.chart));
+                assertions.push(Assertion::new(&property.text, &monitor, &lowered.model));
             }
             _ => other_assertions.push(property.text.clone()),
         }
     }
     let lists_events = policy.declared.events.is_some();
-    Ok(Separated { chart: lowered.chart, has_rules, lists_events, assertions, other_assertions })
+    Ok(Separated {
+        system: lowered.model.as_system().into_owned(),
+        has_rules,
+        lists_events,
+        assertions,
+        other_assertions,
+    })
 }
 
 fn name_errors(
@@ -96,17 +103,16 @@ fn name_errors(
     options: &Options,
     budget: &mut Budget,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let Some(system) = lowered.chart.system() else { return Ok(Vec::new()) };
     let mut options = with_lines_of(policy, options);
     options.allow.extend(Lint::ALL.iter().filter(|lint| !NAME_LINTS.contains(lint)));
     options.deny.retain(|lint| NAME_LINTS.contains(lint));
     let mut warnings = Warnings::new(&options);
-    lints::check(policy, lowered, &SystemProver::new(&lowered.chart, system), false, budget, &mut warnings)?;
+    lints::check(policy, lowered, &*checker_of(&lowered.model), false, budget, &mut warnings)?;
     Ok(warnings.finish().into_iter().filter(|found| found.severity() == Severity::Error).collect())
 }
 
 impl Assertion {
-    fn new(text: &str, monitor: &Monitor, chart: &Chart) -> Self {
+    fn new(text: &str, monitor: &Monitor, alphabet: &Alphabet) -> Self {
         let readings = |letter: RunLetter| {
             let read = |bit| Reading { next: monitor.after(bit, letter), breaks: monitor.is_broken_by(bit, letter) };
             [&monitor.x, &monitor.y, &monitor.z].iter().any(|set| set.contains(letter)).then(|| [false, true].map(read))
@@ -115,8 +121,8 @@ impl Assertion {
             text: text.to_owned(),
             is_obligation: monitor.relation.is_obligation(),
             start: monitor.permits_at_start(),
-            events: chart.events().filter_map(|event| Some((event, readings(RunLetter::Event(event))?))).collect(),
-            actions: chart.actions().filter_map(|it| Some((it, readings(RunLetter::Action(it))?))).collect(),
+            events: alphabet.events().filter_map(|event| Some((event, readings(RunLetter::Event(event))?))).collect(),
+            actions: alphabet.actions().filter_map(|it| Some((it, readings(RunLetter::Action(it))?))).collect(),
         }
     }
 }

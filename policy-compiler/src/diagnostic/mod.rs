@@ -156,6 +156,11 @@ impl Diagnostic {
         self.labelled(range, "")
     }
 
+    /// Gives it a place, unless it has one.
+    pub(crate) fn or_at(self, range: &Range<usize>) -> Self {
+        if self.places().is_empty() { self.at(range.clone()) } else { self }
+    }
+
     pub(crate) fn labelled(mut self, range: Range<usize>, label: impl Into<String>) -> Self {
         self.0.places.push(Place { range, label: label.into() });
         self

@@ -2,11 +2,10 @@
 
 use crate::automata::nfa::Nfa;
 use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::trace::spell;
 use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint, Trace};
-use crate::lower::facts::Automata;
+use crate::lower::facts::ExpressionFacts;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::expr::Node;
@@ -14,8 +13,8 @@ use crate::syntax::expr::Node;
 /// How many names a message lists.
 const LISTED: usize = 6;
 
-pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
-    let Automata { expr, chart, dfa, nots, operands, .. } = facts;
+pub(super) fn check(facts: &ExpressionFacts<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
+    let ExpressionFacts { expr, chart, dfa, nots, operands, .. } = facts;
     if nots.is_empty() {
         return Ok(());
     }
@@ -35,7 +34,7 @@ pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Wa
             .filter_map(|copy| dfa.first_inside[copy].filter(|_| nots[copy].identity() == not.identity()))
             .min();
         let trace_then = |then: &[EventId], budget: &mut Budget| {
-            entered.map(|state| spell(budget, &chart.events, &[&dfa.kernels.trace(state), then].concat())).transpose()
+            entered.map(|state| chart.spell_events(&[&dfa.kernels.trace(state), then].concat(), budget)).transpose()
         };
         let placed = |warning: Diagnostic, trace: Option<Trace>| {
             trace.into_iter().fold(warning.at(not.span.clone()), Diagnostic::with_trace)
@@ -43,7 +42,7 @@ pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Wa
 
         let single = inner.alternatives(budget)?.iter().all(|part| matches!(*part.node, Node::Test(_)));
         if let Some(&first) = own.first().filter(|_| single && warnings.wants(Lint::NotSingleEvent)) {
-            let twice = chart.names().trace(&[(first, Vec::new()), (first, Vec::new())]);
+            let twice = chart.trace(&[(first, Vec::new()), (first, Vec::new())]);
             let message =
                 format!("this `not` does not mean \"another event\": it matches `{twice}`, and no event at all");
             let trace = trace_then(&[first, first], budget)?;
@@ -71,16 +70,16 @@ pub(super) fn check(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Wa
 
 /// Only a `not` leaves a state from which nothing is accepted. One warning stands for all of them.
 fn trap_state(
-    Automata { chart, nfa, dfa, nots, .. }: &Automata<'_>,
+    ExpressionFacts { chart, nfa, dfa, nots, .. }: &ExpressionFacts<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Budgeted<()> {
     budget.spend(6 * chart.size())?;
-    let hopeful = can_reach(chart, &predecessors(chart, &|_| true), &|state| chart.is_accepting(state));
+    let coreachable = can_reach(chart, &predecessors(chart, &|_| true), &|state| chart.is_accepting(state));
     let numbers = (0..dfa.states.len()).filter(|&number| Some(number) != dfa.dead);
-    let Some((number, _)) = numbers.zip(hopeful).find(|&(_, hopeful)| !hopeful) else { return Ok(()) };
+    let Some((number, _)) = numbers.zip(coreachable).find(|&(_, coreachable)| !coreachable) else { return Ok(()) };
     let inside = dfa.kernels.node(number).iter().find_map(|&member| nfa.states[member].complement);
-    let trace = spell(budget, &chart.events, &dfa.kernels.trace(number))?;
+    let trace = chart.spell_events(&dfa.kernels.trace(number), budget)?;
     let message = format!("state s{number} is a trap: nothing can be accepted from it any more");
     warnings.add(Lint::TrapState, &message, |warning| {
         warning

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chart::Chart;
-use crate::chart::statechart::model::Trigger;
+use crate::chart::statechart::hierarchy::Trigger;
+use crate::chart::{Chart, Origin};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Lint};
 use crate::lower::Lowered;
@@ -47,7 +47,7 @@ pub(super) fn raised_and_sent(rules: &[RuleText], bodies: &[Mentions<'_>]) -> Re
 /// One `else` brings every event to its rule, also in the states that have none, which refuse them.
 pub(super) fn partial_else(
     rules: &[RuleText],
-    Lowered { chart, vocabulary, mentions, .. }: &Lowered<'_>,
+    Lowered { model, vocabulary, mentions, .. }: &Lowered<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Budgeted<()> {
@@ -62,15 +62,15 @@ pub(super) fn partial_else(
         let own = body.events.iter().map(|&(name, _)| name).chain(body.raised.iter().copied());
         let own: BTreeSet<&str> = own.map(|name| name.text.as_str()).collect();
         let Some(foreign) = expected.iter().find(|event| !own.contains(*event)) else { continue };
-        let (gap, row) = match (&rule.body, chart.system()) {
-            (Body::Chart(text), _) => (gap_in_chart(text), "`from any on else`"),
-            (Body::Statechart(text), Some(system)) => {
+        let (gap, row) = match &rule.body {
+            Body::Chart(text) => (gap_in_chart(text), "`from any on else`"),
+            Body::Statechart(text) => {
                 let rows = text.rows();
                 let place = rows.iter().find(|(_, row)| matches!(row.trigger, TriggerText::Else));
-                let state = gap_in_statechart(&system.members[number].chart, budget)?;
+                let state = gap_in_statechart(&model.rules()[number].chart, budget)?;
                 (state.zip(place.map(|(_, row)| &row.span)), "`on else` outside every state")
             }
-            _ => continue,
+            Body::Expr(_) | Body::Enforced(..) => continue,
         };
         let Some((state, place)) = gap else { continue };
         let message = format!(
@@ -104,10 +104,13 @@ fn gap_in_chart(text: &ChartText) -> Option<(&str, &Span)> {
 
 /// An innermost state of a configuration in which no active state has an `else`.
 fn gap_in_statechart<'a>(chart: &'a Chart, budget: &mut Budget) -> Budgeted<Option<&'a str>> {
-    let Some(nested) = chart.statechart() else { return Ok(None) };
-    let nodes = &nested.model.nodes;
+    let statechart = match &chart.origin {
+        Origin::Generated | Origin::Authored => return Ok(None),
+        Origin::Statechart(statechart) => statechart,
+    };
+    let nodes = &statechart.hierarchy.nodes;
     let covers: Vec<bool> = nodes.iter().map(|node| node.rows.iter().any(|row| row.trigger == Trigger::Else)).collect();
-    for configuration in nested.folded.configurations.iter().filter(|it| !it.has_ended && !covers[0]) {
+    for configuration in statechart.folded.configurations.iter().filter(|it| !it.has_ended && !covers[0]) {
         budget.spend(Budget::LOOKUP + configuration.active.len())?;
         if !configuration.active.iter().any(|&state| covers[state]) {
             return Ok(configuration.active.last().map(|&state| nodes[state].name.as_str()));

@@ -28,12 +28,12 @@ pub(super) enum Suspect {
 }
 
 #[derive(Default)]
-pub(super) struct Judge {
+pub(super) struct Speller {
     /// Most policies have no pair to judge.
     words: OnceCell<Vec<&'static str>>,
 }
 
-impl Judge {
+impl Speller {
     /// For names that differ in one edit, or in letter case and separators alone.
     pub(super) fn suspect(&self, first: &str, second: &str) -> Option<Suspect> {
         if folded(first) == folded(second) {

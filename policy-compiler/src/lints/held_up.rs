@@ -1,9 +1,9 @@
 //! Finds proofs that rest on a step which a contract can block, or a fallible action can hold up.
 
-use crate::chart::Chart;
+use crate::chart::Alphabet;
 use crate::diagnostic::text::{printable, quoted};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::prove::{Counterexample, Ending, Judge};
+use crate::prove::{Counterexample, Ending, ModelChecker};
 use crate::resolve::claim::Claim;
 use crate::resolve::risks::{Cause, Risk, Risks};
 use crate::settings::Budget;
@@ -27,7 +27,7 @@ pub(crate) fn check(
     property: &Property,
     claim: &Claim,
     risks: &Risks,
-    (chart, judge): (&Chart, &dyn Judge),
+    (alphabet, checker): (&Alphabet, &dyn ModelChecker),
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Vec<String> {
@@ -35,20 +35,20 @@ pub(crate) fn check(
         return Vec::new();
     }
     let mut caveats = Vec::new();
-    for reliance in reliances(claim, risks.clone(), judge, budget) {
+    for reliance in reliances(claim, risks.clone(), checker, budget) {
         if reliance.is_partial || !reliance.found.is_empty() {
-            reliance.warn(property, chart, warnings);
-            caveats.push(format!("unless {}", reliance.mishap(chart)));
+            reliance.warn(property, alphabet, warnings);
+            caveats.push(format!("unless {}", reliance.mishap(alphabet)));
         }
     }
     caveats
 }
 
 /// Takes the risk of each counterexample away until the claim holds. So it holds despite all that are left.
-fn reliances(claim: &Claim, mut risks: Risks, judge: &dyn Judge, budget: &mut Budget) -> [Reliance; 2] {
+fn reliances(claim: &Claim, mut risks: Risks, checker: &dyn ModelChecker, budget: &mut Budget) -> [Reliance; 2] {
     let mut all = [Cause::Blocked, Cause::Failed].map(|cause| Reliance { cause, found: Vec::new(), is_partial: false });
     while !risks.is_empty() {
-        match judge.refute(&Claim::Despite(Box::new(claim.clone()), risks.clone()), budget) {
+        match checker.refute(&Claim::Despite(Box::new(claim.clone()), risks.clone()), budget) {
             Ok(None) => break,
             Ok(Some(found @ Counterexample { ending: Ending::HeldUp(risk), .. })) => {
                 let reliance = &mut all[risk.cause as usize];
@@ -74,9 +74,9 @@ fn reliances(claim: &Claim, mut risks: Risks, judge: &dyn Judge, budget: &mut Bu
 
 impl Reliance {
     /// Such as "the contract blocks 'pay' or 'ship'".
-    fn mishap(&self, chart: &Chart) -> String {
+    fn mishap(&self, alphabet: &Alphabet) -> String {
         let mut actions: Vec<String> =
-            self.found.iter().map(|(risk, _)| quoted(chart.action_name(risk.action))).collect();
+            self.found.iter().map(|(risk, _)| quoted(alphabet.action_name(risk.action))).collect();
         if self.is_partial {
             actions.push(if actions.is_empty() { "an action" } else { "another action" }.to_owned());
         }
@@ -87,16 +87,16 @@ impl Reliance {
         }
     }
 
-    fn warn(&self, property: &Property, chart: &Chart, warnings: &mut Warnings<'_>) {
+    fn warn(&self, property: &Property, alphabet: &Alphabet, warnings: &mut Warnings<'_>) {
         let (lint, option) = match self.cause {
             Cause::Blocked => (Lint::BlockableStep, ""),
             Cause::Failed => (Lint::FallibleStep, ", as `fallible` lets it"),
         };
         let Some((_, found)) = self.found.first() else { return warnings.skipped(lint, Some(property.span.clone())) };
         let message =
-            format!("this assertion does not hold if {}{option}: {}", self.mishap(chart), printable(&property.text));
+            format!("this assertion does not hold if {}{option}: {}", self.mishap(alphabet), printable(&property.text));
         warnings.add(lint, &message, |warning| {
-            let trace = chart.names().spell(&found.run, &mut Budget::for_warning());
+            let trace = alphabet.spell(&found.run, &mut Budget::for_warning());
             trace
                 .into_iter()
                 .fold(warning.at(property.span.clone()), Diagnostic::with_trace)

@@ -3,8 +3,9 @@
 use crate::chart::Chart;
 use crate::compare::migration::{Mapping, explained, saved_states_have};
 use crate::compare::surprises::surprises;
-use crate::compare::system::doubts::{surprising, uncertain};
+use crate::compare::system::doubts::SEARCHES;
 use crate::compare::system::migration::{SystemMapping, with_entries};
+use crate::compare::system::sides::Versions;
 use crate::compare::translation::Translation;
 use crate::diagnostic::Lint;
 use crate::settings::warnings::Warnings;
@@ -33,21 +34,15 @@ pub(crate) fn check(charts: [&Chart; 2], mapping: &Mapping, translation: &Transl
     }
 }
 
-pub(crate) fn check_system(
-    charts: [&Chart; 2],
-    mapping: &SystemMapping,
-    translation: &Translation,
-    warnings: &mut Warnings<'_>,
-) {
-    for (lint, what) in [(Lint::UncertainMigration, ANOTHER_PAST), (Lint::SurprisingMigration, UNEXPECTED)] {
+pub(crate) fn check_system(versions: &Versions<'_>, mapping: &SystemMapping, warnings: &mut Warnings<'_>) {
+    for ((lint, search), what) in SEARCHES.into_iter().zip([ANOTHER_PAST, UNEXPECTED]) {
         if !warnings.wants(lint) {
             continue;
         }
-        let search = if lint == Lint::UncertainMigration { uncertain } else { surprising };
-        match search(charts, mapping, translation) {
+        match search(versions, mapping) {
             Ok(open) if open.is_empty() => {}
             Ok(open) => warnings.add(lint, &format!("some saved states have {what}"), |warning| {
-                with_entries(warning, charts[0], &open, ADVICE)
+                with_entries(warning, versions, &open, ADVICE)
             }),
             Err(_) => warnings.skipped(lint, None),
         }

@@ -18,10 +18,12 @@ mod vacuous;
 
 pub(crate) use self::held_up::check as held_up;
 pub(crate) use self::vacuous::check as vacuity;
+use crate::chart::kinds::Model;
+use crate::chart::rules::Product;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::lower::Lowered;
-use crate::lower::facts::{Automata, Facts};
-use crate::prove::Judge;
+use crate::lower::facts::{ExpressionFacts, Facts};
+use crate::prove::ModelChecker;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::Monitor;
 use crate::settings::warnings::Warnings;
@@ -33,7 +35,7 @@ use crate::syntax::tree::{Letter, Policy, Relation, Safety, Shape};
 pub(crate) fn check(
     policy: &Policy,
     lowered: &Lowered<'_>,
-    judge: &dyn Judge,
+    checker: &dyn ModelChecker,
     progress: bool,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
@@ -50,10 +52,10 @@ pub(crate) fn check(
     for facts in &lowered.notes.facts {
         match facts {
             Facts::Expression(facts) => complement::check(facts, budget, warnings)?,
-            Facts::Statechart(nesting) => {
-                statechart::check(nesting, warnings);
+            Facts::Statechart(facts) => {
+                statechart::check(facts, warnings);
                 on_its_own_budget(Lint::NeverHandled, policy, warnings, &|budget, warnings| {
-                    statechart::distant_timers(nesting.text, budget, warnings)
+                    statechart::distant_timers(facts.text, budget, warnings)
                 });
             }
             Facts::Rows(rows) => {
@@ -77,44 +79,45 @@ pub(crate) fn check(
         expressions(lowered).try_for_each(|facts| proposals::premature(facts.expr, budget, warnings))
     });
     if warnings.wants(Lint::RepeatedAction) {
-        repeated_actions(policy, lowered, judge, warnings);
+        repeated_actions(policy, lowered, checker, warnings);
     }
     unused::fragments(policy, warnings);
     unused::guards(policy, &lowered.vocabulary, warnings);
     on_its_own_budget(Lint::UnusedAction, policy, warnings, &|budget, warnings| {
-        unused::actions(lowered, judge, budget, warnings)?;
+        unused::actions(lowered, checker, budget, warnings)?;
         expressions(lowered).try_for_each(|facts| proposals::at_the_start(facts, budget, warnings))
     });
-    if !progress && lowered.chart.system.is_none() {
-        progress::no_progress(policy, &lowered.chart, budget, warnings)?;
+    match &lowered.model {
+        Model::Single(chart) | Model::Product(Product { chart, .. }) if !progress => {
+            progress::no_progress(policy, chart, budget, warnings)?;
+        }
+        Model::Single(_) | Model::Product(_) | Model::System(_) => {}
     }
     on_its_own_budget(Lint::NeverHandled, policy, warnings, &|budget, warnings| {
-        unused::events(policy, lowered, judge, budget, warnings)
+        unused::events(policy, lowered, checker, budget, warnings)
     });
     on_its_own_budget(Lint::SuspiciousName, policy, warnings, &|budget, warnings| {
         suspicious::names(&policy.declared, &lowered.mentions, &lowered.vocabulary, budget, warnings)?;
         lowered.notes.facts.iter().try_for_each(|facts| match facts {
-            Facts::Statechart(nesting) => suspicious::raised_events(nesting.text, budget, warnings),
+            Facts::Statechart(facts) => suspicious::raised_events(facts.text, budget, warnings),
             _ => Ok(()),
         })
     });
     Ok(())
 }
 
-fn expressions<'a>(lowered: &'a Lowered<'a>) -> impl Iterator<Item = &'a Automata<'a>> {
+fn expressions<'a>(lowered: &'a Lowered<'a>) -> impl Iterator<Item = &'a ExpressionFacts<'a>> {
     lowered.notes.facts.iter().filter_map(|facts| if let Facts::Expression(it) = facts { Some(&**it) } else { None })
 }
 
 /// Only an expression with a `?` or an `{m,n}` can draw the error, so only there is running out of work one.
-fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, judge: &dyn Judge, warnings: &mut Warnings<'_>) {
+fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, checker: &dyn ModelChecker, warnings: &mut Warnings<'_>) {
     let mut spare = Budget::for_warning();
     let mut is_held_back = |name: &Name| {
         let action = vec![Letter::Action(name.clone())];
         let at_most_once = Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new() };
-        lowered.mentions.len() > 1
-            && judge
-                .refute(&Claim::Safety(Monitor::new(&at_most_once, &lowered.vocabulary)), &mut spare)
-                .is_ok_and(|counterexample| counterexample.is_none())
+        let claim = Claim::Safety(Monitor::new(&at_most_once, &lowered.vocabulary));
+        lowered.mentions.len() > 1 && matches!(checker.refute(&claim, &mut spare), Ok(None))
     };
     let mut budget = Budget::for_compiling();
     let mut lesser = Budget::for_warning();

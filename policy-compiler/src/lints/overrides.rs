@@ -1,7 +1,6 @@
 //! Warns where one line of a chart undoes what another seems to say.
 
 use crate::chart::Chart;
-use crate::chart::trace::spell;
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::{quoted, spelled};
 use crate::lower::facts::Leak;
@@ -24,7 +23,7 @@ pub(super) fn outranked_refusals(
         if !warnings.wants(Lint::OverriddenRefusal) {
             break;
         }
-        let trace = spell(budget, &chart.events, &[traces.to(*state), vec![*event]].concat())?;
+        let trace = chart.spell_events(&[traces.to(*state), vec![*event]].concat(), budget)?;
         let state = chart.state_name(*state);
         let event = chart.event_name(*event);
         let message =

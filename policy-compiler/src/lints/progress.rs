@@ -16,7 +16,7 @@ pub(super) fn no_progress(
 ) -> Budgeted<()> {
     if !chart.actions.is_empty() && warnings.wants(Lint::NoProgress) {
         let message = "the policy makes no progress: every run ends up in a loop that proposes nothing";
-        let trace = chart.spell(&way_into_a_loop(chart), budget)?;
+        let trace = chart.spell(&chart.letters(&way_into_a_loop(chart)), budget)?;
         warnings.add(Lint::NoProgress, message, |warning| {
             warning
                 .at(policy.head.clone())

@@ -6,10 +6,9 @@ use std::collections::BTreeSet;
 
 use crate::automata::nfa::Nfa;
 use crate::chart::EventId;
-use crate::chart::trace::spell;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
-use crate::lower::facts::{Act, Automata, Fork};
+use crate::lower::facts::{Act, ExpressionFacts, Fork};
 use crate::search::explorer::Explorer;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
@@ -21,7 +20,7 @@ const NODE_COST: usize = 3 * Budget::LOOKUP;
 
 /// `act`s with no loop around them that one run proposes twice. `is_held_back` says that other rules prevent it.
 pub(super) fn repeated(
-    facts: &Automata<'_>,
+    facts: &ExpressionFacts<'_>,
     is_held_back: &mut dyn FnMut(&Name) -> bool,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
@@ -36,7 +35,7 @@ pub(super) fn repeated(
             continue;
         }
         let fork = search.fork_that_repeats(act, budget)?;
-        let trace = spell(budget, &facts.chart.events, &run)?;
+        let trace = facts.chart.spell_events(&run, budget)?;
         let message = format!("one run can propose this {} twice", quoted(&act.name.text));
         let severity = if fork.is_some() { Severity::Error } else { Severity::Warning };
         warnings.add_as(severity, Lint::RepeatedAction, &message, |it| explained(it, act, fork).with_trace(trace));
@@ -50,7 +49,7 @@ pub(super) fn repeated(
 /// `act`s that a `?` or an `{m,n}` proposes twice in one round of a loop. Their author expects them to repeat, and
 /// other rules may hold them back, so this is only a warning.
 pub(super) fn repeated_in_a_round(
-    facts: &Automata<'_>,
+    facts: &ExpressionFacts<'_>,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Budgeted<()> {
@@ -77,7 +76,11 @@ fn explained(repetition: Diagnostic, act: &Act, cause: Option<&Fork>) -> Diagnos
 }
 
 /// An `act` that stands before the first event.
-pub(super) fn at_the_start(facts: &Automata<'_>, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
+pub(super) fn at_the_start(
+    facts: &ExpressionFacts<'_>,
+    budget: &mut Budget,
+    warnings: &mut Warnings<'_>,
+) -> Budgeted<()> {
     if facts.dfa.states[0].action.is_none() {
         return Ok(());
     }
@@ -122,7 +125,7 @@ fn action(expr: &Expr) -> Option<&Name> {
 
 /// The tables have an item for each state of the NFA.
 struct Search<'a> {
-    facts: &'a Automata<'a>,
+    facts: &'a ExpressionFacts<'a>,
     /// The states with an ε-edge to it.
     epsilon_sources: Vec<Vec<usize>>,
     /// The states with any edge to it.
@@ -132,7 +135,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(facts: &'a Automata<'a>, budget: &mut Budget) -> Budgeted<Self> {
+    fn new(facts: &'a ExpressionFacts<'a>, budget: &mut Budget) -> Budgeted<Self> {
         let none = vec![Vec::new(); facts.nfa.states.len()];
         let mut this = Self { facts, epsilon_sources: none.clone(), sources: none.clone(), subsets: none };
         for (source, state) in facts.nfa.states.iter().enumerate() {
@@ -174,8 +177,7 @@ impl<'a> Search<'a> {
         }
         // A node is a state, and how often the action has been proposed.
         let mut found = Explorer::new(&[0, 0]);
-        let mut next = 0;
-        while next < found.len() {
+        while let Some(next) = found.dequeue() {
             let subset = found.node(next)[0];
             let before = found.node(next)[1];
             budget.spend(4 * dfa.letters.len())?;
@@ -187,7 +189,6 @@ impl<'a> Search<'a> {
                 }
                 found.visit(next, event, &[target, count]);
             }
-            next += 1;
         }
         Ok(None)
     }
@@ -195,7 +196,7 @@ impl<'a> Search<'a> {
     /// A `?` or `{m,n}` where two paths through the NFA part, read the same events, and come to `act` at different
     /// times of one round. The search is over pairs of states: one on the earlier path, and one on the later.
     fn fork_that_repeats(&self, act: &Act, budget: &mut Budget) -> Budgeted<Option<&'a Fork>> {
-        let Automata { nfa, forks, .. } = self.facts;
+        let ExpressionFacts { nfa, forks, .. } = self.facts;
         if forks.is_empty() {
             return Ok(None);
         }

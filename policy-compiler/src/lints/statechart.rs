@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::{nearest, quoted, spelled};
-use crate::lower::facts::{Nesting, Oddity};
+use crate::lower::facts::{Hazard, StatechartFacts};
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{EffectText, NodeKind, NodeText, StatechartText, TriggerText};
 
-pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_>, warnings: &mut Warnings<'_>) {
+pub(super) fn check(
+    StatechartFacts { text, vocabulary, entered, hazards }: &StatechartFacts<'_>,
+    warnings: &mut Warnings<'_>,
+) {
     let nodes = &text.nodes;
     // What is inside an unreachable state is the same mistake.
     for (number, node) in nodes.iter().enumerate().skip(1) {
@@ -28,12 +31,12 @@ pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_
             );
         }
     }
-    for (oddity, trace) in oddities {
-        let (lint, message, help) = describe(oddity, text, vocabulary);
+    for (hazard, trace) in hazards {
+        let (lint, message, help) = describe(hazard, text, vocabulary);
         warnings.add(lint, &message, |warning| {
-            let warning = warning.at(oddity.place().clone()).with_trace(trace.clone()).with_help(help);
-            match oddity {
-                Oddity::OverriddenRefusal { winner, .. } => warning.labelled(winner.clone(), "this row wins"),
+            let warning = warning.at(hazard.place().clone()).with_trace(trace.clone()).with_help(help);
+            match hazard {
+                Hazard::OverriddenRefusal { winner, .. } => warning.labelled(winner.clone(), "this row wins"),
                 _ => warning,
             }
         });
@@ -43,10 +46,10 @@ pub(super) fn check(Nesting { text, vocabulary, entered, oddities }: &Nesting<'_
 }
 
 /// Its lint, its message and its fix.
-fn describe(oddity: &Oddity, text: &StatechartText, vocabulary: &Vocabulary) -> (Lint, String, String) {
+fn describe(hazard: &Hazard, text: &StatechartText, vocabulary: &Vocabulary) -> (Lint, String, String) {
     let name = |state: usize| quoted(&text.nodes[state].name.text);
-    match *oddity {
-        Oddity::StaleGuard { guard, action, .. } => (
+    match *hazard {
+        Hazard::StaleGuard { guard, action, .. } => (
             Lint::StaleGuard,
             format!(
                 "the guard {} is asked before the action {} of the same step is carried out",
@@ -57,7 +60,7 @@ fn describe(oddity: &Oddity, text: &StatechartText, vocabulary: &Vocabulary) -> 
              or ask before the action"
                 .to_owned(),
         ),
-        Oddity::RestartedTimer { state, history, .. } => (
+        Hazard::RestartedTimer { state, history, .. } => (
             Lint::RestartedTimer,
             format!(
                 "the history {} enters state {} again, and this timer then starts from zero",
@@ -68,7 +71,7 @@ fn describe(oddity: &Oddity, text: &StatechartText, vocabulary: &Vocabulary) -> 
              program keep the time and send an event"
                 .to_owned(),
         ),
-        Oddity::OverriddenRefusal { state, event, .. } => {
+        Hazard::OverriddenRefusal { state, event, .. } => {
             let event = &vocabulary.events[event.index()];
             (
                 Lint::OverriddenRefusal,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::evidence::{Judge, PAIR_COST};
+use super::evidence::{PAIR_COST, Speller};
 use super::lookalikes::{Lookalikes, Slip};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Lint, Severity};
@@ -24,7 +24,7 @@ pub(super) fn misspelled_states(
     let states: Vec<&str> = mentions.keys().copied().collect();
     let mentions: Vec<_> = mentions.values().collect();
     let lookalikes = Lookalikes::of(&states, budget)?;
-    let judge = Judge::default();
+    let speller = Speller::default();
     for (state, names) in mentions.iter().enumerate() {
         let ([name], true) = (&names[..], warnings.wants(Lint::MisspelledState)) else { continue };
         // Of two that are each named once, only the later is reported.
@@ -32,7 +32,7 @@ pub(super) fn misspelled_states(
             |other: usize, _: Slip| mentions[other].len() > 1 || mentions[other][0].span.start < name.span.start;
         if let Some(other) = lookalikes.find(state, &mut counts, budget)? {
             budget.spend(PAIR_COST)?;
-            let is_slip = judge.suspect(states[state], states[other]).is_some();
+            let is_slip = speller.suspect(states[state], states[other]).is_some();
             warnings.add_as(
                 if is_slip { Severity::Error } else { Severity::Warning },
                 Lint::MisspelledState,

@@ -1,10 +1,11 @@
 //! Warnings about what is written and has no effect.
 
-use crate::chart::EventId;
+use crate::chart::kinds::{Backend, Model};
+use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::lower::Lowered;
-use crate::prove::Judge;
+use crate::prove::ModelChecker;
 use crate::resolve::monitor::RunLetter;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::warnings::Warnings;
@@ -31,51 +32,74 @@ pub(super) fn guards(policy: &Policy, vocabulary: &Vocabulary, warnings: &mut Wa
 }
 
 pub(super) fn actions(
-    Lowered { chart, vocabulary, mentions, .. }: &Lowered<'_>,
-    judge: &dyn Judge,
+    Lowered { model, vocabulary, mentions, .. }: &Lowered<'_>,
+    checker: &dyn ModelChecker,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Budgeted<()> {
-    for action in chart.actions() {
-        if !warnings.wants(Lint::UnusedAction) || judge.has(RunLetter::Action(action), budget)? {
+    for action in model.actions() {
+        if !warnings.wants(Lint::UnusedAction) || checker.has(RunLetter::Action(action), budget)? {
             continue;
         }
-        let help = if !mentions
-            .iter()
-            .any(|body| body.actions.iter().any(|name| name.text == chart.action_name(action)))
-        {
-            "only the `actions` line names it; use it, or remove it there"
-        } else if chart.statechart.is_some() || chart.system.is_some() {
-            "no run takes the row, entry or exit that has it; correct that, or remove it"
-        } else if chart.action_of(chart.start) == Some(action) {
-            "it is only on the start state, and starting is not a step; put an event before it"
-        } else if chart.states().any(|state| chart.action_of(state) == Some(action)) {
-            "a state's action is proposed only by a `goto` with no action of its own; move it, or remove it"
-        } else {
-            "a `not` drops its actions, and so does a row that is always overridden or refused; move it, or remove it"
-        };
+        let help =
+            if !mentions.iter().any(|body| body.actions.iter().any(|name| name.text == model.action_name(action))) {
+                "only the `actions` line names it; use it, or remove it there"
+            } else {
+                why_unproposed(model, action)
+            };
         warnings.add(
             Lint::UnusedAction,
-            &format!("no step proposes the action {}", quoted(chart.action_name(action))),
+            &format!("no step proposes the action {}", quoted(model.action_name(action))),
             |warning| warning.at(vocabulary.action_spans[action.index()].clone()).with_help(help),
         );
     }
     Ok(())
 }
 
+fn why_unproposed(model: &Model, action: ActionId) -> &'static str {
+    match model.backend() {
+        Backend::Statechart(..) | Backend::System(_) => {
+            "no run takes the row, entry or exit that has it; correct that, or remove it"
+        }
+        Backend::Flat(chart, _) if chart.action_of(chart.start) == Some(action) => {
+            "it is only on the start state, and starting is not a step; put an event before it"
+        }
+        Backend::Flat(chart, _) if chart.states().any(|state| chart.action_of(state) == Some(action)) => {
+            "a state's action is proposed only by a `goto` with no action of its own; move it, or remove it"
+        }
+        Backend::Flat(..) => {
+            "a `not` drops its actions, and so does a row that is always overridden or refused; move it, or remove it"
+        }
+    }
+}
+
+/// The bare rules that refuse `event` wherever a run takes them. Of a system's, that is not known.
+fn always_refusing(model: &Model, event: EventId, budget: &mut Budget) -> Budgeted<Vec<usize>> {
+    let product = match model {
+        Model::Product(product) => product,
+        Model::Single(_) | Model::System(_) => return Ok(Vec::new()),
+    };
+    budget.spend(4 * product.tuples.len())?;
+    let mut refusals = vec![0; product.factors.rules.len()];
+    for rule in product.chart.states().flat_map(|state| product.refusers(state, event)) {
+        refusals[rule] += 1;
+    }
+    Ok((0..refusals.len()).filter(|&rule| refusals[rule] == product.chart.states.len()).collect())
+}
+
 /// An event that the policy names only to refuse it is meant to be unhandled.
 pub(super) fn events(
     policy: &Policy,
     lowered: &Lowered<'_>,
-    judge: &dyn Judge,
+    checker: &dyn ModelChecker,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Budgeted<()> {
-    let Lowered { chart, vocabulary, mentions, .. } = lowered;
-    let has_rules = !lowered.rules.is_empty() || chart.system.is_some();
+    let Lowered { model, vocabulary, mentions, .. } = lowered;
+    let has_rules = !model.rules().is_empty();
     // For each event, where the policy first expects it, and whether it refuses it on purpose.
-    let mut expected: Vec<Option<&Span>> = vec![None; chart.events.len()];
-    let mut banned = vec![false; chart.events.len()];
+    let mut expected: Vec<Option<&Span>> = vec![None; model.events.len()];
+    let mut banned = vec![false; model.events.len()];
     let mut named = Vec::new();
     for body in mentions {
         named.extend(&body.events);
@@ -91,22 +115,21 @@ pub(super) fn events(
     }
     for &(name, refused) in &named {
         budget.spend(2 * Budget::LOOKUP)?;
-        let Some(event) = chart.find_event(&name.text).map(EventId::index) else { continue };
+        let Some(event) = model.find_event(&name.text).map(EventId::index) else { continue };
         banned[event] |= refused;
         expected[event] = expected[event].or((!refused).then_some(&name.span));
     }
-    for event in chart.events() {
+    for event in model.events() {
         if (expected[event.index()].is_none() && banned[event.index()])
             || !warnings.wants(Lint::NeverHandled)
-            || judge.has(RunLetter::Event(event), budget)?
+            || checker.has(RunLetter::Event(event), budget)?
         {
             continue;
         }
-        budget.spend(4 * chart.states.len() * lowered.rules.len())?;
-        let name = chart.event_name(event);
+        let name = model.event_name(event);
         let place = expected[event.index()].unwrap_or(&vocabulary.event_spans[event.index()]);
-        let stubborn = lowered.rules.iter().filter(|rule| chart.states().all(|state| rule.refuses(state, event)));
-        let stubborn = first_names(stubborn.map(|rule| quoted(rule.name())), 6);
+        let refusers = always_refusing(model, event, budget)?.into_iter();
+        let refusers = first_names(refusers.map(|rule| quoted(&model.rules()[rule].name)), 6);
         let help = if expected[event.index()].is_none() {
             format!(
                 "only the `events` line names it; handle it, `ignore` it, or say `assert never test({})`",
@@ -122,10 +145,10 @@ pub(super) fn events(
         };
         warnings.add(Lint::NeverHandled, &format!("no run handles the event {}", quoted(name)), |warning| {
             let warning = warning.at(place.clone()).with_help(help);
-            if stubborn.is_empty() {
+            if refusers.is_empty() {
                 warning
             } else {
-                warning.with_note(format!("it is always refused by rule {stubborn}"))
+                warning.with_note(format!("it is always refused by rule {refusers}"))
             }
         });
     }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::text::{first_names, printable, quoted};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::prove::Judge;
+use crate::prove::ModelChecker;
 use crate::prove::vacuity::{Vacuity, vacuity};
 use crate::resolve::claim::Claim;
 use crate::settings::Budget;
@@ -13,11 +13,11 @@ use crate::syntax::tree::{self, Letter, Property, Safety};
 pub(crate) fn check(
     property: &Property,
     claim: &Claim,
-    judge: &dyn Judge,
+    checker: &dyn ModelChecker,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
 ) -> Option<String> {
-    let Ok(found) = vacuity(claim, judge, budget) else {
+    let Ok(found) = vacuity(claim, checker, budget) else {
         warnings.skipped(Lint::VacuousAssertion, Some(property.span.clone()));
         return Some("not checked for being vacuous".to_owned());
     };

@@ -2,13 +2,12 @@
 
 use super::unhashed::{KEY, Unhashed, UnhashedChange};
 use super::{SYSTEM_FORMAT, foreign_line, invalid, read, system};
-use crate::chart::Chart;
+use crate::chart::kinds::Model;
 use crate::compare::diff::shortest;
 use crate::compare::translation::Translation;
 use crate::compare::whole::diff;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Source};
-use crate::lower::rules::Rule;
 
 /// The most that the part after the manifest takes, which leaves the file within what `Source` reads.
 const MAX_UNHASHED_BYTES: usize = 8 << 20;
@@ -21,22 +20,22 @@ const MOST_SHOWN: usize = 10;
 #[derive(Clone, Debug)]
 pub struct Lock {
     /// The machine, which has the fingerprint.
-    pub chart: Chart,
+    pub model: Model,
     /// An older lock file lacks this.
     pub unhashed: Option<Unhashed>,
 }
 
 impl Lock {
-    /// That of a compiled policy, with its bare rules.
+    /// That of a compiled policy.
     #[must_use]
-    pub fn new(chart: Chart, rules: &[Rule]) -> Self {
-        Self { unhashed: Some(Unhashed::of(&chart, rules)), chart }
+    pub fn new(model: Model) -> Self {
+        Self { unhashed: Some(Unhashed::of(&model)), model }
     }
 
     /// The text of the file.
     #[must_use]
     pub fn text(&self) -> String {
-        self.chart.manifest() + &self.unhashed.as_ref().map(Unhashed::text).unwrap_or_default()
+        self.model.manifest() + &self.unhashed.as_ref().map(Unhashed::text).unwrap_or_default()
     }
 
     /// Reads a lock file.
@@ -46,7 +45,7 @@ impl Lock {
     /// a line or of the file.
     pub fn read(file: &Source) -> Result<Self, Diagnostic> {
         let (manifest, unhashed) = parts(file)?;
-        Ok(Self { chart: machine(&manifest, file)?, unhashed })
+        Ok(Self { model: machine(&manifest, file)?, unhashed })
     }
 
     /// What differs beside the machines. If one of the two is an older file, that is only what its manifest tells.
@@ -55,8 +54,8 @@ impl Lock {
         if let (Some(before), Some(now)) = (&self.unhashed, &new.unhashed) {
             return before.changes(now, translation);
         }
-        let obligations = |lock: &Self| lock.chart.system().map(|_| Unhashed::obligations_of_system(&lock.chart));
-        obligations(self).zip(obligations(new)).map_or(Vec::new(), |(before, now)| before.changes(&now, translation))
+        let (Model::System(before), Model::System(now)) = (&self.model, &new.model) else { return Vec::new() };
+        Unhashed::obligations(&before.rules).changes(&Unhashed::obligations(&now.rules), translation)
     }
 
     /// Checks that `file` holds this. An older file draws a warning, for it cannot show every change.
@@ -66,10 +65,10 @@ impl Lock {
     pub fn check(&self, file: &Source) -> Result<Option<Diagnostic>, Diagnostic> {
         let (manifest, unhashed) = parts(file)?;
         let error = Diagnostic::new(Kind::Lock, "the policy no longer matches this lock file");
-        if manifest != self.chart.manifest() {
+        if manifest != self.model.manifest() {
             let help = "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with \
                         `policy lock`";
-            return Err(with_difference(error.with_help(help), &machine(&manifest, file)?, &self.chart));
+            return Err(with_difference(error.with_help(help), &machine(&manifest, file)?, &self.model));
         }
         let (Some(before), Some(now)) = (unhashed, &self.unhashed) else { return Ok(Some(Self::outdated())) };
         let changes = before.changes(now, &Translation::default());
@@ -93,14 +92,14 @@ impl Lock {
     }
 }
 
-impl Chart {
-    /// Reads the machine in a lock file. It has the fingerprint of the one that was locked. It does not
-    /// know which events were ignored, or actions that no state or edge carried.
+impl Model {
+    /// Reads the machine in a lock file. It has the fingerprint of the one that was locked. A flat policy's
+    /// does not know its rules, which events were ignored, or actions that no state or edge carried.
     ///
     /// # Errors
     /// Those of [`Lock::read`].
     pub fn from_lock(file: &Source) -> Result<Self, Diagnostic> {
-        Lock::read(file).map(|lock| lock.chart)
+        Lock::read(file).map(|lock| lock.model)
     }
 }
 
@@ -115,9 +114,13 @@ fn parts(file: &Source) -> Result<(String, Option<Unhashed>), Diagnostic> {
     Ok((text, Some(unhashed)))
 }
 
-fn machine(manifest: &str, file: &Source) -> Result<Chart, Diagnostic> {
-    let read = if read::format_of(manifest) == Some(SYSTEM_FORMAT) { system::read } else { read::machine };
-    read(manifest).map_err(|error| placed_in(file, error))
+fn machine(manifest: &str, file: &Source) -> Result<Model, Diagnostic> {
+    let model = if read::format_of(manifest) == Some(SYSTEM_FORMAT) {
+        system::read(manifest).map(Model::System)
+    } else {
+        read::chart(manifest).map(Model::Single)
+    };
+    model.map_err(|error| placed_in(file, error))
 }
 
 /// With one line break at its end, and no line that ends in white space. Editors and pasting change both.
@@ -138,8 +141,8 @@ fn placed_in(file: &Source, error: Diagnostic) -> Diagnostic {
     foreign_line(file.text().split_inclusive('\n').take(line - 1).map(str::len).sum())
 }
 
-fn with_difference(error: Diagnostic, locked: &Chart, now: &Chart) -> Diagnostic {
-    let Ok(differences) = diff(locked, now) else {
+fn with_difference(error: Diagnostic, locked: &Model, now: &Model) -> Diagnostic {
+    let Ok(differences) = diff(locked, now, &Translation::default()) else {
         return error.with_note("the two are too large to search for a run on which they differ");
     };
     let Some(difference) = shortest(&differences) else {
@@ -148,8 +151,11 @@ fn with_difference(error: Diagnostic, locked: &Chart, now: &Chart) -> Diagnostic
              so saved states would not open",
         );
     };
-    let when =
-        difference.trace.last().map_or("at the start".to_owned(), |event| format!("on the last {}", quoted(event)));
+    let when = difference
+        .trace
+        .events
+        .last()
+        .map_or("at the start".to_owned(), |event| format!("on the last {}", quoted(event)));
     let [locked, now] = difference.phrases();
-    error.with_trace(difference.run()).with_note(format!("{when} the locked policy {locked}; this one {now}"))
+    error.with_trace(difference.trace.clone()).with_note(format!("{when} the locked policy {locked}; this one {now}"))
 }

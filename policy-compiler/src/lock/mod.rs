@@ -15,9 +15,9 @@ use std::fmt;
 
 pub use file::Lock;
 pub use unhashed::{Unhashed, UnhashedChange};
-pub(crate) use write::check_size;
 
-use crate::chart::Chart;
+use crate::chart::kinds::Model;
+use crate::chart::rules::Product;
 use crate::diagnostic::{Diagnostic, Kind};
 
 const FORMAT: &str = "policy-lock/1";
@@ -53,21 +53,41 @@ impl fmt::Display for Fingerprint {
     }
 }
 
-impl Chart {
-    /// The canonical manifest: the part of this chart's lock file that the fingerprint covers.
+impl Model {
+    /// The canonical manifest: the part of the lock file that the fingerprint covers.
     #[must_use]
     pub fn manifest(&self) -> String {
-        if let Some(rules) = self.system() {
-            return system::manifest(self, rules);
+        match self {
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => write::manifest(chart),
+            Self::System(system) => system::manifest(system),
         }
-        self.statechart().map_or_else(|| write::manifest(self), |nested| statechart::manifest(self, &nested.model))
     }
 
-    /// The hash of [`Chart::manifest`].
+    /// The hash of [`Model::manifest`].
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.manifest())
     }
+}
+
+/// Long names on many edges could make a manifest too large to hash, or to read back.
+pub(crate) fn check_size(model: &Model) -> Result<(), Diagnostic> {
+    match model {
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => write::check_size(chart),
+        Model::System(system) => {
+            let mut machines = system.rules.iter().filter(|rule| rule.property.is_none());
+            machines.try_for_each(|rule| write::check_size(&rule.chart))?;
+            check_length(&system::manifest(system), MAX_MANIFEST_BYTES, "system")
+        }
+    }
+}
+
+fn check_length(manifest: &str, most: usize, kind: &str) -> Result<(), Diagnostic> {
+    if manifest.len() <= most {
+        return Ok(());
+    }
+    let message = format!("the {kind}'s manifest would be larger than {} MiB", most >> 20);
+    Err(Diagnostic::new(Kind::TableLimit, message).with_help("shorten its names, or split it"))
 }
 
 fn invalid(cause: &str) -> Diagnostic {

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::names::read_name;
 use super::outline::{Outline, outline};
+use super::write::{check_size, manifest};
 use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_line, invalid, same_text};
-use crate::chart::{ActionId, Chart, Edge, State, StateId};
+use crate::chart::{ActionId, Alphabet, Chart, Edge, Origin, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NAMES;
@@ -14,7 +15,12 @@ use crate::settings::limits::MAX_NAMES;
 const MAX_LINES_BEFORE_FORMAT: usize = 100_000;
 
 /// Of any policy but a system.
-pub(super) fn machine(text: &str) -> Result<Chart, Diagnostic> {
+pub(super) fn chart(text: &str) -> Result<Chart, Diagnostic> {
+    let chart = unchecked(text)?;
+    same_text(text, &manifest(&chart)).map(|()| chart)
+}
+
+fn unchecked(text: &str) -> Result<Chart, Diagnostic> {
     let outline = match (outline(text), format_of(text)) {
         (Ok(outline), _) => outline,
         (Err(at), Some(FORMAT)) => return Err(foreign_line(at)),
@@ -30,8 +36,7 @@ pub(super) fn machine(text: &str) -> Result<Chart, Diagnostic> {
     let chart = build(&outline)
         .filter(is_well_formed)
         .ok_or_else(|| invalid("its states, events and transitions do not fit together"))?;
-    super::check_size(&chart)?;
-    same_text(text, &chart.manifest()).map(|()| chart)
+    check_size(&chart).map(|()| chart)
 }
 
 pub(super) fn format_of(text: &str) -> Option<&str> {
@@ -54,8 +59,9 @@ fn build(outline: &Outline<'_>) -> Option<Chart> {
     let action = |spelling: Option<&str>| Some(ActionId::new(*actions.get(spelling?)?));
     let width = outline.events.len();
     let event_names = outline.events.iter().map(|event| read_name(event)).collect::<Option<_>>()?;
-    let mut chart = Chart::empty(event_names, vec![false; width], action_names);
-    (chart.start, chart.authored) = (state(outline.start)?, outline.authored);
+    let mut chart = Chart::empty(Alphabet::new(event_names, action_names, Vec::new()));
+    chart.start = state(outline.start)?;
+    chart.origin = if outline.authored { Origin::Authored } else { Origin::Generated };
     let mut edges = vec![None; outline.states.len() * width];
     for (row, entry) in outline.states.iter().enumerate() {
         let name = read_name(entry.name)?;
@@ -87,11 +93,7 @@ fn action_spellings<'a>(outline: &Outline<'a>) -> Option<Vec<&'a str>> {
 }
 
 fn numbered<'a>(spellings: &[&'a str]) -> HashMap<&'a str, usize> {
-    let mut numbers = HashMap::new();
-    for (number, &spelling) in spellings.iter().enumerate() {
-        numbers.insert(spelling, number);
-    }
-    numbers
+    spellings.iter().copied().zip(0..).collect()
 }
 
 /// Whether the lists are in order without repeats, and every state can be reached.
@@ -99,7 +101,7 @@ fn is_well_formed(chart: &Chart) -> bool {
     let traces = chart.shortest_traces();
     let is_numbered = |name: &str| name.strip_prefix('s').is_some_and(|number| number.parse::<u16>().is_ok());
     let is_generated = chart.state_name(chart.start) == "s0" && chart.states.iter().all(|it| is_numbered(&it.name));
-    (chart.authored || is_generated)
+    (chart.has_authored_states() || is_generated)
         && chart.events.is_sorted_by(|a, b| a < b)
         && chart.states().all(|state| traces.reaches(state) && chart.find_state(chart.state_name(state)) == Some(state))
 }

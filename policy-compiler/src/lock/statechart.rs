@@ -4,9 +4,10 @@
 //! all, and their count guards against a reader that would find others.
 
 use super::names::escape;
-use super::{MAX_NAME_BYTES, STATECHART_FORMAT, foreign_line, invalid, same_text, unquoted};
+use super::{MAX_NAME_BYTES, STATECHART_FORMAT, foreign_line, invalid, unquoted};
 use crate::chart::Chart;
-use crate::chart::statechart::model::Model;
+use crate::chart::kinds::Model;
+use crate::chart::statechart::hierarchy::Hierarchy;
 use crate::chart::statechart::print::{Printer, canonical_name, spaced};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
@@ -16,38 +17,38 @@ use crate::settings::{Budget, Options};
 use crate::syntax::statechart::NodeKind;
 use crate::syntax::tree::{Body, Shape};
 
-pub(super) fn manifest(chart: &Chart, model: &Model) -> String {
+pub(super) fn manifest(chart: &Chart, hierarchy: &Hierarchy) -> String {
     let mut text = if chart.events.is_empty() { "events: []\n" } else { "events:\n" }.to_owned();
     for event in &chart.events {
         text.extend(["- ", &render_string(&escape(event)), "\n"]);
     }
     text.extend(["format: ", STATECHART_FORMAT, "\npolicy:\n"]);
-    for line in lines(chart, model) {
+    for line in lines(chart, hierarchy) {
         text.extend(["- ", &render_string(&line), "\n"]);
     }
     text + &format!("states: {}\n", chart.states.len())
 }
 
-fn lines(chart: &Chart, model: &Model) -> Vec<String> {
+fn lines(chart: &Chart, hierarchy: &Hierarchy) -> Vec<String> {
     let mut lines = Vec::new();
     for (keyword, ignored) in [("events", false), ("ignore", true)] {
         let listed = chart.events().filter(|&event| chart.is_ignored(event) == ignored && !chart.is_timer(event));
         let names: Vec<String> = listed.map(|event| canonical_name(chart.event_name(event))).collect();
         lines.extend((!names.is_empty()).then(|| format!("{keyword} {}", names.join(", "))));
     }
-    lines.push(if model.ordered { "statechart ordered {" } else { "statechart {" }.to_owned());
-    for variable in &model.variables {
+    lines.push(if hierarchy.ordered { "statechart ordered {" } else { "statechart {" }.to_owned());
+    for variable in &hierarchy.variables {
         let kind = variable.range.map_or("bool".to_owned(), |(least, greatest)| format!("{least}..={greatest}"));
         lines.push(format!("  var {}: {kind} = {}", variable.name, variable.spell(variable.initial)));
     }
-    add_items(&Printer { chart, model, name: canonical_name, shows_delays: false }, 0, 1, &mut lines);
+    add_items(&Printer { alphabet: chart, hierarchy, name: canonical_name, shows_delays: false }, 0, 1, &mut lines);
     lines.push("}".to_owned());
     lines
 }
 
 fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<String>) {
-    let nodes = &printer.model.nodes;
-    let node = &printer.model.nodes[state];
+    let nodes = &printer.hierarchy.nodes;
+    let node = &printer.hierarchy.nodes[state];
     let indent = "  ".repeat(depth);
     let mut items = Vec::new();
     for (keyword, effects) in [("entry", &node.entry), ("exit", &node.exit)] {
@@ -62,7 +63,7 @@ fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<
     }
     let first_row = items.len();
     items.extend(node.rows.iter().map(|row| printer.row(row)));
-    if !printer.model.ordered {
+    if !printer.hierarchy.ordered {
         items[first_row..].sort();
     }
     let by_name = |numbers: &[usize]| {
@@ -92,7 +93,7 @@ fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<
     }
 }
 
-/// Compiles the text in a lock file, writes that chart again, and requires the same file.
+/// Compiles the text in a lock file.
 pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     if text.len() > MAX_NAME_BYTES {
         return Err(invalid("that of a statechart has at most 4 MiB"));
@@ -111,9 +112,10 @@ pub(super) fn read(text: &str) -> Result<Chart, Diagnostic> {
     let budget = &mut Budget::for_compiling();
     let options = Options { max_combinations: u16::MAX, ..Options::default() };
     let policy = read_locked(&policy, budget).map_err(broken)?;
+    let absent = || invalid("it holds no statechart");
     if !matches!(policy.shape, Shape::Single(Body::Statechart(_))) {
-        return Err(invalid("it holds no statechart"));
+        return Err(absent());
     }
-    let chart = lower(&policy, &options, budget).map_err(broken)?.chart;
-    same_text(text, &chart.manifest()).map(|()| chart)
+    let Model::Single(chart) = lower(&policy, &options, budget).map_err(broken)?.model else { return Err(absent()) };
+    Ok(chart)
 }

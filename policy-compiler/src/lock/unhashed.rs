@@ -1,7 +1,7 @@
 //! What a lock file records after its manifest: all else in a policy's text that changes what runs.
 //!
 //! The fingerprint does not cover it, for it changes the meaning of no saved state. To record something more, add a
-//! section in [`Unhashed::of`]. Writing, reading and comparing take any section.
+//! section in `Unhashed::of`. Writing, reading and comparing take any section.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,13 +9,14 @@ use std::fmt;
 use super::names::{escape, read_name};
 use super::outline::key_and_value;
 use super::{foreign_line, unquoted};
-use crate::chart::Chart;
+use crate::chart::kinds::Model;
+use crate::chart::rules::Rule;
 use crate::chart::statechart::Statechart;
 use crate::chart::statechart::print::canonical_name;
+use crate::chart::{Chart, Origin};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::{printable, spelled};
-use crate::lower::rules::Rule;
 use crate::prml::render_string;
 
 /// It sorts after every key of a manifest, so the whole file is canonical too.
@@ -57,45 +58,35 @@ impl fmt::Display for UnhashedChange {
 }
 
 impl Unhashed {
-    /// `rules` are the policy's bare rules.
-    #[must_use]
-    pub fn of(chart: &Chart, rules: &[Rule]) -> Self {
-        let mut this = Self::obligations_of_system(chart);
-        for rule in rules {
-            if let Some(text) = &rule.obligation {
-                this.add(OBLIGATION, &rule.name, text.clone());
-            }
-        }
-        for event in chart.events() {
-            let lines = [("host", chart.hosts.contains(&event)), ("ignore", chart.is_ignored(event))];
+    /// That of a compiled policy.
+    pub(super) fn of(model: &Model) -> Self {
+        let mut this = Self::obligations(model.rules());
+        for event in model.events() {
+            let lines = [("host", model.hosts.contains(&event)), ("ignore", model.is_ignored(event))];
             let lines: Vec<&str> = lines.iter().filter(|(_, lists)| *lists).map(|(line, _)| *line).collect();
             if !lines.is_empty() {
-                this.add(EVENT, chart.event_name(event), lines.join(", "));
+                this.add(EVENT, model.event_name(event), lines.join(", "));
             }
         }
-        if let Some(nested) = chart.statechart() {
-            this.add_timers(chart, nested);
-        }
-        let mut timed_rules = Vec::new();
-        for member in chart.system().iter().flat_map(|system| &system.members) {
-            if let Some(nested) = member.chart.statechart().filter(|nested| !nested.timers().is_empty()) {
-                this.add_timers(&member.chart, nested);
-                timed_rules.push(&member.name);
+        for chart in model.charts() {
+            match &chart.origin {
+                Origin::Generated | Origin::Authored => {}
+                Origin::Statechart(statechart) => this.add_timers(chart, statechart),
             }
         }
-        for pair in timed_rules.windows(2) {
-            this.add(RULE_TIE, pair[0], format!("before {}", canonical_name(pair[1])));
+        let timed: Vec<&Rule> = model.rules().iter().filter(|rule| !rule.chart.timers().is_empty()).collect();
+        for pair in timed.windows(2) {
+            this.add(RULE_TIE, &pair[0].name, format!("before {}", canonical_name(&pair[1].name)));
         }
         this
     }
 
     /// A system's manifest has these too, so even a lock file without this part tells them.
-    #[must_use]
-    pub fn obligations_of_system(chart: &Chart) -> Self {
+    pub(super) fn obligations(rules: &[Rule]) -> Self {
         let mut this = Self::default();
-        for member in chart.system().iter().flat_map(|system| &system.members) {
-            if let Some(property) = member.property.as_ref().filter(|property| property.is_obligation) {
-                this.add(OBLIGATION, &member.name, property.text.clone());
+        for rule in rules {
+            if let Some(property) = rule.property.as_ref().filter(|property| property.is_obligation) {
+                this.add(OBLIGATION, &rule.name, property.text.clone());
             }
         }
         this
@@ -105,13 +96,13 @@ impl Unhashed {
         self.0.insert((section.to_owned(), name.to_owned()), value);
     }
 
-    fn add_timers(&mut self, chart: &Chart, nested: &Statechart) {
-        let timers = nested.timers();
+    fn add_timers(&mut self, chart: &Chart, statechart: &Statechart) {
+        let timers = statechart.timers();
         let event = |timer: usize| chart.event_name(timers[timer].event);
         // Timers of several states may share an event.
         let mut durations: BTreeMap<&str, BTreeMap<String, String>> = BTreeMap::new();
         for (number, timer) in timers.iter().enumerate() {
-            let state = canonical_name(&nested.model.nodes[timer.state].name);
+            let state = canonical_name(&statechart.hierarchy.nodes[timer.state].name);
             durations.entry(event(number)).or_default().insert(state, timer.delay.to_string());
         }
         for (event, by_state) in durations {
@@ -124,7 +115,7 @@ impl Unhashed {
             self.add(DURATION, event, parts.join(", "));
         }
         // Equal deadlines fire in the order of the text. Only that of timers which run together is recorded.
-        let configurations = &nested.folded().configurations;
+        let configurations = &statechart.folded().configurations;
         let neighbours: BTreeSet<&[usize]> = configurations.iter().flat_map(|it| it.timers.windows(2)).collect();
         let mut followers: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
         for pair in neighbours {

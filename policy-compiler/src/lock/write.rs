@@ -1,44 +1,34 @@
 //! Writes a chart's manifest. Every build hashes one, so it goes straight to text.
 
 use super::names::escape;
-use super::{FORMAT, MAX_MANIFEST_BYTES, MAX_NAME_BYTES};
-use crate::chart::{ActionId, Chart, EventId};
+use super::{FORMAT, MAX_MANIFEST_BYTES, MAX_NAME_BYTES, check_length, statechart};
+use crate::chart::{ActionId, Chart, EventId, Origin};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::prml::render_string;
 
 pub(super) fn manifest(chart: &Chart) -> String {
-    let mut text = String::new();
-    write(chart, &mut |pieces| {
-        for piece in pieces {
-            text.push_str(piece);
+    match &chart.origin {
+        Origin::Generated | Origin::Authored => {
+            let mut text = String::new();
+            write(chart, &mut |pieces| {
+                for piece in pieces {
+                    text.push_str(piece);
+                }
+            });
+            text
         }
-    });
-    text
+        Origin::Statechart(statechart) => statechart::manifest(chart, &statechart.hierarchy),
+    }
 }
 
-/// Long names on many edges could make a manifest too large to hash, or to read back.
-pub(crate) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
-    if let Some(system) = chart.system() {
-        system
-            .members
-            .iter()
-            .filter(|member| member.property.is_none())
-            .try_for_each(|member| check_size(&member.chart))?;
-        let error = Diagnostic::new(Kind::TableLimit, "the system's manifest would be larger than 56 MiB");
-        return if chart.manifest().len() > MAX_MANIFEST_BYTES {
-            Err(error.with_help("shorten its names, or split it"))
-        } else {
-            Ok(())
-        };
+pub(super) fn check_size(chart: &Chart) -> Result<(), Diagnostic> {
+    match chart.origin {
+        Origin::Generated | Origin::Authored => check_flat_size(chart),
+        Origin::Statechart(_) => check_length(&manifest(chart), MAX_NAME_BYTES, "statechart"),
     }
-    if chart.statechart.is_some() {
-        let error = Diagnostic::new(Kind::TableLimit, "the statechart's manifest would be larger than 4 MiB");
-        return if chart.manifest().len() > MAX_NAME_BYTES {
-            Err(error.with_help("shorten its names, or split it"))
-        } else {
-            Ok(())
-        };
-    }
+}
+
+fn check_flat_size(chart: &Chart) -> Result<(), Diagnostic> {
     let mut bytes = 0_usize;
     let name_bytes = write(chart, &mut |pieces| {
         for piece in pieces {
@@ -73,7 +63,7 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
         line(&["- ", event, "\n"]);
     }
     line(&["format: ", FORMAT, "\nstart: ", &states[chart.start.index()], "\n"]);
-    line(&["state_names: ", if chart.authored { "authored" } else { "generated" }, "\nstates:\n"]);
+    line(&["state_names: ", if chart.has_authored_states() { "authored" } else { "generated" }, "\nstates:\n"]);
     for state in chart.states() {
         let accepting = if chart.is_accepting(state) { "true" } else { "false" };
         line(&["- ", &states[state.index()], ":\n    accepting: ", accepting, "\n"]);
@@ -82,10 +72,10 @@ fn write(chart: &Chart, line: &mut dyn FnMut(&[&str])) -> usize {
         }
         line(&["    transitions:", if chart.row(state).is_empty() { " {}\n" } else { "\n" }]);
         for &event in &keys {
-            let Some(edge) = chart.edge(state, event) else { continue };
+            let [step] = chart.cell(state, event) else { continue };
             let event = &events[event.index()];
-            let target = &states[edge.target.index()];
-            match action(edge.action) {
+            let target = &states[step.target.index()];
+            match action(chart.proposals(step).first().copied()) {
                 Some(action) => {
                     line(&["      ", event, ":\n        action: ", action, "\n        goto: ", target, "\n"]);
                 }

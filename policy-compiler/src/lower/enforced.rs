@@ -3,10 +3,10 @@
 use super::Lowering;
 use crate::chart::answers::{Answer, answer, both_ways};
 use crate::chart::condition::{Condition, Constants};
-use crate::chart::statechart::model::Model;
+use crate::chart::rules::Enforced;
+use crate::chart::statechart::hierarchy::Hierarchy;
 use crate::chart::statechart::print::{Printer, canonical_name};
-use crate::chart::system::Enforced;
-use crate::chart::{Chart, State, StateId, Step};
+use crate::chart::{Alphabet, Chart, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::scope::Scope;
@@ -24,18 +24,17 @@ impl Lowering<'_, '_> {
         condition: Option<&Term>,
     ) -> Result<(Chart, Enforced), Diagnostic> {
         let monitor = Monitor::of_rule(safety, self.vocabulary);
-        let mut chart = self.vocabulary.empty_chart();
-        let spot = |path: &StatePath| {
+        let mut chart = Chart::empty(self.vocabulary.alphabet());
+        let state_ref = |path: &StatePath| {
             Err(Diagnostic::new(Kind::Name, "the condition of a rule has guards alone, so that no rule reads another")
                 .at(path.state.span.clone())
                 .with_help("write the events that lead to that state into this rule, or prove this with `assert`"))
         };
         let condition = condition
-            .map(|term| Scope { guards: &chart.guards, variables: &[], spot: &spot }.condition(term))
+            .map(|term| Scope { guards: &chart.guards, variables: &[], state_ref: &state_ref }.condition(term))
             .transpose()?;
-        let mut answers = Interner::new();
-        answers.intern(&[]);
-        let excuses = match &condition {
+        let mut answers = Interner::with_empty();
+        let exemptions = match &condition {
             Some(condition) => self
                 .ways(condition, safety.relation == Relation::OnlyIf)?
                 .iter()
@@ -52,7 +51,8 @@ impl Lowering<'_, '_> {
             chart.states.push(State { name: format!("s{number}"), action: None, accepting, may_end: accepting });
             for event in chart.events() {
                 let target = StateId::new(usize::from(monitor.after(permitted, RunLetter::Event(event)) != start));
-                let ways = if monitor.is_broken_by(permitted, RunLetter::Event(event)) { &excuses[..] } else { &[0] };
+                let ways =
+                    if monitor.is_broken_by(permitted, RunLetter::Event(event)) { &exemptions[..] } else { &[0] };
                 self.budget.spend(8 * ways.len().saturating_sub(1))?;
                 chart.steps.extend(ways.iter().map(|&answers| Step { event, target, answers, output: 0 }));
                 chart.end_cell();
@@ -71,7 +71,7 @@ impl Lowering<'_, '_> {
         let mut pending = vec![Vec::new()];
         while let Some(answers) = pending.pop() {
             self.budget.spend(60 + size * (6 + answers.len()))?;
-            match condition.judge(&mut Constants, &answers) {
+            match condition.evaluate(&mut Constants, &answers) {
                 Ok(holds) => ways.extend((holds == wanted).then_some(answers)),
                 Err(guard) => pending.extend(both_ways(&answers, answer(guard, true))),
             }
@@ -81,7 +81,7 @@ impl Lowering<'_, '_> {
 }
 
 /// Lock files hold this text, so it never changes.
-fn canonical_text(safety: &Safety<Name>, condition: Option<&Condition>, chart: &Chart) -> String {
+fn canonical_text(safety: &Safety<Name>, condition: Option<&Condition>, alphabet: &Alphabet) -> String {
     let [x, y, z] = [&safety.x, &safety.y, &safety.z].map(|names| {
         let mut letters: Vec<String> =
             names.iter().map(|name| format!("test({})", canonical_name(&name.text))).collect();
@@ -99,6 +99,6 @@ fn canonical_text(safety: &Safety<Name>, condition: Option<&Condition>, chart: &
         Relation::LeadsTo => format!("{x} leads to {y}"),
         Relation::Eventually => format!("eventually {x}"),
     };
-    let printer = Printer { chart, model: &Model::default(), name: canonical_name, shows_delays: false };
+    let printer = Printer { alphabet, hierarchy: &Hierarchy::default(), name: canonical_name, shows_delays: false };
     condition.iter().fold(text, |text, condition| format!("{text} if {}", printer.condition(condition)))
 }

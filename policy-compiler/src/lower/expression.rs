@@ -1,11 +1,10 @@
 //! An expression to its chart.
 
 use super::Lowering;
-use super::facts::{Automata, Facts};
+use super::facts::{ExpressionFacts, Facts};
 use super::thompson::Thompson;
 use crate::automata::nfa::Nfa;
 use crate::automata::subset::Dfa;
-use crate::chart::trace::spell;
 use crate::chart::{ActionId, Chart, Edge, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Trace};
@@ -21,14 +20,14 @@ impl<'p> Lowering<'_, 'p> {
         let (nfa, dfa) = thompson.compile(expr)?;
         let chart = chart_of(&dfa, self.vocabulary)?;
         if let Some((state, marked)) = &dfa.conflict {
-            let trace = spell(thompson.budget, &chart.events, &dfa.kernels.trace(*state))?;
+            let trace = chart.spell_events(&dfa.kernels.trace(*state), thompson.budget)?;
             return Err(ambiguous(&chart, &nfa, *state, marked, trace));
         }
         self.notes.star_height = self.notes.star_height.max(expr.star_height());
         self.notes.nfa_states = self.notes.nfa_states.max(nfa.states.len());
         if nfa.complements > 0 || !thompson.acts.is_empty() {
             let Thompson { complements: nots, operands, acts, forks, .. } = thompson;
-            let automata = Automata { expr, chart: chart.clone(), nfa, dfa, nots, operands, acts, forks };
+            let automata = ExpressionFacts { expr, chart: chart.clone(), nfa, dfa, nots, operands, acts, forks };
             self.notes.facts.push(Facts::Expression(Box::new(automata)));
         }
         Ok(chart)
@@ -53,7 +52,7 @@ fn check_star_height(expr: &Expr, max: u16) -> Result<(), Diagnostic> {
 
 /// The DFA without its dead state. The others keep their numbers as names.
 fn chart_of(dfa: &Dfa, vocabulary: &Vocabulary) -> Result<Chart, Diagnostic> {
-    let mut chart = vocabulary.empty_chart();
+    let mut chart = Chart::empty(vocabulary.alphabet());
     let height = dfa.states.len() - usize::from(dfa.dead.is_some());
     let width = chart.events.len();
     check_cells(height, width)?;

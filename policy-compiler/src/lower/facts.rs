@@ -15,13 +15,13 @@ use crate::syntax::tree::ChartText;
 
 /// About one body. Its chart is the body's own, before rules are minimized and multiplied.
 pub(crate) enum Facts<'a> {
-    Expression(Box<Automata<'a>>),
-    Rows(Box<Rows<'a>>),
-    Statechart(Nesting<'a>),
+    Expression(Box<ExpressionFacts<'a>>),
+    Rows(Box<RowFacts<'a>>),
+    Statechart(StatechartFacts<'a>),
 }
 
 /// An expression with a `not` or an `act` in it.
-pub(crate) struct Automata<'a> {
+pub(crate) struct ExpressionFacts<'a> {
     pub(crate) expr: &'a Expr,
     pub(crate) chart: Chart,
     pub(crate) nfa: Nfa,
@@ -48,7 +48,7 @@ pub(crate) struct Fork {
     pub(crate) span: Span,
 }
 
-pub(crate) struct Rows<'a> {
+pub(crate) struct RowFacts<'a> {
     pub(crate) text: &'a ChartText,
     pub(crate) chart: Chart,
     pub(crate) states: StateMentions<'a>,
@@ -66,24 +66,24 @@ pub(crate) struct Leak {
     pub(crate) rows: [Span; 2],
 }
 
-pub(crate) struct Nesting<'a> {
+pub(crate) struct StatechartFacts<'a> {
     pub(crate) text: &'a StatechartText,
     /// A rule of a system has its own.
     pub(crate) vocabulary: Box<Vocabulary>,
     /// For each node, whether any run enters it.
     pub(crate) entered: Box<[bool]>,
     /// Each with a shortest run that shows it.
-    pub(crate) oddities: Vec<(Oddity, Trace)>,
+    pub(crate) hazards: Vec<(Hazard, Trace)>,
 }
 
 /// What a step of a statechart does that its author may not expect.
-pub(crate) enum Oddity {
+pub(crate) enum Hazard {
     StaleGuard { place: Span, guard: usize, action: usize },
     RestartedTimer { place: Span, state: usize, history: usize, timer: usize },
     OverriddenRefusal { place: Span, state: usize, event: EventId, winner: Span },
 }
 
-impl Oddity {
+impl Hazard {
     pub(crate) fn place(&self) -> &Span {
         let (Self::StaleGuard { place, .. }
         | Self::RestartedTimer { place, .. }

@@ -4,19 +4,17 @@ mod enforced;
 mod expression;
 pub(crate) mod facts;
 mod rows;
-pub(crate) mod rules;
+mod rules;
 mod statechart;
-mod system;
 mod thompson;
 
 use self::facts::Facts;
-use self::rules::Rule;
-use crate::chart::system::Enforced;
-use crate::chart::{Chart, Edge};
+use crate::chart::kinds::Model;
+use crate::chart::rules::{Enforced, Product};
+use crate::chart::{Alphabet, Chart};
 use crate::diagnostic::Diagnostic;
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::limits::check_cells;
 use crate::settings::{Budget, Options};
 use crate::syntax::tree::{Body, Claim, Policy, Shape};
 
@@ -24,11 +22,9 @@ use crate::syntax::tree::{Body, Claim, Policy, Shape};
 const CELL_COST: usize = 10;
 
 pub(crate) struct Lowered<'p> {
-    pub(crate) chart: Chart,
-    /// Bare rules, by name.
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) model: Model,
     /// The product of bare rules again, if an assertion asks where runs may end. Minimizing blurs that.
-    pub(crate) with_ends: Option<(Chart, Vec<Rule>)>,
+    pub(crate) with_ends: Option<Product>,
     pub(crate) vocabulary: Vocabulary,
     /// One for each body.
     pub(crate) mentions: Vec<Mentions<'p>>,
@@ -78,7 +74,7 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
     let mentions =
         bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).collect::<Result<Vec<_>, _>>()?;
     let vocabulary = Vocabulary::new(&policy.declared, &mentions)?;
-    let hosts = vocabulary.hosts(&policy.declared.hosts);
+    let alphabet = Alphabet { hosts: vocabulary.hosts(&policy.declared.hosts), ..vocabulary.alphabet() };
 
     let mut notes = Notes::default();
     let mut with_ends = None;
@@ -89,38 +85,22 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
         unfolding: &mut Budget::for_unfolding(),
         notes: &mut notes,
     };
-    let (mut chart, rules) = match &policy.shape {
-        Shape::Single(body) => (lowering.body(body)?.0, Vec::new()),
-        Shape::System(rules) => (lowering.system(rules, &mentions)?, Vec::new()),
+    let model = match &policy.shape {
+        Shape::Single(body) => {
+            let mut chart = lowering.body(body)?.0;
+            chart.alphabet = alphabet;
+            Model::Single(chart)
+        }
+        Shape::System(rules) => Model::System(lowering.system(alphabet, rules, &mentions)?),
         Shape::Rules(rules) => {
-            let product = lowering.rules(rules, &mentions, false)?;
-            if policy
-                .assertions
-                .iter()
-                .any(|it| matches!(&it.claim, Claim::Safety(safety) if safety.relation.is_obligation()))
-            {
-                with_ends = Some(Lowering { notes: &mut Notes::default(), ..lowering }.rules(rules, &mentions, true)?);
+            let product = lowering.bare_rules(&alphabet, rules, &mentions, false)?;
+            let mut claims = policy.assertions.iter().map(|property| &property.claim);
+            if claims.any(|claim| matches!(claim, Claim::Safety(safety) if safety.relation.is_obligation())) {
+                let mut again = Lowering { notes: &mut Notes::default(), ..lowering };
+                with_ends = Some(again.bare_rules(&alphabet, rules, &mentions, true)?);
             }
-            product
+            Model::Product(product)
         }
     };
-    if chart.statechart.is_none() && chart.system.is_none() {
-        check_cells(chart.states.len(), chart.events.len())?;
-        loop_ignored_events(&mut chart);
-    }
-    chart.hosts = hosts;
-    Ok(Lowered { chart, rules, with_ends, vocabulary, mentions, notes })
-}
-
-fn loop_ignored_events(chart: &mut Chart) {
-    if chart.ignored.contains(&true) {
-        let mut edges = Vec::new();
-        for state in chart.states() {
-            let stay = Some(Edge { target: state, action: None });
-            edges.extend(
-                chart.events().map(|event| if chart.is_ignored(event) { stay } else { chart.edge(state, event) }),
-            );
-        }
-        chart.set_edges(&edges);
-    }
+    Ok(Lowered { model, with_ends, vocabulary, mentions, notes })
 }

@@ -1,8 +1,8 @@
 //! A `chart`'s rows to its table.
 
 use super::Lowering;
-use super::facts::{Facts, Leak, Rows, StateMentions};
-use crate::chart::{ActionId, Chart, Edge, EventId, State, StateId};
+use super::facts::{Facts, Leak, RowFacts, StateMentions};
+use crate::chart::{ActionId, Chart, Edge, EventId, Origin, State, StateId};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::states::unreachable;
@@ -36,8 +36,8 @@ impl<'p> Lowering<'_, 'p> {
         }
         check_cells(mentions.len(), self.vocabulary.events.len())?;
 
-        let mut chart = self.vocabulary.empty_chart();
-        chart.authored = true;
+        let mut chart = Chart::empty(self.vocabulary.alphabet());
+        chart.origin = Origin::Authored;
         chart.states = mentions
             .keys()
             .map(|&name| State { name: name.to_owned(), action: None, accepting: false, may_end: false })
@@ -48,7 +48,7 @@ impl<'p> Lowering<'_, 'p> {
         chart.set_edges(&edges);
 
         check_reachable(&chart, &mentions)?;
-        self.notes.facts.push(Facts::Rows(Box::new(Rows { text, chart: chart.clone(), states: mentions, leaks })));
+        self.notes.facts.push(Facts::Rows(Box::new(RowFacts { text, chart: chart.clone(), states: mentions, leaks })));
         Ok(chart)
     }
 
@@ -92,7 +92,7 @@ impl<'p> Lowering<'_, 'p> {
                     .or(grid[slot(any, event)])
                     .or(grid[slot(from, otherwise)])
                     .or(grid[slot(any, otherwise)]);
-                edges.push(winner.filter(|_| !chart.ignored[event]).and_then(|row| row.edge_from(StateId::new(from))));
+                edges.push(winner.and_then(|row| row.edge_from(StateId::new(from))));
             }
         }
         Ok((edges, leaks))
@@ -175,8 +175,8 @@ fn check_reachable(chart: &Chart, mentions: &StateMentions<'_>) -> Result<(), Di
     // One typo can cut off many states. It is the one that nothing leads to.
     let mut entered = vec![false; chart.states.len()];
     for &(state, _) in &lost {
-        for (_, edge) in chart.edges(state).filter(|(_, edge)| edge.target != state) {
-            entered[edge.target.index()] = true;
+        for step in chart.row(state).iter().filter(|step| step.target != state) {
+            entered[step.target.index()] = true;
         }
     }
     let Some((_, names)) = lost.iter().min_by_key(|(state, names)| (entered[state.index()], names[0].span.start))

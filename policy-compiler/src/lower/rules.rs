@@ -1,145 +1,144 @@
-//! Rules to the one chart that runs them side by side.
+//! Rules, each to a chart over its own names. A system keeps them apart, and bare rules are multiplied out.
+
+use std::collections::BTreeMap;
 
 use super::Lowering;
 use crate::automata::minimize::minimize;
-use crate::automata::product::{Factor, Obstacle, Product, Proposal, product};
-use crate::chart::trace::spell;
-use crate::chart::{Chart, EventId, StateId};
+use crate::automata::product::{Clash, Obstacle, SeveralActions, product};
+use crate::chart::Alphabet;
+use crate::chart::rules::{Product, Rule, RuleSet};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::resolve::mentions::Mentions;
-use crate::resolve::vocabulary::Vocabulary;
-use crate::settings::Budget;
-use crate::settings::limits::too_many_states;
-use crate::syntax::name::Span;
+use crate::settings::limits::{MAX_CELLS, too_many_cells, too_many_states};
 use crate::syntax::tree::{Body, RuleText};
 
+/// The most steps of all rules of a system together. Each is a cell of the generated tables.
+const MAX_STEPS: usize = 4_000_000;
 const AS_A_SYSTEM: &str = "put `system { ... }` around the rules, which keeps them apart and still proves them";
 
-/// One rule of a policy made of rules. Its methods take ids of the whole policy's chart.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub(crate) name: String,
-    pub(crate) message: Option<String>,
-    /// Its canonical text, if it is an obligation.
-    pub(crate) obligation: Option<String>,
-    pub(crate) span: Span,
-    pub(crate) chart: Chart,
-    /// For each event, whether it goes to this rule.
-    pub(crate) receives: Vec<bool>,
-    /// For each state of the product, this rule's own.
-    pub(crate) own_states: Vec<StateId>,
-}
-
-impl Rule {
-    /// The rule's name.
-    #[must_use]
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What to tell whoever it refuses.
-    #[must_use]
-    pub fn message(&self) -> Option<&str> {
-        self.message.as_deref()
-    }
-
-    /// Whether it is an obligation that is open while the policy is in `state`.
-    #[must_use]
-    pub fn is_pending(&self, state: StateId) -> bool {
-        self.obligation.is_some() && !self.chart.is_accepting(self.own_states[state.index()])
-    }
-
-    /// Whether this rule refuses `event` while the policy is in `state`.
-    #[must_use]
-    pub fn refuses(&self, state: StateId, event: EventId) -> bool {
-        self.receives[event.index()] && self.chart.edge(self.own_states[state.index()], event).is_none()
-    }
-
-    /// The names of the rule's states in order, if it is a `chart`.
-    #[must_use]
-    pub fn state_names(&self) -> Option<Vec<&str>> {
-        self.chart.authored.then(|| self.chart.states().map(|state| self.chart.state_name(state)).collect())
-    }
-
-    /// Where in [`Rule::state_names`] the rule is while the policy is in `state`.
-    #[must_use]
-    pub fn state_index(&self, state: StateId) -> usize {
-        self.own_states[state.index()].index()
-    }
-}
-
 impl<'p> Lowering<'_, 'p> {
-    /// The product, and the rules by name. One that `keeps_ends` serves only a proof, and has no cap of its own.
-    pub(super) fn rules(
+    pub(super) fn system(
         &mut self,
+        alphabet: Alphabet,
+        texts: &'p [RuleText],
+        mentions: &[Mentions<'_>],
+    ) -> Result<RuleSet, Diagnostic> {
+        check_timers(texts, mentions)?;
+        let mut rules = Vec::new();
+        let mut size = 0;
+        for (text, mentions) in texts.iter().zip(mentions) {
+            let rule = self.rule(text, mentions, true).map_err(|error| error.or_at(&text.name.span))?;
+            size += rule.chart.size();
+            if size > MAX_STEPS {
+                let message = "the tables of the system's rules exceed 4,000,000 cells";
+                return Err(Diagnostic::new(Kind::TableLimit, message)
+                    .at(text.name.span.clone())
+                    .with_help("give large rules fewer states, or name their events in place of `any` and `else`"));
+            }
+            rules.push(rule);
+        }
+        Ok(RuleSet::new(alphabet, rules))
+    }
+
+    /// A product that `keeps_ends` serves only a proof, and has no cap of its own.
+    pub(super) fn bare_rules(
+        &mut self,
+        alphabet: &Alphabet,
         texts: &'p [RuleText],
         mentions: &[Mentions<'_>],
         keeps_ends: bool,
-    ) -> Result<(Chart, Vec<Rule>), Diagnostic> {
-        let mut rules = Vec::new();
-        for (RuleText { name, message, body }, mentions) in texts.iter().zip(mentions) {
-            let (chart, property) = self.body(body)?;
-            rules.push(Rule {
-                name: name.text.clone(),
-                message: message.clone(),
-                obligation: property.filter(|property| property.is_obligation).map(|property| property.text),
-                span: name.span.clone(),
-                chart: if matches!(body, Body::Expr(_)) { minimize(chart, keeps_ends, self.budget)? } else { chart },
-                receives: self.vocabulary.received_by(mentions),
-                own_states: Vec::new(),
-            });
-        }
-        let max_states = if keeps_ends { u16::MAX } else { self.options.max_dfa_states };
-        let chart = multiply(&mut rules, self.vocabulary, max_states, self.budget)?;
+    ) -> Result<Product, Diagnostic> {
+        let rules = texts.iter().zip(mentions).map(|(text, mentions)| self.rule(text, mentions, keeps_ends));
+        let mut rules = rules.collect::<Result<Vec<Rule>, _>>()?;
         rules.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok((chart, rules))
+        let events = alphabet.events.len();
+        let cap = if keeps_ends { u16::MAX } else { self.options.max_dfa_states };
+        let max_states = usize::from(cap).min(MAX_CELLS / events.max(1));
+        let factors = RuleSet::new(alphabet.clone(), rules);
+        let product = product(factors, SeveralActions::AreAnError, max_states, self.budget).and_then(|product| {
+            // Generated code has a bit for each cell and rule, which says whether that rule refuses.
+            self.budget.spend(product.tuples.len().saturating_mul(events))?;
+            Ok(product)
+        });
+        product.or_else(|obstacle| {
+            Err(match obstacle {
+                Obstacle::OutOfBudget(cause) => Diagnostic::from(cause).with_help(AS_A_SYSTEM),
+                Obstacle::TooManyStates(states) if states <= cap.into() => {
+                    too_many_cells(states, events).with_help(AS_A_SYSTEM)
+                }
+                Obstacle::TooManyStates(_) => too_many_states(cap)
+                    .at(texts[0].name.span.clone())
+                    .with_note("rules multiply: each combination of their states is a state of the policy")
+                    .with_help(format!("{AS_A_SYSTEM}, or raise `max_dfa_states` (up to 65535)")),
+                Obstacle::Clash(clash) => {
+                    let trace = alphabet.spell_events(&[&clash.trace[..], &[clash.event]].concat(), self.budget)?;
+                    ambiguous(alphabet, texts, &clash).with_trace(trace)
+                }
+            })
+        })
+    }
+
+    /// Minimizing an expression blurs where its runs may end, unless it `keeps_ends`.
+    fn rule(&mut self, text: &'p RuleText, mentions: &Mentions<'_>, keeps_ends: bool) -> Result<Rule, Diagnostic> {
+        let mut own = Lowering {
+            vocabulary: &self.vocabulary.of_rule(mentions)?,
+            options: self.options,
+            budget: self.budget,
+            unfolding: self.unfolding,
+            notes: self.notes,
+        };
+        let (mut chart, property) = own.body(&text.body)?;
+        if matches!(text.body, Body::Expr(_)) {
+            chart = minimize(&chart, keeps_ends, self.budget)?;
+        }
+        Ok(Rule::new(text.name.text.clone(), text.message.clone(), chart, property))
     }
 }
 
-/// Builds the product, and tells each rule where it is in each of the product's states.
-fn multiply(
-    rules: &mut [Rule],
-    vocabulary: &Vocabulary,
-    max_states: u16,
-    budget: &mut Budget,
-) -> Result<Chart, Diagnostic> {
-    let factors: Vec<Factor<'_>> =
-        rules.iter().map(|rule| Factor { chart: &rule.chart, receives: &rule.receives }).collect();
-    let Product { chart, tuples } = match product(&factors, vocabulary.empty_chart(), max_states, budget) {
-        Ok(product) => product,
-        Err(Obstacle::Limit(error)) => return Err(error.with_help(AS_A_SYSTEM)),
-        Err(Obstacle::TooManyStates) => {
-            return Err(too_many_states(max_states)
-                .at(rules[0].span.clone())
-                .with_note("rules multiply: each combination of their states is a state of the policy")
-                .with_help(format!("{AS_A_SYSTEM}, or raise `max_dfa_states` (up to 65535)")));
-        }
-        Err(Obstacle::Clash { state, trace, proposals }) => {
-            let error = ambiguous(rules, state, proposals, trace[trace.len() - 1]);
-            return Err(error.with_trace(spell(budget, &vocabulary.events, &trace)?));
-        }
-    };
-    for (index, rule) in rules.iter_mut().enumerate() {
-        rule.own_states = (0..tuples.len()).map(|state| StateId::new(tuples.node(state)[index])).collect();
-    }
-    Ok(chart)
-}
-
-fn ambiguous(rules: &[Rule], state: usize, proposals: [Proposal; 2], event: EventId) -> Diagnostic {
-    let chart = &rules[0].chart;
-    let state = format!("s{state}");
-    let [first, second] = proposals.map(|(rule, action)| {
-        format!("rule {} proposes {}", quoted(&rules[rule].name), quoted(chart.action_name(action)))
-    });
-    let message = format!(
-        "the rules are ambiguous: on {} in state {state}, {first} and {second}",
-        quoted(chart.event_name(event))
-    );
-    let mut actions = proposals.map(|(_, action)| chart.action_name(action).to_owned()).to_vec();
+/// Names the first rule in the text that proposes something, and the first that proposes something else.
+fn ambiguous(alphabet: &Alphabet, texts: &[RuleText], Clash { state, event, proposals, .. }: &Clash) -> Diagnostic {
+    let proposals =
+        texts.iter().filter_map(|it| Some((&it.name, alphabet.action_name(*proposals.get(&it.name.text)?))));
+    let mut proposals: Vec<_> = proposals.collect();
+    proposals.dedup_by_key(|&mut (_, action)| action);
+    let two = [proposals[0], proposals[1]];
+    let [first, second] = two.map(|(rule, action)| format!("rule {} proposes {}", quoted(&rule.text), quoted(action)));
+    let event = quoted(alphabet.event_name(*event));
+    let message = format!("the rules are ambiguous: on {event} in state s{state}, {first} and {second}");
+    let mut actions = two.map(|(_, action)| action.to_owned()).to_vec();
     actions.sort();
-    Diagnostic::new(Kind::Ambiguous { state, actions }, message)
-        .labelled(rules[proposals[0].0].span.clone(), first)
-        .labelled(rules[proposals[1].0].span.clone(), second)
+    Diagnostic::new(Kind::Ambiguous { state: format!("s{state}"), actions }, message)
+        .labelled(two[0].0.span.clone(), first)
+        .labelled(two[1].0.span.clone(), second)
         .with_help("let only one rule propose on this event, or let both propose the same action")
+}
+
+/// A timer's event goes to its own rule alone.
+fn check_timers(rules: &[RuleText], mentions: &[Mentions<'_>]) -> Result<(), Diagnostic> {
+    // Backwards, so that of several owners the first counts.
+    let mut owners = Vec::new();
+    for (rule, body) in mentions.iter().enumerate().rev() {
+        owners.extend(body.timers.iter().map(|&timer| (timer.text.as_str(), (rule, timer))));
+    }
+    let owners = BTreeMap::from_iter(owners);
+    if owners.is_empty() {
+        return Ok(());
+    }
+    for (rule, body) in mentions.iter().enumerate() {
+        for name in body.events.iter().map(|&(name, _)| name).chain(body.excepted()) {
+            if let Some(&(owner, timer)) = owners.get(name.text.as_str()).filter(|(owner, _)| *owner != rule) {
+                let message = format!(
+                    "{} is a timer of the rule {}, so no other rule may name it",
+                    quoted(&name.text),
+                    quoted(&rules[owner].name.text)
+                );
+                return Err(Diagnostic::new(Kind::Name, message)
+                    .at(name.span.clone())
+                    .labelled(timer.span.clone(), "the timer")
+                    .with_help("give each timer a name of its own: `after 5s as name`"));
+            }
+        }
+    }
+    Ok(())
 }

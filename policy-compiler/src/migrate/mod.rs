@@ -2,10 +2,13 @@
 
 pub(crate) mod preview;
 
+use crate::chart::kinds::Model;
+use crate::chart::rules::{Product, RuleSet};
 use crate::chart::{Chart, StateId};
 use crate::compare::migration::{Overrides, map_states};
-use crate::compare::system::migration::{Origin, SystemMapping};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::compare::system::migration::{Provenance, SystemMapping};
+use crate::compare::system::sides::Versions;
+use crate::diagnostic::{Diagnostic, Kind, Severity};
 use crate::lints;
 use crate::settings::Options;
 use crate::settings::warnings::Warnings;
@@ -24,7 +27,15 @@ pub struct Migration {
 /// # Errors
 /// If a state is neither proved nor overridden, `overrides` does not fit the charts, or a
 /// warning is denied.
-pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
+pub fn migration(old: &Model, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
+    let old = match old {
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => chart,
+        Model::System(_) => {
+            let message = "a system has no single state to map, and only a system can open its snapshots";
+            return Err(Diagnostic::new(Kind::Migration, message)
+                .with_help("put `system { ... }` around this policy's rules, which needs no mapping"));
+        }
+    };
     let mapping = map_states(old, new, overrides)?;
     let mut warnings = Warnings::new(options);
     lints::migration::check([old, new], &mapping, &overrides.translation, &mut warnings);
@@ -34,8 +45,8 @@ pub fn migration(old: &Chart, new: &Chart, overrides: &Overrides, options: &Opti
 /// A complete mapping of saved states to a system.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SystemMigration {
-    /// For each member of the new system. None is unknown.
-    pub origins: Vec<Origin>,
+    /// For each rule of the new system. None is unknown.
+    pub origins: Vec<Provenance>,
     /// About the rules that were inferred.
     pub warnings: Vec<Diagnostic>,
 }
@@ -45,15 +56,16 @@ pub struct SystemMigration {
 /// # Errors
 /// Those of [`migration`].
 pub fn system_migration(
-    old: &Chart,
-    new: &Chart,
+    old: &Model,
+    new: &RuleSet,
     overrides: &Overrides,
     options: &Options,
 ) -> Result<SystemMigration, Diagnostic> {
-    let mapping = SystemMapping::new(old, new, overrides)?;
-    mapping.undecided(old).map_or(Ok(()), Err)?;
+    let versions = Versions::new(old, new, &overrides.translation);
+    let mapping = SystemMapping::new(&versions, overrides)?;
+    mapping.undecided(&versions).map_or(Ok(()), Err)?;
     let mut warnings = Warnings::new(options);
-    lints::migration::check_system([old, new], &mapping, &overrides.translation, &mut warnings);
+    lints::migration::check_system(&versions, &mapping, &mut warnings);
     Ok(SystemMigration { origins: mapping.origins, warnings: unless_denied(warnings)? })
 }
 

@@ -1,12 +1,15 @@
 //! What a build would make of saved states, for `policy diff`. With the entries given here, the build passes.
 
+use crate::chart::kinds::Model;
+use crate::chart::rules::RuleSet;
 use crate::chart::{Chart, StateId};
-use crate::compare::inference::{Inference, infer};
+use crate::compare::inference::{Inference, infer_mapping};
 use crate::compare::migration::Overrides;
 use crate::compare::surprises::surprises;
-use crate::compare::system::doubts::{surprising, uncertain};
-use crate::compare::system::migration::{Origin, SystemMapping};
+use crate::compare::system::doubts::SEARCHES;
+use crate::compare::system::migration::{Provenance, SystemMapping};
 use crate::compare::system::open::entries;
+use crate::compare::system::sides::Versions;
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::settings::Options;
@@ -40,7 +43,7 @@ pub fn counterparts(
         }
         Inference::Doubtful(doubt) => Counterpart { state: None, doubts: vec![doubt.to_string()] },
     };
-    let mut all: Vec<Counterpart> = infer(old, new, translation)?.into_iter().map(counterpart).collect();
+    let mut all: Vec<Counterpart> = infer_mapping(old, new, translation)?.into_iter().map(counterpart).collect();
     if warnings.wants(Lint::SurprisingMigration) {
         let inferred: Vec<_> = old.states().zip(&all).filter_map(|(state, it)| Some((state, it.state?))).collect();
         match surprises([old, new], translation, &inferred) {
@@ -58,8 +61,8 @@ pub fn counterparts(
 /// What a build would make of the snapshots of any policy, in a system.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SystemPreview {
-    /// For each member of the new system.
-    pub origins: Vec<Origin>,
+    /// For each rule of the new system.
+    pub origins: Vec<Provenance>,
     /// What the author has to add to `migrate(..)`, each with why.
     pub open: Vec<(String, Vec<String>)>,
     /// About searches that were cut short.
@@ -67,23 +70,23 @@ pub struct SystemPreview {
 }
 
 impl SystemPreview {
-    /// The second chart must be a system's.
+    /// Infers all that can be.
     ///
     /// # Errors
     /// If `translation` does not fit the charts.
-    pub fn new(charts: [&Chart; 2], translation: &Translation, options: &Options) -> Result<Self, Diagnostic> {
+    pub fn new(old: &Model, new: &RuleSet, translation: &Translation, options: &Options) -> Result<Self, Diagnostic> {
         let overrides = Overrides { translation: translation.clone(), ..Overrides::default() };
-        let mapping = SystemMapping::new(charts[0], charts[1], &overrides)?;
+        let versions = Versions::new(old, new, translation);
+        let mapping = SystemMapping::new(&versions, &overrides)?;
         let mut open = mapping.open.clone();
         let mut warnings = Warnings::new(options);
-        for lint in [Lint::UncertainMigration, Lint::SurprisingMigration] {
-            let search = if lint == Lint::UncertainMigration { uncertain } else { surprising };
-            match warnings.wants(lint).then(|| search(charts, &mapping, translation)) {
+        for (lint, search) in SEARCHES {
+            match warnings.wants(lint).then(|| search(&versions, &mapping)) {
                 Some(Ok(found)) => open.extend(found),
                 Some(Err(_)) => warnings.skipped(lint, None),
                 None => {}
             }
         }
-        Ok(Self { origins: mapping.origins, open: entries(charts[0], &open), warnings: warnings.finish() })
+        Ok(Self { origins: mapping.origins, open: entries(&versions, &open), warnings: warnings.finish() })
     }
 }

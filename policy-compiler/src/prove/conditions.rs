@@ -1,6 +1,6 @@
 //! Claims about single states and steps. Looking at the nearest states first gives a shortest counterexample.
 
-use super::{Counterexample, Ending, Prover, REFUSE_THE_RUN, Verdict};
+use super::{Counterexample, Ending, Prover, Verdict};
 use crate::chart::EventId;
 use crate::chart::answers::{Answer, gaps};
 use crate::chart::condition::Condition;
@@ -37,12 +37,8 @@ impl Prover<'_> {
                     let name = self.subject.describe(state);
                     let cause =
                         format!("the last {event} of this shortest counterexample is refused in {name}{refusers}");
-                    return Ok(Some(Counterexample {
-                        ending: Ending::Refused,
-                        run,
-                        cause,
-                        help: "handle the event there, or leave that state out with `if`",
-                    }));
+                    let help = "handle the event there, or leave that state out with `if`";
+                    return Ok(Some(Counterexample { run, ending: Ending::Refused, cause, help }));
                 }
             }
         }
@@ -56,12 +52,7 @@ impl Prover<'_> {
             if self.subject.witness(condition, wanted, state, &[], budget)?.is_some() {
                 let name = self.subject.describe(state);
                 let cause = format!("this shortest counterexample ends in {name}, where the condition is {wanted}");
-                return Ok(Some(Counterexample {
-                    ending: Ending::Handled,
-                    run: self.chart.letters(&traces.steps_to(state)),
-                    cause,
-                    help: REFUSE_THE_RUN,
-                }));
+                return Ok(Some(Counterexample::handled(self.chart.letters(&traces.steps_to(state)), cause)));
             }
         }
         Ok(None)
@@ -78,12 +69,8 @@ impl Prover<'_> {
         let chart = self.chart;
         let traces = self.traces(budget)?;
         let failure = |run: Vec<_>, letter, why: String| {
-            Ok(Some(Counterexample {
-                ending: Ending::Handled,
-                cause: self.culprit(&run, letter) + &why,
-                run,
-                help: REFUSE_THE_RUN,
-            }))
+            let cause = self.culprit(&run, letter) + &why;
+            Ok(Some(Counterexample::handled(run, cause)))
         };
         let ending = |state| format!(" and ends in {}, where the condition is false", self.subject.describe(state));
         if let Some(letter) = x.first_in(None, &chart.outputs[chart.start_output]) {

@@ -96,8 +96,7 @@ impl Prover<'_> {
             Ok(settled) => Explorer::new(&[chart.start.index(), settled]),
             Err(risk) => return owing(&[], risk),
         };
-        let mut next = 0;
-        while next < found.len() {
+        while let Some(next) = found.dequeue() {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
             let state = StateId::new(found.node(next)[0]);
             let settled = found.node(next)[1] == 1;
@@ -110,7 +109,6 @@ impl Prover<'_> {
                     Err(risk) => return owing(&found.trace_through(next, *step), risk),
                 };
             }
-            next += 1;
         }
         Ok(None)
     }
@@ -188,15 +186,13 @@ impl Prover<'_> {
     fn shortest_way(&self, from: StateId, goal: &Goal<'_>) -> Vec<Step> {
         let chart = self.chart;
         let mut found = Explorer::new(&[from.index()]);
-        let mut next = 0;
-        while next < found.len() {
+        while let Some(next) = found.dequeue() {
             for step in chart.row(StateId::new(found.node(next)[0])).iter().filter(|step| goal.may_use(step)) {
                 if goal.met[step.target.index()] || goal.is_met_by(chart, step) {
                     return found.trace_through(next, *step);
                 }
                 found.visit(next, *step, &[step.target.index()]);
             }
-            next += 1;
         }
         Vec::new()
     }

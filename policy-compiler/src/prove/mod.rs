@@ -2,11 +2,12 @@
 
 mod conditions;
 mod held_up;
+pub(crate) mod names;
 mod obligation;
 pub(crate) mod progress;
 mod reachability;
-pub(crate) mod rehearsal;
 mod safety;
+pub(crate) mod simulation;
 mod subject;
 pub(crate) mod system;
 pub(crate) mod vacuity;
@@ -17,52 +18,40 @@ use std::collections::BTreeSet;
 use thiserror::Error;
 
 pub(crate) use self::subject::Subject;
+use self::system::SystemProver;
+use crate::chart::kinds::Model;
 use crate::chart::trace::{Letter, Traces};
-use crate::chart::{Chart, EventId, StateId};
+use crate::chart::{Alphabet, Chart, EventId, StateId};
 use crate::diagnostic::text::quoted;
 use crate::resolve::claim::Claim;
-use crate::resolve::monitor::RunLetter;
+use crate::resolve::monitor::{Letters, RunLetter};
 use crate::resolve::risks::Risk;
 use crate::settings::{Budget, Budgeted, OutOfBudget};
 
 /// Answers questions about all runs, exactly.
-pub(crate) trait Judge {
+pub(crate) trait ModelChecker {
     fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict;
     /// Whether some run has the letter.
     fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool>;
 }
 
+pub(crate) fn checker_of(model: &Model) -> Box<dyn ModelChecker + '_> {
+    match model {
+        Model::Single(chart) => Box::new(Prover::new(Subject::Single(chart))),
+        Model::Product(product) => Box::new(Prover::new(Subject::Product(product))),
+        Model::System(system) => Box::new(SystemProver::new(system)),
+    }
+}
+
 /// Checks the claims about one chart.
 pub(crate) struct Prover<'a> {
-    subject: &'a Subject<'a>,
+    subject: Subject<'a>,
     chart: &'a Chart,
     /// These are found when a claim first needs them, and kept for the others.
     predecessors: OnceCell<Vec<Vec<StateId>>>,
     traces: OnceCell<Traces>,
-    seen: OnceCell<Seen>,
-}
-
-/// For each event and each action, whether a run has it.
-pub(crate) struct Seen([Vec<bool>; 2]);
-
-impl Seen {
-    fn none(chart: &Chart) -> Self {
-        Self([vec![false; chart.events.len()], vec![false; chart.actions.len()]])
-    }
-
-    fn mark(&mut self, letter: RunLetter) {
-        match letter {
-            RunLetter::Event(event) => self.0[0][event.index()] = true,
-            RunLetter::Action(action) => self.0[1][action.index()] = true,
-        }
-    }
-
-    fn has(&self, letter: RunLetter) -> bool {
-        match letter {
-            RunLetter::Event(event) => self.0[0][event.index()],
-            RunLetter::Action(action) => self.0[1][action.index()],
-        }
-    }
+    /// The letters that some run has.
+    seen: OnceCell<Letters>,
 }
 
 /// A shortest run that refutes a claim.
@@ -71,6 +60,13 @@ pub(crate) struct Counterexample {
     pub(crate) ending: Ending,
     pub(crate) cause: String,
     pub(crate) help: &'static str,
+}
+
+impl Counterexample {
+    /// One whose last event is handled, and should not have been.
+    fn handled(run: Vec<Letter>, cause: String) -> Self {
+        Self { run, ending: Ending::Handled, cause, help: "make the policy refuse this run, or correct the assertion" }
+    }
 }
 
 /// What a counterexample needs of its end.
@@ -109,15 +105,13 @@ impl From<Undecided> for OutOfBudget {
     }
 }
 
-const REFUSE_THE_RUN: &str = "make the policy refuse this run, or correct the assertion";
-
-impl Judge for Prover<'_> {
+impl ModelChecker for Prover<'_> {
     fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict {
         budget.spend(10 * Budget::LOOKUP + (self.chart.events.len() + self.chart.actions.len()) / 8)?;
         match claim {
             Claim::Safety(monitor) => self.unsafe_run(monitor, budget),
-            Claim::Obligation(monitor) => self.run_in_debt(monitor, budget),
-            Claim::Reachable(reachable) => self.hopeless_run(reachable, budget),
+            Claim::Obligation(monitor) => self.unmet_obligation(monitor, budget),
+            Claim::Reachable(reachable) => self.dead_end_run(reachable, budget),
             Claim::Handles(events, when) => self.refused_run(events, when, budget),
             Claim::Always(condition) => self.run_to(condition, false, budget),
             Claim::Nowhere(condition) => self.run_to(condition, true, budget),
@@ -130,26 +124,22 @@ impl Judge for Prover<'_> {
 
     fn has(&self, letter: RunLetter, _: &mut Budget) -> Budgeted<bool> {
         let seen = self.seen.get_or_init(|| {
-            let mut seen = Seen::none(self.chart);
+            let mut seen = Letters::of_none(self.chart);
+            seen.add(None, self.chart.start_actions());
             for step in &self.chart.steps {
-                seen.mark(RunLetter::Event(step.event));
-            }
-            for output in self.chart.used_outputs() {
-                for &action in output {
-                    seen.mark(RunLetter::Action(action));
-                }
+                seen.add(Some(step.event), self.chart.proposals(step));
             }
             seen
         });
-        Ok(seen.has(letter))
+        Ok(seen.contains(letter))
     }
 }
 
 impl<'a> Prover<'a> {
-    pub(crate) fn new(subject: &'a Subject<'a>) -> Self {
+    pub(crate) fn new(subject: Subject<'a>) -> Self {
         Self {
             subject,
-            chart: subject.chart,
+            chart: subject.chart(),
             predecessors: OnceCell::new(),
             traces: OnceCell::new(),
             seen: OnceCell::new(),
@@ -174,14 +164,14 @@ impl<'a> Prover<'a> {
 }
 
 /// What a proof of this claim takes for granted.
-pub(crate) fn assumption(chart: &Chart, claim: &Claim) -> Option<&'static str> {
+pub(crate) fn assumption(alphabet: &Alphabet, claim: &Claim) -> Option<&'static str> {
     let by = match claim {
         Claim::Reachable(reachable) => reachable.by.as_ref(),
         Claim::Obligation(_) => None,
         _ => return None,
     };
     let usable = |event: EventId| by.is_none_or(|by| by[event.index()]);
-    match (!chart.guards.is_empty(), chart.events().any(|event| chart.is_timer(event) && usable(event))) {
+    match (!alphabet.guards.is_empty(), alphabet.events().any(|event| alphabet.is_timer(event) && usable(event))) {
         (true, true) => Some("for some answers of the guards and some order of the timers"),
         (true, false) => Some("for some answers of the guards"),
         (false, true) => Some("for some order of the timers"),

@@ -8,24 +8,23 @@ use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 
 impl Prover<'_> {
-    pub(super) fn run_in_debt(&self, monitor: &Monitor, budget: &mut Budget) -> Verdict {
+    pub(super) fn unmet_obligation(&self, monitor: &Monitor, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
         budget.spend(4 * chart.size() + Budget::LOOKUP * chart.states.len())?;
         let settles = |step: &Step| monitor.owed().first_in(Some(step.event), &chart.outputs[step.output]).is_some();
         let predecessors = self.predecessors.get_or_init(|| predecessors(chart, &|_| true));
-        let hopeful = can_reach(chart, predecessors, &|state| chart.row(state).iter().any(settles));
+        let coreachable = can_reach(chart, predecessors, &|state| chart.row(state).iter().any(settles));
         let after = |settled: bool, event, output: usize| {
             usize::from(matches!(monitor.step(settled, event, &chart.outputs[output]), Ok(true)))
         };
         let mut found =
             Explorer::new(&[chart.start.index(), after(monitor.permits_at_start(), None, chart.start_output)]);
-        let mut next = 0;
-        while next < found.len() {
+        while let Some(next) = found.dequeue() {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
             let state = StateId::new(found.node(next)[0]);
             let settled = found.node(next)[1] == 1;
-            if !settled && (chart.states[state.index()].may_end || !hopeful[state.index()]) {
-                let (ending, why, help) = if hopeful[state.index()] {
+            if !settled && (chart.states[state.index()].may_end || !coreachable[state.index()]) {
+                let (ending, why, help) = if coreachable[state.index()] {
                     (
                         Ending::Ended,
                         "the run may end with the obligation open",
@@ -45,7 +44,6 @@ impl Prover<'_> {
             for step in chart.row(state) {
                 found.visit(next, *step, &[step.target.index(), after(settled, Some(step.event), step.output)]);
             }
-            next += 1;
         }
         Ok(None)
     }

@@ -35,7 +35,7 @@ impl Prover<'_> {
         Ok(Goal { met, letters: &reachable.letters, by: reachable.by.as_deref() })
     }
 
-    pub(super) fn hopeless_run(&self, reachable: &Reachable, budget: &mut Budget) -> Verdict {
+    pub(super) fn dead_end_run(&self, reachable: &Reachable, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
         let Reachable { by, when, .. } = reachable;
         let passes = if by.is_some() { 10 } else { 4 };
@@ -43,16 +43,16 @@ impl Prover<'_> {
         let goal = self.goal(reachable, budget)?;
         let is_goal =
             |state: StateId| goal.met[state.index()] || chart.row(state).iter().any(|step| goal.is_met_by(chart, step));
-        let hopeful = if by.is_some() {
+        let coreachable = if by.is_some() {
             can_reach(chart, &predecessors(chart, &|(_, step)| goal.may_use(step)), &is_goal)
         } else {
             can_reach(chart, self.predecessors.get_or_init(|| predecessors(chart, &|_| true)), &is_goal)
         };
-        if !hopeful.contains(&false) {
+        if !coreachable.contains(&false) {
             return Ok(None);
         }
         let traces = self.traces(budget)?;
-        for state in traces.nearest_first().filter(|state| !hopeful[state.index()]) {
+        for state in traces.nearest_first().filter(|state| !coreachable[state.index()]) {
             if let Some(when) = when
                 && self.subject.witness(when, true, state, &[], budget)?.is_none()
             {

@@ -1,6 +1,6 @@
 //! `requires` and `never`: runs the monitor beside the chart.
 
-use super::{Counterexample, Ending, Prover, REFUSE_THE_RUN, Verdict};
+use super::{Counterexample, Prover, Verdict};
 use crate::chart::{Chart, StateId, Step};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::search::explorer::Explorer;
@@ -17,12 +17,8 @@ impl Prover<'_> {
                 Relation::After => " when that is no longer allowed",
             };
             let run = self.chart.letters(&steps);
-            Counterexample {
-                ending: Ending::Handled,
-                cause: self.culprit(&run, letter) + why,
-                run,
-                help: REFUSE_THE_RUN,
-            }
+            let cause = self.culprit(&run, letter) + why;
+            Counterexample::handled(run, cause)
         }))
     }
 }
@@ -38,8 +34,7 @@ fn violation(chart: &Chart, monitor: &Monitor, budget: &mut Budget) -> Budgeted<
     let seen = &mut vec![[false; 2]; chart.states.len()][..];
     let outputs = &chart.outputs[..];
     let row_cost = 2 * Budget::LOOKUP + 3 * (chart.size() / chart.states.len());
-    let mut next = 0;
-    while next < found.len() {
+    while let Some(next) = found.dequeue() {
         budget.spend(row_cost)?;
         let row = chart.row(StateId::new(found.node(next)[0]));
         let permitted = found.node(next)[1] == 1;
@@ -52,7 +47,6 @@ fn violation(chart: &Chart, monitor: &Monitor, budget: &mut Budget) -> Budgeted<
                 found.visit(next, *step, &[step.target.index(), permitted]);
             }
         }
-        next += 1;
     }
     Ok(None)
 }

@@ -1,18 +1,19 @@
-//! Proves claims about a system by multiplying only the rules that matter.
+//! Proves claims about a system by counterexample-guided abstraction refinement.
 //!
-//! Leaving rules out only adds runs, so what holds in a part holds in the whole. A counterexample of the
-//! part is replayed on all rules: either it is real, or a rule refuses it and joins the part. That some
-//! run exists from every state is not kept by leaving rules out, so such a claim takes all that are connected.
+//! The abstraction is a part: the product of a few rules. Leaving rules out only adds runs, so what holds in a part
+//! holds in the whole. A counterexample of the part is replayed on all rules: either it is real, or it is spurious,
+//! and a rule that refuses it joins the part. That some run exists from every state is not kept by leaving rules
+//! out, so such a claim takes all that are connected.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::rehearsal::Rehearsal;
-use super::{Counterexample, Ending, Judge, Prover, Seen, Subject, Undecided, Verdict};
+use super::simulation::{Attempt, Simulation};
+use super::{Counterexample, Ending, ModelChecker, Prover, Subject, Undecided, Verdict};
 use crate::automata::part::Part;
 use crate::chart::condition::Condition;
-use crate::chart::system::System;
-use crate::chart::{ActionId, Chart, EventId};
+use crate::chart::rules::{Receiver, RuleSet};
+use crate::chart::{ActionId, EventId};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::resolve::risks::Risks;
@@ -28,78 +29,69 @@ pub(crate) enum Refinement<T> {
 }
 
 pub(crate) struct SystemProver<'a> {
-    chart: &'a Chart,
-    system: &'a System,
-    /// What a quick rehearsal came across.
-    seen: OnceCell<Seen>,
+    system: &'a RuleSet,
+    /// The letters that a quick simulation came across.
+    seen: OnceCell<Letters>,
 }
 
-impl Judge for SystemProver<'_> {
+impl ModelChecker for SystemProver<'_> {
     fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict {
-        budget.spend(3 * (self.chart.events.len() + self.chart.actions.len()))?;
-        let mut members: BTreeSet<usize> = claim.spots().iter().filter_map(|spot| spot.rule).collect();
+        budget.spend(3 * (self.system.events.len() + self.system.actions.len()))?;
+        let mut rules: BTreeSet<usize> = claim.state_refs().iter().filter_map(|state_ref| state_ref.rule).collect();
         let mut events = Vec::new();
         for letter in claim.letters().into_iter().flat_map(Letters::members) {
             match letter {
                 RunLetter::Event(event) => events.push(event),
                 RunLetter::Action(action) => {
-                    budget.spend(4 * self.system.members.len())?;
-                    members.extend(
-                        (0..self.system.members.len())
-                            .filter(|&member| self.system.members[member].names_action(action)),
-                    );
+                    budget.spend(4 * self.system.rules.len())?;
+                    let all = &self.system.rules;
+                    rules.extend((0..all.len()).filter(|&rule| all[rule].names_action(action)));
                 }
             }
         }
         match claim {
-            Claim::Handles(events, when) => return self.refused_run(events, when, &members, budget),
-            Claim::Reachable(_) | Claim::Obligation(_) => self.connect(&mut members, &events),
+            Claim::Handles(events, when) => return self.refused_run(events, when, &rules, budget),
+            Claim::Reachable(_) | Claim::Obligation(_) => self.connect(&mut rules, &events),
             Claim::Despite(plain, risks) => {
                 if let Claim::Handles(handled, _) = &**plain {
                     events.extend(handled);
                 } else {
-                    self.connect(&mut members, &events);
+                    self.connect(&mut rules, &events);
                 }
-                return self.held_up_run(claim, risks, &members, &events, budget);
+                return self.held_up_run(claim, risks, &rules, &events, budget);
             }
             _ => {}
         }
-        self.refine(claim, members, &events, budget)
+        self.refine(claim, rules, &events, budget)
     }
 
     fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool> {
-        if self.seen.get_or_init(|| self.survey()).has(letter) {
+        if self.seen.get_or_init(|| self.sample()).contains(letter) {
             return Ok(true);
         }
-        Ok(self.refute(&Claim::Safety(Monitor::never(Letters::only(letter, self.chart))), budget)?.is_some())
+        Ok(self.refute(&Claim::Safety(Monitor::never(Letters::only(letter, self.system))), budget)?.is_some())
     }
 }
 
 impl<'a> SystemProver<'a> {
-    pub(crate) fn new(chart: &'a Chart, system: &'a System) -> Self {
-        Self { chart, system, seen: OnceCell::new() }
+    pub(crate) fn new(system: &'a RuleSet) -> Self {
+        Self { system, seen: OnceCell::new() }
     }
 
-    /// Tries to reach each event, going on from the last and then from the start. It spares most a proof.
-    fn survey(&self) -> Seen {
-        let mut seen = Seen::none(self.chart);
+    /// Tries to enable each event, going on from the last and then from the start. A letter that this meets needs no
+    /// proof that it can occur.
+    fn sample(&self) -> Letters {
+        let mut seen = Letters::of_none(self.system);
         let budget = &mut Budget::for_warning();
-        let start = Rehearsal::new(self.chart, self.system);
+        let start = Simulation::new(self.system);
         let mut onward = start.clone();
-        for &action in &start.actions {
-            seen.mark(RunLetter::Action(action));
-        }
-        for event in self.chart.events() {
-            let is_new = !seen.has(RunLetter::Event(event));
-            let mut watcher = |event: EventId, actions: &[ActionId]| {
-                seen.mark(RunLetter::Event(event));
-                for &action in actions {
-                    seen.mark(RunLetter::Action(action));
-                }
-            };
-            if is_new && onward.reach((event, Vec::new()), None, &mut watcher, budget) == Ok(false) {
+        seen.add(None, self.system.start_actions());
+        for event in self.system.events() {
+            let is_new = !seen.contains(RunLetter::Event(event));
+            let mut observer = |event: EventId, actions: &[ActionId]| seen.add(Some(event), actions);
+            if is_new && onward.reach((event, Vec::new()), None, &mut observer, budget) == Ok(false) {
                 let mut afresh = start.clone();
-                if afresh.reach((event, Vec::new()), None, &mut watcher, budget) == Ok(true) {
+                if afresh.reach((event, Vec::new()), None, &mut observer, budget) == Ok(true) {
                     onward = afresh;
                 }
             }
@@ -108,19 +100,17 @@ impl<'a> SystemProver<'a> {
     }
 
     /// Adds every rule that shared events connect with these rules and events.
-    fn connect(&self, members: &mut BTreeSet<usize>, events: &[EventId]) {
+    fn connect(&self, rules: &mut BTreeSet<usize>, events: &[EventId]) {
         let mut pending: Vec<EventId> = Vec::new();
-        let mut seen = vec![false; self.chart.events.len()];
-        for &member in members.iter() {
-            pending.extend(&self.system.members[member].events);
+        let mut seen = vec![false; self.system.events.len()];
+        for &rule in rules.iter() {
+            pending.extend(&self.system.rules[rule].events);
         }
         pending.extend(events);
         while let Some(event) = pending.pop() {
             if !std::mem::replace(&mut seen[event.index()], true) {
-                for &(member, _) in
-                    self.system.receivers[event.index()].iter().filter(|&&(member, _)| members.insert(member))
-                {
-                    pending.extend(&self.system.members[member].events);
+                for &(rule, _) in self.system.receivers[event.index()].iter().filter(|&&(rule, _)| rules.insert(rule)) {
+                    pending.extend(&self.system.rules[rule].events);
                 }
             }
         }
@@ -138,19 +128,15 @@ impl<'a> SystemProver<'a> {
         for &event in events {
             let claim = Claim::Handles(vec![event], when.clone());
             let receivers = &self.system.receivers[event.index()];
-            for suspect in receivers.iter().map(|&(member, _)| Some(member)).chain(receivers.is_empty().then_some(None))
-            {
-                match (
-                    self.refine(&claim, named.iter().copied().chain(suspect).collect(), &[event], budget),
-                    shortest.take(),
-                ) {
+            for suspect in receivers.iter().map(|&(rule, _)| Some(rule)).chain(receivers.is_empty().then_some(None)) {
+                let rules = named.iter().copied().chain(suspect).collect();
+                match (self.refine(&claim, rules, &[event], budget), shortest.take()) {
                     (Ok(Some(found)), Some(known)) if found.run.len() < known.run.len() => shortest = Some(found),
                     (Ok(found), known) => shortest = known.or(found),
                     (Err(_), Some(known)) => {
-                        return Ok(Some(Counterexample {
-                            cause: known.cause.replace("this shortest ", "this "),
-                            ..known
-                        }));
+                        // A shorter one may be among those that could not be decided.
+                        let cause = known.cause.replace("this shortest ", "this ");
+                        return Ok(Some(Counterexample { cause, ..known }));
                     }
                     (Err(undecided), None) => return Err(undecided),
                 }
@@ -170,27 +156,27 @@ impl<'a> SystemProver<'a> {
         budget: &mut Budget,
     ) -> Verdict {
         let mut has_tried_named = false;
-        for (suspect, member) in self.system.members.iter().enumerate() {
-            budget.spend(Budget::LOOKUP * member.chart.outputs.len())?;
-            let has_risk = (0..member.chart.outputs.len())
-                .any(|output| risks.of(&member.output(output).collect::<Vec<_>>()).is_some());
+        for (suspect, rule) in self.system.rules.iter().enumerate() {
+            budget.spend(Budget::LOOKUP * rule.chart.outputs.len())?;
+            let has_risk = (0..rule.chart.outputs.len())
+                .any(|output| risks.of(&rule.output(output).collect::<Vec<_>>()).is_some());
             if !has_risk || (named.contains(&suspect) && std::mem::replace(&mut has_tried_named, true)) {
                 continue;
             }
-            let members = named.iter().copied().chain([suspect]).collect();
-            if let Some(found) = self.refine(claim, members, events, budget)? {
+            let rules = named.iter().copied().chain([suspect]).collect();
+            if let Some(found) = self.refine(claim, rules, events, budget)? {
                 return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
-    fn refine(&self, claim: &Claim, mut members: BTreeSet<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {
+    fn refine(&self, claim: &Claim, mut rules: BTreeSet<usize>, events: &[EventId], budget: &mut Budget) -> Verdict {
         loop {
-            match self.try_part(claim, &members, events, budget) {
+            match self.try_part(claim, &rules, events, budget) {
                 Ok(Refinement::Done(verdict)) => return Ok(verdict),
-                Ok(Refinement::Add(missing)) => members.insert(missing),
-                Err(cause) => return Err(Undecided { cause, rules: members }),
+                Ok(Refinement::Add(missing)) => rules.insert(missing),
+                Err(cause) => return Err(Undecided { cause, rules }),
             };
         }
     }
@@ -199,17 +185,16 @@ impl<'a> SystemProver<'a> {
     fn try_part(
         &self,
         claim: &Claim,
-        members: &BTreeSet<usize>,
+        rules: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
     ) -> Budgeted<Refinement<Option<Counterexample>>> {
-        let part = Part::new(self.chart, self.system, members, events, budget)?;
-        let subject = Subject::of_part(self.system, &part);
-        let Some(mut found) = Prover::new(&subject).refute(&claim.projected(&part.events), budget)? else {
+        let part = Part::new(self.system, rules, events, budget)?;
+        let Some(mut found) = Prover::new(Subject::Part(&part)).refute(&claim.projected(&part.events), budget)? else {
             return Ok(Refinement::Done(None));
         };
-        budget.spend(self.system.members.len())?;
-        let mut rehearsal = Rehearsal::new(self.chart, self.system);
+        budget.spend(self.system.rules.len())?;
+        let mut simulation = Simulation::new(self.system);
         let handled = found.run.len() - usize::from(found.ending == Ending::Refused);
         let mut first_refusal = None;
         for (at, (event, answers)) in found.run.iter_mut().enumerate() {
@@ -217,25 +202,25 @@ impl<'a> SystemProver<'a> {
             if at == handled {
                 break;
             }
-            match rehearsal.step(*event, answers, budget)? {
-                Ok(all) => *answers = all,
-                Err(refusers) => {
+            match simulation.step(*event, answers, budget)? {
+                Attempt::Taken(joint) => *answers = joint.answers,
+                Attempt::Refused(refusers, others) => {
                     // The rule that settles the claim may refuse only a late step. Each rule that merely
                     // delays an earlier one would double the part before that is seen.
-                    if let Some(member) = self.about_the_claim(&refusers, members, events, budget)? {
-                        return Ok(Refinement::Add(member));
+                    if let Some(rule) = self.about_the_claim(&refusers, rules, events, budget)? {
+                        return Ok(Refinement::Add(rule));
                     }
-                    first_refusal.get_or_insert_with(|| (rehearsal.clone(), refusers));
-                    rehearsal.force(*event, answers);
+                    first_refusal.get_or_insert_with(|| (simulation.clone(), refusers));
+                    // The replay goes on as if all rules had handled the event.
+                    others.apply(&mut simulation.states);
                 }
             }
         }
-        if let Some((rehearsal, refusers)) = first_refusal {
-            return Ok(Refinement::Add(most_stubborn(&rehearsal, &refusers, claim, budget)?));
+        if let Some((simulation, refusers)) = first_refusal {
+            return Ok(Refinement::Add(choose_refuser(&simulation, &refusers, claim, budget)?));
         }
-        let goes_on =
-            |&member: &usize| !self.system.members[member].chart.states[rehearsal.states[member].index()].may_end;
-        Ok((0..self.system.members.len())
+        let goes_on = |&rule: &usize| !self.system.rules[rule].chart.states[simulation.states[rule].index()].may_end;
+        Ok((0..self.system.rules.len())
             .filter(|_| found.ending == Ending::Ended)
             .find(goes_on)
             .map_or(Refinement::Done(Some(found)), Refinement::Add))
@@ -244,25 +229,25 @@ impl<'a> SystemProver<'a> {
     /// Of the refusers outside the part, the one that names most of the claim's events, if it names several.
     fn about_the_claim(
         &self,
-        refusers: &[(usize, EventId)],
-        members: &BTreeSet<usize>,
+        refusers: &[Receiver],
+        rules: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
     ) -> Budgeted<Option<usize>> {
         budget.spend(Budget::LOOKUP * refusers.len() * (1 + events.len()))?;
-        let named = |member: usize| {
-            events.iter().filter(|event| self.system.members[member].events.binary_search(event).is_ok()).count()
+        let named = |rule: usize| {
+            events.iter().filter(|event| self.system.rules[rule].events.binary_search(event).is_ok()).count()
         };
-        let outside = refusers.iter().map(|&(member, _)| member).filter(|member| !members.contains(member));
-        Ok(outside.max_by_key(|&member| named(member)).filter(|&member| named(member) > 1))
+        let outside = refusers.iter().map(|&(rule, _)| rule).filter(|rule| !rules.contains(rule));
+        Ok(outside.max_by_key(|&rule| named(rule)).filter(|&rule| named(rule) > 1))
     }
 }
 
-/// Of the rules that refuse a step, one that seems to need what the claim says is needed. Each other one
-/// would double the part in vain.
-fn most_stubborn(
-    rehearsal: &Rehearsal<'_>,
-    refusers: &[(usize, EventId)],
+/// Chooses which of the rules that refuse a step joins the part: one that stays in the way as long as the letters
+/// that satisfy the claim are withheld. Any other would double the part in vain.
+fn choose_refuser(
+    simulation: &Simulation<'_>,
+    refusers: &[Receiver],
     claim: &Claim,
     budget: &mut Budget,
 ) -> Budgeted<usize> {
@@ -271,8 +256,8 @@ fn most_stubborn(
         _ => None,
     };
     for &refuser in refusers.iter().filter(|_| refusers.len() > 1) {
-        budget.spend(rehearsal.states.len() / 8)?;
-        if !rehearsal.clone().placate(refuser, banned, budget)? {
+        budget.spend(simulation.states.len() / 8)?;
+        if !simulation.clone().can_enable(refuser, banned, budget)? {
             return Ok(refuser.0);
         }
     }

@@ -1,6 +1,6 @@
 //! Finds proofs that say nothing: the claim holds because what it is about never happens.
 
-use super::{Counterexample, Ending, Judge, Prover, Verdict};
+use super::{Counterexample, ModelChecker, Prover, Verdict};
 use crate::chart::{EventId, Step};
 use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
@@ -29,37 +29,37 @@ impl Vacuity {
 }
 
 /// Why a claim that holds is empty, if it is.
-pub(crate) fn vacuity(claim: &Claim, judge: &dyn Judge, budget: &mut Budget) -> Budgeted<Option<Vacuity>> {
+pub(crate) fn vacuity(claim: &Claim, checker: &dyn ModelChecker, budget: &mut Budget) -> Budgeted<Option<Vacuity>> {
     Ok(match claim {
         Claim::Safety(Monitor { relation: Relation::Never, .. }) => None,
         Claim::Safety(Monitor { x, .. })
         | Claim::Obligation(Monitor { x, .. })
         | Claim::OnlyIf(x, _)
         | Claim::Ensures(x, _)
-            if !occurs(x, judge, budget)? =>
+            if !occurs(x, checker, budget)? =>
         {
             Some(Vacuity::NoX)
         }
         Claim::Safety(monitor) if monitor.relation == Relation::After => {
-            if occurs(&monitor.y, judge, budget)? {
+            if occurs(&monitor.y, checker, budget)? {
                 // Only an action can follow a letter in its step.
                 let may_lift = monitor.z.members().iter().any(|letter| matches!(letter, RunLetter::Action(_)));
-                (may_lift && judge.refute(&Claim::Lifted(monitor.clone()), budget)?.is_none())
+                (may_lift && checker.refute(&Claim::Lifted(monitor.clone()), budget)?.is_none())
                     .then_some(Vacuity::Lifted)
             } else {
                 Some(Vacuity::NoY)
             }
         }
         Claim::Handles(_, when) | Claim::Reachable(Reachable { when: Some(when), .. }) => {
-            judge.refute(&Claim::Nowhere(when.clone()), budget)?.is_none().then_some(Vacuity::NoSuchState)
+            checker.refute(&Claim::Nowhere(when.clone()), budget)?.is_none().then_some(Vacuity::NoSuchState)
         }
         _ => None,
     })
 }
 
-fn occurs(letters: &Letters, judge: &dyn Judge, budget: &mut Budget) -> Budgeted<bool> {
+fn occurs(letters: &Letters, checker: &dyn ModelChecker, budget: &mut Budget) -> Budgeted<bool> {
     for letter in letters.members() {
-        if judge.has(letter, budget)? {
+        if checker.has(letter, budget)? {
             return Ok(true);
         }
     }
@@ -76,14 +76,7 @@ impl Prover<'_> {
             monitor.y.first_in(event, actions).is_some()
                 && (shares || !matches!(monitor.step(true, event, actions), Ok(true)))
         };
-        let found = |steps: &[Step]| {
-            Ok(Some(Counterexample {
-                run: chart.letters(steps),
-                ending: Ending::Handled,
-                cause: String::new(),
-                help: "",
-            }))
-        };
+        let found = |steps: &[Step]| Ok(Some(Counterexample::handled(chart.letters(steps), String::new())));
         if forbids(None, chart.start_output) {
             return found(&[]);
         }

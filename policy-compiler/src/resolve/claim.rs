@@ -5,7 +5,7 @@ use super::risks::Risks;
 use super::scope::Scope;
 use super::vocabulary::Vocabulary;
 use crate::chart::EventId;
-use crate::chart::condition::{Condition, Spot};
+use crate::chart::condition::{Condition, StateRef};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::name::Name;
 use crate::syntax::term::Term;
@@ -89,8 +89,8 @@ impl Claim {
     }
 
     /// The states that it names.
-    pub(crate) fn spots(&self) -> Vec<Spot> {
-        let mut spots = Vec::new();
+    pub(crate) fn state_refs(&self) -> Vec<StateRef> {
+        let mut state_refs = Vec::new();
         let mut pending = match self {
             Self::Reachable(Reachable { condition, when, .. }) => condition.iter().chain(when).collect(),
             Self::Handles(_, it)
@@ -99,15 +99,15 @@ impl Claim {
             | Self::OnlyIf(_, it)
             | Self::Ensures(_, it) => vec![it],
             Self::Safety(_) | Self::Obligation(_) | Self::Lifted(_) => Vec::new(),
-            Self::Despite(claim, _) => return claim.spots(),
+            Self::Despite(claim, _) => return claim.state_refs(),
         };
         while let Some(condition) = pending.pop() {
             pending.extend(condition.parts());
-            if let Condition::In(spot) = condition {
-                spots.push(*spot);
+            if let Condition::In(state_ref) = condition {
+                state_refs.push(*state_ref);
             }
         }
-        spots
+        state_refs
     }
 
     /// This claim for a chart that has only `events`, which include all that it names.

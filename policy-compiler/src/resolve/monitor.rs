@@ -4,7 +4,7 @@
 //! An assertion runs the monitor beside the chart. A rule is the monitor itself.
 
 use super::vocabulary::Vocabulary;
-use crate::chart::{ActionId, Chart, EventId};
+use crate::chart::{ActionId, Alphabet, EventId};
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Letter, Relation, Safety};
 
@@ -27,13 +27,27 @@ impl Letters {
         Self { events: vec![false; events].into(), actions: vec![false; actions].into() }
     }
 
-    pub(crate) fn only(letter: RunLetter, chart: &Chart) -> Self {
-        let mut set = Self::none(chart.events.len(), chart.actions.len());
+    pub(crate) fn only(letter: RunLetter, alphabet: &Alphabet) -> Self {
+        let mut set = Self::of_none(alphabet);
         match letter {
             RunLetter::Event(event) => set.events[event.index()] = true,
             RunLetter::Action(action) => set.actions[action.index()] = true,
         }
         set
+    }
+
+    pub(crate) fn of_none(alphabet: &Alphabet) -> Self {
+        Self::none(alphabet.events.len(), alphabet.actions.len())
+    }
+
+    /// Adds the letters of a step. The start has no event.
+    pub(crate) fn add(&mut self, event: Option<EventId>, actions: &[ActionId]) {
+        if let Some(event) = event {
+            self.events[event.index()] = true;
+        }
+        for action in actions {
+            self.actions[action.index()] = true;
+        }
     }
 
     pub(crate) fn members(&self) -> Vec<RunLetter> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::report::unknown;
-use crate::chart::condition::{Condition, Spot, Test, Value, Variable};
+use crate::chart::condition::{Condition, StateRef, Test, Value, Variable};
 use crate::chart::position;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::name::Name;
@@ -14,7 +14,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) guards: &'a [String],
     /// Sorted by name.
     pub(crate) variables: &'a [Variable],
-    pub(crate) spot: &'a dyn Fn(&StatePath) -> Result<Spot, Diagnostic>,
+    pub(crate) state_ref: &'a dyn Fn(&StatePath) -> Result<StateRef, Diagnostic>,
 }
 
 impl Scope<'_> {
@@ -22,7 +22,7 @@ impl Scope<'_> {
         let each = |terms: &[Term]| terms.iter().map(|term| self.condition(term)).collect::<Result<Vec<_>, _>>();
         Ok(match &term.form {
             Form::Truth(holds) => Condition::Always(*holds),
-            Form::In(path) => Condition::In((self.spot)(path)?),
+            Form::In(path) => Condition::In((self.state_ref)(path)?),
             Form::Guard(name) => Condition::Guard(
                 position(self.guards, &name.text).ok_or_else(|| unknown("the policy", "guard", name, None))?,
             ),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::report::unknown;
 use super::scope::Scope;
 use super::vocabulary::Vocabulary;
-use crate::chart::condition::{Condition, Constants, Spot, Variable};
+use crate::chart::condition::{Condition, Constants, StateRef, Variable};
 use crate::chart::position;
-use crate::chart::statechart::model::{Assignment, Branch, Effect, Model, Move, Node, Row, Signal, Timer, Trigger};
+use crate::chart::statechart::hierarchy::{
+    Assignment, Branch, Effect, Hierarchy, Move, Node, Row, Signal, Timer, Trigger,
+};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::Budget;
@@ -17,11 +19,15 @@ use crate::syntax::statechart::{
 };
 use crate::syntax::term::StatePath;
 
-pub(crate) fn model(text: &StatechartText, vocabulary: &Vocabulary, budget: &mut Budget) -> Result<Model, Diagnostic> {
-    let mut model = skeleton(text, vocabulary)?;
-    let spot = |path: &StatePath| spot(&model, path);
-    let scope = Scope { guards: &vocabulary.guards, variables: &model.variables, spot: &spot };
-    let mut resolver = Resolver { model: &model, vocabulary, scope, timers: Vec::new(), branches: 0, budget };
+pub(crate) fn hierarchy(
+    text: &StatechartText,
+    vocabulary: &Vocabulary,
+    budget: &mut Budget,
+) -> Result<Hierarchy, Diagnostic> {
+    let mut hierarchy = skeleton(text, vocabulary)?;
+    let state_ref = |path: &StatePath| state_ref(&hierarchy, path);
+    let scope = Scope { guards: &vocabulary.guards, variables: &hierarchy.variables, state_ref: &state_ref };
+    let mut resolver = Resolver { hierarchy: &hierarchy, vocabulary, scope, timers: Vec::new(), branches: 0, budget };
     let mut filled = Vec::new();
     for (number, node) in text.nodes.iter().enumerate() {
         let rows = node.rows.iter().map(|row| resolver.row(number, row)).collect::<Result<Vec<Row>, _>>()?;
@@ -32,18 +38,18 @@ pub(crate) fn model(text: &StatechartText, vocabulary: &Vocabulary, budget: &mut
             rows,
         ));
     }
-    model.timers = resolver.timers;
-    for (node, parts) in model.nodes.iter_mut().zip(filled) {
+    hierarchy.timers = resolver.timers;
+    for (node, parts) in hierarchy.nodes.iter_mut().zip(filled) {
         (node.start, node.entry, node.exit, node.rows) = parts;
     }
-    for (number, timer) in model.timers.iter().enumerate() {
-        model.nodes[timer.state].timers.push(number);
+    for (number, timer) in hierarchy.timers.iter().enumerate() {
+        hierarchy.nodes[timer.state].timers.push(number);
     }
-    Ok(model)
+    Ok(hierarchy)
 }
 
 /// The variables and the tree, with nothing in the states.
-fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Model, Diagnostic> {
+fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Hierarchy, Diagnostic> {
     let mut nodes: Vec<Node> = Vec::new();
     for (number, NodeText { name, kind, parent, end, .. }) in text.nodes.iter().enumerate() {
         nodes.push(Node {
@@ -76,8 +82,7 @@ fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Model, Dia
     let mut variables = text.variables.iter().map(variable).collect::<Result<Vec<Variable>, _>>()?;
     variables.sort_by(|a, b| a.name.cmp(&b.name));
     let internal = vocabulary.internal.clone();
-    let is_timer = vocabulary.timers.clone();
-    Ok(Model { ordered: text.ordered, variables, nodes, by_name, internal, timers: Vec::new(), is_timer })
+    Ok(Hierarchy { ordered: text.ordered, variables, nodes, by_name, internal, timers: Vec::new() })
 }
 
 fn variable(VariableText { name, range, initial: term }: &VariableText) -> Result<Variable, Diagnostic> {
@@ -91,10 +96,10 @@ fn variable(VariableText { name, range, initial: term }: &VariableText) -> Resul
             "write a literal; the start can `set` it from others",
         )
     };
-    let scope = Scope { guards: &[], variables: &[], spot: &|_| Err(not_constant()) };
+    let scope = Scope { guards: &[], variables: &[], state_ref: &|_| Err(not_constant()) };
     let initial = match range {
         Some(_) => scope.value(term).map(|value| value.given(&[])),
-        None => scope.condition(term).map(|condition| i64::from(condition.judge(&mut Constants, &[]) == Ok(true))),
+        None => scope.condition(term).map(|condition| i64::from(condition.evaluate(&mut Constants, &[]) == Ok(true))),
     };
     match (initial.map_err(|_| not_constant())?, *range) {
         (initial, Some((least, greatest))) if !(least..=greatest).contains(&initial) => {
@@ -105,23 +110,23 @@ fn variable(VariableText { name, range, initial: term }: &VariableText) -> Resul
     }
 }
 
-fn find(model: &Model, name: &Name) -> Result<usize, Diagnostic> {
-    model.find(&name.text).ok_or_else(|| unknown("the statechart", "state", name, None))
+fn find(hierarchy: &Hierarchy, name: &Name) -> Result<usize, Diagnostic> {
+    hierarchy.find(&name.text).ok_or_else(|| unknown("the statechart", "state", name, None))
 }
 
-fn spot(model: &Model, StatePath { rule, state: name }: &StatePath) -> Result<Spot, Diagnostic> {
+fn state_ref(hierarchy: &Hierarchy, StatePath { rule, state: name }: &StatePath) -> Result<StateRef, Diagnostic> {
     if let Some(rule) = rule {
         return Err(Diagnostic::new(Kind::Name, "a statechart sees only its own states")
             .at(rule.span.clone())
             .with_help("their names are unique, so write the state alone"));
     }
-    let state = find(model, name)?;
-    if model.nodes[state].is_history() {
+    let state = find(hierarchy, name)?;
+    if hierarchy.nodes[state].is_history() {
         return Err(Diagnostic::new(Kind::Name, format!("{} is a history, which is never active", quoted(&name.text)))
             .at(name.span.clone())
             .with_help("name a state"));
     }
-    Ok(Spot { rule: None, state })
+    Ok(StateRef { rule: None, state })
 }
 
 /// Whether it has a `final`, or is a `parallel` whose regions can all end.
@@ -135,7 +140,7 @@ fn can_end(nodes: &[Node], state: usize) -> bool {
 }
 
 struct Resolver<'a> {
-    model: &'a Model,
+    hierarchy: &'a Hierarchy,
     vocabulary: &'a Vocabulary,
     scope: Scope<'a>,
     timers: Vec<Timer>,
@@ -145,8 +150,8 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn start(&mut self, number: usize, text: &NodeText) -> Result<Move, Diagnostic> {
-        let model = self.model;
-        let node = &self.model.nodes[number];
+        let hierarchy = self.hierarchy;
+        let node = &self.hierarchy.nodes[number];
         let Some(start) = &text.start else {
             return Ok(Move {
                 targets: node.children.iter().copied().take(usize::from(node.is_compound())).collect(),
@@ -155,13 +160,13 @@ impl Resolver<'_> {
         };
         let owner = if node.is_history() { node.parent } else { number };
         for name in &start.targets {
-            let target = find(model, name)?;
+            let target = find(hierarchy, name)?;
             // Two histories of one state could otherwise lead to each other.
             let is_sibling =
-                node.is_history() && model.nodes[target].is_history() && model.nodes[target].parent == owner;
-            if !model.is_inside(target, owner) || is_sibling {
+                node.is_history() && hierarchy.nodes[target].is_history() && hierarchy.nodes[target].parent == owner;
+            if !hierarchy.is_inside(target, owner) || is_sibling {
                 let message =
-                    format!("{} is not a state inside {}", quoted(&name.text), quoted(&model.nodes[owner].name));
+                    format!("{} is not a state inside {}", quoted(&name.text), quoted(&hierarchy.nodes[owner].name));
                 let what = if node.is_history() { "a history" } else { "a `start`" };
                 return Err(Diagnostic::new(Kind::Name, message)
                     .at(name.span.clone())
@@ -223,8 +228,8 @@ impl Resolver<'_> {
     }
 
     fn done(&mut self, name: &Name) -> Result<Signal, Diagnostic> {
-        let state = find(self.model, name)?;
-        let nodes = &self.model.nodes;
+        let state = find(self.hierarchy, name)?;
+        let nodes = &self.hierarchy.nodes;
         self.budget.spend(12 * (nodes[state].end - state))?;
         let has_final = |state: usize| nodes[state].children.iter().any(|&child| nodes[child].kind == NodeKind::Final);
         // Only a region's own `final` raises the event of its `parallel`.
@@ -238,19 +243,23 @@ impl Resolver<'_> {
     }
 
     fn then(&mut self, text: &text::Move) -> Result<Move, Diagnostic> {
-        let model = self.model;
-        let mut named =
-            text.targets.iter().map(|name| Ok((find(model, name)?, name))).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let hierarchy = self.hierarchy;
+        let mut named = text
+            .targets
+            .iter()
+            .map(|name| Ok((find(hierarchy, name)?, name)))
+            .collect::<Result<Vec<_>, Diagnostic>>()?;
         // A history can lead anywhere in its state.
-        let extent = |target: usize| if model.nodes[target].is_history() { model.nodes[target].parent } else { target };
+        let extent =
+            |target: usize| if hierarchy.nodes[target].is_history() { hierarchy.nodes[target].parent } else { target };
         named.sort_by_key(|&(target, _)| (extent(target), target));
         named.dedup_by_key(|&mut (target, _)| target);
         // In the order of the text, it is enough that neighbours lie in different regions.
         for pair in named.windows(2) {
             let [one, other] = [extent(pair[0].0), extent(pair[1].0)];
             self.budget.spend(10 * Budget::LOOKUP)?;
-            let around = model.ancestors(one).find(|&state| model.is_inside(other, state)).unwrap_or(0);
-            if one == other || model.is_inside(other, one) || model.nodes[around].kind != NodeKind::Parallel {
+            let around = hierarchy.ancestors(one).find(|&state| hierarchy.is_inside(other, state)).unwrap_or(0);
+            if one == other || hierarchy.is_inside(other, one) || hierarchy.nodes[around].kind != NodeKind::Parallel {
                 let message =
                     format!("{} and {} cannot be entered together", quoted(&pair[0].1.text), quoted(&pair[1].1.text));
                 return Err(Diagnostic::new(Kind::Name, message)
@@ -282,7 +291,7 @@ impl Resolver<'_> {
                 signal => Effect::Raise(signal),
             },
             EffectText::Set { variable, value, span } => match self.scope.variable(variable)? {
-                variable if self.model.variables[variable].range.is_none() => {
+                variable if self.hierarchy.variables[variable].range.is_none() => {
                     Effect::SetFlag(variable, self.scope.condition(value)?, span.clone())
                 }
                 variable => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::Mentions;
-use crate::chart::{ActionId, Chart, EventId, position};
+use crate::chart::{ActionId, Alphabet, EventId, position};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::name::{Name, Span};
@@ -67,17 +67,7 @@ impl Vocabulary {
         (0..self.events.len()).filter(|&event| !excluded[event]).map(EventId::new).collect()
     }
 
-    /// For each event, whether it goes to a rule with these mentions.
-    pub(crate) fn received_by(&self, body: &Mentions<'_>) -> Vec<bool> {
-        let names_all = body.has_else || !body.classes.is_empty();
-        let mut received: Vec<bool> = self.ignored.iter().map(|ignored| names_all && !ignored).collect();
-        for (name, _) in &body.events {
-            received[self.event(name).index()] = true;
-        }
-        received
-    }
-
-    /// The names of one rule of a system: the events that it receives, and what else it names.
+    /// The names of one rule: the events that it receives, and what else it names.
     pub(crate) fn of_rule(&self, body: &Mentions<'_>) -> Result<Self, Diagnostic> {
         let mut own: BTreeSet<usize> = body.events.iter().map(|(name, _)| self.event(name).index()).collect();
         if body.has_else || !body.classes.is_empty() {
@@ -109,11 +99,10 @@ impl Vocabulary {
         names.iter().map(|name| self.event(name)).collect::<BTreeSet<EventId>>().into_iter().collect()
     }
 
-    /// A chart with these names, and no state yet.
-    pub(crate) fn empty_chart(&self) -> Chart {
-        let mut chart = Chart::empty(self.events.clone(), self.ignored.clone(), self.actions.clone());
-        chart.guards.clone_from(&self.guards);
-        chart
+    /// These names, with no `host` line.
+    pub(crate) fn alphabet(&self) -> Alphabet {
+        let names = Alphabet::new(self.events.clone(), self.actions.clone(), self.guards.clone());
+        Alphabet { ignored: self.ignored.clone(), timers: self.timers.clone(), ..names }
     }
 
     /// The work, and so the memory, of the names in each rule's chart.

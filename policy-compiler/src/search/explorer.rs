@@ -9,6 +9,8 @@ pub(crate) struct Explorer<Label> {
     nodes: Interner,
     /// For each node but the start, the last step of its trace.
     arrivals: Vec<Arrival<Label>>,
+    /// How many nodes have left the queue.
+    dequeued: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +24,20 @@ impl<Label: Copy> Explorer<Label> {
     pub(crate) fn new(start: &[usize]) -> Self {
         let mut nodes = Interner::new();
         nodes.intern(start);
-        Self { nodes, arrivals: Vec::new() }
+        Self { nodes, arrivals: Vec::new(), dequeued: 0 }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.arrivals.len() + 1
+    }
+
+    /// The number of the next node to expand.
+    pub(crate) fn dequeue(&mut self) -> Option<usize> {
+        if self.dequeued > self.arrivals.len() {
+            return None;
+        }
+        self.dequeued += 1;
+        Some(self.dequeued - 1)
     }
 
     pub(crate) fn node(&self, number: usize) -> &[usize] {

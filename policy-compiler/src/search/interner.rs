@@ -22,6 +22,13 @@ impl Interner {
         Self { lists: Vec::new(), slots: Box::new([VACANT; 8]), seed: RandomState::new().hash_one(()) }
     }
 
+    /// One in which the empty list is number 0.
+    pub(crate) fn with_empty() -> Self {
+        let mut this = Self::new();
+        this.intern(&[]);
+        this
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.lists.len()
     }

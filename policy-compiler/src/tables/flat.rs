@@ -1,9 +1,9 @@
 //! Packs a flat policy, whose steps ask no guard and propose at most one action. `private/table.rs` of policy-core
 //! reads the tables, and describes their layouts.
 
-use super::bits;
-use crate::chart::{ActionId, Chart};
-use crate::lower::rules::Rule;
+use super::{bits, matrix};
+use crate::chart::rules::Product;
+use crate::chart::{ActionId, Chart, EventId, StateId};
 
 /// With shifts an event takes up to 72 bytes, and past this many the rows crowd a 32 KiB cache.
 const MOST_SHIFTED_EVENTS: usize = 256;
@@ -117,15 +117,12 @@ pub struct RuleBits {
 impl RuleBits {
     /// Packs them.
     #[must_use]
-    pub fn new(chart: &Chart, rules: &[Rule]) -> Self {
-        let mut refusals = Vec::new();
-        let mut pending = Vec::new();
-        for state in chart.states().filter(|_| !rules.is_empty()) {
-            pending.extend(rules.iter().map(|rule| rule.is_pending(state)));
-            for event in chart.events() {
-                refusals.extend(rules.iter().map(|rule| rule.refuses(state, event)));
-            }
-        }
-        Self { refusals: bits(refusals), pending: bits(pending) }
+    pub fn new(product: &Product) -> Self {
+        let Product { factors, chart, .. } = product;
+        let events = chart.events.len();
+        let cells = 0..chart.states.len() * events;
+        let refusals = cells.map(|cell| product.refusers(StateId::new(cell / events), EventId::new(cell % events)));
+        let pending = chart.states().map(|state| product.pending(state));
+        Self { refusals: matrix(factors.rules.len(), refusals), pending: matrix(factors.rules.len(), pending) }
     }
 }

@@ -2,7 +2,9 @@
 //! formats, and `private/system/snapshot.rs` of policy-core reads them.
 
 use super::Numbers;
-use crate::chart::{Chart, StateId};
+use crate::chart::StateId;
+use crate::chart::kinds::Model;
+use crate::chart::rules::{Product, RuleSet};
 
 /// The bytes of the format, the policy and the checksum.
 const FRAME: usize = 14;
@@ -32,15 +34,21 @@ pub struct Stored {
 impl Layout {
     /// That of any policy.
     #[must_use]
-    pub fn new(chart: &Chart) -> Self {
-        let Some(system) = chart.system() else {
-            let fields = vec![Stored { first_bit: 0, bits: 16, states: chart.states.len() }];
-            return Self { format: 1, state_bytes: 2, fields };
-        };
-        let mut fields = vec![Stored::default(); system.members.len()];
+    pub fn new(model: &Model) -> Self {
+        match model {
+            Model::Single(chart) | Model::Product(Product { chart, .. }) => {
+                let fields = vec![Stored { first_bit: 0, bits: 16, states: chart.states.len() }];
+                Self { format: 1, state_bytes: 2, fields }
+            }
+            Model::System(system) => Self::of_system(system),
+        }
+    }
+
+    fn of_system(system: &RuleSet) -> Self {
+        let mut fields = vec![Stored::default(); system.rules.len()];
         let mut first_bit = 0;
         for number in system.by_name() {
-            let rule = &system.members[number];
+            let rule = &system.rules[number];
             fields[number] = Stored { first_bit, bits: rule.bits(), states: rule.chart.states.len() };
             first_bit += rule.bits();
         }

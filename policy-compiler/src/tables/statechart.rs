@@ -141,7 +141,7 @@ pub fn active_by_combination(statechart: &Statechart) -> Vec<u8> {
 
 /// For each node that is a written state, its place among those by name.
 fn columns(statechart: &Statechart) -> Vec<usize> {
-    let mut columns = vec![0; statechart.model.nodes.len()];
+    let mut columns = vec![0; statechart.hierarchy.nodes.len()];
     for (column, (_, node)) in statechart.states_by_name().enumerate() {
         columns[node] = column;
     }
@@ -209,10 +209,8 @@ impl<'a> Packer<'a> {
         let height = folded.configurations.len();
         let events = folded.trees.len() / height;
         let mask = height.next_power_of_two() - 1;
-        let shapes = Interner::new();
-        let programs = Vec::new();
         let trees = vec![None; folded.nodes.len()];
-        Self { folded, height, events, mask, shapes, programs, trees }
+        Self { folded, height, events, mask, shapes: Interner::new(), programs: Vec::new(), trees }
     }
 
     fn fastest(&mut self) -> Cells {

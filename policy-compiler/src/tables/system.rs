@@ -9,9 +9,8 @@
 
 use super::{Cell, Numbers, bits};
 use crate::chart::answers::{guard_of, holds};
-use crate::chart::system::{Member, System};
-
-use crate::chart::{ActionId, Chart, EventId, StateId};
+use crate::chart::rules::{Rule, RuleSet};
+use crate::chart::{ActionId, EventId, StateId};
 use crate::search::interner::Interner;
 
 const ASK: usize = 1;
@@ -130,45 +129,45 @@ impl Packed {
             + [bounds, entries, cells, &self.bounds, &self.items].iter().map(|it| it.bytes.len()).sum::<usize>()
     }
 
-    /// Packs a system. `chart` has its names.
+    /// Packs a system.
     #[must_use]
-    pub fn new(system: &System, chart: &Chart) -> Self {
+    pub fn new(system: &RuleSet) -> Self {
         let word_bits = system.bits().next_power_of_two().clamp(8, 64);
         let mut fields = Vec::new();
         let mut start = vec![0];
         let mut used = 0;
-        for member in &system.members {
-            if used + member.bits() > word_bits {
+        for rule in &system.rules {
+            if used + rule.bits() > word_bits {
                 start.push(0);
                 used = 0;
             }
             let field = Field {
                 word: start.len() - 1,
                 shift: used % word_bits,
-                bits: member.bits(),
-                states: member.chart.states.len(),
+                bits: rule.bits(),
+                states: rule.chart.states.len(),
             };
-            start[field.word] |= (member.chart.start.index() as u64) << field.shift;
+            start[field.word] |= (rule.chart.start.index() as u64) << field.shift;
             fields.push(field);
-            used += member.bits();
+            used += rule.bits();
         }
-        let packer = Packer::new(system, chart);
+        let packer = Packer::new(system);
         let mut masks = Vec::new();
         let mut rest = Table::new();
         let mut all = Table::new();
         let mut slots = 0;
-        for (event, receivers) in chart.events().zip(&system.receivers) {
+        for (event, receivers) in system.events().zip(&system.receivers) {
             let mut row = Vec::<Mask>::new();
             let mut slot = 0;
-            let mut is_banned = receivers.is_empty() && !chart.is_ignored(event);
+            let mut is_banned = system.is_stray(event);
             for &(number, own) in receivers {
-                let member = &system.members[number];
-                is_banned |= member.chart.states().all(|state| member.chart.cell(state, own).is_empty());
+                let rule = &system.rules[number];
+                is_banned |= rule.chart.states().all(|state| rule.chart.cell(state, own).is_empty());
                 if let Some(parts) = packer.masks(number, own) {
                     add_mask(&mut row, fields[number], parts);
                 } else {
                     let has_list =
-                        member.chart.states().any(|state| packer.lists_of(number, state, own).any(|list| list != 0));
+                        rule.chart.states().any(|state| packer.lists_of(number, state, own).any(|list| list != 0));
                     packer.add(&mut rest, number, own, if has_list { slot + 1 } else { 0 });
                     slot += usize::from(has_list);
                 }
@@ -187,21 +186,20 @@ impl Packed {
         let start_lists: Vec<usize> = packer.starts.iter().copied().filter(|&list| list != 0).collect();
         let flag = |rule: usize, holds: &dyn Fn(StateId) -> bool| Flag {
             rule: packer.places[rule],
-            states: bits(system.members[rule].chart.states().map(holds)),
+            states: bits(system.rules[rule].chart.states().map(holds)),
         };
         let mut running = Vec::new();
-        for (number, member) in system.members.iter().enumerate() {
-            let Some(nested) = member.chart.statechart() else { continue };
-            let timers = 0..nested.timers().len();
+        for (number, rule) in system.rules.iter().enumerate() {
+            let timers = 0..rule.chart.timers().len();
             running
-                .extend(timers.map(|timer| flag(number, &|state| nested.configuration(state).timers.contains(&timer))));
+                .extend(timers.map(|timer| flag(number, &|state| rule.chart.running_timers(state).contains(&timer))));
         }
         let mut unfinished = Vec::new();
         let mut open = Vec::new();
         for number in system.by_name() {
-            let Member { chart, property, .. } = &system.members[number];
+            let chart = &system.rules[number].chart;
             let waiting = flag(number, &|state| !chart.is_accepting(state));
-            open.extend(property.as_ref().is_some_and(|it| it.is_obligation).then(|| waiting.clone()));
+            open.extend(system.rules[number].is_obligation().then(|| waiting.clone()));
             unfinished.extend(chart.states.iter().any(|state| !state.accepting).then_some(waiting));
         }
         let inverted = invert_wanted_bits(&mut start, &mut masks);
@@ -253,7 +251,7 @@ fn add_mask(row: &mut Vec<Mask>, Field { word, shift, bits, .. }: Field, [care, 
     if care | cleared | flip == 0 {
         return;
     }
-    // Fields come in the order of the members, as receivers do.
+    // Fields come in the order of the rules, as receivers do.
     if row.last().is_none_or(|mask| mask.word != word) {
         row.push(Mask { word, parts: NO_EFFECT });
     }
@@ -289,60 +287,57 @@ impl Table {
 }
 
 struct Packer<'a> {
-    members: &'a [Member],
-    /// For each member, its place by name.
+    rules: &'a [Rule],
+    /// For each rule, its place by name.
     places: Vec<usize>,
     lists: Interner,
-    /// For each member, the list of each of its steps.
+    /// For each rule, the list of each of its steps.
     step_lists: Vec<Vec<usize>>,
-    /// For each member, the list of its start.
+    /// For each rule, the list of its start.
     starts: Vec<usize>,
 }
 
 impl<'a> Packer<'a> {
-    fn new(system: &'a System, chart: &Chart) -> Self {
-        let members = &system.members;
+    fn new(system: &'a RuleSet) -> Self {
+        let rules = &system.rules;
         let mut this = Self {
-            members,
-            places: vec![0; members.len()],
-            lists: Interner::new(),
+            rules,
+            places: vec![0; rules.len()],
+            lists: Interner::with_empty(),
             step_lists: Vec::new(),
             starts: Vec::new(),
         };
-        for (place, member) in system.by_name().into_iter().enumerate() {
-            this.places[member] = place;
+        for (place, rule) in system.by_name().into_iter().enumerate() {
+            this.places[rule] = place;
         }
-        this.lists.intern(&[]);
-        let mut first_timer = chart.actions.len();
-        for member in members {
-            let nested = member.chart.statechart();
-            let mut list = |output: usize, own: Option<usize>| {
-                let timers = nested.zip(own).map_or(&[][..], |(nested, list)| &nested.folded.lists[list].timers);
+        let mut first_timer = system.actions.len();
+        for rule in rules {
+            let chart = &rule.chart;
+            let mut list = |output: usize, timers: &[usize]| {
                 let items =
-                    member.output(output).map(ActionId::index).chain(timers.iter().map(|timer| first_timer + timer));
+                    rule.output(output).map(ActionId::index).chain(timers.iter().map(|timer| first_timer + timer));
                 if output == 0 && timers.is_empty() { 0 } else { this.lists.intern(&items.collect::<Vec<usize>>()) }
             };
-            this.starts.push(list(member.chart.start_output, nested.map(|nested| nested.folded.start_list)));
-            let steps = member.chart.steps.iter().enumerate();
-            this.step_lists
-                .push(steps.map(|(at, step)| list(step.output, nested.map(|nested| nested.step_lists[at]))).collect());
-            first_timer += nested.map_or(0, |nested| nested.timers().len());
+            this.starts.push(list(chart.start_output, chart.running_timers(chart.start)));
+            let steps = chart.steps.iter().enumerate();
+            this.step_lists.push(steps.map(|(at, step)| list(step.output, chart.timers_started_at(at))).collect());
+            first_timer += chart.timers().len();
         }
         this
     }
 
-    fn lists_of(&self, member: usize, state: StateId, own: EventId) -> impl Iterator<Item = usize> {
-        self.step_lists[member][self.members[member].chart.cell_range(state, own)].iter().copied()
+    fn lists_of(&self, rule: usize, state: StateId, own: EventId) -> impl Iterator<Item = usize> {
+        self.step_lists[rule][self.rules[rule].chart.cell_range(state, own)].iter().copied()
     }
 
     /// The masks for one rule's own bits, if masks can say what it does.
-    fn masks(&self, member: usize, own: EventId) -> Option<[u64; 4]> {
-        let chart = &self.members[member].chart;
+    fn masks(&self, rule: usize, own: EventId) -> Option<[u64; 4]> {
+        let chart = &self.rules[rule].chart;
         let mut moves = Vec::new();
         for state in chart.states() {
             match chart.cell(state, own) {
                 [] => {}
-                [step] if step.answers == 0 && self.lists_of(member, state, own).eq([0]) => {
+                [step] if step.answers == 0 && self.lists_of(rule, state, own).eq([0]) => {
                     moves.push([state.index() as u64, step.target.index() as u64]);
                 }
                 _ => return None,
@@ -363,14 +358,14 @@ impl<'a> Packer<'a> {
 
     /// Slots count from 1, and 0 is none.
     fn add(&self, table: &mut Table, number: usize, own: EventId, slot: usize) {
-        let member = &self.members[number];
+        let rule = &self.rules[number];
         let first = table.cells.len();
         table.entries.extend([self.places[number] as u64, first as u64, slot as u64]);
-        table.cells.resize(first + member.chart.states.len(), [0, 0]);
-        for state in member.chart.states() {
-            for (step, list) in member.chart.cell(state, own).iter().zip(self.lists_of(number, state, own)) {
+        table.cells.resize(first + rule.chart.states.len(), [0, 0]);
+        for state in rule.chart.states() {
+            for (step, list) in rule.chart.cell(state, own).iter().zip(self.lists_of(number, state, own)) {
                 let mut cell = first + state.index();
-                for answer in member.answers(step) {
+                for answer in rule.answers(step) {
                     if table.cells[cell][0] != ASK {
                         table.cells[cell] = [ASK, table.cells.len()];
                         table.cells.extend([[0, guard_of(answer)], [0, 0], [0, 0]]);

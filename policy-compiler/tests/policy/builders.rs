@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use policy_compiler::{
-    Expr, Kind, Options, Source, act, compile, compile_expr, complement, eps, evt, parse, seq, star, union,
+    Expr, Kind, Model, Options, Source, act, compile, compile_expr, complement, eps, evt, parse, seq, star, union,
 };
 
 use crate::model::Term;
@@ -32,8 +32,9 @@ fn built_and_parsed_expressions_are_equal_and_compile_alike() {
         let term = term(&mut rng, 3);
         let (expr, text) = (built(&term), term.to_string());
         assert_eq!(expr, parsed(&text), "{text}");
-        let [from_tree, from_text] = [compile_expr(&expr, &uncapped()), compile(&Source::new(&text), &uncapped())]
-            .map(|outcome| outcome.map(|it| (it.chart, it.certificate)).map_err(|it| it.to_string()));
+        let from_tree = compile_expr(&expr, &uncapped()).map(|it| (Model::Single(it.chart), it.certificate));
+        let from_text = compile(&Source::new(&text), &uncapped()).map(|it| (it.model, it.certificate));
+        let [from_tree, from_text] = [from_tree, from_text].map(|outcome| outcome.map_err(|it| it.to_string()));
         assert_eq!(from_tree, from_text, "{text}");
     }
 }

@@ -3,7 +3,7 @@
 use policy_compiler::{Compiled, Diagnostic, Kind, Lint, Options, Source, compile};
 use serde_json::{Map, Value, json};
 
-use crate::support::event_names;
+use crate::support::{AsModel, event_names};
 
 fn options(limits: &Value) -> Options {
     let mut options = Options::default();
@@ -21,9 +21,11 @@ fn options(limits: &Value) -> Options {
     options
 }
 
-fn accepted(Compiled { chart, certificate, .. }: Compiled) -> Value {
+fn accepted(compiled: Compiled) -> Value {
+    let chart = compiled.chart();
+    let certificate = compiled.certificate;
     let describe = |state| {
-        let on = chart.edges(state).map(|(event, edge)| (chart.event_name(event), chart.state_name(edge.target)));
+        let on = chart.row(state).iter().map(|step| (chart.event_name(step.event), chart.state_name(step.target)));
         let description = json!({
             "action": chart.action_of(state).map(|action| chart.action_name(action)),
             "accepting": chart.is_accepting(state),

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use policy_compiler::{Source, compile};
 
 use crate::random::{EVENTS, Table};
-use crate::support::{after, chart, compiled, marked, refused, runs, state_names, step};
+use crate::support::{AsModel, after, chart, compiled, marked, refused, runs, state_names, step};
 
 #[test]
 fn the_most_specific_row_wins_in_any_order() {
@@ -51,7 +51,7 @@ fn only_a_goto_without_an_action_proposes_that_of_its_state() {
 #[test]
 fn a_chart_keeps_its_names_and_has_no_height() {
     let compiled = compiled("chart { start z from z on e goto aa from aa on e goto b state b accept }");
-    let chart = &compiled.chart;
+    let chart = &compiled.chart();
     assert!(chart.has_authored_states());
     assert_eq!(state_names(chart), ["aa", "b", "z"]);
     assert_eq!(chart.states().map(|state| chart.is_accepting(state)).collect::<Vec<_>>(), [false, true, false]);

@@ -12,8 +12,8 @@ fn docs(text: &str) -> Vec<(Topic, String)> {
 
 #[test]
 fn every_kind_of_comment_is_white_space() {
-    let plain = compiled("test(a)* ; test(\"é/*\")").chart;
-    let commented = compiled("//! é\r\ntest(/**/a)*/* ; /* é */\n# */; // /*\n/// é\ntest(\"\\u{e9}/*\") //").chart;
+    let plain = compiled("test(a)* ; test(\"é/*\")").model;
+    let commented = compiled("//! é\r\ntest(/**/a)*/* ; /* é */\n# */; // /*\n/// é\ntest(\"\\u{e9}/*\") //").model;
     assert_eq!(plain.fingerprint(), commented.fingerprint());
     for text in ["test(a) /*/", "test(a) /", "test(a) // b\rtest(c)", "test(\"\\u{}\")", "test(\"\\u{d800}\")"] {
         assert!(compile(&Source::new(text), &Options::default()).is_err(), "{text}");

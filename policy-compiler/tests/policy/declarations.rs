@@ -3,7 +3,7 @@
 use policy_compiler::{Lint, Options, Severity};
 
 use crate::support::{
-    after, chart, compiled_with, diagnostics, joined, lenient, refused, refused_with, ring, uncapped,
+    after, chart, compiled_with, diagnostics, joined, lenient, model, refused, refused_with, ring, uncapped,
 };
 use crate::warnings::codes;
 
@@ -15,7 +15,7 @@ fn listing_what_a_policy_names_keeps_its_fingerprint() {
         "rule one { (test(a) ; act(x))* } rule two { test(a) requires test(b) }",
     ] {
         for lines in ["events b, a actions x", "events a events b, a", "actions x"] {
-            assert_eq!(chart(&format!("{lines} {body}")).fingerprint(), chart(body).fingerprint(), "{lines} {body}");
+            assert_eq!(model(&format!("{lines} {body}")).fingerprint(), model(body).fingerprint(), "{lines} {body}");
         }
     }
 }
@@ -47,7 +47,7 @@ fn the_guards_line_finds_a_slip_and_changes_no_machine() {
     ] {
         refused(&format!("guards clear {}", body.replace("clear", "claer")), "name", "did you mean 'clear'?");
         for (lines, warnings) in [("guards clear", &[][..]), ("guards spare guards clear", &["unused_guard"])] {
-            let (listed, plain) = (chart(&format!("{lines} {body}")), chart(body));
+            let (listed, plain) = (model(&format!("{lines} {body}")), model(body));
             assert_eq!((listed.fingerprint(), listed.guards()), (plain.fingerprint(), plain.guards()));
             assert_eq!(codes(&format!("{lines} {body}")), warnings);
         }
@@ -105,7 +105,7 @@ fn a_fragment_may_be_called_like_a_keyword_that_cannot_stand_in_its_place() {
         ] {
             let [named, plain] = [word, "f"]
                 .map(|name| compiled_with(&format!("let {name} = test(a) {}", uses.replace('F', name)), &lenient()));
-            assert_eq!(named.chart, plain.chart, "{word}: {uses}");
+            assert_eq!(named.model, plain.model, "{word}: {uses}");
             assert_eq!(named.certificate.caveats, plain.certificate.caveats, "{word}: {uses}");
         }
     }

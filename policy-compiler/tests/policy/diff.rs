@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use policy_compiler::{Change, Chart, Response, diff};
+use policy_compiler::{Change, Chart, Response};
 
 use crate::random::Table;
-use crate::support::{Outcome, after, chart, step};
+use crate::support::{Outcome, after, chart, diff, step};
 
 const ALL_EVENTS: [&str; 4] = ["a", "b", "c", "d"];
 
@@ -40,7 +40,7 @@ fn shortest_lengths(old: &Chart, new: &Chart) -> Vec<(Change, usize)> {
 fn response(chart: &Chart, trace: &[String]) -> Response {
     let (last, run) = trace.split_last().unwrap();
     let outcome = step(chart, &mut after(chart, run).unwrap(), last);
-    outcome.map_or(Response::Refuses, |action| Response::Handles(action.map(str::to_owned)))
+    outcome.map_or(Response::Refuses, |action| Response::Handles(action.into_iter().map(str::to_owned).collect()))
 }
 
 #[test]
@@ -57,13 +57,13 @@ fn differences_equal_a_brute_force_search() {
         let texts = [old.to_string(), new.to_string().replace(renamed.0, renamed.1)];
         let [old, new] = texts.each_ref().map(|text| chart(text));
         let differences = diff(&old, &new).unwrap();
-        let lengths: Vec<_> = differences.iter().map(|it| (it.change, it.trace.len())).collect();
+        let lengths: Vec<_> = differences.iter().map(|it| (it.change, it.trace.events.len())).collect();
         assert_eq!(lengths, shortest_lengths(&old, &new), "{}\n{}", texts[0], texts[1]);
         for it in &differences {
-            let (last, run) = it.trace.split_last().unwrap();
+            let (last, run) = it.trace.events.split_last().unwrap();
             let [before, behind] = [&old, &new].map(|chart| step(chart, &mut after(chart, run).unwrap(), last));
             assert_eq!(change(before, behind), Some(it.change), "{}\n{}", texts[0], texts[1]);
-            assert_eq!([&it.old, &it.new], [&response(&old, &it.trace), &response(&new, &it.trace)]);
+            assert_eq!(it.responses, [&old, &new].map(|chart| response(chart, &it.trace.events)));
         }
         by_count[differences.len()] += 1;
     }
@@ -80,7 +80,7 @@ fn the_form_of_a_policy_makes_no_difference() {
 #[test]
 fn changes_and_responses_have_their_words() {
     let differences = diff(&chart("test(a) | test(b) ; act(x)"), &chart("test(b) | test(c)")).unwrap();
-    let lines = differences.iter().map(|it| format!("{}: {}, {}", it.change.code(), it.old, it.new));
+    let lines = differences.iter().map(|it| format!("{}: {}, {}", it.change.code(), it.responses[0], it.responses[1]));
     assert!(lines.eq([
         "newly-allowed: refuses it, handles it and proposes nothing",
         "newly-refused: handles it and proposes nothing, refuses it",

@@ -7,7 +7,7 @@ use policy_compiler::{Chart, Diagnostic, Kind, Source, compile};
 
 use crate::model::{Rest, Term};
 use crate::random::{EVENTS, term};
-use crate::support::{compiled, event_names, runs, state_names, step, unrestricted};
+use crate::support::{AsModel, compiled, event_names, runs, state_names, step, unrestricted};
 
 /// Walks both together until no new pair of their states turns up.
 fn assert_same_behaviour(term: &Term, chart: &Chart) {
@@ -46,7 +46,7 @@ fn random_expressions_agree_with_the_model() {
     for _ in 0..1000 {
         let term = term(&mut rng, 4);
         match compile(&Source::new(&term.to_string()), &unrestricted()) {
-            Ok(compiled) => assert_same_behaviour(&term, &compiled.chart),
+            Ok(compiled) => assert_same_behaviour(&term, &compiled.chart()),
             Err(rejection) => {
                 assert_first_ambiguity(&term, rejection.first());
                 ambiguous += 1;
@@ -58,7 +58,7 @@ fn random_expressions_agree_with_the_model() {
 
 #[test]
 fn states_are_listed_by_number_and_found_by_name() {
-    let chart = compiled("test(a){11} ; test(b)").chart;
+    let chart = compiled("test(a){11} ; test(b)").chart();
     assert_eq!(state_names(&chart)[..3], ["s0", "s1", "s3"]);
     assert_eq!(state_names(&chart)[9..], ["s10", "s11", "s12", "s13"]);
     assert!(chart.states().all(|state| chart.find_state(chart.state_name(state)) == Some(state)));

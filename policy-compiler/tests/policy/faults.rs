@@ -1,8 +1,8 @@
 //! Ordinary mistakes that once passed in silence, from `tests/data/faults`.
 
-use policy_compiler::{Chart, Fingerprint, Options, Overrides, Source, Translation, migration};
+use policy_compiler::{Fingerprint, Model, Options, Overrides, Source, Translation, migration};
 
-use crate::support::{chart, compiled, lenient, marked, refused};
+use crate::support::{AsModel, chart, compiled, lenient, marked, model, refused};
 use crate::warnings::codes;
 
 fn fault(name: &str) -> String {
@@ -58,8 +58,8 @@ fn each_wrong_result_is_an_error_unless_allowed() {
         ("vacuous", "vacuous_assertion"),
     ] {
         refused(&fault(name), lint, &format!("; or, if this is meant, write `allow({lint})`"));
-        let manifest = compiled(&format!("allow({lint})\n{}", fault(name))).chart.manifest();
-        assert_eq!(Chart::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest, "{name}");
+        let manifest = compiled(&format!("allow({lint})\n{}", fault(name))).model.manifest();
+        assert_eq!(Model::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest, "{name}");
     }
 }
 
@@ -74,10 +74,10 @@ fn a_lock_file_opens_whatever_errors_its_policy_draws() {
     for name in ["cfg-line", "raised-and-sent"] {
         let path = format!("{}/tests/data/faults/{name}.lock", env!("CARGO_MANIFEST_DIR"));
         let lock = std::fs::read_to_string(path).unwrap();
-        assert_eq!(Chart::from_lock(&Source::new(&lock)).unwrap().fingerprint(), Fingerprint::of(&lock));
+        assert_eq!(Model::from_lock(&Source::new(&lock)).unwrap().fingerprint(), Fingerprint::of(&lock));
     }
-    let manifest = chart("statechart { state \"#[a]\" { on \"#[cfg]\" } }").manifest();
-    assert_eq!(Chart::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest);
+    let manifest = model("statechart { state \"#[a]\" { on \"#[cfg]\" } }").manifest();
+    assert_eq!(Model::from_lock(&Source::new(&manifest)).unwrap().manifest(), manifest);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_caveat_stays_beside_the_proof_when_its_warning_is_allowed() {
 fn upgrade(name: &str, overrides: &Overrides, options: &Options) -> Result<Vec<String>, String> {
     let [old, new] = ["old", "new"].map(|version| chart(&fault(&format!("{name}.{version}"))));
     let render = |found: &policy_compiler::Diagnostic| found.render(&Source::new(""));
-    migration(&old, &new, overrides, options)
+    migration(&old.model(), &new, overrides, options)
         .map(|it| it.warnings.iter().map(render).collect())
         .map_err(|it| render(&it))
 }

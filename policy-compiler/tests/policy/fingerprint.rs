@@ -6,10 +6,10 @@ use fastrand::Rng;
 use policy_compiler::Fingerprint;
 
 use crate::random::Table;
-use crate::support::{chart, compiled_with, uncapped};
+use crate::support::{compiled_with, model, uncapped};
 
 fn fingerprint(text: &str) -> Fingerprint {
-    chart(text).fingerprint()
+    model(text).fingerprint()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn the_way_that_a_machine_is_written_does_not_count() {
         ("ignore a chart { start p }", "chart { start p from p on a }"),
     ] {
         assert_eq!(fingerprint(one), fingerprint(other), "{one}");
-        assert_eq!(fingerprint(one), compiled_with(one, &uncapped()).chart.fingerprint(), "{one}");
+        assert_eq!(fingerprint(one), compiled_with(one, &uncapped()).model.fingerprint(), "{one}");
     }
 }
 

@@ -1,10 +1,10 @@
 //! Lock files. Users keep them, so the golden files here must never change.
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Fingerprint, Kind, Lock, Source, compile, diff};
+use policy_compiler::{Chart, Fingerprint, Kind, Lock, Model, Source, compile};
 
 use crate::random::{Table, term};
-use crate::support::{chart, event_names, state_names, uncapped};
+use crate::support::{AsModel, diff, event_names, model, state_names, uncapped};
 
 macro_rules! golden {
     ($name:literal, $fingerprint:literal) => {
@@ -41,24 +41,24 @@ fn as_saved(lock: &str) -> [String; 6] {
 #[test]
 fn golden_locks_are_written_and_read() {
     for [policy, lock, fingerprint] in GOLDEN {
-        let chart = chart(policy);
-        assert_eq!(chart.manifest(), lock);
-        assert_eq!(chart.fingerprint().to_string(), fingerprint);
+        let model = model(policy);
+        assert_eq!(model.manifest(), lock);
+        assert_eq!(model.fingerprint().to_string(), fingerprint);
         for text in as_saved(lock) {
             let source = Source::read("golden.lock", text.as_bytes()).unwrap();
-            assert_eq!(Lock::new(chart.clone(), &[]).check(&source), Ok(Some(Lock::outdated())));
-            assert_eq!(Chart::from_lock(&source).unwrap().fingerprint().to_string(), fingerprint);
+            assert_eq!(Lock::new(model.clone()).check(&source), Ok(Some(Lock::outdated())));
+            assert_eq!(Model::from_lock(&source).unwrap().fingerprint().to_string(), fingerprint);
         }
     }
 }
 
 fn assert_round_trip(text: &str, chart: &Chart) {
-    let manifest = chart.manifest();
+    let manifest = chart.model().manifest();
     assert!(manifest.is_ascii(), "{text}");
     assert_eq!(policy_tools::prml::verify(manifest.as_bytes()), Ok(()), "{text}");
-    let read = Chart::from_lock(&Source::new(&manifest)).unwrap_or_else(|error| panic!("{text}: {error}"));
+    let read = Model::from_lock(&Source::new(&manifest)).unwrap_or_else(|error| panic!("{text}: {error}")).chart();
     assert_eq!((state_names(&read), event_names(&read)), (state_names(chart), event_names(chart)), "{text}");
-    assert_eq!((read.start(), read.manifest()), (chart.start(), manifest), "{text}");
+    assert_eq!((read.start(), read.model().manifest()), (chart.start(), manifest), "{text}");
     assert_eq!(diff(&read, chart).unwrap(), [], "{text}");
 }
 
@@ -75,7 +75,7 @@ fn every_lock_is_canonical_and_reads_back() {
             text = text.replace(name, &name.replace(bare, &format!("\"{odd}\"")));
         }
         match compile(&Source::new(&text), &uncapped()) {
-            Ok(compiled) => assert_round_trip(&text, &compiled.chart),
+            Ok(compiled) => assert_round_trip(&text, &compiled.chart()),
             Err(rejection) => {
                 assert!(matches!(rejection.first().kind(), Kind::Ambiguous { .. } | Kind::Lint(_)), "{text}");
             }
@@ -96,8 +96,8 @@ fn a_lock_with_a_line_moved_or_lost_is_refused_or_is_another_charts() {
             lines.insert(rng.usize(..=lines.len()), line);
         }
         let text = lines.concat();
-        match Chart::from_lock(&Source::new(&text)) {
-            Ok(chart) => assert_eq!(chart.manifest(), text),
+        match Model::from_lock(&Source::new(&text)) {
+            Ok(model) => assert_eq!(model.manifest(), text),
             Err(error) => assert_eq!(*error.kind(), Kind::Lock, "{text}"),
         }
     }
@@ -105,7 +105,7 @@ fn a_lock_with_a_line_moved_or_lost_is_refused_or_is_another_charts() {
 
 fn locked(policy: &str) -> Lock {
     let compiled = crate::support::compiled_with(policy, &crate::support::lenient());
-    Lock::new(compiled.chart, &compiled.rules)
+    Lock::new(compiled.model)
 }
 
 fn report(policy: &str, lock: &str) -> String {
@@ -115,7 +115,7 @@ fn report(policy: &str, lock: &str) -> String {
 
 #[test]
 fn an_edited_lock_is_refused_with_its_cause() {
-    let lock = chart("test(a) ; test(b)").manifest();
+    let lock = model("test(a) ; test(b)").manifest();
     for (from, to, says) in [
         ("policy-lock/1", "policy-lock/9", "unknown format 'policy-lock/9'"),
         ("format: policy-lock/1\n", "", "it has no `format`"),
@@ -138,7 +138,7 @@ fn an_edited_lock_is_refused_with_its_cause() {
 
 #[test]
 fn a_changed_policy_shows_its_shortest_difference() {
-    let lock = chart("test(a) ; act(x) ; test(b)").manifest();
+    let lock = model("test(a) ; act(x) ; test(b)").manifest();
     let changed = report("test(a) ; act(y) ; test(c)", &lock);
     assert!(changed.contains("trace: a\nnote: on the last 'a' the locked policy proposes 'x'; this one proposes 'y'"));
     assert!(report("rule r { test(a) ; act(x) ; test(b) }", &lock).contains("saved states would not open"));
@@ -153,7 +153,7 @@ fn golden_locks_with_an_unhashed_part_keep_their_fingerprints() {
     for [policy, text] in golden {
         let lock = locked(policy);
         assert_eq!(lock.text(), text);
-        assert_eq!(Fingerprint::of(&text[..text.find("unhashed:").unwrap()]), lock.chart.fingerprint());
+        assert_eq!(Fingerprint::of(&text[..text.find("unhashed:").unwrap()]), lock.model.fingerprint());
         for saved in as_saved(text).map(|text| Source::new(&text)) {
             assert_eq!(lock.check(&saved), Ok(None));
             assert_eq!(Lock::read(&saved).unwrap().text(), text);
@@ -187,9 +187,9 @@ fn a_change_that_keeps_the_fingerprint_does_not_match_the_lock() {
         (owing, &owing.replace("rule done", "rule paid"), "obligation done: `test(a) leads to test(b)` is gone"),
     ] {
         let (before, now) = (locked(old), locked(new));
-        assert_eq!(before.chart.fingerprint(), now.chart.fingerprint(), "{new}");
+        assert_eq!(before.model.fingerprint(), now.model.fingerprint(), "{new}");
         assert!(report(new, &before.text()).contains(says), "{}", report(new, &before.text()));
-        assert_eq!(now.check(&Source::new(&before.chart.manifest())), Ok(Some(Lock::outdated())));
+        assert_eq!(now.check(&Source::new(&before.model.manifest())), Ok(Some(Lock::outdated())));
     }
 }
 

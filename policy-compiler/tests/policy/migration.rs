@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use policy_compiler::{
-    Chart, Inference, Kind, Lint, Options, Overrides, Source, StateId, Target, Trace, infer_mapping, migration,
-};
+use policy_compiler::{Chart, Inference, Kind, Lint, Options, Overrides, Source, StateId, Target, Trace, migration};
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, lenient, runs, step};
+use crate::support::{AsModel, chart, infer_mapping, lenient, model, runs, step, through_lock};
 
 /// Where each history of `old` ends in both. The new side is `None` once it has refused an event.
 fn ends_of_histories(old: &Chart, new: &Chart) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -36,7 +34,7 @@ fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
         for _ in 0..rng.usize(..3) {
             behind = behind.edited(&mut rng);
         }
-        let (old, new) = (Chart::from_lock(&Source::new(&before.chart().manifest())).unwrap(), behind.chart());
+        let (old, new) = (through_lock(&before.chart()), behind.chart());
         let (ends, inferences) = (ends_of_histories(&old, &new), infer_mapping(&old, &new).unwrap());
         let mut targets = Vec::new();
         for (state, inference) in old.states().zip(inferences) {
@@ -52,7 +50,7 @@ fn migrating_after_a_history_is_like_running_it_on_the_new_policy() {
             }
         }
         let mapping = (targets.len() == old.states().len()).then_some(targets);
-        let migration = migration(&old, &new, &Overrides::default(), &lenient());
+        let migration = migration(&old.model(), &new, &Overrides::default(), &lenient());
         assert_eq!(migration.ok().map(|it| it.states), mapping, "{before} to {behind}");
     }
     assert!(proved > 200 && doubtful > 200, "{proved} proved, {doubtful} doubtful");
@@ -78,7 +76,7 @@ fn migrated(old: &str, new: &str, states: &[(&str, &str)], by_name: bool) -> Res
         ..Overrides::default()
     };
     let new = chart(new);
-    let mapping = migration(&chart(old), &new, &overrides, &lenient()).map_err(|error| {
+    let mapping = migration(&model(old), &new, &overrides, &lenient()).map_err(|error| {
         assert_eq!(*error.kind(), Kind::Migration);
         error.render(&Source::new(""))
     })?;
@@ -153,7 +151,7 @@ fn a_target_may_be_given_by_the_run_that_leads_to_it() {
 
 fn warning(old: &str, new: &str, options: &Options) -> Result<Option<String>, String> {
     let render = |found: policy_compiler::Diagnostic| found.render(&Source::new(""));
-    migration(&chart(old), &chart(new), &Overrides::default(), options)
+    migration(&model(old), &chart(new), &Overrides::default(), options)
         .map(|it| it.warnings.into_iter().next().map(render))
         .map_err(render)
 }
@@ -227,7 +225,7 @@ fn edits_that_harm_no_saved_state_raise_no_alarm() {
     }
     let mut overrides = Overrides::default();
     overrides.translation.drops.push("place".to_owned());
-    assert!(migration(&chart(order), &chart("test(pay) ; act(ship) ; test(deliver)"), &overrides, &options).is_ok());
+    assert!(migration(&model(order), &chart("test(pay) ; act(ship) ; test(deliver)"), &overrides, &options).is_ok());
 }
 
 #[test]
@@ -246,7 +244,7 @@ fn a_risky_upgrade_fails_until_the_author_maps_just_the_states_at_risk() {
         });
         let builds = |mapped: &[&str]| {
             let states = mapped.iter().map(|&state| (state.to_owned(), Target::Refuse)).collect();
-            migration(&old, &new, &Overrides { states, ..Overrides::default() }, &Options::default()).is_ok()
+            migration(&old.model(), &new, &Overrides { states, ..Overrides::default() }, &Options::default()).is_ok()
         };
         assert!(builds(at_risk) && !builds(&at_risk[1..]), "{name}");
     }

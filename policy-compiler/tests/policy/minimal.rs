@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Source, StateId, compile, diff};
+use policy_compiler::{Chart, Source, StateId, compile};
 
 use crate::random::{EVENTS, term};
-use crate::support::{compiled_with, step, uncapped};
+use crate::support::{AsModel, compiled_with, diff, step, uncapped};
 
 /// Whether no run from two states tells them apart, by what it proposes or whether it may end.
 pub fn behave_alike(chart: &Chart, one: StateId, other: StateId) -> bool {
@@ -33,8 +33,8 @@ fn a_rule_has_one_state_for_each_behaviour() {
     let mut shrunk = 0;
     for _ in 0..400 {
         let text = term(&mut rng, 5).to_string();
-        let Ok(full) = compile(&Source::new(&text), &uncapped()).map(|it| it.chart) else { continue };
-        let minimal = compiled_with(&format!("rule r {{ {text} }}"), &uncapped()).chart;
+        let Ok(full) = compile(&Source::new(&text), &uncapped()).map(|it| it.chart()) else { continue };
+        let minimal = compiled_with(&format!("rule r {{ {text} }}"), &uncapped()).chart();
         let is_first = |state: &StateId| !full.states().take(state.index()).any(|it| behave_alike(&full, it, *state));
         assert_eq!(minimal.states().len(), full.states().filter(is_first).count(), "{text}");
         assert_eq!(diff(&full, &minimal).unwrap(), [], "{text}");
@@ -52,6 +52,6 @@ fn long_chains_are_minimized() {
         ("(test(a) ; act(x)){9000}", 9001),
         ("test(b) ; test(a){10000} | test(c) ; test(a){10000}", 10_002),
     ] {
-        assert_eq!(compiled_with(&format!("rule r {{ {rule} }}"), &uncapped()).chart.states().len(), states);
+        assert_eq!(compiled_with(&format!("rule r {{ {rule} }}"), &uncapped()).chart().states().len(), states);
     }
 }

@@ -4,12 +4,11 @@ use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Write};
 
 use fastrand::Rng;
-use policy_compiler::system::Reply;
-use policy_compiler::{Kind, Source, compile};
+use policy_compiler::{Kind, Model, Reply, Source, compile};
 
 use crate::model::Rest;
 use crate::random::{ACTIONS, EVENTS, Table, term};
-use crate::support::{after, cases, chart, compiled, refused, runs, unrestricted};
+use crate::support::{after, cases, compiled, model, refused, runs, unrestricted};
 
 type Letters = Vec<&'static str>;
 
@@ -239,18 +238,18 @@ fn as_rules_they_refuse_nothing_and_are_pending_while_open() {
         let owed = [(); 2].map(|()| Obligation::new(rng, &EVENTS));
         let text =
             format!("rule r0 {{ {} }} rule r1 {{ {} }} rule r2 {{ (test(a) | test(b) | test(c))* }}", owed[0], owed[1]);
-        let (bare, whole) = (compiled(&text), chart(&format!("system {{ {text} }}")));
-        let system = whole.system().unwrap();
+        let Model::Product(bare) = model(&text) else { panic!("{text}") };
+        let Model::System(system) = model(&format!("system {{ {text} }}")) else { panic!("{text}") };
         for run in runs(&EVENTS, 4) {
             let (state, mut states) = (after(&bare.chart, &run).unwrap(), system.start());
             for event in &run {
-                let reply = whole.step_system(&mut states, whole.find_event(event).unwrap(), &mut |_| None);
+                let reply = system.step(&mut states, system.find_event(event).unwrap(), &mut |_| None);
                 assert_eq!(reply, Ok(Reply::Handled(Vec::new())), "{text}\n{run:?}");
             }
             let open = [owed[0].is_open(&run), owed[1].is_open(&run), false];
-            assert!(bare.rules.iter().map(|rule| rule.is_pending(state)).eq(open), "{text}\n{run:?}");
+            assert!(bare.pending(state).eq((0..3).filter(|&rule| open[rule])), "{text}\n{run:?}");
             assert_eq!(bare.chart.is_accepting(state), !open.contains(&true), "{text}\n{run:?}");
-            let waiting = system.members.iter().zip(states).map(|(member, state)| !member.chart.is_accepting(state));
+            let waiting = system.rules.iter().zip(states).map(|(rule, state)| !rule.chart.is_accepting(state));
             assert!(waiting.eq(open), "{text}\n{run:?}");
         }
     }

@@ -2,7 +2,7 @@
 
 use policy_compiler::{Options, Source};
 
-use crate::support::{cases, compiled_with, joined, on_small_stack, refused_with, ring, uncapped};
+use crate::support::{AsModel, cases, compiled_with, joined, on_small_stack, refused_with, ring, uncapped};
 
 const MIB: usize = 1 << 20;
 
@@ -159,6 +159,6 @@ fn typos_are_sought_among_many_long_states() {
 fn the_deepest_trees_fit_a_small_stack() {
     for (open, close) in [("(eps|eps;", ")"), ("not(eps|eps;", ")"), ("", "*"), ("", "?")] {
         let text = format!("{}test(a){}", open.repeat(128), close.repeat(128));
-        on_small_stack(|| assert_eq!(compiled_with(&text, &uncapped()).chart.events().len(), 1));
+        on_small_stack(|| assert_eq!(compiled_with(&text, &uncapped()).chart().events().len(), 1));
     }
 }

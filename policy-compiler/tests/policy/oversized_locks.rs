@@ -2,16 +2,18 @@
 
 use std::io::{Read, repeat};
 
-use policy_compiler::{Chart, Lock, Overrides, Source, diff, infer_mapping, migration};
+use policy_compiler::{Chart, Lock, Overrides, Source, migration};
 
-use crate::support::{chart, compiled_with, joined, on_small_stack, ring, uncapped};
+use crate::support::{
+    AsModel, chart, compiled_with, diff, infer_mapping, joined, model, on_small_stack, ring, uncapped,
+};
 
 const MIB: usize = 1 << 20;
 const HEADER: &str = "format: policy-lock/1\nstart: q0\nstate_names: authored\nstates:\n";
 
 fn refuses(lock: &Source, says: &str) {
     on_small_stack(|| {
-        let report = Lock::new(chart("test(a)"), &[]).check(lock).unwrap_err().render(lock);
+        let report = Lock::new(model("test(a)")).check(lock).unwrap_err().render(lock);
         assert!(report.contains(says), "{report:.2000}");
     });
 }
@@ -23,7 +25,7 @@ fn filled(start: &str, piece: &str) -> Source {
 }
 
 fn large(text: &str) -> Chart {
-    compiled_with(text, &uncapped()).chart
+    compiled_with(text, &uncapped()).chart()
 }
 
 #[test]
@@ -113,14 +115,14 @@ fn long_names_in_a_difference() {
 #[test]
 fn many_doubtful_states() {
     let old = large(&format!("test({}){{30000}}", "n".repeat(80)));
-    let error =
-        migration(&old, &chart("test(a)"), &Overrides::default(), &policy_compiler::Options::default()).unwrap_err();
+    let error = migration(&old.model(), &chart("test(a)"), &Overrides::default(), &policy_compiler::Options::default())
+        .unwrap_err();
     assert!(error.message().contains("30000 saved states"), "{error}");
 }
 
 #[test]
 fn a_lock_too_large_to_compare_is_still_said_not_to_match() {
-    let lock = Source::new(&large(&ring(300, 100)).manifest());
-    let error = Lock::new(large(&ring(299, 100)), &[]).check(&lock).unwrap_err();
+    let lock = Source::new(&large(&ring(300, 100)).model().manifest());
+    let error = Lock::new(large(&ring(299, 100)).model()).check(&lock).unwrap_err();
     assert!(error.message().contains("no longer matches") && error.notes()[0].contains("too large"), "{error:?}");
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Compiled, Kind, Options, Source, StateId, compile};
+use policy_compiler::{Chart, Compiled, Kind, Model, Options, Product, Source, StateId, compile};
 
 use crate::random::{Table, term};
-use crate::support::{after, chart, compiled, marked, refused, state_names, step, uncapped};
+use crate::support::{AsModel, after, chart, compiled, marked, refused, state_names, step, uncapped};
 
 const ALL_EVENTS: [&str; 4] = ["a", "b", "c", "d"];
 
@@ -18,7 +18,7 @@ fn random_rule(rng: &mut Rng) -> (String, Chart) {
         let body = body.replace(&format!("({from})"), &format!("({to})"));
         let body = body.replace(&format!(" on {from} "), &format!(" on {to} "));
         if let Ok(alone) = compile(&Source::new(&body), &uncapped()) {
-            return (body, alone.chart);
+            return (body, alone.chart());
         }
     }
 }
@@ -35,19 +35,20 @@ fn step_each<'a>(rules: &'a [Chart], states: &[StateId], event: &str) -> (Vec<St
     (next, refusing, actions)
 }
 
-fn assert_is_product(text: &str, Compiled { chart, rules, .. }: &Compiled, alone: &[Chart]) {
+fn assert_is_product(text: &str, compiled: &Compiled, alone: &[Chart]) {
+    let Model::Product(product @ Product { chart, factors, .. }) = &compiled.model else { panic!("{text}") };
     let mut found = vec![(chart.start(), alone.iter().map(Chart::start).collect::<Vec<_>>())];
     let mut next = 0;
     while let Some((state, own)) = found.get(next).cloned() {
         assert_eq!(chart.is_accepting(state), alone.iter().zip(&own).all(|(it, &own)| it.is_accepting(own)), "{text}");
         assert_eq!(chart.action_of(state), None, "{text}");
-        for ((rule, alone), &own) in rules.iter().zip(alone).zip(&own) {
-            let name = rule.state_names().map(|names| names[rule.state_index(state)]);
+        for (((rule, &place), alone), &own) in factors.rules.iter().zip(product.tuple(state)).zip(alone).zip(&own) {
+            let name = rule.chart.has_authored_states().then(|| rule.chart.state_name(place));
             assert_eq!(name, alone.has_authored_states().then(|| alone.state_name(own)), "{text}");
         }
         for event in chart.events() {
             let (own, refusing, actions) = step_each(alone, &own, chart.event_name(event));
-            assert!((0..rules.len()).filter(|&rule| rules[rule].refuses(state, event)).eq(refusing.clone()), "{text}");
+            assert!(product.refusers(state, event).eq(refusing.clone()), "{text}");
             let mut state = state;
             let outcome = step(chart, &mut state, chart.event_name(event));
             assert_eq!(outcome.map(BTreeSet::from_iter), refusing.is_empty().then_some(actions), "{text}");
@@ -109,10 +110,10 @@ fn two_actions_on_one_step_name_both_rules() {
 fn a_rule_with_a_wildcard_receives_every_event_but_ignored_ones() {
     for once in ["any", "except(a) | test(a)", "chart { start p from p on else goto q from q on else refuse }"] {
         let compiled = compiled(&format!("ignore i rule free {{ (test(a) | test(b))* }} rule once {{ {once} }}"));
-        let chart = &compiled.chart;
+        let Model::Product(product @ Product { chart, .. }) = &compiled.model else { panic!("{once}") };
         assert_eq!(after(chart, &["b", "b"]), None, "{once}");
         let end = after(chart, &["i", "b", "i"]).unwrap();
-        let refuses = |event: &str| compiled.rules[1].refuses(end, chart.find_event(event).unwrap());
+        let refuses = |event: &str| product.refusers(end, chart.find_event(event).unwrap()).any(|rule| rule == 1);
         assert_eq!(["a", "b", "i"].map(refuses), [true, true, false], "{once}");
     }
 }
@@ -121,7 +122,7 @@ fn a_rule_with_a_wildcard_receives_every_event_but_ignored_ones() {
 fn rules_are_listed_by_name_and_measured_by_the_greatest() {
     let text = "rule z { test(a)** } rule m { test(b){9}* } rule a { test(c) requires test(d) }";
     let compiled = compile(&Source::new(text), &Options::default()).unwrap();
-    assert_eq!(compiled.rules.iter().map(policy_compiler::Rule::name).collect::<Vec<_>>(), ["a", "m", "z"]);
+    assert_eq!(compiled.model.rules().iter().map(|rule| &rule.name).collect::<Vec<_>>(), ["a", "m", "z"]);
     assert_eq!((compiled.certificate.star_height, compiled.certificate.nfa_states), (2, 20));
     assert_eq!(state_names(&chart("rule only { chart { start p } }")), ["s0"]);
 }

@@ -1,12 +1,12 @@
 //! Honest policies at ten times the default caps fit the work budget, up to the largest table.
 
-use policy_compiler::{Chart, Inference, Source, diff, infer_mapping};
+use policy_compiler::{Chart, Inference};
 
-use crate::support::{caps, cases, compiled_with, joined, ring};
+use crate::support::{AsModel, caps, cases, compiled_with, diff, infer_mapping, joined, ring, through_lock};
 
 #[track_caller]
 fn compiles(text: &str, states: usize, events: usize) -> Chart {
-    let chart = compiled_with(text, &caps(5120, 2560)).chart;
+    let chart = compiled_with(text, &caps(5120, 2560)).chart();
     assert_eq!((chart.states().len(), chart.events().len()), (states, events));
     chart
 }
@@ -33,7 +33,7 @@ fn guards(rules: usize, free_events: usize) {
 
 fn locked(states: usize, events: usize) {
     let new = compiles(&ring(states, events), states, events);
-    let old = Chart::from_lock(&Source::new(&new.manifest())).unwrap();
+    let old = through_lock(&new);
     assert_eq!(diff(&old, &new).unwrap(), []);
     assert!(infer_mapping(&old, &new).unwrap().into_iter().eq(new.states().map(Inference::Proved)));
 }

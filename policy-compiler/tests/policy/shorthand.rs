@@ -1,10 +1,10 @@
 //! Shorthand means its expansion.
 
 use fastrand::Rng;
-use policy_compiler::{Source, compile, diff};
+use policy_compiler::{Source, compile};
 
 use crate::random::{EVENTS, term};
-use crate::support::{after, chart, compiled, event_names, joined, refused, runs, step, unrestricted};
+use crate::support::{AsModel, after, chart, compiled, diff, event_names, joined, refused, runs, step, unrestricted};
 
 #[test]
 fn repeats_and_fragments_have_the_machine_of_their_expansion() {
@@ -24,7 +24,7 @@ fn repeats_and_fragments_have_the_machine_of_their_expansion() {
         let texts = [format!("let f = {x}\n{before} ; {short} ; {behind}"), format!("{before} ; {long} ; {behind}")];
         let [short, long] = texts.each_ref().map(|text| {
             let outcome = compile(&Source::new(text), &unrestricted());
-            outcome.map(|it| (it.chart, it.certificate)).map_err(|it| it.to_string())
+            outcome.map(|it| (it.chart(), it.certificate)).map_err(|it| it.to_string())
         });
         assert_eq!(short, long, "{}", texts[0]);
     }
@@ -38,7 +38,7 @@ fn any_and_except_behave_like_the_union_of_their_events() {
         let replaced = |any: &str, except: &str| {
             let (head, tail) = text.split_once('|').unwrap();
             let tail = tail.replace("test(a)", "ANY").replace("test(b)", except).replace("ANY", any);
-            compile(&Source::new(&format!("{head}|{tail}")), &unrestricted()).map(|it| it.chart).ok()
+            compile(&Source::new(&format!("{head}|{tail}")), &unrestricted()).map(|it| it.chart()).ok()
         };
         let short = replaced("any", "except(b)");
         let long = replaced("(test(a) | test(b) | test(c))", "(test(a) | test(c))");
@@ -55,7 +55,7 @@ fn any_and_except_behave_like_the_union_of_their_events() {
 #[test]
 fn an_ignored_event_is_always_handled_and_moves_nothing() {
     let compiled = compiled("ignore look, wait  test(a) ; act(x) ; any");
-    let chart = &compiled.chart;
+    let chart = &compiled.chart();
     for state in chart.states() {
         let mut moved = state;
         assert_eq!((step(chart, &mut moved, "look"), moved), (Some(None), state));

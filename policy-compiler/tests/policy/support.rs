@@ -1,6 +1,9 @@
 //! Compiles policies, runs charts by name, and checks how text is refused.
 
-use policy_compiler::{Chart, Compiled, Diagnostic, Lint, Options, Source, StateId, compile};
+use policy_compiler::{
+    Chart, Compiled, Diagnostic, Difference, Inference, Lint, Model, Options, Product, Source, StateId, Translation,
+    compile,
+};
 
 /// A step's outcome: `None` if it is refused, else the action that it proposes.
 pub type Outcome<'a> = Option<Option<&'a str>>;
@@ -47,10 +50,60 @@ pub fn compiled(text: &str) -> Compiled {
     compiled_with(text, &Options::default())
 }
 
+/// Most policies of these tests are one chart, and most questions of the library are about a model.
+pub trait AsModel {
+    fn model(&self) -> Model;
+
+    #[track_caller]
+    fn chart(&self) -> Chart {
+        match self.model() {
+            Model::Single(chart) | Model::Product(Product { chart, .. }) => chart,
+            Model::System(_) => panic!("a system has no one chart"),
+        }
+    }
+}
+
+impl AsModel for Model {
+    fn model(&self) -> Model {
+        self.clone()
+    }
+}
+
+impl AsModel for Compiled {
+    fn model(&self) -> Model {
+        self.model.clone()
+    }
+}
+
+impl AsModel for Chart {
+    fn model(&self) -> Model {
+        Model::Single(self.clone())
+    }
+}
+
+pub fn diff(old: &Chart, new: &Chart) -> Result<Vec<Difference>, Diagnostic> {
+    policy_compiler::diff(&old.model(), &new.model(), &Translation::default())
+}
+
+pub fn infer_mapping(old: &Chart, new: &Chart) -> Result<Vec<Inference>, Diagnostic> {
+    policy_compiler::infer_mapping(old, new, &Translation::default())
+}
+
+/// The chart as a build reads it from its lock file.
+pub fn through_lock(chart: &Chart) -> Chart {
+    Model::from_lock(&Source::new(&chart.model().manifest())).unwrap().chart()
+}
+
 /// The machine, whatever the lints say of it.
 #[track_caller]
+pub fn model(text: &str) -> Model {
+    compiled_with(text, &lenient()).model
+}
+
+/// The same for a policy that is no system.
+#[track_caller]
 pub fn chart(text: &str) -> Chart {
-    compiled_with(text, &lenient()).chart
+    model(text).chart()
 }
 
 /// The errors, or else the warnings.
@@ -81,9 +134,10 @@ pub fn marked<'a>(text: &'a str, diagnostic: &Diagnostic) -> Vec<&'a str> {
 
 /// Moves `state`, unless the event is refused or unknown.
 pub fn step<'a>(chart: &'a Chart, state: &mut StateId, event: &str) -> Outcome<'a> {
-    let edge = chart.edge(*state, chart.find_event(event)?)?;
-    *state = edge.target;
-    Some(edge.action.map(|action| chart.action_name(action)))
+    let (target, actions) = chart.step(*state, chart.find_event(event)?, &mut |_| None).unwrap()?;
+    *state = target;
+    assert!(actions.len() <= 1, "a flat policy proposes at most one action");
+    Some(actions.first().map(|&action| chart.action_name(action)))
 }
 
 /// Where a run ends, if all of it is handled.

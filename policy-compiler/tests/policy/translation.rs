@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Options, Overrides, StateId, Translation, counterparts, diff_translated, migration};
+use policy_compiler::{Chart, Options, Overrides, StateId, Translation, counterparts, diff, migration};
 
 use crate::minimal::behave_alike;
 use crate::random::{EVENTS, Table};
-use crate::support::{chart, compiled_with, joined, lenient, runs, step, uncapped};
+use crate::support::{AsModel, chart, compiled_with, joined, lenient, runs, step, uncapped};
 
 /// Where each history of `old` ends in both, when the new chart gets each event as `read` gives it.
 fn ends(old: &Chart, new: &Chart, read: &[Option<&str>]) -> BTreeSet<(StateId, Option<StateId>)> {
@@ -60,7 +60,7 @@ fn a_policy_with_other_names_is_equivalent_once_they_are_given() {
         let text = format!("actions x, y {}", Table::new(&mut rng, 4));
         let (old, new) = (chart(&text), chart(&text.replace("on a ", "on z ").replace('x', "w")));
         let renames = vec![("a".into(), "z".into()), ("x".into(), "w".into())];
-        assert_eq!(diff_translated(&old, &new, &Translation { renames, drops: Vec::new() }).unwrap(), []);
+        assert_eq!(diff(&old.model(), &new.model(), &Translation { renames, drops: Vec::new() }).unwrap(), []);
     }
 }
 
@@ -71,7 +71,7 @@ fn a_migration_is_surprising_just_when_it_merges_states_that_differed_and_change
         let [old, new] = [3, 2].map(|states| Table::new(&mut rng, states));
         // No state has a namesake.
         let (old, new) = (old.chart(), chart(&new.to_string().replace('q', "n")));
-        let Ok(found) = migration(&old, &new, &Overrides::default(), &lenient()) else { continue };
+        let Ok(found) = migration(&old.model(), &new, &Overrides::default(), &lenient()) else { continue };
         let target = |state: StateId| found.states[state.index()].unwrap();
         let merges = |a, b| !behave_alike(&old, a, b) && behave_alike(&new, target(a), target(b));
         let goes_on_alike = |state| {
@@ -85,7 +85,11 @@ fn a_migration_is_surprising_just_when_it_merges_states_that_differed_and_change
         let expected = old.states().any(|a| old.states().any(|b| merges(a, b)) && is_changed(a));
         let mut options = lenient();
         options.allow.remove(&policy_compiler::Lint::SurprisingMigration);
-        assert_eq!(migration(&old, &new, &Overrides::default(), &options).is_err(), expected, "{old:?} {new:?}");
+        assert_eq!(
+            migration(&old.model(), &new, &Overrides::default(), &options).is_err(),
+            expected,
+            "{old:?} {new:?}"
+        );
         counts[usize::from(expected)] += 1;
     }
     assert!(counts[0] > 50 && counts[1] > 50, "{counts:?}");
@@ -99,9 +103,9 @@ fn a_merge_is_reported_even_if_no_run_that_shows_it_fits_the_budget() {
         format!("from q{state} on a goto q{} from q{state} on b goto q{swapped}", (state + 1) % 2000)
     };
     let old =
-        compiled_with(&format!("chart {{ start q0 from q0 on c {} }}", joined(2000, " ", row)), &uncapped()).chart;
+        compiled_with(&format!("chart {{ start q0 from q0 on c {} }}", joined(2000, " ", row)), &uncapped()).chart();
     let new = chart("chart { start p from p on a, b, c }");
-    let found = migration(&old, &new, &Overrides::default(), &Options::default()).unwrap_err();
+    let found = migration(&old.model(), &new, &Overrides::default(), &Options::default()).unwrap_err();
     assert!(found.message().starts_with("1999 saved states have a counterpart that you may not expect"));
     assert!(!found.notes()[4].contains(" on `"));
 }

@@ -8,7 +8,7 @@ use crate::model::graph::{Graph, Stop};
 use crate::model::interpreter::{Fault, Run};
 use crate::model::random::{Author, seeds};
 use crate::model::tree::{ALL_ANSWERS, Answers, GUARDS, Statechart};
-use crate::support::event_names;
+use crate::support::{AsModel, event_names};
 
 /// The next state and the actions, or `None` for a refusal.
 pub type Outcome<'a> = Option<(StateId, Vec<&'a str>)>;
@@ -38,8 +38,7 @@ fn same_steps(model: &Statechart, graph: &Graph, chart: &Chart) -> Result<(), St
     let mut states = BTreeMap::from([(0, chart.start())]);
     for (number, (world, steps)) in graph.worlds.iter().zip(&graph.steps).enumerate() {
         let (state, name) = (states[&number], chart.state_name(states[&number]));
-        let is_same =
-            chart.active(state) == model.innermost(world) && chart.statechart().unwrap().values(state) == world.values;
+        let is_same = chart.active(state) == model.innermost(world) && chart.values(state) == world.values;
         check(is_same, &|| format!("{name} stands for {:?} in {world:?}", model.innermost(world)))?;
         for expected in steps {
             let (found, asked) = step(chart, state, &expected.event, expected.answers);
@@ -98,8 +97,8 @@ fn every_step_and_every_error_agrees_with_the_model() {
             (Ok(graph), Ok(compiled)) => {
                 count("sound", 1);
                 count("steps", graph.steps.iter().map(Vec::len).sum());
-                count("with forgotten history", (compiled.chart.states().len() < graph.worlds.len()).into());
-                same_steps(&model, &graph, &compiled.chart)
+                count("with forgotten history", (compiled.chart().states().len() < graph.worlds.len()).into());
+                same_steps(&model, &graph, &compiled.chart())
             }
             (Err(Stop::Faults(length, faults)), Err(rejection)) => {
                 let error = rejection.first();

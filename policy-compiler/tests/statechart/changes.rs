@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use policy_compiler::{Change, Chart, Inference, Source, diff, infer_mapping};
+use policy_compiler::{Change, Chart, Inference};
 
 use crate::agreement::{Outcome, sound, step};
 use crate::model::graph::{Graph, Step};
 use crate::model::random::Author;
 use crate::model::tree::{ALL_ANSWERS, Answers};
-use crate::support::{chart, event_names};
+use crate::support::{chart, diff, event_names, infer_mapping, through_lock};
 
 /// Each sound statechart, and a sound one with one row written anew.
 fn edits() -> impl Iterator<Item = [(String, Graph); 2]> {
@@ -26,7 +26,7 @@ fn edits() -> impl Iterator<Item = [(String, Graph); 2]> {
 }
 
 fn locked(text: &str) -> Chart {
-    Chart::from_lock(&Source::new(&chart(text).manifest())).unwrap()
+    through_lock(&chart(text))
 }
 
 /// For each kind of change, the length of the shortest run that shows it.
@@ -59,7 +59,7 @@ fn diff_finds_each_kind_of_change_by_a_shortest_run() {
     let mut counts = [0; 4];
     for [(before, old), (behind, new)] in edits() {
         let found = diff(&locked(&before), &chart(&behind)).unwrap();
-        let found: BTreeMap<Change, usize> = found.iter().map(|it| (it.change, it.trace.len())).collect();
+        let found: BTreeMap<Change, usize> = found.iter().map(|it| (it.change, it.trace.events.len())).collect();
         assert_eq!(found, changes(&old, &new), "{before}{behind}");
         counts[found.len()] += 1;
     }

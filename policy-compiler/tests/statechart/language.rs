@@ -1,6 +1,6 @@
 //! What the random statecharts do not show: mistakes in the text, warnings, and what is said beside "proved".
 
-use crate::support::{cases, chart, compiled, diagnostics, event_names, marked, refused};
+use crate::support::{AsModel, cases, chart, compiled, diagnostics, event_names, marked, refused};
 
 fn inside(items: &str) -> String {
     format!("statechart {{ {items} }}")
@@ -175,7 +175,7 @@ fn a_duration_may_be_days_or_have_a_fraction() {
         [("7d", "7d"), ("48h", "2d"), ("0.5d", "12h"), ("1.5s", "1500ms"), ("2.50min", "150s"), ("0.000001s", "1us")]
     {
         let source = policy_compiler::Source::new(&format!("statechart {{ state a {{ after {written} goto a }} }}"));
-        let chart = policy_compiler::compile(&source, &policy_compiler::Options::default()).unwrap().chart;
-        assert_eq!(chart.statechart().unwrap().timers()[0].delay.to_string(), printed);
+        let chart = policy_compiler::compile(&source, &policy_compiler::Options::default()).unwrap().chart();
+        assert_eq!(chart.timers()[0].delay.to_string(), printed);
     }
 }

@@ -1,8 +1,8 @@
 //! Both sides of each limit, and text far past one.
 
-use policy_compiler::{Chart, Options, Source};
+use policy_compiler::{Model, Options, Source};
 
-use crate::support::{cases, compiled, compiled_with, joined, on_small_stack, refused, refused_with};
+use crate::support::{AsModel, cases, compiled, compiled_with, joined, on_small_stack, refused, refused_with};
 
 fn widest() -> Options {
     let mut options = Options::default();
@@ -13,8 +13,8 @@ fn widest() -> Options {
 /// What `size` makes of `most` builds and can be locked. What it makes of one more is refused.
 fn edge(most: usize, says: &str, size: impl Fn(usize) -> String + Sync) {
     on_small_stack(|| {
-        let chart = compiled(&format!("statechart {{ {} }}", size(most))).chart;
-        assert_eq!(Chart::from_lock(&Source::new(&chart.manifest())).unwrap().fingerprint(), chart.fingerprint());
+        let model = compiled(&format!("statechart {{ {} }}", size(most))).model;
+        assert_eq!(Model::from_lock(&Source::new(&model.manifest())).unwrap().fingerprint(), model.fingerprint());
         let source = Source::new(&format!("statechart {{ {} }}", size(most + 1)));
         let error = policy_compiler::compile(&source, &Options::default()).unwrap_err();
         assert!(error.first().message().contains(says), "{error}");
@@ -78,13 +78,13 @@ cases! {
 fn the_cap_can_be_raised_and_cells_are_not_counted() {
     let text =
         |values| format!("statechart {{ {} on {} refuse }}", counter(values), joined(20, ", ", |n| format!("f{n}")));
-    assert_eq!(compiled_with(&text(65_535), &widest()).chart.states().len(), 65_535);
+    assert_eq!(compiled_with(&text(65_535), &widest()).chart().states().len(), 65_535);
     refused_with(&text(65_536), &widest(), "combination-limit", "more than 65535");
 }
 
 #[test]
 fn an_infusion_pump_fits_the_defaults() {
     let pump = compiled(include_str!("../data/pump.policy"));
-    assert!((12_500..14_000).contains(&pump.chart.states().len()), "{}", pump.certificate);
+    assert!((12_500..14_000).contains(&pump.chart().states().len()), "{}", pump.certificate);
     assert_eq!((pump.warnings, pump.certificate.assertions.len()), (vec![], 9));
 }

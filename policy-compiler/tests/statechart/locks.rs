@@ -1,11 +1,11 @@
 //! Lock format 2. Users keep these files, so the golden ones must never change.
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Kind, Lock, Source, diff};
+use policy_compiler::{Chart, Kind, Lock, Model, Source};
 use policy_tools::prml;
 
 use crate::agreement::sound;
-use crate::support::{chart, event_names, state_names};
+use crate::support::{AsModel, chart, diff, event_names, model, state_names};
 
 /// A policy, its lock file, its combinations in the order that snapshots count them, and what `sha256sum` prints.
 const GOLDEN: [[&str; 4]; 2] = [
@@ -24,7 +24,7 @@ const GOLDEN: [[&str; 4]; 2] = [
 ];
 
 fn read(lock: &str) -> Chart {
-    Chart::from_lock(&Source::new(lock)).unwrap_or_else(|error| panic!("{lock}{error:?}"))
+    Model::from_lock(&Source::new(lock)).unwrap_or_else(|error| panic!("{lock}{error:?}")).chart()
 }
 
 #[test]
@@ -32,10 +32,10 @@ fn golden_locks_are_written_and_read_and_number_their_combinations_alike() {
     for [policy, lock, states, fingerprint] in GOLDEN {
         let windows = format!("\u{feff}{}", lock.replace('\n', "\r\n"));
         let windows = Source::read("golden.lock", windows.as_bytes()).unwrap();
-        assert_eq!(Lock::new(chart(policy), &[]).check(&windows), Ok(Some(Lock::outdated())));
-        for chart in [chart(policy), read(lock), Chart::from_lock(&windows).unwrap()] {
-            assert_eq!((chart.manifest().as_str(), chart.fingerprint().to_string().as_str()), (lock, fingerprint));
-            assert_eq!(state_names(&chart), states.lines().collect::<Vec<_>>());
+        assert_eq!(Lock::new(model(policy)).check(&windows), Ok(Some(Lock::outdated())));
+        for model in [model(policy), read(lock).model(), Model::from_lock(&windows).unwrap()] {
+            assert_eq!((model.manifest().as_str(), model.fingerprint().to_string().as_str()), (lock, fingerprint));
+            assert_eq!(state_names(&model.chart()), states.lines().collect::<Vec<_>>());
         }
     }
 }
@@ -47,7 +47,7 @@ fn an_edited_lock_is_refused() {
         [("states: ", "states: 1"), ("goto ", "goto  "), ("policy:\n", ""), ("lock/2", "lock/3"), ("- '  }'\n", "")]
     {
         let edited = lock.replacen(from, to, 1);
-        assert_eq!(*Chart::from_lock(&Source::new(&edited)).unwrap_err().kind(), Kind::Lock, "{edited}");
+        assert_eq!(*Model::from_lock(&Source::new(&edited)).unwrap_err().kind(), Kind::Lock, "{edited}");
     }
 }
 
@@ -55,8 +55,8 @@ fn an_edited_lock_is_refused() {
 #[track_caller]
 fn assert_same_numbers(one: &Chart, other: &Chart, text: &str) {
     assert_eq!(
-        (one.manifest(), one.start(), event_names(one)),
-        (other.manifest(), other.start(), event_names(other)),
+        (one.model().manifest(), one.start(), event_names(one)),
+        (other.model().manifest(), other.start(), event_names(other)),
         "{text}"
     );
     assert_eq!(state_names(one), state_names(other), "{text}");
@@ -92,8 +92,11 @@ fn every_lock_is_canonical_and_reads_back_whatever_its_names() {
             text = text.replace(&format!("\"_{number}\""), &format!("\"{odd}\""));
         }
         let chart = chart(&text);
-        assert!(chart.manifest().is_ascii() && prml::verify(chart.manifest().as_bytes()).is_ok(), "{text}");
-        assert_same_numbers(&read(&chart.manifest()), &chart, &text);
+        assert!(
+            chart.model().manifest().is_ascii() && prml::verify(chart.model().manifest().as_bytes()).is_ok(),
+            "{text}"
+        );
+        assert_same_numbers(&read(&chart.model().manifest()), &chart, &text);
     }
 }
 
@@ -120,8 +123,8 @@ fn whatever_has_a_meaning_changes_the_fingerprint() {
         ("parallel", "state"),
     ];
     for (from, to) in edits {
-        assert_ne!(chart(text).fingerprint(), chart(&text.replace(from, to)).fingerprint(), "{to}");
+        assert_ne!(model(text).fingerprint(), model(&text.replace(from, to)).fingerprint(), "{to}");
     }
-    let regions = |a, b| chart(&format!("statechart {{ parallel p {{ state {a} state {b} }} }}")).fingerprint();
+    let regions = |a, b| model(&format!("statechart {{ parallel p {{ state {a} state {b} }} }}")).fingerprint();
     assert_ne!(regions("a", "b"), regions("b", "a"));
 }

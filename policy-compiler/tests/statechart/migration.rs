@@ -1,14 +1,15 @@
 //! What an author can say in `migrate(..)` about a statechart.
 
-use policy_compiler::{Chart, Inference, Overrides, Source, Target, Trace, diff, infer_mapping, migration};
+use policy_compiler::{Inference, Overrides, Target, Trace, migration};
 
-use crate::support::{chart, joined};
+use crate::support::{AsModel, chart, diff, infer_mapping, joined, through_lock};
 
 /// Each old combination and where it goes, or the error's message.
 fn mapping(old: &str, new: &str, entries: &[(&str, Target)]) -> Result<Vec<String>, String> {
-    let (old, new) = (Chart::from_lock(&Source::new(&chart(old).manifest())).unwrap(), chart(new));
+    let (old, new) = (through_lock(&chart(old)), chart(new));
     let states = entries.iter().map(|(name, target)| ((*name).to_owned(), target.clone())).collect();
-    let found = migration(&old, &new, &Overrides { states, ..Overrides::default() }, &crate::support::lenient());
+    let found =
+        migration(&old.model(), &new, &Overrides { states, ..Overrides::default() }, &crate::support::lenient());
     let targets = found.map_err(|error| error.message().to_owned())?.states;
     let line = |state| {
         format!("{} => {}", old.state_name(state), targets[state.index()].map_or("refuse", |it| new.state_name(it)))

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use policy_compiler::{Change, Chart, Translation, diff, diff_translated};
+use policy_compiler::{Change, Model, Response, Translation, diff};
 
 use crate::model::{Forms, Set, seeds};
-use crate::run::{bare, chart, completed, explore, letters, start, step};
+use crate::run::{bare, completed, explore, letters, model_of, start, step};
 
 fn change(before: Option<&Vec<&str>>, now: Option<&Vec<&str>>) -> Option<Change> {
     match (before, now) {
@@ -18,7 +18,7 @@ fn change(before: Option<&Vec<&str>>, now: Option<&Vec<&str>>) -> Option<Change>
 }
 
 /// The length of a shortest run for each kind of change.
-fn shortest(old: &Chart, new: &Chart) -> BTreeMap<Change, usize> {
+fn shortest(old: &Model, new: &Model) -> BTreeMap<Change, usize> {
     let letters = letters(&[old, new]);
     let pairs = explore([start(old).0, start(new).0], |[one, other]| {
         letters.iter().filter_map(|it| Some([step(old, one, it.0, it.1)?.0, step(new, other, it.0, it.1)?.0])).collect()
@@ -28,7 +28,7 @@ fn shortest(old: &Chart, new: &Chart) -> BTreeMap<Change, usize> {
     for (([one, other], distance), &(event, answers)) in pairs.iter().flat_map(|it| std::iter::repeat(it).zip(&letters))
     {
         let [before, now] =
-            [(old, one), (new, other)].map(|(chart, place)| step(chart, place, event, answers).map(|it| it.1));
+            [(old, one), (new, other)].map(|(model, place)| step(model, place, event, answers).map(|it| it.1));
         if let Some(change) = change(before.as_ref(), now.as_ref()) {
             lengths.entry(change).or_insert(distance + 1);
         }
@@ -37,21 +37,24 @@ fn shortest(old: &Chart, new: &Chart) -> BTreeMap<Change, usize> {
 }
 
 /// Gives how many differences there are.
-fn check(old: &Chart, new: &Chart, text: &str) -> usize {
-    let found = diff(old, new).unwrap();
-    let lengths: BTreeMap<Change, usize> = found.iter().map(|it| (it.change, it.trace.len())).collect();
+fn check(old: &Model, new: &Model, text: &str) -> usize {
+    let found = diff(old, new, &Translation::default()).unwrap();
+    let lengths: BTreeMap<Change, usize> = found.iter().map(|it| (it.change, it.trace.events.len())).collect();
     assert_eq!(lengths, shortest(old, new), "{text}{found:?}");
     for (difference, others) in found.iter().flat_map(|it| [(it, false), (it, true)]) {
-        let [before, now] = [old, new].map(|chart| {
-            let mut end = Some(start(chart));
-            for (event, answers) in difference.trace.iter().zip(&difference.answers) {
+        let [before, now] = [old, new].map(|model| {
+            let mut end = Some(start(model));
+            for (event, answers) in difference.trace.events.iter().zip(&difference.trace.answers) {
                 let (place, _) = end.unwrap_or_else(|| panic!("{text}{difference:?} is no run"));
-                end = step(chart, &place, event, completed(answers, others));
+                end = step(model, &place, event, completed(answers, others));
             }
             end.map(|(_, actions)| actions)
         });
         assert_eq!(change(before.as_ref(), now.as_ref()), Some(difference.change), "{text}{difference:?}");
-        assert_eq!([before.unwrap_or_default(), now.unwrap_or_default()], difference.actions, "{text}{difference:?}");
+        let response = |it: Option<Vec<&str>>| {
+            it.map_or(Response::Refuses, |it| Response::Handles(it.into_iter().map(str::to_owned).collect()))
+        };
+        assert_eq!([before, now].map(response), difference.responses, "{text}{difference:?}");
     }
     found.len()
 }
@@ -63,7 +66,7 @@ fn edited_systems_differ_in_the_same_kinds_by_real_runs_that_are_as_short() {
         let rng = &mut Rng::with_seed(seed);
         let old = Set::small(rng, forms);
         let [old, new] = [old.system(), old.edited(rng).system()];
-        counts[check(&chart(&old), &chart(&new), &format!("{old}{new}"))] += 1;
+        counts[check(&model_of(&old), &model_of(&new), &format!("{old}{new}"))] += 1;
     }
     assert!(counts.iter().all(|&count| count > 3), "{counts:?}");
 }
@@ -74,7 +77,7 @@ fn a_system_compares_with_bare_rules_either_way() {
         let rng = &mut Rng::with_seed(seed);
         let set = Set::small(rng, Forms::Wild);
         let (Some(bare), edited) = (bare(&set), set.edited(rng).system()) else { continue };
-        let (same, other, text) = (chart(&set.system()), chart(&edited), set.bare() + &edited);
+        let (same, other, text) = (model_of(&set.system()), model_of(&edited), set.bare() + &edited);
         assert_eq!(check(&bare, &same, &text) + check(&same, &bare, &text), 0);
         assert_eq!(check(&bare, &other, &text), check(&other, &bare, &text));
     }
@@ -88,9 +91,10 @@ fn renames_change_nothing_else() {
         let (old, new) = (set.system(), set.edited(rng).system());
         let renames = [("e0", "last"), ("x", "zz")].map(|(from, to)| (from.to_owned(), to.to_owned())).to_vec();
         let respelled = new.replace("e0", "last").replace("act(x)", "act(zz)").replace("actions x", "actions zz");
-        let found = diff_translated(&chart(&old), &chart(&respelled), &Translation { renames, drops: Vec::new() });
-        let lengths: BTreeMap<Change, usize> = found.unwrap().iter().map(|it| (it.change, it.trace.len())).collect();
-        assert_eq!(lengths, shortest(&chart(&old), &chart(&new)), "{old}{respelled}");
+        let found = diff(&model_of(&old), &model_of(&respelled), &Translation { renames, drops: Vec::new() });
+        let lengths: BTreeMap<Change, usize> =
+            found.unwrap().iter().map(|it| (it.change, it.trace.events.len())).collect();
+        assert_eq!(lengths, shortest(&model_of(&old), &model_of(&new)), "{old}{respelled}");
     }
 }
 
@@ -106,22 +110,22 @@ fn a_dropped_event_hides_what_it_hides_between_bare_rules() {
         let Some((before, now)) = bare(&old).zip((!new.rules.is_empty()).then(|| bare(&new)).flatten()) else {
             continue;
         };
-        let lengths = |old: &Chart, new: &Chart| {
-            diff_translated(old, new, &translation)
+        let lengths = |old: &Model, new: &Model| {
+            diff(old, new, &translation)
                 .unwrap()
                 .iter()
-                .map(|it| (it.change, it.trace.len()))
+                .map(|it| (it.change, it.trace.events.len()))
                 .collect::<Vec<_>>()
         };
         let (old, new) = (old.system(), new.system());
-        assert_eq!(lengths(&chart(&old), &chart(&new)), lengths(&before, &now), "{old}{new}");
+        assert_eq!(lengths(&model_of(&old), &model_of(&new)), lengths(&before, &now), "{old}{new}");
     }
 }
 
 #[test]
 fn a_dropped_event_that_no_run_had_hides_nothing() {
-    let old = chart("system { rule a { test(pay) requires test(wait) } rule b { never test(wait) } }");
+    let old = model_of("system { rule a { test(pay) requires test(wait) } rule b { never test(wait) } }");
     let translation = Translation { renames: Vec::new(), drops: vec!["wait".to_owned()] };
-    let found = diff_translated(&old, &chart("system { rule a { test(pay)* } }"), &translation).unwrap();
+    let found = diff(&old, &model_of("system { rule a { test(pay)* } }"), &translation).unwrap();
     assert_eq!(found.iter().map(|it| it.change).collect::<Vec<Change>>(), [Change::NewlyAllowed]);
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use policy_compiler::system::Reply;
-use policy_compiler::{Chart, Compiled, Kind, Lint, Options, Rejection, Source, StateId, compile};
+use policy_compiler::{
+    Alphabet, Chart, Compiled, Kind, Lint, Model, Options, Product, Rejection, Reply, RuleSet, Source, StateId, compile,
+};
 
 use crate::model::{Answers, GUARDS, Set};
 
@@ -21,45 +22,54 @@ pub fn attempt(text: &str) -> Result<Compiled, Rejection> {
 }
 
 #[track_caller]
-pub fn chart(text: &str) -> Chart {
-    attempt(text).unwrap_or_else(|error| panic!("{text}\n{}", error.first().render(&Source::new(text)))).chart
+pub fn model_of(text: &str) -> Model {
+    attempt(text).unwrap_or_else(|error| panic!("{text}\n{}", error.first().render(&Source::new(text)))).model
+}
+
+#[track_caller]
+pub fn rules_of(model: &Model) -> &RuleSet {
+    let Model::System(system) = model else { panic!("it is no system") };
+    system
 }
 
 /// `None` if two rules propose different actions at once, which only a system takes.
-pub fn bare(set: &Set) -> Option<Chart> {
+pub fn bare(set: &Set) -> Option<Model> {
     let is_ambiguous = attempt(&set.bare()).is_err_and(|error| matches!(error.first().kind(), Kind::Ambiguous { .. }));
-    (!is_ambiguous).then(|| chart(&set.bare()))
+    (!is_ambiguous).then(|| model_of(&set.bare()))
 }
 
 /// The state of each rule, or the one state of another policy.
 pub type Place = Vec<StateId>;
 
-pub fn start(chart: &Chart) -> (Place, Vec<&str>) {
-    let place = chart.system().map_or(vec![chart.start()], policy_compiler::system::System::start);
-    (place, chart.start_actions().iter().map(|&action| chart.action_name(action)).collect())
+pub fn start(model: &Model) -> (Place, Vec<&str>) {
+    let place = model.charts().into_iter().map(Chart::start).collect();
+    (place, model.start_actions().iter().map(|&action| model.action_name(action)).collect())
 }
 
-pub fn ask(chart: &Chart, answers: Answers) -> impl FnMut(usize) -> Option<bool> {
-    move |guard| Some(answers >> GUARDS.iter().position(|&name| name == chart.guards()[guard])? & 1 == 1)
+pub fn ask(alphabet: &Alphabet, answers: Answers) -> impl FnMut(usize) -> Option<bool> {
+    move |guard| Some(answers >> GUARDS.iter().position(|&name| name == alphabet.guards()[guard])? & 1 == 1)
 }
 
-pub fn step<'a>(chart: &'a Chart, place: &Place, event: &str, answers: Answers) -> Option<(Place, Vec<&'a str>)> {
-    let (event, mut place, ask) = (chart.find_event(event)?, place.clone(), &mut ask(chart, answers));
-    let actions = if chart.system().is_some() {
-        let Reply::Handled(actions) = chart.step_system(&mut place, event, ask).unwrap() else { return None };
-        actions
-    } else {
-        let (target, actions) = chart.step(place[0], event, ask).unwrap()?;
-        place[0] = target;
-        actions.to_vec()
+pub fn step<'a>(model: &'a Model, place: &Place, event: &str, answers: Answers) -> Option<(Place, Vec<&'a str>)> {
+    let (event, mut place, ask) = (model.find_event(event)?, place.clone(), &mut ask(model, answers));
+    let actions = match model {
+        Model::System(system) => {
+            let Reply::Handled(actions) = system.step(&mut place, event, ask).unwrap() else { return None };
+            actions
+        }
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => {
+            let (target, actions) = chart.step(place[0], event, ask).unwrap()?;
+            place[0] = target;
+            actions.to_vec()
+        }
     };
-    Some((place, actions.iter().map(|&action| chart.action_name(action)).collect()))
+    Some((place, actions.iter().map(|&action| model.action_name(action)).collect()))
 }
 
 /// Every event with all answers that matter.
-pub fn letters<'a>(charts: &[&'a Chart]) -> BTreeSet<(&'a str, Answers)> {
-    let answers = if charts.iter().all(|chart| chart.guards().is_empty()) { 1 } else { 4 };
-    let events = charts.iter().flat_map(|chart| chart.events().map(|event| chart.event_name(event)));
+pub fn letters<'a>(models: &[&'a Model]) -> BTreeSet<(&'a str, Answers)> {
+    let answers = if models.iter().all(|model| model.guards().is_empty()) { 1 } else { 4 };
+    let events = models.iter().flat_map(|model| model.events().map(|event| model.event_name(event)));
     events.flat_map(|event| (0..answers).map(move |answers| (event, answers))).collect()
 }
 

@@ -1,9 +1,9 @@
 //! Systems far too large to multiply out are decided within the work budget.
 
-use policy_compiler::system::{Origin, SystemMapping};
-use policy_compiler::{Change, Kind, Overrides, diff};
+use policy_compiler::system::Provenance;
+use policy_compiler::{Change, Kind, Options, SystemPreview, Translation, diff};
 
-use crate::run::{attempt, chart};
+use crate::run::{attempt, model_of, rules_of};
 
 /// Each tool needs the one before it and a key of its own.
 fn ladder(tools: usize, more: &str) -> String {
@@ -40,12 +40,16 @@ fn a_claim_past_the_budget_is_undecided_and_names_its_rules() {
 
 #[test]
 fn one_changed_rule_among_a_thousand_is_compared_and_migrated() {
-    let [old, new] = [9, 7].map(|most| chart(&ladder(500, &format!("rule quota {{ test(t4){{0,{most}}} }}"))));
-    let found: Vec<_> = diff(&old, &new).unwrap().iter().map(|it| (it.change, it.trace.len())).collect();
+    let [old, new] = [9, 7].map(|most| model_of(&ladder(500, &format!("rule quota {{ test(t4){{0,{most}}} }}"))));
+    let found: Vec<_> = diff(&old, &new, &Translation::default())
+        .unwrap()
+        .iter()
+        .map(|it| (it.change, it.trace.events.len()))
+        .collect();
     assert_eq!(found, [(Change::NewlyRefused, 16)]);
-    let mapping = SystemMapping::new(&new, &old, &Overrides::default()).unwrap();
-    assert!(!mapping.origins.contains(&Origin::Unknown));
-    assert_eq!(mapping.origins.iter().filter(|origin| matches!(origin, Origin::Kept(_))).count(), 1000);
+    let mapping = SystemPreview::new(&new, rules_of(&old), &Translation::default(), &Options::default()).unwrap();
+    assert!(!mapping.origins.contains(&Provenance::Unknown));
+    assert_eq!(mapping.origins.iter().filter(|origin| matches!(origin, Provenance::Kept(_))).count(), 1000);
 }
 
 #[test]

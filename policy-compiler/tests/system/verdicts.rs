@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
-use policy_compiler::{Chart, Compiled, Diagnostic, Kind, Lint, Rejection};
+use policy_compiler::{Compiled, Diagnostic, Kind, Lint, Model, Rejection};
 
 use crate::model::{Forms, Set, effect, seeds};
-use crate::run::{attempt, bare, chart, completed, explore, letters, start, step};
+use crate::run::{attempt, bare, completed, explore, letters, model_of, start, step};
 
 struct Claim {
     text: String,
@@ -75,7 +75,7 @@ fn verdict(result: &Result<Compiled, Rejection>, text: &str) -> Result<Option<St
     }
 }
 
-fn check_counterexample(failure: &Diagnostic, claim: &Claim, set: &Set, whole: &Chart, text: &str) {
+fn check_counterexample(failure: &Diagnostic, claim: &Claim, set: &Set, whole: &Model, text: &str) {
     let trace = failure.trace().unwrap();
     for others in [false, true] {
         let (mut place, actions) = start(whole);
@@ -165,7 +165,7 @@ fn with_guards_assertions_have_the_verdicts_that_they_have_on_the_models_product
         if tuples.len() > 40 || !set.system().contains("guard(g)") {
             continue;
         }
-        let (whole, names) = (chart(&product), spots.iter().map(|spot| spot.0.clone()).collect::<Vec<String>>());
+        let (whole, names) = (model_of(&product), spots.iter().map(|spot| spot.0.clone()).collect::<Vec<String>>());
         for _ in 0..8 {
             let claim = claim(rng, &set, &names, false);
             let spelled = spots.iter().fold(claim.text.clone(), |text, (name, rule, state)| {

@@ -30,14 +30,13 @@ pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<
     let Parts { guards, snapshot, backend, is_quiet, engine, .. } = parts;
     let (delays, timers) = timers(shared, &parts.timers, naming)?;
     let runtime = &shared.invocation.runtime;
-    let chart = &shared.compiled.chart;
     let doc = docs::overview(shared.source, shared.compiled);
     let contract = shared.contract();
     let guard_items = guards.emit(shared.invocation, "The questions that a step can ask of the program.");
     let ask = if guards.names.is_empty() { quote!(Unguarded) } else { quote!(Guarded) };
     let gate = if shared.gate.is_some() { quote!(Gated) } else { quote!(Ungated) };
     let trigger = shared.trigger(&quote!(trigger));
-    let rule = if chart.system().is_some() { quote!(Rule) } else { quote!(#runtime::Nothing) };
+    let rule = if shared.compiled.model.rules().is_empty() { quote!(#runtime::Nothing) } else { quote!(Rule) };
     let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
     let is_start_gated = shared.is_start_gated();
     Ok(quote! {

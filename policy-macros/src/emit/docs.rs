@@ -59,8 +59,8 @@ pub(crate) fn block(text: &str) -> String {
     format!("{fence}text\n{body}{fence}")
 }
 
-pub(crate) fn machine(source: &Source, compiled: &Compiled) -> String {
-    let table = compiled.chart.flat_table(MOST_LINES, &policy_compiler::table::Marks::default());
+pub(crate) fn machine(source: &Source, compiled: &Compiled, chart: &Chart) -> String {
+    let table = chart.flat_table(MOST_LINES, &policy_compiler::table::Marks::default());
     format!("{}\n\n# Transitions\n\n{}", overview(source, compiled), block(&table))
 }
 

@@ -1,6 +1,6 @@
 //! Emits `Event`, whose names may come from outside.
 
-use policy_compiler::{Chart, EventId};
+use policy_compiler::{Alphabet, EventId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -8,7 +8,7 @@ use crate::emit::symbols::Enum;
 use crate::emit::table;
 use crate::input::Invocation;
 
-pub(crate) fn emit(events: &Enum<'_>, chart: &Chart, invocation: &Invocation) -> TokenStream {
+pub(crate) fn emit(events: &Enum<'_>, alphabet: &Alphabet, invocation: &Invocation) -> TokenStream {
     let runtime = &invocation.runtime;
     let bool = quote!(::core::primitive::bool);
     let str = quote!(::core::primitive::str);
@@ -17,12 +17,12 @@ pub(crate) fn emit(events: &Enum<'_>, chart: &Chart, invocation: &Invocation) ->
     let names = quote!(<Self as #runtime::__private::Names>);
     // The default is an empty list, which the optimizer sees through.
     let constant = |name: TokenStream, is_member: &dyn Fn(EventId) -> bool| {
-        let bits = table::bits(chart.events().map(is_member));
-        chart.events().any(is_member).then(|| quote!(const #name: &'static [::core::primitive::u8] = #bits;))
+        let bits = table::bits(alphabet.events().map(is_member));
+        alphabet.events().any(is_member).then(|| quote!(const #name: &'static [::core::primitive::u8] = #bits;))
     };
-    let hosts = constant(quote!(HOSTS), &|event| chart.is_hosts(event) && !chart.is_timer(event));
-    let timers = constant(quote!(TIMERS), &|event| chart.is_timer(event));
-    let needs_twin = events.derives_deserialize(invocation) && chart.events().any(|event| chart.is_hosts(event));
+    let hosts = constant(quote!(HOSTS), &|event| alphabet.is_hosts(event) && !alphabet.is_timer(event));
+    let timers = constant(quote!(TIMERS), &|event| alphabet.is_timer(event));
+    let needs_twin = events.derives_deserialize(invocation) && alphabet.events().any(|event| alphabet.is_hosts(event));
     let twin = needs_twin.then(|| trusted_twin(events, invocation));
     let through_twin = needs_twin.then(|| quote!(#[serde(try_from = "TrustedEvent")]));
     let doc = quote!(#[doc = "The events that the policy names."]);

@@ -1,7 +1,7 @@
 //! Emits a flat policy: an expression, a chart or rules.
 
 use policy_compiler::tables::flat::{Packed, RuleBits};
-use policy_compiler::{Chart, StateId};
+use policy_compiler::{Chart, Product, StateId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
@@ -18,18 +18,25 @@ struct Enums<'a> {
     actions: &'a Enum<'a>,
 }
 
-pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
+pub(crate) fn items(
+    shared: &Shared<'_>,
+    chart: &Chart,
+    product: Option<&Product>,
+    naming: &mut Naming<'_>,
+) -> Result<TokenStream> {
     let Shared { invocation, compiled, events, actions, .. } = shared;
-    let chart = &compiled.chart;
     let runtime = &invocation.runtime;
     let states = Enum::new("State", "state", chart.states().map(|it| chart.state_name(it)).collect(), naming)?;
     let enums = Enums { states, events, actions };
-    let (rule_items, rule) = rules::emit(compiled, invocation, naming)?;
+    let (rule_items, rule) = match product {
+        Some(product) => (rules::emit(product, invocation, naming)?, quote!(Rule)),
+        None => (quote!(), quote!(#runtime::Nothing)),
+    };
     let (machine, bound) = match shared.gate {
         Some(_) => (quote!(GatedMachine), quote!(GatedPolicy)),
         None => (quote!(Machine), quote!(Policy)),
     };
-    let machine_doc = docs::machine(shared.source, compiled);
+    let machine_doc = docs::machine(shared.source, compiled, chart);
     let contract = shared.contract();
     let start = &enums.states.variants[chart.start().index()];
     let mut items = quote! {
@@ -53,7 +60,7 @@ pub(crate) fn items(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<Toke
         enums.emit(chart, invocation),
         enums.state_methods(runtime),
         enums.transitions(runtime),
-        enums.tables(shared),
+        enums.tables(shared, chart, product),
         rule_items,
     ]);
     Ok(items)
@@ -137,24 +144,20 @@ impl Enums<'_> {
         }
     }
 
-    fn tables(&self, shared: &Shared<'_>) -> TokenStream {
-        let compiled = shared.compiled;
-        let chart = &compiled.chart;
+    fn tables(&self, shared: &Shared<'_>, chart: &Chart, product: Option<&Product>) -> TokenStream {
         let runtime = &shared.invocation.runtime;
         let migrations = &shared.migrations.list;
         let trigger = shared.trigger(&quote!(trigger_of));
         let packed = Packed::new(chart);
-        let RuleBits { refusals, pending } = RuleBits::new(chart, &compiled.rules);
+        let RuleBits { refusals, pending } = product.map(RuleBits::new).unwrap_or_default();
         let [accepting, finals, carried, refusals, pending] =
             [&packed.accepting, &packed.finals, &packed.carried, &refusals, &pending]
                 .map(|it| Literal::byte_string(it));
         let cursor =
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
         let table = table::items(chart, &packed, &self.actions.variants, runtime);
-
         let start = chart.start().index();
-
-        let messages = rules::messages(&compiled.rules.iter().map(policy_compiler::Rule::message).collect::<Vec<_>>());
+        let messages = rules::messages(shared.compiled.model.rules());
         quote! {
             impl #runtime::__private::Tables for ThisPolicy {
                 type Cursor = #cursor;

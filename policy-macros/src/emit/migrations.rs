@@ -2,7 +2,7 @@
 
 use policy_compiler::system::system_migration;
 use policy_compiler::tables::snapshots::Layout;
-use policy_compiler::{Chart, Compiled, Fingerprint, Lock, Overrides, StateId, migration};
+use policy_compiler::{Compiled, Fingerprint, Lock, Model, Overrides, Product, StateId, migration};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
@@ -31,13 +31,12 @@ pub(crate) fn check(
     fingerprint: Fingerprint,
     invocation: &Invocation,
 ) -> Result<(TokenStream, Migrations)> {
-    let chart = &compiled.chart;
+    let model = &compiled.model;
     let runtime = &invocation.runtime;
     let mut items = TokenStream::new();
     if let Some(path) = &invocation.lock {
         let lock = load(path)?;
-        let outdated =
-            Lock::new(chart.clone(), &compiled.rules).check(&lock.source).map_err(|error| lock.error(&error))?;
+        let outdated = Lock::new(model.clone()).check(&lock.source).map_err(|error| lock.error(&error))?;
         items.extend(outdated.map(|warning| lock.warning(&warning)));
         items.extend(lock.dependency);
     }
@@ -46,7 +45,7 @@ pub(crate) fn check(
     let mut longest = 0;
     for (path, overrides) in &invocation.migrations {
         let lock = load(path)?;
-        let old = Chart::from_lock(&lock.source).map_err(|error| lock.error(&error))?;
+        let old = Model::from_lock(&lock.source).map_err(|error| lock.error(&error))?;
         let theirs = old.fingerprint();
         if known.contains(&theirs) {
             return Err(Error::new(
@@ -63,17 +62,21 @@ pub(crate) fn check(
         let layout = Layout::new(&old);
         longest = longest.max(layout.size());
         let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
-        let (migration, warnings) = if let Some(rules) = chart.system() {
-            let mapping =
-                system_migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
-            (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
-        } else {
-            let mapping = migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
-            let refuse = quote!(#runtime::__private::REFUSE);
-            let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
-            let states = mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
-            let item = quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] });
-            (item, mapping.warnings)
+        let (migration, warnings) = match model {
+            Model::System(rules) => {
+                let mapping =
+                    system_migration(&old, rules, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
+            }
+            Model::Single(chart) | Model::Product(Product { chart, .. }) => {
+                let mapping =
+                    migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                let refuse = quote!(#runtime::__private::REFUSE);
+                let index = |state: StateId| Literal::usize_unsuffixed(state.index()).into_token_stream();
+                let states = mapping.states.iter().map(|state| state.map_or_else(|| refuse.clone(), index));
+                let item = quote!(#runtime::__private::Migration { policy: *#policy, states: &[#(#states),*] });
+                (item, mapping.warnings)
+            }
         };
         migrations.push(migration);
         for warning in &warnings {

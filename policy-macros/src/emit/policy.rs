@@ -1,20 +1,15 @@
 //! The items of `policy!`.
 
 use policy_compiler::contract::Contracts;
-use policy_compiler::{Certificate, Compiled, Fingerprint};
+use policy_compiler::{Backend, Certificate, Compiled, Fingerprint};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
 
-use crate::emit::docs;
-use crate::emit::flat;
-use crate::emit::handlers;
-use crate::emit::migrations;
 use crate::emit::naming::Naming;
 use crate::emit::shared::Shared;
-use crate::emit::statechart;
 use crate::emit::symbols::check_derives;
-use crate::emit::system;
+use crate::emit::{docs, flat, handlers, migrations, statechart, system};
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
@@ -24,15 +19,15 @@ pub(crate) fn items(
     compiled: &Compiled,
     contract: Option<(Loaded, Contracts)>,
 ) -> Result<TokenStream> {
-    let fingerprint = compiled.chart.fingerprint();
+    let fingerprint = compiled.model.fingerprint();
     let (lock_files, migrations) = migrations::check(compiled, fingerprint, invocation)?;
     let mut naming = Naming::new(invocation, text.span)?;
     naming.document(&compiled.docs);
     let shared = Shared::new(invocation, compiled, &text.source, migrations, contract, &mut naming)?;
-    let mut items = match (compiled.chart.statechart(), compiled.chart.system()) {
-        (Some(nested), _) => statechart::items(&shared, nested, &mut naming)?,
-        (_, Some(rules)) => system::items(&shared, rules, &mut naming)?,
-        _ => flat::items(&shared, &mut naming)?,
+    let mut items = match compiled.model.backend() {
+        Backend::Flat(chart, product) => flat::items(&shared, chart, product, &mut naming)?,
+        Backend::Statechart(chart, nested) => statechart::items(&shared, chart, nested, &mut naming)?,
+        Backend::System(rules) => system::items(&shared, rules, &mut naming)?,
     };
     if let Some(options) = &invocation.handlers {
         items.extend(handlers::items(&shared, options, &mut naming)?);

@@ -1,6 +1,6 @@
 //! Emits what a policy made of rules adds: `Rule`, and an enum for each chart rule's states.
 
-use policy_compiler::Compiled;
+use policy_compiler::{Product, Rule};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
@@ -11,26 +11,23 @@ use crate::emit::naming::Naming;
 use crate::emit::symbols::Enum;
 use crate::input::Invocation;
 
-/// The items, and the type of the policy's rules.
-pub(crate) fn emit(
-    compiled: &Compiled,
-    invocation: &Invocation,
-    naming: &mut Naming<'_>,
-) -> Result<(TokenStream, TokenStream)> {
+pub(crate) fn emit(product: &Product, invocation: &Invocation, naming: &mut Naming<'_>) -> Result<TokenStream> {
     let runtime = &invocation.runtime;
-    if compiled.rules.is_empty() {
-        return Ok((quote!(), quote!(#runtime::Nothing)));
-    }
-    let rules = Enum::new("Rule", "rule", compiled.rules.iter().map(policy_compiler::Rule::name).collect(), naming)?;
+    let all = &product.factors.rules;
+    let rules = Enum::new("Rule", "rule", all.iter().map(|rule| rule.name.as_str()).collect(), naming)?;
     let mut items = rules.emit(invocation, "The rules of the policy, by name.");
     items.extend(message_method(runtime, &quote!(Tables)));
-    for (rule, variant) in compiled.rules.iter().zip(&rules.variants) {
-        let Some(names) = rule.state_names() else { continue };
-        let states = Enum::new(&format!("{}State", variant.unraw()), "state", names, naming)?;
-        items.extend(states.emit(invocation, &format!("The states of the rule {}, by name.", code(rule.name()))));
+    for (number, rule) in all.iter().enumerate().filter(|(_, rule)| rule.chart.has_authored_states()) {
+        let states = Enum::new(
+            &format!("{}State", rules.variants[number].unraw()),
+            "state",
+            rule.chart.written_states(),
+            naming,
+        )?;
+        items.extend(states.emit(invocation, &format!("The states of the rule {}, by name.", code(&rule.name))));
         let ident = &states.ident;
         let first = &states.variants[0];
-        let own = compiled.chart.states().map(|state| &states.variants[rule.state_index(state)]);
+        let own = product.chart.states().map(|state| &states.variants[product.tuple(state)[number].index()]);
         items.extend(quote! {
             impl #ident {
                 /// The state that this rule is in while the policy is in `state`.
@@ -42,14 +39,16 @@ pub(crate) fn emit(
             }
         });
     }
-    Ok((items, quote!(Rule)))
+    Ok(items)
 }
 
 /// An expression for `MESSAGES`.
-pub(crate) fn messages(messages: &[Option<&str>]) -> TokenStream {
-    let messages = if messages.iter().any(Option::is_some) { messages } else { &[] };
-    let option = |message: Option<&str>| message.map_or(quote!(None), |text| quote!(Some(#text)));
-    let messages = messages.iter().copied().map(option);
+pub(crate) fn messages<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> TokenStream {
+    let mut messages: Vec<Option<&str>> = rules.into_iter().map(|rule| rule.message.as_deref()).collect();
+    if messages.iter().all(Option::is_none) {
+        messages.clear();
+    }
+    let messages = messages.into_iter().map(|message| message.map_or(quote!(None), |text| quote!(Some(#text))));
     quote!(&[#(::core::option::Option::#messages),*])
 }
 

@@ -33,9 +33,9 @@ impl<'a> Shared<'a> {
         contract: Option<(Loaded, Contracts)>,
         naming: &mut Naming<'_>,
     ) -> Result<Self> {
-        let chart = &compiled.chart;
-        let events = Enum::new("Event", "event", chart.events().map(|it| chart.event_name(it)).collect(), naming)?;
-        let actions = Enum::new("Action", "action", chart.actions().map(|it| chart.action_name(it)).collect(), naming)?;
+        let model = &compiled.model;
+        let events = Enum::new("Event", "event", model.events().map(|it| model.event_name(it)).collect(), naming)?;
+        let actions = Enum::new("Action", "action", model.actions().map(|it| model.action_name(it)).collect(), naming)?;
         let gate = contract
             .map(|(text, contracts)| contract::gate(text, &contracts, &actions, invocation, naming))
             .transpose()?;
@@ -61,13 +61,13 @@ impl<'a> Shared<'a> {
 
     /// Whether a contract lists an action of the start.
     pub(crate) fn is_start_gated(&self) -> bool {
-        let chart = &self.compiled.chart;
+        let model = &self.compiled.model;
         let is_listed = |name: &str| self.gate.iter().flat_map(|gate| &gate.triggers).any(|trigger| trigger == name);
-        chart.start_actions().iter().any(|&action| is_listed(chart.action_name(action)))
+        model.start_actions().iter().any(|&action| is_listed(model.action_name(action)))
     }
 
     pub(crate) fn items(self) -> TokenStream {
-        let events = events::emit(&self.events, &self.compiled.chart, self.invocation);
+        let events = events::emit(&self.events, &self.compiled.model, self.invocation);
         let actions = self.actions.emit(self.invocation, "The actions that the policy names.");
         let contract = self.gate.map(|gate| gate.items);
         quote! {

@@ -87,13 +87,14 @@ fn arrows(chart: &Chart, route: &Route) -> Vec<Arrow> {
     for from in chart.states() {
         let mut targets: BTreeMap<Option<StateId>, Labels> = BTreeMap::new();
         for event in chart.events() {
-            let edge = chart.edge(from, event);
+            // Where guards decide, which is in a property, all steps of a cell go to one state.
+            let step = chart.cell(from, event).first();
             let name = || chart.cue(from, event);
-            let to = edge.map(|edge| edge.target);
-            let action = edge.and_then(|edge| edge.action);
+            let to = step.map(|step| step.target);
+            let action = step.and_then(|step| chart.proposals(step).first().copied());
             if let Some(steps) = route.marks.steps.get(&(from, event)) {
                 targets.entry(to).or_default().0.push(format!("step {steps}: {}{}", name(), proposal(action)));
-            } else if edge.is_some() {
+            } else if step.is_some() {
                 targets.entry(to).or_default().1.entry(action).or_default().push(name());
             }
         }

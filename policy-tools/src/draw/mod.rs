@@ -6,7 +6,7 @@ mod flat;
 mod markup;
 mod statechart;
 
-use policy_compiler::Chart;
+use policy_compiler::{Chart, Origin};
 
 use self::statechart::marked::Marked;
 use self::statechart::picture::Picture;
@@ -15,26 +15,26 @@ use crate::route::Route;
 /// The transitions as aligned columns, one to a line.
 #[must_use]
 pub fn table(chart: &Chart, route: &Route) -> String {
-    match Marked::new(chart, route) {
-        Some(statechart) => statechart.table(),
-        None => chart.flat_table(usize::MAX, &route.marks),
+    match chart.origin() {
+        Origin::Statechart(statechart) => Marked::new(chart, statechart, route).table(),
+        Origin::Generated | Origin::Authored => chart.flat_table(usize::MAX, &route.marks),
     }
 }
 
 /// A diagram in Graphviz's DOT language. Accepting states have a double outline.
 #[must_use]
 pub fn dot(chart: &Chart, route: &Route) -> String {
-    match Marked::new(chart, route) {
-        Some(statechart) => Picture::new(&statechart).dot(),
-        None => flat::dot(chart, route),
+    match chart.origin() {
+        Origin::Statechart(statechart) => Picture::new(&Marked::new(chart, statechart, route)).dot(),
+        Origin::Generated | Origin::Authored => flat::dot(chart, route),
     }
 }
 
 /// A flowchart for Mermaid 10 or later. Accepting states are double circles.
 #[must_use]
 pub fn mermaid(chart: &Chart, route: &Route) -> String {
-    match Marked::new(chart, route) {
-        Some(statechart) => Picture::new(&statechart).mermaid(),
-        None => flat::mermaid(chart, route),
+    match chart.origin() {
+        Origin::Statechart(statechart) => Picture::new(&Marked::new(chart, statechart, route)).mermaid(),
+        Origin::Generated | Origin::Authored => flat::mermaid(chart, route),
     }
 }

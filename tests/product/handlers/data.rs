@@ -74,7 +74,7 @@ fn a_restore_takes_exactly_the_values_of_active_states() {
 #[test]
 fn values_change_neither_the_fingerprint_nor_the_actions() {
     let plain = policy_compiler::compile(&policy_compiler::Source::new(TEXT), &policy_compiler::Options::default());
-    assert_eq!(plain.unwrap().chart.fingerprint().to_string(), FINGERPRINT.to_string());
+    assert_eq!(plain.unwrap().model.fingerprint().to_string(), FINGERPRINT.to_string());
     let mut machine = Machine::new();
     assert_eq!(machine.step(Event::Ack, |_| true).unwrap(), [Action::Configure]);
     assert_eq!(machine.step(Event::Ack, |_| true).unwrap(), [Action::Deconfigure, Action::Configure]);

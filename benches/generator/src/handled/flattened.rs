@@ -12,7 +12,7 @@ struct Writer<'a> {
 }
 
 pub(super) fn source(machine: &Handled) -> String {
-    let nested = machine.chart.statechart().expect("only a statechart needs flattening");
+    let nested = machine.statechart().expect("only a statechart needs flattening");
     let (writer, folded, events) = (Writer { machine, nested }, nested.folded(), machine.events());
     let cells = folded.trees.iter().enumerate().filter(|(_, tree)| **tree != Tree::Refuse);
     let arms = lines(cells, |(cell, &tree)| {

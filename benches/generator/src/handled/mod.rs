@@ -15,8 +15,8 @@ mod ours;
 mod statig;
 mod tree;
 
-use policy_compiler::folded::Delay;
-use policy_compiler::{Chart, Options, Source, compile};
+use policy_compiler::folded::{Delay, Statechart};
+use policy_compiler::{Chart, Options, Source, compile, Model, Origin};
 
 use self::tree::Tree;
 use crate::write::{enumeration, lines};
@@ -84,10 +84,16 @@ pub fn handled() -> Vec<Handled> {
 impl Handled {
     fn new(name: &str, policy: &str, origin: Origin) -> Self {
         let compiled = compile(&Source::new(policy), &Options::default()).expect("the machines compile");
-        Self { name: name.to_owned(), chart: compiled.chart, policy: policy.to_owned(), origin }
+        let Model::Single(chart) = compiled.model else { panic!("{name} has rules") };
+Self { name: name.to_owned(), chart, policy: policy.to_owned(), origin }
     }
 
-    /// Ours comes first. hsmc has no guards, so it cannot say the real machines.
+    #[must_use]
+pub fn statechart(&self) -> Option<&Statechart> {
+match self.chart.origin() { Origin::Generated | Origin::Authored => None, Origin::Statechart(statechart) => Some(statechart) }
+}
+
+/// Ours comes first. hsmc has no guards, so it cannot say the real machines.
     #[must_use]
     pub fn peers(&self) -> &'static [Peer] {
         match self.origin {
@@ -99,8 +105,8 @@ impl Handled {
 
     #[must_use]
     pub fn innermost_states(&self) -> usize {
-        let count = |nested: &policy_compiler::folded::Statechart| nested.states().filter(|state| state.2).count();
-        self.chart.statechart().map_or(self.chart.states().len(), count)
+        let count = |nested: &Statechart| nested.states().filter(|state| state.2).count();
+        self.statechart().map_or(self.chart.states().len(), count)
     }
 
     /// # Panics
@@ -129,11 +135,11 @@ impl Handled {
     }
 
     fn has_timers(&self) -> bool {
-        self.chart.statechart().is_some_and(|nested| !nested.timers().is_empty())
+        !self.chart.timers().is_empty()
     }
 
     fn durations(&self) -> Vec<&str> {
-        let timers = self.chart.statechart().into_iter().flat_map(policy_compiler::folded::Statechart::timers);
+        let timers = self.chart.timers().iter();
         let named = timers.filter_map(|timer| if let Delay::Named(name) = &timer.delay { Some(&**name) } else { None });
         named.collect::<std::collections::BTreeSet<&str>>().into_iter().collect()
     }

@@ -4,7 +4,7 @@ use super::{Handled, UNTIMED, functions};
 use crate::write::{lines, variant};
 
 pub(super) fn runner(machine: &Handled) -> String {
-    let has_vars = machine.chart.statechart().is_some_and(|nested| !nested.variables().is_empty());
+    let has_vars = !machine.chart.variables().is_empty();
     let vars = if has_vars { ", _: Vars" } else { "" };
     let actions = lines(machine.actions(), |name| format!("#[inline] fn {name}(&mut self) {{ self.0.{name}() }}"));
     let guards =

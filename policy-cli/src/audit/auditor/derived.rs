@@ -27,8 +27,8 @@ impl Auditor<'_> {
             if let Some(timers) = &mut self.timers {
                 timers.begin(row);
             }
-            let chart = self.rules.chart;
-            self.follow(case, chart.start_actions().iter().map(|action| chart.events().len() + action.index()));
+            let system = self.rules.system;
+            self.follow(case, system.start_actions().iter().map(|action| system.events().len() + action.index()));
             self.report_broken(row.key, case)?;
         }
         Ok(case)
@@ -95,13 +95,13 @@ impl Auditor<'_> {
             {
                 // What an earlier rule proposes keeps its first place.
                 let earlier = actions.len();
-                for action in own.iter().filter_map(|&it| rules.chart.find_action(member.chart.action_name(it))) {
+                for action in own.iter().filter_map(|&it| rules.system.find_action(member.chart.action_name(it))) {
                     actions.extend((!actions[..earlier].contains(&action)).then_some(action));
                 }
             }
         }
         if usize::from(event) < self.events.known {
-            let actions = actions.iter().map(|action| rules.chart.events().len() + action.index());
+            let actions = actions.iter().map(|action| rules.system.events().len() + action.index());
             self.follow(case, [usize::from(event)].into_iter().chain(actions));
         }
         self.report_broken(row.key, case)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::model::Assignment;
+use super::hierarchy::Assignment;
 use crate::chart::ActionId;
 use crate::chart::condition::Test;
 

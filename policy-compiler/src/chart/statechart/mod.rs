@@ -5,19 +5,19 @@
 //! It is made by running the folded one, so what is proved is what runs.
 
 pub(crate) mod folded;
-pub(crate) mod model;
+pub(crate) mod hierarchy;
 pub mod outline;
 pub(crate) mod print;
 
 use self::folded::{Configuration, Folded};
-use self::model::{Model, Timer};
+use self::hierarchy::{Hierarchy, Timer};
 use super::condition::Variable;
-use super::{Chart, EventId, StateId};
+use super::{Chart, EventId, Origin, StateId, Step};
 
 /// What the chart of a statechart knows beyond its steps.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Statechart {
-    pub(crate) model: Model,
+    pub(crate) hierarchy: Hierarchy,
     pub(crate) folded: Folded,
     /// For each state of the chart, the index of its configuration.
     pub(crate) configurations: Vec<usize>,
@@ -33,33 +33,33 @@ impl Statechart {
     /// The variables, by name.
     #[must_use]
     pub fn variables(&self) -> &[Variable] {
-        &self.model.variables
+        &self.hierarchy.variables
     }
 
     /// The timers, in the order of the text.
     #[must_use]
     pub fn timers(&self) -> &[Timer] {
-        &self.model.timers
+        &self.hierarchy.timers
     }
 
     /// The written states in the order of the text, each with its number and whether it is innermost.
     pub fn states(&self) -> impl Iterator<Item = (usize, &str, bool)> {
-        let nodes = self.model.nodes.iter().enumerate().skip(1).filter(|(_, node)| !node.is_history());
+        let nodes = self.hierarchy.nodes.iter().enumerate().skip(1).filter(|(_, node)| !node.is_history());
         nodes.map(|(number, node)| (number, node.name.as_str(), node.children.is_empty()))
     }
 
     /// The written states by name, each with its number.
     pub fn states_by_name(&self) -> impl Iterator<Item = (&str, usize)> {
-        let nodes = self.model.by_name.iter().map(|&number| (&self.model.nodes[number], number));
+        let nodes = self.hierarchy.by_name.iter().map(|&number| (&self.hierarchy.nodes[number], number));
         nodes.filter(|(node, _)| !node.is_history()).map(|(node, number)| (node.name.as_str(), number))
     }
 
     /// The name of the state around the one of this number.
     #[must_use]
     pub fn parent_name(&self, number: usize) -> Option<&str> {
-        Some(self.model.nodes[number].parent)
+        Some(self.hierarchy.nodes[number].parent)
             .filter(|&parent| parent != 0)
-            .map(|parent| self.model.nodes[parent].name.as_str())
+            .map(|parent| self.hierarchy.nodes[parent].name.as_str())
     }
 
     /// The folded form.
@@ -77,47 +77,69 @@ impl Statechart {
     /// The values of the variables in a combination.
     #[must_use]
     pub fn values(&self, state: StateId) -> &[i64] {
-        let width = self.model.variables.len();
+        let width = self.hierarchy.variables.len();
         &self.values[state.index() * width..][..width]
     }
 
     pub(crate) fn configuration(&self, state: StateId) -> &Configuration {
         &self.folded.configurations[self.configuration_of(state)]
     }
-
-    pub(crate) fn is_in(&self, state: StateId, node: usize) -> bool {
-        self.configuration(state).active.binary_search(&node).is_ok()
-    }
 }
 
+/// The questions that only a statechart has much to say to. Any other chart has no variable and no timer, and each of
+/// its states is the one that is active.
 impl Chart {
-    /// The statechart that this is the unfolded form of.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn statechart(&self) -> Option<&Statechart> {
-        self.statechart.as_deref()
-    }
-
-    /// The names of the innermost states that are active in `state`. A flat policy has just that one.
+    /// The names of the innermost states that are active in `state`.
     #[must_use]
     pub fn active(&self, state: StateId) -> Vec<&str> {
-        let Some(nested) = self.statechart() else { return vec![self.state_name(state)] };
-        let nodes = nested.configuration(state).active.iter().map(|&node| &nested.model.nodes[node]);
-        nodes.filter(|node| node.children.is_empty()).map(|node| node.name.as_str()).collect()
+        match &self.origin {
+            Origin::Generated | Origin::Authored => vec![self.state_name(state)],
+            Origin::Statechart(statechart) => {
+                let nodes =
+                    statechart.configuration(state).active.iter().map(|&node| &statechart.hierarchy.nodes[node]);
+                nodes.filter(|node| node.children.is_empty()).map(|node| node.name.as_str()).collect()
+            }
+        }
     }
 
-    /// Whether `event` is a timer's.
+    /// The variables, by name.
+    #[doc(hidden)]
     #[must_use]
-    pub fn is_timer(&self, event: EventId) -> bool {
-        self.statechart().is_some_and(|nested| nested.model.is_timer[event.index()])
-            || self.system().is_some_and(|system| system.is_timer(event))
+    pub fn variables(&self) -> &[Variable] {
+        match &self.origin {
+            Origin::Generated | Origin::Authored => &[],
+            Origin::Statechart(statechart) => statechart.variables(),
+        }
+    }
+
+    /// The values of the variables in `state`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn values(&self, state: StateId) -> &[i64] {
+        match &self.origin {
+            Origin::Generated | Origin::Authored => &[],
+            Origin::Statechart(statechart) => statechart.values(state),
+        }
+    }
+
+    /// The timers, in the order of the text.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn timers(&self) -> &[Timer] {
+        match &self.origin {
+            Origin::Generated | Origin::Authored => &[],
+            Origin::Statechart(statechart) => statechart.timers(),
+        }
     }
 
     /// The indexes of the timers that run in `state`.
     #[doc(hidden)]
     #[must_use]
     pub fn running_timers(&self, state: StateId) -> &[usize] {
-        self.statechart().map_or(&[], |nested| &nested.configuration(state).timers)
+        match &self.origin {
+            Origin::Generated | Origin::Authored => &[],
+            Origin::Statechart(statechart) => &statechart.configuration(state).timers,
+        }
     }
 
     /// The indexes of the timers that a step starts, or starts again. `ask` is as for [`Chart::step`].
@@ -128,30 +150,47 @@ impl Chart {
         event: EventId,
         ask: &mut dyn FnMut(usize) -> Option<bool>,
     ) -> &[usize] {
-        let (Some(nested), Ok(Some(step))) = (self.statechart(), self.pick(state, event, ask)) else { return &[] };
-        let place = self.cell_range(state, event).find(|&place| self.steps[place] == *step);
-        place.map_or(&[], |place| &nested.folded.lists[nested.step_lists[place]].timers)
+        self.pick(state, event, ask).ok().flatten().map_or(&[], |step| self.timers_started_by(state, step))
     }
 
-    /// The names that the author gave to states.
+    /// The same for one of the steps of `state`.
+    pub(crate) fn timers_started_by(&self, state: StateId, step: &Step) -> &[usize] {
+        let place = self.cell_range(state, step.event).find(|&place| self.steps[place] == *step);
+        place.map_or(&[], |place| self.timers_started_at(place))
+    }
+
+    /// The same for the step at this place in `steps`.
+    pub(crate) fn timers_started_at(&self, place: usize) -> &[usize] {
+        match &self.origin {
+            Origin::Generated | Origin::Authored => &[],
+            Origin::Statechart(statechart) => &statechart.folded.lists[statechart.step_lists[place]].timers,
+        }
+    }
+
+    /// The names of the states as they are written.
     #[doc(hidden)]
     #[must_use]
     pub fn written_states(&self) -> Vec<&str> {
-        match self.statechart() {
-            Some(nested) => nested.states().map(|(_, name, _)| name).collect(),
-            None => self.states.iter().map(|state| state.name.as_str()).collect(),
+        match &self.origin {
+            Origin::Generated | Origin::Authored => self.states.iter().map(|state| state.name.as_str()).collect(),
+            Origin::Statechart(statechart) => statechart.states().map(|(_, name, _)| name).collect(),
         }
     }
 
     /// The number of the written state of this name, for [`Chart::is_in`].
     pub(crate) fn find_written(&self, name: &str) -> Option<usize> {
-        match self.statechart() {
-            Some(nested) => nested.model.find(name).filter(|&node| !nested.model.nodes[node].is_history()),
-            None => self.find_state(name).map(StateId::index),
+        match &self.origin {
+            Origin::Generated | Origin::Authored => self.find_state(name).map(StateId::index),
+            Origin::Statechart(statechart) => {
+                statechart.hierarchy.find(name).filter(|&node| !statechart.hierarchy.nodes[node].is_history())
+            }
         }
     }
 
     pub(crate) fn is_in(&self, state: StateId, written: usize) -> bool {
-        self.statechart().map_or(state.index() == written, |nested| nested.is_in(state, written))
+        match &self.origin {
+            Origin::Generated | Origin::Authored => state.index() == written,
+            Origin::Statechart(statechart) => statechart.configuration(state).active.binary_search(&written).is_ok(),
+        }
     }
 }

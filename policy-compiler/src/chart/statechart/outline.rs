@@ -1,8 +1,9 @@
 //! A statechart as it was written, in words. Tables, diagrams and reports of coverage are made from this.
 
-use super::model::{Effect, Move, Row, Trigger};
+use super::Statechart;
+use super::hierarchy::{Effect, Move, Row, Trigger};
 use super::print::Printer;
-use crate::chart::Chart;
+use crate::chart::Alphabet;
 use crate::diagnostic::text::spelled;
 pub use crate::syntax::statechart::NodeKind;
 
@@ -47,7 +48,7 @@ pub struct Line {
     pub within: bool,
 }
 
-/// What a [`Line`] stands for. A branch has the number that [`Chart::taken_branches`] gives it.
+/// What a [`Line`] stands for. A branch has the number that [`Statechart::taken_branches`] gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LineKind {
     /// The effects of entering.
@@ -65,25 +66,24 @@ pub enum LineKind {
     Refused,
 }
 
-impl Chart {
-    /// The text of the statechart that this is the unfolded form of.
-    #[doc(hidden)]
+impl Statechart {
+    /// Its text. `alphabet` is that of its chart.
     #[must_use]
-    pub fn outline(&self) -> Option<Outline<'_>> {
-        let model = &self.statechart()?.model;
-        let printer = Printer { chart: self, model, name: spelled, shows_delays: true };
-        let nodes = model.nodes.iter().enumerate().map(|(number, node)| {
+    pub fn outline(&self, alphabet: &Alphabet) -> Outline<'_> {
+        let hierarchy = &self.hierarchy;
+        let printer = Printer { alphabet, hierarchy, name: spelled, shows_delays: true };
+        let nodes = hierarchy.nodes.iter().enumerate().map(|(number, node)| {
             let mut inner = [&node.children[..], &node.histories[..]].concat();
             inner.sort_unstable();
-            let ancestors = model.ancestors(number).collect();
+            let ancestors = hierarchy.ancestors(number).collect();
             Node { name: &node.name, kind: node.kind, ancestors, inner, lines: lines(&printer, number) }
         });
-        Some(Outline { nodes: nodes.collect(), ordered: model.ordered })
+        Outline { nodes: nodes.collect(), ordered: hierarchy.ordered }
     }
 }
 
 fn lines(printer: &Printer<'_>, state: usize) -> Vec<Line> {
-    let node = &printer.model.nodes[state];
+    let node = &printer.hierarchy.nodes[state];
     let mut lines = Vec::new();
     let moving = |kind: LineKind, then: &Move| Line {
         kind,
@@ -118,7 +118,7 @@ fn trigger(printer: &Printer<'_>, state: usize, row: &Row) -> String {
     let shortened = match row.trigger {
         Trigger::On(_) => text.strip_prefix("on "),
         Trigger::After(_) => {
-            text.strip_suffix(&format!(" as {}", spelled(&format!("{}_timeout", printer.model.nodes[state].name))))
+            text.strip_suffix(&format!(" as {}", spelled(&format!("{}_timeout", printer.hierarchy.nodes[state].name))))
         }
         Trigger::Else | Trigger::Always => None,
     };
@@ -132,7 +132,7 @@ fn trigger(printer: &Printer<'_>, state: usize, row: &Row) -> String {
 /// An action is its name alone, as for flat policies.
 fn effects(printer: &Printer<'_>, effects: &[Effect]) -> Vec<String> {
     let effect = |effect: &Effect| match effect {
-        Effect::Act(action) => spelled(printer.chart.action_name(*action)),
+        Effect::Act(action) => spelled(printer.alphabet.action_name(*action)),
         _ => printer.effects(std::slice::from_ref(effect)),
     };
     effects.iter().map(effect).collect()

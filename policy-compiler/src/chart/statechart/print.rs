@@ -1,13 +1,13 @@
 //! Spells the parts of a statechart, in one way each. Lock files hold this text, so it never changes.
 
-use super::model::{Branch, Effect, Model, Move, Row, Signal, Trigger};
-use crate::chart::Chart;
+use super::hierarchy::{Branch, Effect, Hierarchy, Move, Row, Signal, Trigger};
+use crate::chart::Alphabet;
 use crate::chart::condition::{Condition, Test, Value};
 use crate::diagnostic::text::is_bare;
 
 pub(crate) struct Printer<'a> {
-    pub(crate) chart: &'a Chart,
-    pub(crate) model: &'a Model,
+    pub(crate) alphabet: &'a Alphabet,
+    pub(crate) hierarchy: &'a Hierarchy,
     /// Spells a name.
     pub(crate) name: fn(&str) -> String,
     /// Otherwise every timer runs for the duration `time`.
@@ -31,7 +31,7 @@ impl Printer<'_> {
             }
             Trigger::Else => "on else".to_owned(),
             Trigger::After(timer) => {
-                let timer = &self.model.timers[*timer];
+                let timer = &self.hierarchy.timers[*timer];
                 let delay = if self.shows_delays { timer.delay.to_string() } else { "time".to_owned() };
                 format!("after {delay} as {}", self.signal(Signal::Event(timer.event)))
             }
@@ -41,8 +41,8 @@ impl Printer<'_> {
 
     pub(crate) fn signal(&self, signal: Signal) -> String {
         match signal {
-            Signal::Event(event) => (self.name)(self.chart.event_name(event)),
-            Signal::Internal(event) => (self.name)(&self.model.internal[event]),
+            Signal::Event(event) => (self.name)(self.alphabet.event_name(event)),
+            Signal::Internal(event) => (self.name)(&self.hierarchy.internal[event]),
             Signal::Done(state) => format!("done({})", self.state(state)),
         }
     }
@@ -60,7 +60,7 @@ impl Printer<'_> {
     }
 
     pub(crate) fn state(&self, state: usize) -> String {
-        (self.name)(&self.model.nodes[state].name)
+        (self.name)(&self.hierarchy.nodes[state].name)
     }
 
     pub(crate) fn states(&self, states: &[usize]) -> String {
@@ -68,9 +68,10 @@ impl Printer<'_> {
     }
 
     pub(crate) fn effects(&self, effects: &[Effect]) -> String {
-        let set = |variable: usize, value: String| format!("set({} = {value})", self.model.variables[variable].name);
+        let set =
+            |variable: usize, value: String| format!("set({} = {value})", self.hierarchy.variables[variable].name);
         let effect = |effect: &Effect| match effect {
-            Effect::Act(action) => format!("act({})", (self.name)(self.chart.action_name(*action))),
+            Effect::Act(action) => format!("act({})", (self.name)(self.alphabet.action_name(*action))),
             Effect::Raise(signal) => format!("raise({})", self.signal(*signal)),
             Effect::Set(assignment, _) => set(assignment.variable, self.value(&assignment.value)),
             Effect::SetFlag(variable, condition, _) => set(*variable, self.condition(condition)),
@@ -99,11 +100,11 @@ impl Printer<'_> {
                 Test::Compare(left, comparison, right) => {
                     (format!("{} {} {}", self.value(left), comparison.symbol(), self.value(right)), 3)
                 }
-                Test::Flag(variable) => (self.model.variables[*variable].name.clone(), 4),
+                Test::Flag(variable) => (self.hierarchy.variables[*variable].name.clone(), 4),
             },
             Condition::Always(holds) => (holds.to_string(), 4),
-            Condition::In(spot) => (format!("in({})", self.state(spot.state)), 4),
-            Condition::Guard(guard) => (format!("guard({})", (self.name)(&self.chart.guards[*guard])), 4),
+            Condition::In(state_ref) => (format!("in({})", self.state(state_ref.state)), 4),
+            Condition::Guard(guard) => (format!("guard({})", (self.name)(&self.alphabet.guards[*guard])), 4),
         };
         if binding < least { format!("({text})") } else { text }
     }
@@ -114,7 +115,7 @@ impl Printer<'_> {
         };
         match value {
             Value::Number(number) => number.to_string(),
-            Value::Variable(variable) => self.model.variables[*variable].name.clone(),
+            Value::Variable(variable) => self.hierarchy.variables[*variable].name.clone(),
             Value::Sum(terms) => {
                 let sign =
                     |at: usize, minus: bool| [["", "0 - "], [" + ", " - "]][usize::from(at > 0)][usize::from(minus)];

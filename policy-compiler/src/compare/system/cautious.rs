@@ -1,6 +1,6 @@
 //! Finds where a rule can be put when nothing is known of its past.
 
-use crate::chart::system::Member;
+use crate::chart::rules::Rule;
 use crate::chart::{Chart, StateId};
 use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
@@ -10,12 +10,12 @@ use crate::settings::Budget;
 /// The state that forbids and owes all that any other does, if there is one and the budget finds it.
 ///
 /// A rule with actions has none, since any guess could miss or repeat one.
-pub(super) fn strictest(rule: &Member) -> Option<StateId> {
+pub(super) fn strictest(rule: &Rule) -> Option<StateId> {
     if rule.proposes() {
         return None;
     }
     let chart = &rule.chart;
-    let owes = rule.property.as_ref().is_some_and(|property| property.is_obligation);
+    let owes = rule.is_obligation();
     let budget = &mut Budget::for_warning();
     // If there is such a state, the candidate is as strict from the moment that it has met it.
     let mut candidate = chart.start;
@@ -32,16 +32,14 @@ pub(super) fn strictest(rule: &Member) -> Option<StateId> {
 fn is_as_strict(chart: &Chart, states: [StateId; 2], owes: bool, budget: &mut Budget) -> Result<bool, Diagnostic> {
     budget.spend(Budget::LOOKUP * (chart.events.len() + chart.answers.len()))?;
     let mut pairs = Pairs::new(chart, chart, &Translation::default(), states)?;
-    let mut next = 0;
-    while next < pairs.found.len() {
+    while let Some(next) = pairs.found.dequeue() {
         let (own, Some(other)) = pairs.states(next) else { return Ok(false) };
         if owes && chart.is_accepting(own) && !chart.is_accepting(other) {
             return Ok(false);
         }
-        for joint in pairs.steps(next, budget)? {
-            pairs.follow(next, joint);
+        for paired in pairs.steps(next, budget)? {
+            pairs.follow(next, paired);
         }
-        next += 1;
     }
     Ok(true)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::chart::answers::{guard_of, holds};
-use crate::chart::system::{Member, System};
+use crate::chart::rules::{Rule, RuleSet};
 use crate::chart::{Chart, Step, position};
 use crate::compare::translation::Translation;
 
@@ -22,9 +22,13 @@ pub enum RuleChange {
 
 /// By name.
 #[must_use]
-pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Translation) -> BTreeMap<&'a str, RuleChange> {
-    let by_name = |system: &'a System| {
-        system.members.iter().map(|member| (member.name.as_str(), member)).collect::<BTreeMap<&str, &Member>>()
+pub fn changed_rules<'a>(
+    old: &'a RuleSet,
+    new: &'a RuleSet,
+    translation: &Translation,
+) -> BTreeMap<&'a str, RuleChange> {
+    let by_name = |system: &'a RuleSet| {
+        system.rules.iter().map(|rule| (rule.name.as_str(), rule)).collect::<BTreeMap<&str, &Rule>>()
     };
     let before = by_name(old);
     let after = by_name(new);
@@ -34,17 +38,16 @@ pub fn changed_rules<'a>(old: &'a System, new: &'a System, translation: &Transla
             changes.insert(name, RuleChange::Added);
         }
     }
-    for (&name, member) in &before {
+    for (&name, rule) in &before {
         match after.get(name) {
             None => changes.insert(name, RuleChange::Removed),
-            Some(now) if !is_same(&member.chart, &now.chart, translation) => changes.insert(name, RuleChange::Changed),
+            Some(now) if !is_same(&rule.chart, &now.chart, translation) => changes.insert(name, RuleChange::Changed),
             Some(_) => None,
         };
     }
-    let order = |system: &'a System| {
-        let kept =
-            system.members.iter().filter(|member| member.proposes() && !changes.contains_key(member.name.as_str()));
-        kept.map(|member| member.name.as_str()).collect::<Vec<&str>>()
+    let order = |system: &'a RuleSet| {
+        let kept = system.rules.iter().filter(|rule| rule.proposes() && !changes.contains_key(rule.name.as_str()));
+        kept.map(|rule| rule.name.as_str()).collect::<Vec<&str>>()
     };
     let was = order(old);
     let is = order(new);

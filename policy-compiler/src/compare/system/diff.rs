@@ -6,36 +6,33 @@
 use std::collections::BTreeSet;
 
 use super::changes::changed_rules;
-use super::sides::{Outcome, Side, as_system, narrowed};
+use super::sides::{Outcome, Side, narrowed};
 use crate::automata::part::Part;
-use crate::chart::{Chart, EventId};
+use crate::chart::EventId;
+use crate::chart::rules::RuleSet;
 use crate::compare::diff::{Change, Difference, Response, differences};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
+use crate::prove::simulation::Simulation;
 use crate::settings::{Budget, Budgeted};
 
-/// Some members of the old and of the new system.
-type Members = [BTreeSet<usize>; 2];
+/// Some rules of the old and of the new system.
+type Selection = [BTreeSet<usize>; 2];
 
-/// Either chart may be any other policy's.
 pub(crate) fn system_differences(
-    old: &Chart,
-    new: &Chart,
+    old: &RuleSet,
+    new: &RuleSet,
     translation: &Translation,
 ) -> Result<Vec<Difference>, Diagnostic> {
-    let old = as_system(old);
-    let new = as_system(new);
     let mut search = Search {
-        sides: Side::both(&old, &new, translation)?,
+        sides: Side::both(old, new, translation)?,
         translation,
         budget: Budget::for_comparing(),
         found: Vec::new(),
     };
     search.budget.widen();
     // An event can also come or go with no rule changing.
-    let is_possible = |side: &Side<'_>, name: &str| {
-        side.event(name).is_some_and(|it| side.chart.is_ignored(it) || !side.system.receivers[it.index()].is_empty())
-    };
+    let is_possible = |side: &Side<'_>, name: &str| side.event(name).is_some_and(|it| !side.system.is_stray(it));
     let is_received = |name: &str| {
         search.sides.iter().any(|side| side.event(name).is_some_and(|it| !side.system.receivers[it.index()].is_empty()))
     };
@@ -43,7 +40,7 @@ pub(crate) fn system_differences(
     loose.retain(|name| {
         is_possible(&search.sides[0], name) != is_possible(&search.sides[1], name) && !is_received(name)
     });
-    let mut done = vec![search.refine(Members::default(), &loose)?];
+    let mut done = vec![search.refine(Selection::default(), &loose)?];
     for (name, _) in changed_rules(search.sides[0].system, search.sides[1].system, translation) {
         let seed = search.with_rival_proposers(search.named(name));
         search.budget.spend(Budget::LOOKUP * done.len())?;
@@ -64,84 +61,83 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn named(&self, name: &str) -> Members {
+    fn named(&self, name: &str) -> Selection {
         [0, 1].map(|side| self.sides[side].system.find(name).into_iter().collect())
     }
 
     /// The events of these rules on either side, and `further`.
-    fn events_of(&self, members: &Members, further: &[&'a str]) -> BTreeSet<&'a str> {
+    fn events_of(&self, rules: &Selection, further: &[&'a str]) -> BTreeSet<&'a str> {
         BTreeSet::from_iter(
-            [further, &self.sides[0].events_of(&members[0]), &self.sides[1].events_of(&members[1])].concat(),
+            [further, &self.sides[0].events_of(&rules[0]), &self.sides[1].events_of(&rules[1])].concat(),
         )
     }
 
-    /// Adds the rules whose actions can share a step with those of `members`, for they decide order and repeats.
-    fn with_rival_proposers(&self, mut members: Members) -> Members {
-        let proposers = |side: usize| {
-            members[side].iter().copied().filter(move |&it| self.sides[side].system.members[it].proposes())
-        };
+    /// Adds the rules whose actions can share a step with those of `rules`, for they decide order and repeats.
+    fn with_rival_proposers(&self, mut rules: Selection) -> Selection {
+        let proposers =
+            |side: usize| rules[side].iter().copied().filter(move |&it| self.sides[side].system.rules[it].proposes());
         let proposers = [0, 1].map(|side| proposers(side).collect::<BTreeSet<usize>>());
         let events = self.events_of(&proposers, &[]);
         let starts = (0..2)
-            .any(|side| proposers[side].iter().any(|&it| self.sides[side].system.members[it].chart.start_output != 0));
-        for (side, members) in self.sides.iter().zip(&mut members) {
-            let all = &side.system.members;
-            for &(member, own) in events
+            .any(|side| proposers[side].iter().any(|&it| self.sides[side].system.rules[it].chart.start_output != 0));
+        for (side, rules) in self.sides.iter().zip(&mut rules) {
+            let all = &side.system.rules;
+            for &(rule, own) in events
                 .iter()
                 .filter_map(|name| side.event(name))
                 .flat_map(|event| &side.system.receivers[event.index()])
             {
-                members.extend(
-                    all[member].chart.steps.iter().any(|step| step.event == own && step.output != 0).then_some(member),
+                rules.extend(
+                    all[rule].chart.steps.iter().any(|step| step.event == own && step.output != 0).then_some(rule),
                 );
             }
-            members.extend((0..all.len()).filter(|&member| starts && all[member].chart.start_output != 0));
+            rules.extend((0..all.len()).filter(|&rule| starts && all[rule].chart.start_output != 0));
         }
-        members
+        rules
     }
 
     /// Adds the rules that share a dropped event with the old part. It would otherwise seem to get further by
     /// such events than the whole does, which hides what is newly allowed.
-    fn complete_drops(&self, members: &mut Members) {
+    fn complete_drops(&self, rules: &mut Selection) {
         let old = &self.sides[0];
-        let dropped = self.translation.drops.iter().filter_map(|name| old.chart.find_event(name));
-        let groups = dropped.map(|event| old.system.receivers[event.index()].iter().map(|&(member, _)| member));
+        let dropped = self.translation.drops.iter().filter_map(|name| old.system.find_event(name));
+        let groups = dropped.map(|event| old.system.receivers[event.index()].iter().map(|&(rule, _)| rule));
         while let Some(group) = groups.clone().find(|group| {
-            group.clone().any(|it| members[0].contains(&it)) && group.clone().any(|it| !members[0].contains(&it))
+            group.clone().any(|it| rules[0].contains(&it)) && group.clone().any(|it| !rules[0].contains(&it))
         }) {
-            for member in group {
-                let named = self.named(&old.system.members[member].name);
-                add(members, named);
+            for rule in group {
+                let named = self.named(&old.system.rules[rule].name);
+                add(rules, named);
             }
         }
     }
 
     /// Grows the parts until all their differences that could be shorter than those found are real.
-    fn refine(&mut self, mut members: Members, loose: &[&'a str]) -> Result<Members, Diagnostic> {
+    fn refine(&mut self, mut rules: Selection, loose: &[&'a str]) -> Result<Selection, Diagnostic> {
         loop {
-            self.complete_drops(&mut members);
-            let names = self.events_of(&members, loose);
+            self.complete_drops(&mut rules);
+            let names = self.events_of(&rules, loose);
             let mut part = |side: usize| {
                 let events: Vec<EventId> = names.iter().filter_map(|name| self.sides[side].event(name)).collect();
-                Part::new(self.sides[side].chart, self.sides[side].system, &members[side], &events, &mut self.budget)
-                    .map(|part| part.chart)
+                Part::new(self.sides[side].system, &rules[side], &events, &mut self.budget)
+                    .map(|part| part.product.chart)
             };
             let old = part(0)?;
             let new = part(1)?;
-            let before = members.clone();
+            let before = rules.clone();
             for difference in differences(&old, &new, &narrowed(self.translation, &old, &new), None, &mut self.budget)?
             {
                 let rival = self.found.iter().position(|known| known.change == difference.change);
-                if rival.is_some_and(|rival| self.found[rival].trace.len() <= difference.trace.len()) {
+                if rival.is_some_and(|rival| self.found[rival].trace.events.len() <= difference.trace.events.len()) {
                     continue;
                 }
-                if let Some(real) = self.replay(difference, &before, &mut members)? {
+                if let Some(real) = self.replay(difference, &before, &mut rules)? {
                     self.found.retain(|known| known.change != real.change);
                     self.found.push(real);
                 }
             }
-            if members == before {
-                return Ok(members);
+            if rules == before {
+                return Ok(rules);
             }
         }
     }
@@ -150,24 +146,25 @@ impl<'a> Search<'a> {
     fn replay(
         &mut self,
         mut difference: Difference,
-        known: &Members,
-        members: &mut Members,
+        known: &Selection,
+        rules: &mut Selection,
     ) -> Budgeted<Option<Difference>> {
-        let mut rehearsals = [0, 1].map(|side| self.sides[side].rehearsal());
-        let mut outcomes: [Outcome<'_>; 2] = [0, 1].map(|side| Ok(self.sides[side].actions(&rehearsals[side])));
+        let mut simulations = [0, 1].map(|side| Simulation::new(self.sides[side].system));
+        let mut outcomes: [Outcome<'_>; 2] =
+            self.sides.each_ref().map(|side| Ok(side.spell(side.system.start_actions())));
         let mut last = None;
-        for (at, (name, answers)) in difference.trace.iter().zip(&mut difference.answers).enumerate() {
-            let is_dropped = self.sides[0]
-                .event(name)
-                .is_some_and(|it| self.translation.drops.iter().any(|drop| drop == self.sides[0].chart.event_name(it)));
+        for (at, (name, answers)) in difference.trace.events.iter().zip(&mut difference.trace.answers).enumerate() {
+            let is_dropped = self.sides[0].event(name).is_some_and(|it| {
+                self.translation.drops.iter().any(|drop| drop == self.sides[0].system.event_name(it))
+            });
             for side in 0..2 {
                 outcomes[side] = if side == 1 && is_dropped {
                     Ok(Vec::new())
                 } else {
-                    self.sides[side].step(&mut rehearsals[side], name, answers, &mut self.budget)?
+                    self.sides[side].step(&mut simulations[side], name, answers, &mut self.budget)?
                 };
             }
-            last = Some((at + 1 == difference.trace.len(), name));
+            last = Some((at + 1 == difference.trace.events.len(), name));
             if outcomes.iter().any(Result::is_err) {
                 break;
             }
@@ -179,35 +176,33 @@ impl<'a> Search<'a> {
             _ => None,
         };
         if change == Some(difference.change) && last.is_none_or(|(is_last, _)| is_last) {
-            let owned = |actions: &Vec<&str>| actions.iter().map(|&action| action.to_owned()).collect::<Vec<String>>();
-            let actions = [&outcomes[0], &outcomes[1]].map(|outcome| outcome.as_ref().ok().map(owned));
-            [difference.old, difference.new] = [&actions[0], &actions[1]].map(|it| Response::of(it.as_deref()));
-            difference.actions = actions.map(Option::unwrap_or_default);
+            let handles = |actions: Vec<&str>| Response::Handles(actions.into_iter().map(str::to_owned).collect());
+            difference.responses = outcomes.map(|outcome| outcome.map_or(Response::Refuses, handles));
             return Ok(Some(difference));
         }
         for (side, outcome) in outcomes.iter().enumerate() {
             let own = &self.sides[side];
-            let all = &self.sides[side].system.members;
+            let all = &self.sides[side].system.rules;
             let missing: Vec<usize> = match (outcome, last.and_then(|(_, name)| own.event(name))) {
-                (Err(refusers), _) if refusers.iter().any(|member| known[side].contains(member)) => Vec::new(),
+                (Err(refusers), _) if refusers.iter().any(|rule| known[side].contains(rule)) => Vec::new(),
                 (Err(refusers), _) => refusers.iter().copied().take(1).collect(),
                 (Ok(_), _) if outcomes[1 - side].is_err() => Vec::new(),
                 (Ok(_), Some(event)) => own.system.receivers[event.index()]
                     .iter()
-                    .map(|&(member, _)| member)
+                    .map(|&(rule, _)| rule)
                     .filter(|&it| all[it].proposes())
                     .collect(),
-                (Ok(_), None) => (0..all.len()).filter(|&member| all[member].chart.start_output != 0).collect(),
+                (Ok(_), None) => (0..all.len()).filter(|&rule| all[rule].chart.start_output != 0).collect(),
             };
-            for member in missing {
-                add(members, self.named(&all[member].name));
+            for rule in missing {
+                add(rules, self.named(&all[rule].name));
             }
         }
         Ok(None)
     }
 }
 
-fn add(members: &mut Members, [old, new]: Members) {
-    members[0].extend(old);
-    members[1].extend(new);
+fn add(rules: &mut Selection, [old, new]: Selection) {
+    rules[0].extend(old);
+    rules[1].extend(new);
 }

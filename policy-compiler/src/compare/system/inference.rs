@@ -8,20 +8,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::sides::{Side, narrowed};
 use crate::automata::minimize::classes;
 use crate::automata::part::Part;
-use crate::chart::system::Member;
-use crate::chart::{Chart, EventId, StateId};
+use crate::chart::rules::{Rule, RuleSet};
+use crate::chart::{EventId, StateId};
 use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Trace};
+use crate::prove::simulation::Simulation;
 use crate::prove::system::Refinement;
 use crate::settings::{Budget, Budgeted};
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct RuleInference<'a> {
     pub(super) old: &'a Side<'a>,
     pub(super) translation: &'a Translation,
-    pub(super) rule: &'a Member,
-    /// The old member that the author can map state by state: the rule's namesake, or a whole flat policy.
+    pub(super) rule: &'a Rule,
+    /// The old rule that the author can map state by state: the rule's namesake, or a whole flat policy.
     pub(super) anchor: Option<usize>,
     /// What the author says about the anchor's states. `None` refuses.
     pub(super) given: BTreeMap<StateId, Option<StateId>>,
@@ -29,7 +30,7 @@ pub(super) struct Inquiry<'a> {
 
 /// States of some old rules, and what each such tuple means for the new one.
 pub(super) struct Finding {
-    pub(super) members: Vec<usize>,
+    pub(super) rules: Vec<usize>,
     pub(super) rows: Vec<(Vec<StateId>, Option<StateId>)>,
     /// Each with the anchor's state that it is about, if there is an anchor.
     pub(super) doubts: Vec<(Option<StateId>, String)>,
@@ -38,57 +39,48 @@ pub(super) struct Finding {
 /// How a part's state is reached, and where the rule is then, or `None` if it has refused.
 type Arrival = (usize, Option<StateId>);
 
-impl Inquiry<'_> {
+impl RuleInference<'_> {
     pub(super) fn run(&self, budget: &mut Budget) -> Result<Finding, Diagnostic> {
         let class = classes(&self.rule.chart, budget)?;
-        let mut members: BTreeSet<usize> = self.anchor.into_iter().collect();
+        let mut rules: BTreeSet<usize> = self.anchor.into_iter().collect();
         let received: Vec<EventId> = self.rule.chart.events.iter().filter_map(|name| self.old.event(name)).collect();
         'parts: loop {
-            let old = Part::new(self.old.chart, self.old.system, &members, &received, budget)?;
+            let old = Part::new(self.old.system, &rules, &received, budget)?;
             let new = listening_to(self.old, &old, vec![self.rule.clone()], budget)?;
-            let mut pairs = Pairs::new(
-                &old.chart,
-                &new.chart,
-                &narrowed(self.translation, &old.chart, &new.chart),
-                [old.chart.start, new.chart.start],
-            )?;
+            let mut pairs = pair_up(&old, &new, self.translation)?;
             // For each state of the part, its first arrival, and one that stands against that.
-            let mut arrivals: Vec<Option<(Arrival, Option<Arrival>)>> = vec![None; old.chart.states.len()];
-            let mut next = 0;
-            while next < pairs.found.len() {
+            let mut arrivals: Vec<Option<(Arrival, Option<Arrival>)>> = vec![None; old.product.chart.states.len()];
+            while let Some(next) = pairs.found.dequeue() {
                 let (state, partner) = pairs.states(next);
-                let arrival = (next, partner.map(|partner| new.own_states[0][partner.index()]));
+                let arrival = (next, partner.map(|partner| new.own_state(partner, 0)));
                 let (first, against) = arrivals[state.index()].get_or_insert((arrival, None));
                 if against.is_none()
                     && !matches!((first.1, arrival.1), (Some(one), Some(other)) if class[one.index()] == class[other.index()])
                 {
                     *against = Some(arrival);
                 }
-                for joint in pairs.steps(next, budget)? {
-                    pairs.follow(next, joint);
+                for paired in pairs.steps(next, budget)? {
+                    pairs.follow(next, paired);
                 }
-                next += 1;
             }
-            let mut finding = Finding { members: old.members.clone(), rows: Vec::new(), doubts: Vec::new() };
-            let anchor = self.anchor.map(|anchor| old.members.partition_point(|&member| member < anchor));
+            let mut finding = Finding { rules: old.rules.clone(), rows: Vec::new(), doubts: Vec::new() };
             let mut doubted = BTreeSet::new();
-            for (state, (first, against)) in
-                arrivals.into_iter().enumerate().filter_map(|(state, it)| Some((state, it?)))
-            {
-                let tuple: Vec<StateId> = old.own_states.iter().map(|own| own[state]).collect();
-                let own = anchor.map(|anchor| tuple[anchor]);
+            for (state, arrival) in old.product.chart.states().zip(arrivals) {
+                let Some((first, against)) = arrival else { continue };
+                let tuple = old.product.tuple(state).to_vec();
+                let own = self.anchor.map(|anchor| old.own_state(state, anchor));
                 match (own.and_then(|own| self.given.get(&own)), against) {
                     (Some(&given), _) => finding.rows.push((tuple, given)),
                     (None, None) => finding.rows.push((tuple, first.1)),
                     (None, Some(_)) if doubted.contains(&own) => {}
                     (None, Some(against)) => {
                         let mut history =
-                            |(pair, _): Arrival| pairs.names().spell(&pairs.history(pair, None, usize::MAX).1, budget);
+                            |(pair, _): Arrival| pairs.alphabet.spell(&pairs.history(pair, None, usize::MAX).1, budget);
                         let histories = [history(first)?, history(against)?];
-                        match self.examine(histories, [first.1, against.1], &members, budget)? {
+                        match self.examine(histories, [first.1, against.1], &rules, budget)? {
                             Refinement::Done(doubt) => finding.doubts.push((own, doubt)),
                             Refinement::Add(missing) => {
-                                members.insert(missing);
+                                rules.insert(missing);
                                 continue 'parts;
                             }
                         }
@@ -105,21 +97,21 @@ impl Inquiry<'_> {
         &self,
         mut histories: [Trace; 2],
         ends: [Option<StateId>; 2],
-        members: &BTreeSet<usize>,
+        rules: &BTreeSet<usize>,
         budget: &mut Budget,
     ) -> Budgeted<Refinement<String>> {
         let mut states = Vec::new();
         for (history, _) in histories.iter_mut().zip(ends).filter(|(_, end)| end.is_none() || ends[1].is_some()) {
-            let mut rehearsal = self.old.rehearsal();
-            budget.spend(rehearsal.states.len())?;
+            let mut simulation = Simulation::new(self.old.system);
+            budget.spend(simulation.states.len())?;
             for (name, answers) in history.events.iter().zip(&mut history.answers) {
                 if let Some(&missing) =
-                    self.old.step(&mut rehearsal, name, answers, budget)?.err().unwrap_or_default().first()
+                    self.old.step(&mut simulation, name, answers, budget)?.err().unwrap_or_default().first()
                 {
                     return Ok(Refinement::Add(missing));
                 }
             }
-            states.push(rehearsal.states);
+            states.push(simulation.states);
         }
         let show =
             |history: &Trace| if history.events.is_empty() { "of no event".to_owned() } else { format!("`{history}`") };
@@ -130,15 +122,15 @@ impl Inquiry<'_> {
             )));
         };
         let telling =
-            (0..states[0].len()).filter(|&member| states[0][member] != states[1][member] && !members.contains(&member));
-        let shared = |&member: &usize| {
+            (0..states[0].len()).filter(|&other| states[0][other] != states[1][other] && !rules.contains(&other));
+        let shared = |&other: &usize| {
             self.old
-                .events_of(&BTreeSet::from_iter(vec![member]))
+                .events_of(&BTreeSet::from_iter(vec![other]))
                 .iter()
                 .filter(|name| self.rule.chart.find_event(name).is_some())
                 .count()
         };
-        if let Some(missing) = telling.min_by_key(|member| std::cmp::Reverse(shared(member))) {
+        if let Some(missing) = telling.min_by_key(|other| std::cmp::Reverse(shared(other))) {
             return Ok(Refinement::Add(missing));
         }
         let [one, other] = [one, other].map(|state| quoted(self.rule.chart.state_name(state)));
@@ -151,17 +143,19 @@ impl Inquiry<'_> {
 }
 
 /// These new rules alone, staying where they are on those events of an old part that they do not receive.
-pub(super) fn listening_to(side: &Side<'_>, old: &Part, rules: Vec<Member>, budget: &mut Budget) -> Budgeted<Part> {
-    let all = |names: fn(&Chart) -> &[String]| -> BTreeSet<String> {
-        rules.iter().flat_map(|rule| names(&rule.chart)).cloned().collect()
-    };
-    let mut events = all(|chart| &chart.events);
+pub(super) fn listening_to(side: &Side<'_>, old: &Part, rules: Vec<Rule>, budget: &mut Budget) -> Budgeted<Part> {
+    let mut events: BTreeSet<String> = rules.iter().flat_map(|rule| &rule.chart.events).cloned().collect();
+    let received = events.clone();
     events.extend(old.events.iter().map(|event| side.event_names[event.index()].to_owned()));
     budget.spend(Budget::LOOKUP * events.len() + rules.iter().map(|rule| rule.chart.size()).sum::<usize>())?;
-    let ignored = vec![true; events.len()];
-    let mut names = Chart::empty(Vec::from_iter(events), ignored, Vec::from_iter(all(|chart| &chart.actions)));
-    names.guards = Vec::from_iter(all(|chart| &chart.guards));
-    let members: BTreeSet<usize> = (0..rules.len()).collect();
-    let (chart, system) = names.with_members(rules);
-    Part::new(&chart, &system, &members, &chart.events().collect::<Vec<EventId>>(), budget)
+    let ignored = events.iter().map(|event| !received.contains(event)).collect();
+    let all: BTreeSet<usize> = (0..rules.len()).collect();
+    let system = RuleSet::with_events(Vec::from_iter(events), ignored, rules);
+    Part::new(&system, &all, &system.events().collect::<Vec<EventId>>(), budget)
+}
+
+/// Walks an old and a new part from their starts.
+pub(super) fn pair_up<'a>(old: &'a Part, new: &'a Part, translation: &Translation) -> Result<Pairs<'a>, Diagnostic> {
+    let [old, new] = [&old.product.chart, &new.product.chart];
+    Pairs::new(old, new, &narrowed(translation, old, new), [old.start, new.start])
 }

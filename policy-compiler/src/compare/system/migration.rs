@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cautious::strictest;
 use super::changes::{RuleChange, changed_rules};
-use super::inference::{Finding, Inquiry};
-use super::open::{Open, Subject, entries};
-use super::sides::{Side, as_system};
-use crate::chart::system::{Member, System};
-use crate::chart::{Chart, StateId};
+use super::inference::{Finding, RuleInference};
+use super::open::{Entry, Open, entries};
+use super::sides::Versions;
+use crate::chart::rules::{Rule, RuleSet};
+use crate::chart::{Alphabet, Chart, StateId};
 use crate::compare::migration::{EXPLAINED, Overrides};
 use crate::compare::targets::{RuleMapping, Target, Targets, rust_token, way_to};
 use crate::diagnostic::text::{nearest, quoted};
@@ -18,12 +18,12 @@ use crate::settings::Budget;
 /// How many rules may run out of work before the others are not tried.
 const MOST_GIVEN_UP: usize = 4;
 
-/// Where a new rule's state comes from. Old members are indexes, and another kind of policy is member 0.
+/// Where a new rule's state comes from. Old rules are indexes, and a policy that is no system is rule 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// It is that of this old member.
+pub enum Provenance {
+    /// It is that of this old rule.
     Kept(usize),
-    /// It follows from the states of these old members. `None` refuses the snapshot.
+    /// It follows from the states of these old rules. `None` refuses the snapshot.
     Derived(Vec<usize>, Vec<(Vec<StateId>, Option<StateId>)>),
     /// The snapshot does not tell.
     Unknown,
@@ -31,9 +31,9 @@ pub enum Origin {
 
 /// A mapping of saved states, rule by rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SystemMapping {
-    /// For each new member.
-    pub origins: Vec<Origin>,
+pub(crate) struct SystemMapping {
+    /// For each new rule.
+    pub(crate) origins: Vec<Provenance>,
     pub(crate) open: Vec<Open>,
     /// The rules whose states were inferred, but for those that are `settled`.
     pub(super) inferred: Vec<Inferred>,
@@ -41,9 +41,9 @@ pub struct SystemMapping {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Inferred {
-    /// The new member.
+    /// The new rule.
     pub(super) rule: usize,
-    /// The old member that the author can map state by state.
+    /// The old rule that the author can map state by state.
     pub(super) anchor: Option<usize>,
     /// The anchor's states that the author has mapped, or has to.
     pub(super) settled: BTreeSet<StateId>,
@@ -52,35 +52,30 @@ pub(super) struct Inferred {
 }
 
 impl SystemMapping {
-    /// `new` must be a system's chart.
-    ///
-    /// # Errors
-    /// If `overrides` does not fit the charts.
-    pub fn new(old: &Chart, new: &Chart, overrides: &Overrides) -> Result<Self, Diagnostic> {
-        let locked = old;
-        let is_flat = old.system.is_none();
-        let whole = as_system(old);
-        let [old, new] = Side::both(&whole, new, &overrides.translation)?;
+    /// Fails only if `overrides` does not fit the versions.
+    pub(crate) fn new(versions: &Versions<'_>, overrides: &Overrides) -> Result<Self, Diagnostic> {
+        let is_flat = !versions.was_system;
+        let [old, new] = versions.sides()?;
         let changes = changed_rules(old.system, new.system, &overrides.translation);
         let entries = check_entries(overrides, is_flat, new.system, &changes)?;
-        check_runs(overrides, new.chart)?;
+        check_runs(overrides, new.system)?;
         let mut mapping = Self { origins: Vec::new(), open: Vec::new(), inferred: Vec::new() };
         for (&name, _) in changes.iter().filter(|&(&name, &change)| {
             change == RuleChange::Removed && !is_flat && !overrides.dropped_rules.iter().any(|it| it == name)
         }) {
             mapping.open.push(Open {
-                subject: Subject::Rule(format!("drop(rule {})", rust_token(name))),
+                entry: Entry::Rule(format!("drop(rule {})", rust_token(name))),
                 causes: vec![format!("rule {} is gone, and what it remembered would be lost", quoted(name))],
             });
         }
         let mut given_up = 0;
-        for (number, rule) in new.system.members.iter().enumerate() {
+        for (number, rule) in new.system.rules.iter().enumerate() {
             let name = rule.name.as_str();
             let anchor = if is_flat { Some(0) } else { old.system.find(&rule.name) };
             let by_state = match (entries.get(name), anchor) {
                 (Some(RuleMapping::All(target)), _) => {
                     let start = [(rule.chart.state_name(rule.chart.start).to_owned(), target.clone())];
-                    mapping.origins.push(Origin::Derived(
+                    mapping.origins.push(Provenance::Derived(
                         Vec::new(),
                         vec![(Vec::new(), given(&rule.chart, rule, &start)?.get(&rule.chart.start).copied().flatten())],
                     ));
@@ -95,79 +90,75 @@ impl SystemMapping {
                 (None, Some(kept))
                     if !is_flat && changes.get(name).is_none_or(|&change| change == RuleChange::Moved) =>
                 {
-                    mapping.origins.push(Origin::Kept(kept));
+                    mapping.origins.push(Provenance::Kept(kept));
                     continue;
                 }
                 (None, _) => &overrides.states,
             };
-            let before = anchor.map(|anchor| &old.system.members[anchor].chart);
+            let before = anchor.map(|anchor| &old.system.rules[anchor].chart);
             let given = before.map(|before| given(before, rule, by_state)).transpose()?.unwrap_or_default();
-            let inquiry = Inquiry { old: &old, translation: &overrides.translation, rule, anchor, given };
-            let finding = (given_up < MOST_GIVEN_UP).then(|| inquiry.run(&mut Budget::for_warning()).ok()).flatten();
+            let inference = RuleInference { old: &old, translation: &overrides.translation, rule, anchor, given };
+            let finding = (given_up < MOST_GIVEN_UP).then(|| inference.run(&mut Budget::for_warning()).ok()).flatten();
             given_up += usize::from(finding.is_none());
-            mapping.add(locked, &inquiry, number, finding);
+            mapping.add(versions, &inference, number, finding);
         }
         Ok(mapping)
     }
 
-    /// `rule` is the inquiry's new member.
-    fn add(&mut self, old: &Chart, inquiry: &Inquiry<'_>, rule: usize, finding: Option<Finding>) {
-        let Some(Finding { members, rows, doubts }) = finding else {
-            return self.leave_open(inquiry.rule, "too many old rules bear on it to tell within the work budget");
+    /// `rule` is the inference's new rule.
+    fn add(&mut self, versions: &Versions<'_>, inference: &RuleInference<'_>, rule: usize, finding: Option<Finding>) {
+        let Some(Finding { rules, rows, doubts }) = finding else {
+            return self.leave_open(inference.rule, "too many old rules bear on it to tell within the work budget");
         };
         // Where there was no such rule, one cautious state serves better than refusing most snapshots.
-        let is_new = inquiry.anchor.is_none() || old.system().is_none();
+        let is_new = inference.anchor.is_none() || !versions.was_system;
         if let Some((state, doubt)) = doubts.first()
-            && (state.is_none() || is_new && strictest(inquiry.rule).is_some())
+            && (state.is_none() || is_new && strictest(inference.rule).is_some())
         {
-            return self.leave_open(inquiry.rule, doubt);
+            return self.leave_open(inference.rule, doubt);
         }
         let doubts: Vec<(StateId, &String)> =
             doubts.iter().filter_map(|(state, doubt)| Some(((*state)?, doubt))).collect();
-        let settled: BTreeSet<StateId> = inquiry.given.keys().copied().chain(doubts.iter().map(|it| it.0)).collect();
+        let settled: BTreeSet<StateId> = inference.given.keys().copied().chain(doubts.iter().map(|it| it.0)).collect();
         let mut targets = BTreeSet::new();
-        if let Some(anchor) = inquiry.anchor {
-            let place = members.partition_point(|&member| member < anchor);
+        if let Some(anchor) = inference.anchor {
+            let place = rules.partition_point(|&other| other < anchor);
             targets.extend(rows.iter().filter_map(|(tuple, target)| Some((tuple[place], (*target)?))));
             targets.retain(|(state, _)| !settled.contains(state));
-            self.open.extend((!doubts.is_empty()).then(|| Open::about_states(old, anchor, &doubts)));
+            self.open.extend((!doubts.is_empty()).then(|| Open::about_states(versions, anchor, &doubts)));
         }
-        self.inferred.push(Inferred { rule, anchor: inquiry.anchor, settled, targets: Vec::from_iter(targets) });
-        self.origins.push(if doubts.is_empty() { Origin::Derived(members, rows) } else { Origin::Unknown });
+        self.inferred.push(Inferred { rule, anchor: inference.anchor, settled, targets: Vec::from_iter(targets) });
+        self.origins.push(if doubts.is_empty() { Provenance::Derived(rules, rows) } else { Provenance::Unknown });
     }
 
     /// The entry forgets nothing: it puts the rule where it forbids the most, or else refuses.
-    fn leave_open(&mut self, rule: &Member, doubt: &str) {
+    fn leave_open(&mut self, rule: &Rule, doubt: &str) {
         let target = strictest(rule).and_then(|state| way_to(&rule.chart, state).ok());
         self.open.push(Open {
-            subject: Subject::Rule(format!(
-                "rule {} => {}",
-                rust_token(&rule.name),
-                target.as_deref().unwrap_or("refuse")
-            )),
+            entry: Entry::Rule(format!("rule {} => {}", rust_token(&rule.name), target.as_deref().unwrap_or("refuse"))),
             causes: vec![format!("rule {}: {doubt}", quoted(&rule.name))],
         });
-        self.origins.push(Origin::Unknown);
+        self.origins.push(Provenance::Unknown);
     }
 
     /// The error for a build, if anything is open.
-    pub(crate) fn undecided(&self, old: &Chart) -> Option<Diagnostic> {
+    pub(crate) fn undecided(&self, versions: &Versions<'_>) -> Option<Diagnostic> {
         let count = self.open.len();
         let message =
             format!("cannot migrate: you have to decide about {count} rule{}", if count == 1 { "" } else { "s" });
-        let advice = if self.origins.contains(&Origin::Unknown) {
+        let advice = if self.origins.contains(&Provenance::Unknown) {
             "add this to its `migrate(..)`, which assumes the worst of each snapshot; where you know better, write \
              `after(event, ..)` for where those events lead"
         } else {
             "if that is meant, add this to its `migrate(..)`"
         };
-        (count > 0).then(|| with_entries(Diagnostic::new(Kind::Migration, message), old, &self.open, advice))
+        (count > 0).then(|| with_entries(Diagnostic::new(Kind::Migration, message), versions, &self.open, advice))
     }
 }
 
 /// Adds the first causes, and the entries to paste.
-pub(crate) fn with_entries(diagnostic: Diagnostic, old: &Chart, open: &[Open], advice: &str) -> Diagnostic {
-    let (entries, causes): (Vec<String>, Vec<Vec<String>>) = entries(old, open).into_iter().unzip();
+pub(crate) fn with_entries(diagnostic: Diagnostic, versions: &Versions<'_>, open: &[Open], advice: &str) -> Diagnostic {
+    let (entries, causes): (Vec<String>, Vec<Vec<String>>) = entries(versions, open).into_iter().unzip();
     let explained = causes.into_iter().flatten().take(EXPLAINED).fold(diagnostic, Diagnostic::with_note);
     explained.with_help(format!("{advice}:\n  {}", entries.join(", ")))
 }
@@ -176,7 +167,7 @@ pub(crate) fn with_entries(diagnostic: Diagnostic, old: &Chart, open: &[Open], a
 fn check_entries<'a>(
     overrides: &'a Overrides,
     is_flat: bool,
-    new: &System,
+    new: &RuleSet,
     changes: &BTreeMap<&str, RuleChange>,
 ) -> Result<BTreeMap<&'a str, &'a RuleMapping>, Diagnostic> {
     let error = |message: String, help: &str| Err(Diagnostic::new(Kind::Migration, message).with_help(help));
@@ -197,7 +188,7 @@ fn check_entries<'a>(
     let mut entries = BTreeMap::new();
     for (name, mapping) in &overrides.rules {
         if new.find(name).is_none() {
-            let meant = nearest(name, new.members.iter().map(|member| member.name.as_str()));
+            let meant = nearest(name, new.rules.iter().map(|rule| rule.name.as_str()));
             let help = meant
                 .map_or("name a rule of this system".to_owned(), |meant| format!("did you mean {}?", quoted(meant)));
             return error(format!("this policy has no rule {}", quoted(name)), &help);
@@ -209,7 +200,7 @@ fn check_entries<'a>(
 }
 
 /// A slip in an `after(..)` must not pass for an event that some rule does not receive.
-fn check_runs<'a>(overrides: &'a Overrides, new: &Chart) -> Result<(), Diagnostic> {
+fn check_runs<'a>(overrides: &'a Overrides, new: &Alphabet) -> Result<(), Diagnostic> {
     let mut targets = Vec::new();
     let of_states = |(_, target): &'a (String, Target)| target;
     for (_, mapping) in &overrides.rules {
@@ -235,7 +226,7 @@ fn check_runs<'a>(overrides: &'a Overrides, new: &Chart) -> Result<(), Diagnosti
 /// Where entries send the states of `before`. An `after(..)` may list events that the rule does not receive.
 fn given(
     before: &Chart,
-    rule: &Member,
+    rule: &Rule,
     entries: &[(String, Target)],
 ) -> Result<BTreeMap<StateId, Option<StateId>>, Diagnostic> {
     let own = |(name, target): &(String, Target)| {

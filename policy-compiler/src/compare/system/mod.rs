@@ -7,4 +7,4 @@ pub(crate) mod doubts;
 mod inference;
 pub(crate) mod migration;
 pub(crate) mod open;
-pub(super) mod sides;
+pub(crate) mod sides;

@@ -4,39 +4,61 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::chart::answers::{answer, guard_of, holds};
-use crate::chart::system::{Member, System};
-use crate::chart::{Chart, EventId, position};
+use crate::chart::kinds::Model;
+use crate::chart::rules::RuleSet;
+use crate::chart::{ActionId, Alphabet, Chart, EventId, position};
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Answers, Diagnostic, Kind};
-use crate::prove::rehearsal::Rehearsal;
+use crate::prove::simulation::{Attempt, Simulation};
 use crate::settings::{Budget, Budgeted};
 
-/// Any other policy is a system of one rule with no name.
-pub(super) fn as_system(chart: &Chart) -> Cow<'_, Chart> {
-    if chart.system.is_some() {
-        return Cow::Borrowed(chart);
+/// The version that saved the snapshots, as a system, and the system that is to open them.
+pub(crate) struct Versions<'a> {
+    pub(super) old: Cow<'a, RuleSet>,
+    /// Otherwise its one rule is the whole policy, and has no name.
+    pub(super) was_system: bool,
+    pub(super) new: &'a RuleSet,
+    pub(super) translation: &'a Translation,
+}
+
+impl<'a> Versions<'a> {
+    pub(crate) fn new(old: &'a Model, new: &'a RuleSet, translation: &'a Translation) -> Self {
+        let was_system = match old {
+            Model::Single(_) | Model::Product(_) => false,
+            Model::System(_) => true,
+        };
+        Self { old: old.as_system(), was_system, new, translation }
     }
-    let mut names = Chart::empty(chart.events.clone(), vec![false; chart.events.len()], chart.actions.clone());
-    names.guards.clone_from(&chart.guards);
-    Cow::Owned(names.into_system(vec![Member::new(String::new(), None, chart.clone(), None)]))
+
+    pub(super) fn sides(&self) -> Result<[Side<'_>; 2], Diagnostic> {
+        Side::both(&self.old, self.new, self.translation)
+    }
+
+    /// An old rule's name, if it has one, and its chart.
+    pub(super) fn old_rule(&self, rule: usize) -> (Option<&str>, &Chart) {
+        let rule = &self.old.rules[rule];
+        (self.was_system.then_some(&rule.name), &rule.chart)
+    }
 }
 
 /// One version, whose events, actions and guards go by what the new one calls them.
 pub(super) struct Side<'a> {
-    pub(super) chart: &'a Chart,
-    pub(super) system: &'a System,
+    pub(super) system: &'a RuleSet,
     pub(super) event_names: Vec<&'a str>,
     events: BTreeMap<&'a str, EventId>,
     action_names: Vec<&'a str>,
     guard_names: Vec<&'a str>,
 }
 
-/// What one version does with an event: its actions, or the members that refuse it.
+/// What one version does with an event: its actions, or the rules that refuse it.
 pub(super) type Outcome<'a> = Result<Vec<&'a str>, Vec<usize>>;
 
 impl<'a> Side<'a> {
-    /// Both charts must be those of systems.
-    pub(super) fn both(old: &'a Chart, new: &'a Chart, translation: &'a Translation) -> Result<[Self; 2], Diagnostic> {
+    pub(super) fn both(
+        old: &'a RuleSet,
+        new: &'a RuleSet,
+        translation: &'a Translation,
+    ) -> Result<[Self; 2], Diagnostic> {
         let renamed = translation.apply(old, new)?;
         let own = |names: &'a [String]| names.iter().map(String::as_str).collect::<Vec<&str>>();
         Ok([
@@ -45,48 +67,45 @@ impl<'a> Side<'a> {
         ])
     }
 
-    fn new(chart: &'a Chart, [event_names, action_names, guard_names]: [Vec<&'a str>; 3]) -> Result<Self, Diagnostic> {
-        let events: BTreeMap<&str, EventId> = event_names.iter().copied().zip(chart.events()).collect();
-        match chart.system() {
-            Some(system) if events.len() == event_names.len() => {
-                Ok(Self { chart, system, event_names, events, action_names, guard_names })
-            }
-            _ => Err(Diagnostic::new(Kind::Migration, "with a system, two events cannot get one name")
-                .with_help("rename one of them, and `drop` the other")),
+    fn new(
+        system: &'a RuleSet,
+        [event_names, action_names, guard_names]: [Vec<&'a str>; 3],
+    ) -> Result<Self, Diagnostic> {
+        let events: BTreeMap<&str, EventId> = event_names.iter().copied().zip(system.events()).collect();
+        if events.len() < event_names.len() {
+            return Err(Diagnostic::new(Kind::Migration, "with a system, two events cannot get one name")
+                .with_help("rename one of them, and `drop` the other"));
         }
+        Ok(Self { system, event_names, events, action_names, guard_names })
     }
 
     pub(super) fn event(&self, name: &str) -> Option<EventId> {
         self.events.get(name).copied()
     }
 
-    /// The names of the events that these members receive.
-    pub(super) fn events_of(&self, members: &BTreeSet<usize>) -> Vec<&'a str> {
+    /// The names of the events that these rules receive.
+    pub(super) fn events_of(&self, rules: &BTreeSet<usize>) -> Vec<&'a str> {
         let mut names = Vec::new();
-        for &member in members {
-            names.extend(self.system.members[member].events.iter().map(|event| self.event_names[event.index()]));
+        for &rule in rules {
+            names.extend(self.system.rules[rule].events.iter().map(|event| self.event_names[event.index()]));
         }
         names
     }
 
-    /// The names of the actions that a member names.
-    pub(super) fn actions_of(&self, member: usize) -> impl Iterator<Item = &'a str> {
-        let own = &self.system.members[member].chart.actions;
-        own.iter().filter_map(|name| position(&self.chart.actions, name)).map(|action| self.action_names[action])
+    /// The names of the actions that a rule names.
+    pub(super) fn actions_of(&self, rule: usize) -> impl Iterator<Item = &'a str> {
+        let own = &self.system.rules[rule].chart.actions;
+        own.iter().filter_map(|name| position(&self.system.actions, name)).map(|action| self.action_names[action])
     }
 
-    pub(super) fn rehearsal(&self) -> Rehearsal<'a> {
-        Rehearsal::new(self.chart, self.system)
-    }
-
-    pub(super) fn actions(&self, rehearsal: &Rehearsal<'_>) -> Vec<&'a str> {
-        rehearsal.actions.iter().map(|action| self.action_names[action.index()]).collect()
+    pub(super) fn spell(&self, actions: &[ActionId]) -> Vec<&'a str> {
+        actions.iter().map(|action| self.action_names[action.index()]).collect()
     }
 
     /// Adds the answers that the step chooses.
     pub(super) fn step(
         &self,
-        rehearsal: &mut Rehearsal<'_>,
+        simulation: &mut Simulation<'_>,
         name: &str,
         answers: &mut Answers,
         budget: &mut Budget,
@@ -97,20 +116,22 @@ impl<'a> Side<'a> {
             Some(answer(self.guard_names.iter().position(|name| name == guard)?, *holds))
         };
         let given: Vec<usize> = answers.iter().filter_map(known).collect();
-        Ok(match rehearsal.step(event, &given, budget)? {
-            Ok(all) => {
+        Ok(match simulation.step(event, &given, budget)? {
+            Attempt::Taken(joint) => {
                 answers.extend(
-                    all[given.len()..].iter().map(|&it| (self.guard_names[guard_of(it)].to_owned(), holds(it))),
+                    joint.answers[given.len()..]
+                        .iter()
+                        .map(|&it| (self.guard_names[guard_of(it)].to_owned(), holds(it))),
                 );
-                Ok(self.actions(rehearsal))
+                Ok(self.spell(&joint.actions))
             }
-            Err(refusers) => Err(refusers.into_iter().map(|(member, _)| member).collect()),
+            Attempt::Refused(refusers, _) => Err(refusers.into_iter().map(|(rule, _)| rule).collect()),
         })
     }
 }
 
 /// What a translation says about the names of two parts.
-pub(crate) fn narrowed(translation: &Translation, old: &Chart, new: &Chart) -> Translation {
+pub(crate) fn narrowed(translation: &Translation, old: &Alphabet, new: &Alphabet) -> Translation {
     let kinds = [(&old.events, &new.events), (&old.actions, &new.actions), (&old.guards, &new.guards)];
     let applies = |(from, to): &&(String, String)| {
         kinds.iter().any(|(old, new)| position(old, from).is_some() && position(new, to).is_some())

@@ -4,7 +4,7 @@ mod patterns;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evidence::{Judge, PAIR_COST, Suspect};
+use super::evidence::{PAIR_COST, Speller, Suspect};
 use super::lookalikes::{Lookalikes, Slip};
 use super::typos::unguarded_events;
 use crate::chart::position;
@@ -99,11 +99,11 @@ pub(super) fn raised_events(text: &StatechartText, budget: &mut Budget, warnings
     }
     let names: Vec<&str> = all.iter().map(|name| name.text.as_str()).collect();
     let lookalikes = Lookalikes::of(&names, budget)?;
-    let judge = Judge::default();
+    let speller = Speller::default();
     for (index, name) in all.iter().enumerate().skip(taken.len()) {
         budget.spend(PAIR_COST)?;
         let mut is_slip = |other: usize, slip: Slip| {
-            other < taken.len() && (slip.is_likely() || judge.suspect(&name.text, names[other]).is_some())
+            other < taken.len() && (slip.is_likely() || speller.suspect(&name.text, names[other]).is_some())
         };
         let Some(other) = lookalikes.find(index, &mut is_slip, budget)? else { continue };
         let message = format!(
@@ -151,7 +151,7 @@ impl<'a> Names<'a> {
         let what = self.what;
         let names: Vec<&str> = self.sorted.iter().map(String::as_str).collect();
         let lookalikes = Lookalikes::of(&names, budget)?;
-        let judge = Judge::default();
+        let speller = Speller::default();
         for (index, name) in names.iter().enumerate().filter(|(index, _)| !settled.contains(index)) {
             if !warnings.wants(Lint::SuspiciousName) {
                 break;
@@ -168,7 +168,7 @@ impl<'a> Names<'a> {
             }
             for (other, slip) in lookalikes.all(index, budget)? {
                 budget.spend(PAIR_COST + Budget::LOOKUP * self.lists[index].len())?;
-                if settled.contains(&other) || !self.is_slip_for(index, other, &slip, &judge) {
+                if settled.contains(&other) || !self.is_slip_for(index, other, &slip, &speller) {
                     continue;
                 }
                 let meant = quoted(names[other]);
@@ -186,11 +186,11 @@ impl<'a> Names<'a> {
     }
 
     /// Where the spelling does not say which of the two is wrong, it is the rarer, or else the later.
-    fn is_slip_for(&self, index: usize, other: usize, slip: &Slip, judge: &Judge) -> bool {
+    fn is_slip_for(&self, index: usize, other: usize, slip: &Slip, speller: &Speller) -> bool {
         // What `misspelled_event` finds among events: it is named once, and its lookalike only in other rules.
         // Most guards are named once, so that one must be named more often.
         let stands_alone = matches!(self.rules[index][..], [rule] if self.rules[other].binary_search(&rule).is_err());
-        let is_wrong = match judge.suspect(&self.sorted[index], &self.sorted[other]) {
+        let is_wrong = match speller.suspect(&self.sorted[index], &self.sorted[other]) {
             None => stands_alone && self.counts[other] > 1 && slip.is_likely(),
             Some(Suspect::Second) => false,
             Some(Suspect::First) => true,

@@ -8,13 +8,13 @@ use std::mem::{discriminant, take};
 use super::factors::too_many;
 use super::forest::{Forest, UNKNOWN, Walk};
 use super::layout::Layout;
-use super::run::{Halt, Run};
+use super::run::{Halt, Interpreter};
 use crate::chart::answers::Answer;
 use crate::chart::statechart::folded::Tree;
 use crate::chart::trace::Letter;
-use crate::chart::{Chart, EventId};
+use crate::chart::{Alphabet, EventId};
 use crate::diagnostic::{Diagnostic, Trace};
-use crate::lower::facts::Oddity;
+use crate::lower::facts::Hazard;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
@@ -23,8 +23,8 @@ use crate::settings::{Budget, Budgeted};
 
 pub(super) struct Exploration<'a> {
     pub(super) layout: &'a Layout<'a>,
-    chart: &'a Chart,
-    pub(super) run: Run<'a>,
+    alphabet: &'a Alphabet,
+    pub(super) run: Interpreter<'a>,
     pub(super) walk: Walk<'a>,
     /// Each as its bits.
     pub(super) configurations: Interner,
@@ -36,45 +36,47 @@ pub(super) struct Exploration<'a> {
     /// With the tests that rule out ambiguity, so that a known path is a checked one.
     checked: Forest,
     pub(super) forest: Forest,
-    /// For each of the run's oddities, the combination and the step that showed it. `None` is the start.
-    sightings: Vec<Option<(usize, Letter)>>,
+    /// For each of the interpreter's hazards, the combination and the step that showed it. `None` is the start.
+    witnesses: Vec<Option<(usize, Letter)>>,
     node: Vec<usize>,
 }
 
 impl<'a> Exploration<'a> {
-    pub(super) fn new(layout: &'a Layout<'a>, chart: &'a Chart, budget: &'a mut Budget) -> Result<Self, Diagnostic> {
-        let mut run = Run::new(layout, chart, budget);
+    pub(super) fn new(
+        layout: &'a Layout<'a>,
+        alphabet: &'a Alphabet,
+        budget: &'a mut Budget,
+    ) -> Result<Self, Diagnostic> {
+        let mut run = Interpreter::new(layout, alphabet, budget);
         run.start().map_err(|halt| match halt {
             Halt::Mistake(error) => error.with_trace(Trace::default()),
             Halt::OutOfBudget(cause) => cause.into(),
         })?;
-        let variables = &layout.model.variables;
+        let variables = &layout.hierarchy.variables;
         let offsets = variables.iter().zip(&run.journal.values).map(|(variable, &value)| variable.offset_of(value));
         let mut this = Self {
             layout,
-            chart,
+            alphabet,
             walk: Walk { variables, values: run.journal.values.clone(), answers: Vec::new(), cost: 0 },
             configurations: Interner::new(),
             combinations: Explorer::new(&[0].into_iter().chain(offsets).collect::<Vec<usize>>()),
-            answers: Interner::new(),
+            answers: Interner::with_empty(),
             lists: Interner::new(),
             checked: Forest::default(),
             forest: Forest::default(),
-            sightings: vec![None; run.oddities.found.len()],
+            witnesses: vec![None; run.hazards.found.len()],
             node: Vec::new(),
             run,
         };
-        this.answers.intern(&[]);
         this.leaf();
         Ok(this)
     }
 
     pub(super) fn explore(&mut self, max_combinations: u16) -> Result<(), Diagnostic> {
         let layout = self.layout;
-        let events = self.chart.events.len();
-        let mut number = 0;
+        let events = self.alphabet.events.len();
         let mut pending = Vec::new();
-        while number < self.combinations.len() {
+        while let Some(number) = self.combinations.dequeue() {
             if self.combinations.len() > usize::from(max_combinations) {
                 return Err(too_many(layout, &self.configurations, &self.combinations, max_combinations));
             }
@@ -97,7 +99,6 @@ impl<'a> Exploration<'a> {
                     self.run.budget.spend(40 + 10 * values.len() + take(&mut self.walk.cost))?;
                 }
             }
-            number += 1;
         }
         Ok(())
     }
@@ -113,8 +114,8 @@ impl<'a> Exploration<'a> {
     /// Configurations are first explored in the order of their numbers.
     fn add_rows(&mut self, configuration: usize, bits: &Bits) {
         let has_ended = self.layout.has_ended(bits);
-        for event in self.chart.events() {
-            let tree = if self.chart.ignored[event.index()] {
+        for event in self.alphabet.events() {
+            let tree = if self.alphabet.ignored[event.index()] {
                 Tree::Go { next: configuration, list: self.lists.intern(&[]) }
             } else if has_ended || !self.layout.listens(event, bits) {
                 Tree::Refuse
@@ -134,7 +135,7 @@ impl<'a> Exploration<'a> {
         event: EventId,
         answers: Vec<Answer>,
     ) -> Result<(), Diagnostic> {
-        let cell = configuration * self.chart.events.len() + event.index();
+        let cell = configuration * self.alphabet.events.len() + event.index();
         self.walk.values.copy_from_slice(values);
         self.walk.answers = answers;
         let leaf =
@@ -181,17 +182,17 @@ impl<'a> Exploration<'a> {
                 return Err(error.with_trace(self.trace(number, (event, self.walk.answers.clone()))?));
             }
         };
-        if self.sightings.len() < self.run.oddities.found.len() {
-            self.sightings.resize(self.run.oddities.found.len(), Some((number, (event, self.walk.answers.clone()))));
+        if self.witnesses.len() < self.run.hazards.found.len() {
+            self.witnesses.resize(self.run.hazards.found.len(), Some((number, (event, self.walk.answers.clone()))));
         }
         self.walk.values.copy_from_slice(&self.run.journal.values);
         Ok(if handled { self.leaf() } else { Tree::Refuse })
     }
 
-    /// Where the run has ended up.
+    /// Where the interpreter has ended up.
     fn leaf(&mut self) -> Tree {
         for timer in &self.run.started {
-            self.run.actions.push(self.chart.actions.len() + timer);
+            self.run.actions.push(self.alphabet.actions.len() + timer);
         }
         Tree::Go {
             next: self.configurations.intern(&self.run.journal.bits.words),
@@ -199,14 +200,14 @@ impl<'a> Exploration<'a> {
         }
     }
 
-    /// The first few oddities of each kind, each with a shortest run that shows it.
-    pub(super) fn oddities(&mut self) -> Budgeted<Vec<(Oddity, Trace)>> {
-        let mut kept: Vec<(Oddity, Trace)> = Vec::new();
-        for (oddity, sighting) in take(&mut self.run.oddities.found).into_iter().zip(take(&mut self.sightings)) {
-            let alike = kept.iter().filter(|(known, _)| discriminant(known) == discriminant(&oddity)).count();
-            if alike < MAX_PER_LINT && !self.run.oddities.is_harmless(&oddity) {
-                let trace = sighting.map(|(number, last)| self.trace(number, last)).transpose()?;
-                kept.push((oddity, trace.unwrap_or_default()));
+    /// The first few hazards of each kind, each with a shortest run that shows it.
+    pub(super) fn hazards(&mut self) -> Budgeted<Vec<(Hazard, Trace)>> {
+        let mut kept: Vec<(Hazard, Trace)> = Vec::new();
+        for (hazard, witness) in take(&mut self.run.hazards.found).into_iter().zip(take(&mut self.witnesses)) {
+            let alike = kept.iter().filter(|(known, _)| discriminant(known) == discriminant(&hazard)).count();
+            if alike < MAX_PER_LINT && !self.run.hazards.is_harmless(&hazard) {
+                let trace = witness.map(|(number, last)| self.trace(number, last)).transpose()?;
+                kept.push((hazard, trace.unwrap_or_default()));
             }
         }
         Ok(kept)
@@ -220,6 +221,6 @@ impl<'a> Exploration<'a> {
             .map(|(event, answers)| (event, self.answers.get(answers).to_vec()));
         let mut letters: Vec<Letter> = before.collect();
         letters.push(last);
-        self.chart.names().spell(&letters, self.run.budget)
+        self.alphabet.spell(&letters, self.run.budget)
     }
 }

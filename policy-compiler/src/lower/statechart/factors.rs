@@ -20,7 +20,7 @@ pub(super) fn too_many(
     combinations: &Explorer<(EventId, usize)>,
     max: u16,
 ) -> Diagnostic {
-    let model = layout.model;
+    let hierarchy = layout.hierarchy;
     // Each with how many values it has taken.
     let mut factors: Vec<(usize, String, &str)> = Vec::new();
     let distinct = |count: usize, parts: usize, value: &dyn Fn(usize) -> Vec<usize>| {
@@ -30,17 +30,18 @@ pub(super) fn too_many(
         }
         (0..seen.len()).filter(|&value| !seen.get(value).is_empty()).count()
     };
-    for (index, variable) in model.variables.iter().enumerate() {
-        let values =
-            distinct(combinations.len(), model.variables.len(), &|number| vec![combinations.node(number)[1 + index]]);
+    for (index, variable) in hierarchy.variables.iter().enumerate() {
+        let values = distinct(combinations.len(), hierarchy.variables.len(), &|number| {
+            vec![combinations.node(number)[1 + index]]
+        });
         factors.push((values, format!("the variable {}", quoted(&variable.name)), "values"));
     }
-    let parts = model
+    let parts = hierarchy
         .nodes
         .iter()
         .enumerate()
         .skip(1)
-        .filter(|(_, node)| node.is_history() || model.nodes[node.parent].kind == NodeKind::Parallel);
+        .filter(|(_, node)| node.is_history() || hierarchy.nodes[node.parent].kind == NodeKind::Parallel);
     let count = (parts.clone().count() + 1) * (1 + layout.bit_count / 512);
     let bits = |number: usize| Bits { words: configurations.get(number).into() };
     let members = |from: usize, end: usize| {
@@ -52,8 +53,8 @@ pub(super) fn too_many(
     };
     let fired = |number: usize| {
         let bits = bits(number);
-        (0..model.timers.len())
-            .filter(|&timer| bits.has(model.timers[timer].state) && !bits.has(layout.timer_bit(timer)))
+        (0..hierarchy.timers.len())
+            .filter(|&timer| bits.has(hierarchy.timers[timer].state) && !bits.has(layout.timer_bit(timer)))
             .collect()
     };
     for (state, node) in parts {
@@ -65,14 +66,14 @@ pub(super) fn too_many(
         });
     }
     let is_outside =
-        |&state: &usize| model.ancestors(state).all(|around| model.nodes[around].kind != NodeKind::Parallel);
-    let outside: Vec<usize> = (1..model.nodes.len()).filter(is_outside).collect();
+        |&state: &usize| hierarchy.ancestors(state).all(|around| hierarchy.nodes[around].kind != NodeKind::Parallel);
+    let outside: Vec<usize> = (1..hierarchy.nodes.len()).filter(is_outside).collect();
     let states = distinct(configurations.len(), 1 + outside.len() / 8, &|number| {
         let bits = bits(number);
         outside.iter().copied().filter(|&state| bits.has(state)).collect()
     });
     factors.push((states, "the states outside every region".to_owned(), "of them"));
-    let sets = 1 + distinct(configurations.len(), model.timers.len(), &fired);
+    let sets = 1 + distinct(configurations.len(), hierarchy.timers.len(), &fired);
     factors.push((sets, "the timers that fire and leave their state active".to_owned(), "sets"));
     factors.retain(|&(values, ..)| values > 1);
     factors.sort_by_key(|&(values, ..)| std::cmp::Reverse(values));

@@ -4,7 +4,7 @@
 //! combinations of one configuration fit together as a tree, which is right for each of them.
 
 use super::journal::{Entry, Journal};
-use crate::chart::answers::{Answer, answer, answer_to};
+use crate::chart::answers::{Answer, answer, answer_to, opposite};
 use crate::chart::condition::Variable;
 use crate::chart::statechart::folded::{Node, Op, Tree};
 use crate::search::interner::Interner;
@@ -63,7 +63,7 @@ impl Walk<'_> {
     pub(super) fn queue_others(&mut self, given: usize, pending: &mut Vec<Vec<Answer>>) {
         for at in given..self.answers.len() {
             self.cost += 20 + at;
-            pending.push([&self.answers[..at], &[self.answers[at] ^ 1]].concat());
+            pending.push([&self.answers[..at], &[opposite(self.answers[at])]].concat());
         }
     }
 }

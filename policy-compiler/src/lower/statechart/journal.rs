@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::chart::condition::{Scene, Spot, Test, Value};
+use crate::chart::condition::{StateRef, Test, Valuation, Value};
 use crate::chart::statechart::folded::Op;
-use crate::chart::statechart::model::Assignment;
+use crate::chart::statechart::hierarchy::Assignment;
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 
@@ -35,12 +35,17 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn new(bits: Bits, values: Vec<i64>) -> Self {
-        let ops = Vec::new();
-        let costs = Vec::new();
-        let by_value = HashMap::new();
-        let keys = Interner::new();
-        let by_key = Vec::new();
-        Self { bits, values, entries: Vec::new(), is_checking: false, ops, costs, by_value, keys, by_key }
+        Self {
+            bits,
+            values,
+            entries: Vec::new(),
+            is_checking: false,
+            ops: Vec::new(),
+            costs: Vec::new(),
+            by_value: HashMap::new(),
+            keys: Interner::new(),
+            by_key: Vec::new(),
+        }
     }
 
     pub(super) fn asked(&mut self, guard: usize, answer: bool) {
@@ -77,9 +82,9 @@ impl Journal {
     }
 }
 
-impl Scene for Journal {
-    fn is_in(&self, spot: Spot) -> bool {
-        self.bits.has(spot.state)
+impl Valuation for Journal {
+    fn is_in(&self, state_ref: StateRef) -> bool {
+        self.bits.has(state_ref.state)
     }
 
     fn passes(&mut self, test: &Arc<Test>) -> bool {

@@ -1,16 +1,16 @@
 //! What running a statechart looks up: the bits of a configuration, and the rows for each signal.
 
 use super::memory::{Memory, memories};
-use crate::chart::EventId;
 use crate::chart::statechart::folded::Configuration;
-use crate::chart::statechart::model::{Model, Signal, Trigger};
+use crate::chart::statechart::hierarchy::{Hierarchy, Signal, Trigger};
+use crate::chart::{Alphabet, EventId};
 use crate::search::bits::Bits;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
 /// A configuration has a bit for each node, then for each timer, then for each history and node in its state.
 pub(super) struct Layout<'a> {
-    pub(super) model: &'a Model,
+    pub(super) hierarchy: &'a Hierarchy,
     pub(super) bit_count: usize,
     /// For each history, its first bit, which stands for its own state.
     first_bits: Box<[usize]>,
@@ -29,52 +29,58 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(model: &'a Model, ignored: &[bool], budget: &mut Budget) -> Budgeted<Self> {
-        let count = model.nodes.len();
+    pub(super) fn new(hierarchy: &'a Hierarchy, alphabet: &Alphabet, budget: &mut Budget) -> Budgeted<Self> {
+        let count = hierarchy.nodes.len();
         let mut layout = Self {
-            model,
-            bit_count: count + model.timers.len(),
+            hierarchy,
+            bit_count: count + hierarchy.timers.len(),
             first_bits: vec![0; count].into(),
-            memories: memories(model, budget)?.into(),
+            memories: memories(hierarchy, budget)?.into(),
             innermost: Bits::new(count),
             ends: Bits::new(count),
-            listeners: vec![Bits::new(count); ignored.len() + model.internal.len() + count + 1].into(),
+            listeners: vec![Bits::new(count); alphabet.events.len() + hierarchy.internal.len() + count + 1].into(),
             rows: vec![Vec::new(); count].into(),
-            timers: vec![Vec::new(); ignored.len()].into(),
+            timers: vec![Vec::new(); alphabet.events.len()].into(),
             owners: vec![None; count].into(),
         };
-        for (number, timer) in model.timers.iter().enumerate() {
+        for (number, timer) in hierarchy.timers.iter().enumerate() {
             layout.timers[timer.event.index()].push(number);
         }
-        for (state, node) in model.nodes.iter().enumerate() {
+        for (state, node) in hierarchy.nodes.iter().enumerate() {
             if node.is_history() {
                 layout.first_bits[state] = layout.bit_count;
-                layout.bit_count += model.nodes[node.parent].end - node.parent;
+                layout.bit_count += hierarchy.nodes[node.parent].end - node.parent;
             } else if node.children.is_empty() {
                 layout.innermost.insert(state);
             }
             if node.kind == NodeKind::Final && node.parent == 0 {
                 layout.ends.insert(state);
             }
-            layout.list_rows(state, ignored, budget)?;
+            layout.list_rows(state, alphabet, budget)?;
         }
         Ok(layout)
     }
 
     /// The states around it must have been listed.
-    fn list_rows(&mut self, state: usize, ignored: &[bool], budget: &mut Budget) -> Budgeted<()> {
-        let model = self.model;
+    fn list_rows(&mut self, state: usize, alphabet: &Alphabet, budget: &mut Budget) -> Budgeted<()> {
+        let hierarchy = self.hierarchy;
         let mut rows = Vec::new();
-        for (index, row) in model.nodes[state].rows.iter().enumerate() {
+        for (index, row) in hierarchy.nodes[state].rows.iter().enumerate() {
             match &row.trigger {
                 Trigger::On(signals) => rows.extend(signals.iter().map(|&signal| (self.channel(signal), index))),
-                Trigger::After(timer) => rows.push((model.timers[*timer].event.index(), index)),
+                Trigger::After(timer) => rows.push((hierarchy.timers[*timer].event.index(), index)),
                 Trigger::Always => rows.push((self.always(), index)),
                 Trigger::Else => {
-                    let mut is_open: Vec<bool> =
-                        ignored.iter().zip(&model.is_timer).map(|(ignored, timer)| !ignored && !timer).collect();
-                    for row in
-                        [state].into_iter().chain(model.ancestors(state)).flat_map(|state| &model.nodes[state].rows)
+                    let mut is_open: Vec<bool> = alphabet
+                        .ignored
+                        .iter()
+                        .zip(&alphabet.timers)
+                        .map(|(ignored, timer)| !ignored && !timer)
+                        .collect();
+                    for row in [state]
+                        .into_iter()
+                        .chain(hierarchy.ancestors(state))
+                        .flat_map(|state| &hierarchy.nodes[state].rows)
                     {
                         let Trigger::On(signals) = &row.trigger else { continue };
                         budget.spend(4 * signals.len())?;
@@ -84,7 +90,7 @@ impl<'a> Layout<'a> {
                             }
                         }
                     }
-                    budget.spend(2 * Budget::LOOKUP * is_open.len() + 4 * model.nodes[state].rows.len())?;
+                    budget.spend(2 * Budget::LOOKUP * is_open.len() + 4 * hierarchy.nodes[state].rows.len())?;
                     rows.extend((0..is_open.len()).filter(|&event| is_open[event]).map(|event| (event, index)));
                 }
             }
@@ -101,7 +107,7 @@ impl<'a> Layout<'a> {
         match signal {
             Signal::Event(event) => event.index(),
             Signal::Internal(event) => self.timers.len() + event,
-            Signal::Done(state) => self.timers.len() + self.model.internal.len() + state,
+            Signal::Done(state) => self.timers.len() + self.hierarchy.internal.len() + state,
         }
     }
 
@@ -115,19 +121,19 @@ impl<'a> Layout<'a> {
 
     /// The bit that says that `history` remembers `state`. The end of its own state gives the end of its bits.
     pub(super) fn memory_bit(&self, history: usize, state: usize) -> usize {
-        self.first_bits[history] + state - self.model.nodes[history].parent
+        self.first_bits[history] + state - self.hierarchy.nodes[history].parent
     }
 
     pub(super) fn forget(&self, history: usize, bits: &mut Bits) {
-        let owner = self.model.nodes[history].parent;
-        bits.clear(self.memory_bit(history, owner), self.memory_bit(history, self.model.nodes[owner].end));
+        let owner = self.hierarchy.nodes[history].parent;
+        bits.clear(self.memory_bit(history, owner), self.memory_bit(history, self.hierarchy.nodes[owner].end));
     }
 
     pub(super) fn recall(&self, history: usize, bits: &Bits) -> Vec<usize> {
-        let owner = self.model.nodes[history].parent;
+        let owner = self.hierarchy.nodes[history].parent;
         let mut states = Vec::new();
         let first = self.first_bits[history];
-        bits.list(first, self.memory_bit(history, self.model.nodes[owner].end), &mut states);
+        bits.list(first, self.memory_bit(history, self.hierarchy.nodes[owner].end), &mut states);
         states.iter().map(|bit| bit - first + owner).collect()
     }
 
@@ -143,9 +149,9 @@ impl<'a> Layout<'a> {
     pub(super) fn configuration(&self, bits: &Bits) -> Configuration {
         let mut active = Vec::new();
         let mut timers = Vec::new();
-        let count = self.model.nodes.len();
+        let count = self.hierarchy.nodes.len();
         bits.list(1, count, &mut active);
-        bits.list(count, count + self.model.timers.len(), &mut timers);
+        bits.list(count, count + self.hierarchy.timers.len(), &mut timers);
         let memories = self.memories.iter().map(|memory| (memory.history, self.recall(memory.history, bits)));
         Configuration {
             active,

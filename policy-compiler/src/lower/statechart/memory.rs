@@ -3,7 +3,7 @@
 //! Snapshots count combinations, so this rule is part of the format: see `docs/formats.md`.
 
 use super::plan::Plan;
-use crate::chart::statechart::model::Model;
+use crate::chart::statechart::hierarchy::Hierarchy;
 use crate::search::bits::Bits;
 use crate::settings::{Budget, Budgeted};
 
@@ -23,52 +23,56 @@ struct Way {
     plan: Plan,
 }
 
-pub(super) fn memories(model: &Model, budget: &mut Budget) -> Budgeted<Vec<Memory>> {
-    let histories: Vec<usize> = (0..model.nodes.len()).filter(|&node| model.nodes[node].is_history()).collect();
+pub(super) fn memories(hierarchy: &Hierarchy, budget: &mut Budget) -> Budgeted<Vec<Memory>> {
+    let histories: Vec<usize> = (0..hierarchy.nodes.len()).filter(|&node| hierarchy.nodes[node].is_history()).collect();
     if histories.is_empty() {
         return Ok(Vec::new());
     }
     let mut ways = Vec::new();
     // For each state, the ways that may enter it.
-    let mut entering: Vec<Vec<usize>> = vec![Vec::new(); model.nodes.len()];
-    for (source, node) in model.nodes.iter().enumerate() {
+    let mut entering: Vec<Vec<usize>> = vec![Vec::new(); hierarchy.nodes.len()];
+    for (source, node) in hierarchy.nodes.iter().enumerate() {
         let moves = node.rows.iter().flat_map(|row| &row.branches).filter_map(|branch| branch.then.as_ref());
         for then in moves.filter(|then| !then.targets.is_empty()) {
             let plan =
-                Plan::new(model, model.domain(source, then.within, &then.targets), &then.targets, &|_| Vec::new());
-            budget.spend(plan.cost(model))?;
+                Plan::new(hierarchy, hierarchy.domain(source, then.within, &then.targets), &then.targets, &|_| {
+                    Vec::new()
+                });
+            budget.spend(plan.cost(hierarchy))?;
             let mut entered = plan.states.clone();
             for &history in &plan.histories {
-                let owner = model.nodes[history].parent;
-                entered.extend(owner..model.nodes[owner].end);
+                let owner = hierarchy.nodes[history].parent;
+                entered.extend(owner..hierarchy.nodes[owner].end);
             }
             budget.spend(8 * entered.len())?;
             for &state in &entered {
                 entering[state].push(ways.len());
             }
-            let names_a_history = then.targets.iter().any(|&target| model.nodes[target].is_history());
+            let names_a_history = then.targets.iter().any(|&target| hierarchy.nodes[target].is_history());
             ways.push(Way { source, within: then.within, names_a_history, plan });
         }
     }
-    histories.iter().map(|&history| memory(model, history, &ways, &entering, budget)).collect()
+    histories.iter().map(|&history| memory(hierarchy, history, &ways, &entering, budget)).collect()
 }
 
 fn memory(
-    model: &Model,
+    hierarchy: &Hierarchy,
     history: usize,
     ways: &[Way],
     entering: &[Vec<usize>],
     budget: &mut Budget,
 ) -> Budgeted<Memory> {
-    budget.spend(10 * (ways.len() + model.nodes.len()))?;
-    let owner = model.nodes[history].parent;
+    budget.spend(10 * (ways.len() + hierarchy.nodes.len()))?;
+    let owner = hierarchy.nodes[history].parent;
     let consulting = || ways.iter().filter(|way| way.plan.histories.contains(&history));
-    let is_used_inside = consulting()
-        .any(|way| way.names_a_history && (model.is_inside(way.source, owner) || (way.source == owner && way.within)));
-    let starting = model.ancestors(history).filter(|&state| model.nodes[state].start.targets.contains(&history));
+    let is_used_inside = consulting().any(|way| {
+        way.names_a_history && (hierarchy.is_inside(way.source, owner) || (way.source == owner && way.within))
+    });
+    let starting =
+        hierarchy.ancestors(history).filter(|&state| hierarchy.nodes[state].start.targets.contains(&history));
     let mut pending: Vec<usize> = consulting().map(|way| way.source).collect();
     pending.extend(starting);
-    let mut wanted_by = Bits::new(model.nodes.len());
+    let mut wanted_by = Bits::new(hierarchy.nodes.len());
     while let Some(state) = pending.pop() {
         if wanted_by.has(state) {
             continue;

@@ -17,37 +17,36 @@ use self::explore::Exploration;
 use self::layout::Layout;
 use self::unfold::{Unfolded, unfold};
 use super::Lowering;
-use super::facts::{Facts, Nesting};
-use crate::chart::Chart;
+use super::facts::{Facts, StatechartFacts};
 use crate::chart::statechart::Statechart;
 use crate::chart::statechart::folded::Folded;
+use crate::chart::{Chart, Origin};
 use crate::diagnostic::Diagnostic;
-use crate::resolve::statechart::model;
+use crate::resolve::statechart::hierarchy;
 use crate::syntax::statechart::StatechartText;
 
 impl<'p> Lowering<'_, 'p> {
     pub(super) fn statechart(&mut self, text: &'p StatechartText) -> Result<Chart, Diagnostic> {
-        let model = model(text, self.vocabulary, self.budget)?;
-        let mut names = self.vocabulary.empty_chart();
-        names.authored = true;
-        let mut layout = Layout::new(&model, &names.ignored, self.budget)?;
+        let hierarchy = hierarchy(text, self.vocabulary, self.budget)?;
+        let alphabet = self.vocabulary.alphabet();
+        let mut layout = Layout::new(&hierarchy, &alphabet, self.budget)?;
         for (owner, name) in self.options.owners.iter().enumerate() {
-            if let Some(node) = model.find(name) {
+            if let Some(node) = hierarchy.find(name) {
                 layout.owners[node] = Some(owner);
             }
         }
-        let mut found = Exploration::new(&layout, &names, self.unfolding)?;
+        let mut found = Exploration::new(&layout, &alphabet, self.unfolding)?;
         found.explore(self.options.max_combinations)?;
         let Unfolded { mut chart, configurations, forest, lists, owners, values, step_lists, proposals } =
-            unfold(&mut found, names.clone())?;
+            unfold(&mut found, Chart::empty(alphabet.clone()))?;
 
-        let oddities = found.oddities()?;
+        let hazards = found.hazards()?;
         let run = found.run;
-        self.notes.facts.push(Facts::Statechart(Nesting {
+        self.notes.facts.push(Facts::Statechart(StatechartFacts {
             text,
             vocabulary: Box::new(self.vocabulary.clone()),
             entered: run.entered,
-            oddities,
+            hazards,
         }));
         let folded = Folded {
             configurations,
@@ -57,8 +56,14 @@ impl<'p> Lowering<'_, 'p> {
             start_list: 0,
             trees: forest.trees,
         };
-        chart.statechart =
-            Some(Arc::new(Statechart { model, folded, configurations: owners, values, step_lists, proposals }));
+        chart.origin = Origin::Statechart(Arc::new(Statechart {
+            hierarchy,
+            folded,
+            configurations: owners,
+            values,
+            step_lists,
+            proposals,
+        }));
         Ok(chart)
     }
 }

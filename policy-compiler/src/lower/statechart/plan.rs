@@ -1,6 +1,6 @@
 //! Which states a move enters, as in `computeEntrySet` of SCXML's Appendix D.
 
-use crate::chart::statechart::model::Model;
+use crate::chart::statechart::hierarchy::Hierarchy;
 use crate::search::bits::Bits;
 use crate::syntax::statechart::NodeKind;
 
@@ -18,13 +18,13 @@ pub(super) struct Plan {
 }
 
 /// The targets, with each history replaced by where it leads.
-pub(super) fn effective(model: &Model, targets: &[usize], recall: Recall<'_>) -> Vec<usize> {
+pub(super) fn effective(hierarchy: &Hierarchy, targets: &[usize], recall: Recall<'_>) -> Vec<usize> {
     let mut found = Vec::new();
     for &target in targets {
-        if model.nodes[target].is_history() {
+        if hierarchy.nodes[target].is_history() {
             let remembered = recall(target);
             found.extend(if remembered.is_empty() {
-                effective(model, &model.nodes[target].start.targets, recall)
+                effective(hierarchy, &hierarchy.nodes[target].start.targets, recall)
             } else {
                 remembered
             });
@@ -36,27 +36,27 @@ pub(super) fn effective(model: &Model, targets: &[usize], recall: Recall<'_>) ->
 }
 
 impl Plan {
-    pub(super) fn new(model: &Model, domain: usize, targets: &[usize], recall: Recall<'_>) -> Self {
+    pub(super) fn new(hierarchy: &Hierarchy, domain: usize, targets: &[usize], recall: Recall<'_>) -> Self {
         let plan = Self { domain, states: Vec::new(), defaults: Vec::new(), histories: Vec::new() };
-        let mut planner = Planner { model, recall, entering: Bits::new(model.nodes.len()), plan };
+        let mut planner = Planner { hierarchy, recall, entering: Bits::new(hierarchy.nodes.len()), plan };
         for &target in targets {
             planner.enter(target);
         }
-        for target in effective(model, targets, recall) {
+        for target in effective(hierarchy, targets, recall) {
             planner.enter_around(target, domain);
         }
-        planner.entering.list(0, model.nodes.len(), &mut planner.plan.states);
+        planner.entering.list(0, hierarchy.nodes.len(), &mut planner.plan.states);
         planner.plan
     }
 
     /// What making it costs the work budget.
-    pub(super) fn cost(&self, model: &Model) -> usize {
-        200 + 60 * self.states.len() + model.nodes.len() / 16
+    pub(super) fn cost(&self, hierarchy: &Hierarchy) -> usize {
+        200 + 60 * self.states.len() + hierarchy.nodes.len() / 16
     }
 }
 
 struct Planner<'a> {
-    model: &'a Model,
+    hierarchy: &'a Hierarchy,
     recall: Recall<'a>,
     entering: Bits,
     plan: Plan,
@@ -64,7 +64,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn enter(&mut self, state: usize) {
-        let node = &self.model.nodes[state];
+        let node = &self.hierarchy.nodes[state];
         if node.is_history() {
             self.plan.histories.push(state);
             let remembered = (self.recall)(state);
@@ -94,21 +94,21 @@ impl Planner<'_> {
     /// Enters the states between these two. Appendix D goes on past the domain for a history, and
     /// would enter states that were never left.
     fn enter_around(&mut self, state: usize, inside: usize) {
-        let mut around = self.model.nodes[state].parent;
+        let mut around = self.hierarchy.nodes[state].parent;
         while around > inside.max(self.plan.domain) {
             if !self.entering.has(around) {
                 self.entering.insert(around);
                 self.fill_regions(around);
             }
-            around = self.model.nodes[around].parent;
+            around = self.hierarchy.nodes[around].parent;
         }
     }
 
     fn fill_regions(&mut self, state: usize) {
-        let node = &self.model.nodes[state];
+        let node = &self.hierarchy.nodes[state];
         if node.kind == NodeKind::Parallel {
             for &region in &node.children {
-                if self.entering.next(region, self.model.nodes[region].end).is_none() {
+                if self.entering.next(region, self.hierarchy.nodes[region].end).is_none() {
                     self.enter(region);
                 }
             }

@@ -3,46 +3,43 @@
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::run::{Halt, Run};
+use super::run::{Halt, Interpreter};
 use crate::chart::answers::{answer, guard_of, holds};
 use crate::chart::statechart::Statechart;
-use crate::chart::{Chart, StateId, Visit};
+use crate::chart::{Alphabet, StateId, Visit};
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 
-impl Chart {
-    /// The numbers of a statechart's branches that the start takes, and then of those that each visit takes.
-    #[doc(hidden)]
+impl Statechart {
+    /// The numbers of the branches that the start takes, and then of those that each visit takes.
     #[must_use]
-    pub fn taken_branches(&self, visits: &[Visit]) -> Vec<BTreeSet<usize>> {
+    pub fn taken_branches(&self, alphabet: &Alphabet, visits: &[Visit]) -> Vec<BTreeSet<usize>> {
         let mut all = vec![BTreeSet::new(); visits.len() + 1];
-        if let Some(nested) = self.statechart() {
-            // Each of these steps was taken when the chart was made, so none fails.
-            let _ = retrace(self, nested, visits, &mut |number, taken| all[number].extend(taken));
-        }
+        // Each of these steps was taken when the chart was made, so none fails.
+        let _ = retrace(alphabet, self, visits, &mut |number, taken| all[number].extend(taken));
         all
     }
 }
 
 /// Tells the numbers of the branches that the start takes, as step 0, and then of those that each visit takes.
 fn retrace(
-    chart: &Chart,
-    nested: &Statechart,
+    alphabet: &Alphabet,
+    statechart: &Statechart,
     visits: &[Visit],
     tell: &mut dyn FnMut(usize, &[usize]),
 ) -> Result<(), Halt> {
     let mut budget = Budget::for_unfolding();
-    let layout = Layout::new(&nested.model, &chart.ignored, &mut budget)?;
-    let mut run = Run::new(&layout, chart, &mut budget);
+    let layout = Layout::new(&statechart.hierarchy, alphabet, &mut budget)?;
+    let mut run = Interpreter::new(&layout, alphabet, &mut budget);
     run.start()?;
     tell(0, &run.taken);
-    for (number, visit) in (1..).zip(visits).filter(|(_, visit)| !chart.is_ignored(visit.event)) {
+    for (number, visit) in (1..).zip(visits).filter(|(_, visit)| !alphabet.is_ignored(visit.event)) {
         *run.budget = Budget::for_unfolding();
         run.answers.clear();
-        // A run says no to each guard that it was not given, so correct its first wrong answer until none is left.
+        // The interpreter says no to each guard that it was not given, so correct its first wrong answer until none is left.
         loop {
-            run.journal.bits = bits(&layout, nested, visit.state);
-            run.journal.values.copy_from_slice(nested.values(visit.state));
+            run.journal.bits = bits(&layout, statechart, visit.state);
+            run.journal.values.copy_from_slice(statechart.values(visit.state));
             run.step(visit.event)?;
             let is_wrong = |&given: &usize| !holds(given) && visit.answers.contains(&(guard_of(given), true));
             let Some(at) = run.answers.iter().position(is_wrong) else { break };
@@ -54,8 +51,8 @@ fn retrace(
     Ok(())
 }
 
-fn bits(layout: &Layout<'_>, nested: &Statechart, state: StateId) -> Bits {
-    let configuration = nested.configuration(state);
+fn bits(layout: &Layout<'_>, statechart: &Statechart, state: StateId) -> Bits {
+    let configuration = statechart.configuration(state);
     let mut bits = Bits::new(layout.bit_count);
     let timers = configuration.timers.iter().map(|&timer| layout.timer_bit(timer));
     let memories = (configuration.memories.iter())

@@ -3,7 +3,7 @@
 use super::explore::Exploration;
 use super::forest::Forest;
 use crate::chart::statechart::folded::{Configuration, List, Tree};
-use crate::chart::statechart::model::Model;
+use crate::chart::statechart::hierarchy::Hierarchy;
 use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::text::spelled;
 use crate::search::bits::Bits;
@@ -54,7 +54,7 @@ pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Budgeted<Unfo
         step_lists: Vec::new(),
         proposals: 0,
     };
-    let outputs = unfolded.add_lists(&found.lists, found.layout.model.timers.len());
+    let outputs = unfolded.add_lists(&found.lists, found.layout.hierarchy.timers.len());
     (unfolded.chart.start, unfolded.chart.start_output) = (StateId::new(states.intern(&start)), outputs[0]);
     unfolded.add_states(found, &sorted)?;
     unfolded.add_steps(found, &mut states, &outputs)?;
@@ -64,12 +64,12 @@ pub(super) fn unfold(found: &mut Exploration<'_>, chart: Chart) -> Budgeted<Unfo
 /// The configurations in the order of `docs/formats.md`, and the number that each was found as.
 fn sorted_configurations(found: &mut Exploration<'_>) -> Budgeted<(Vec<Configuration>, Vec<usize>)> {
     let layout = found.layout;
-    let model = found.layout.model;
-    let mut ranks = vec![0; model.nodes.len()];
-    for (rank, &node) in model.by_name.iter().enumerate() {
+    let hierarchy = found.layout.hierarchy;
+    let mut ranks = vec![0; hierarchy.nodes.len()];
+    for (rank, &node) in hierarchy.by_name.iter().enumerate() {
         ranks[node] = rank + 1;
     }
-    let events = model.is_timer.len();
+    let events = layout.timers.len();
     let mut all = Vec::new();
     for number in 0..found.configurations.len() {
         let configuration = layout.configuration(&Bits { words: found.configurations.get(number).into() });
@@ -89,7 +89,7 @@ fn sorted_configurations(found: &mut Exploration<'_>) -> Budgeted<(Vec<Configura
         add(configuration
             .timers
             .iter()
-            .map(|&timer| (ranks[model.timers[timer].state], model.timers[timer].event.index()))
+            .map(|&timer| (ranks[hierarchy.timers[timer].state], hierarchy.timers[timer].event.index()))
             .collect());
         add(configuration
             .memories
@@ -133,14 +133,15 @@ impl Unfolded {
     }
 
     fn add_states(&mut self, found: &mut Exploration<'_>, sorted: &[Vec<usize>]) -> Budgeted<()> {
-        let model = found.layout.model;
-        let spellings: Vec<String> = model.nodes.iter().map(|node| spelled(&node.name)).collect();
+        let hierarchy = found.layout.hierarchy;
+        let spellings: Vec<String> = hierarchy.nodes.iter().map(|node| spelled(&node.name)).collect();
         for node in sorted {
             let configuration = &self.configurations[node[0]];
             let first = self.values.len();
-            self.values
-                .extend(model.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)));
-            let name = name(model, &self.chart, &spellings, configuration, &self.values[first..]);
+            self.values.extend(
+                hierarchy.variables.iter().zip(&node[1..]).map(|(variable, &offset)| variable.value_at(offset)),
+            );
+            let name = name(hierarchy, &self.chart, &spellings, configuration, &self.values[first..]);
             found.run.budget.spend(300 + 50 * node.len() + 10 * configuration.active.len() + name.len())?;
             self.chart.states.push(State {
                 name,
@@ -157,8 +158,7 @@ impl Unfolded {
         let walk = &mut found.walk;
         let events = self.chart.events.len();
         let width = walk.variables.len();
-        let mut answer_lists = Interner::new();
-        answer_lists.intern(&[]);
+        let mut answer_lists = Interner::with_empty();
         let mut node = vec![0; 1 + width];
         let mut pending = Vec::new();
         for (state, &configuration) in self.owners.iter().enumerate() {
@@ -195,10 +195,16 @@ impl Unfolded {
 }
 
 /// Such as `dosing+quiet[tries = 2, last = slow, idle_timeout fired]`.
-fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Configuration, values: &[i64]) -> String {
+fn name(
+    hierarchy: &Hierarchy,
+    chart: &Chart,
+    spellings: &[String],
+    configuration: &Configuration,
+    values: &[i64],
+) -> String {
     let joined =
         |states: &[usize]| states.iter().map(|&state| spellings[state].as_str()).collect::<Vec<&str>>().join("+");
-    let mut details: Vec<String> = model
+    let mut details: Vec<String> = hierarchy
         .variables
         .iter()
         .zip(values)
@@ -206,22 +212,22 @@ fn name(model: &Model, chart: &Chart, spellings: &[String], configuration: &Conf
         .collect();
     // Sorted, since `migrate` reads these names, and a lock file keeps no order of histories or rows.
     let mut memories: Vec<&(usize, Vec<usize>)> = configuration.memories.iter().collect();
-    memories.sort_by_key(|(history, _)| &model.nodes[*history].name);
+    memories.sort_by_key(|(history, _)| &hierarchy.nodes[*history].name);
     for (history, states) in memories {
         details.push(format!("{} = {}", spellings[*history], joined(states)));
     }
     let mut fired: Vec<EventId> = Vec::new();
     for &state in &configuration.active {
-        for timer in model.nodes[state].timers.iter().filter(|timer| !configuration.timers.contains(timer)) {
-            fired.push(model.timers[*timer].event);
+        for timer in hierarchy.nodes[state].timers.iter().filter(|timer| !configuration.timers.contains(timer)) {
+            fired.push(hierarchy.timers[*timer].event);
         }
     }
     fired.sort();
     details.extend(fired.iter().map(|&event| format!("{} fired", spelled(chart.event_name(event)))));
     let innermost: Vec<usize> =
-        configuration.active.iter().copied().filter(|&state| model.nodes[state].children.is_empty()).collect();
+        configuration.active.iter().copied().filter(|&state| hierarchy.nodes[state].children.is_empty()).collect();
     match (&innermost[..], details.is_empty()) {
-        ([only], true) => model.nodes[*only].name.clone(),
+        ([only], true) => hierarchy.nodes[*only].name.clone(),
         (_, true) => joined(&innermost),
         (_, false) => format!("{}[{}]", joined(&innermost), details.join(", ")),
     }

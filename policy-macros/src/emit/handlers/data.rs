@@ -1,7 +1,7 @@
 //! The values that states own.
 
 use policy_compiler::text::quoted;
-use policy_compiler::{Chart, MAX_OWNERS, Usage};
+use policy_compiler::{Backend, MAX_OWNERS, Usage};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Error, Result, Type};
@@ -24,15 +24,20 @@ pub(super) struct Owner {
     pub(super) displaced: Option<Ident>,
 }
 
-pub(super) fn owners(chart: &Chart, options: &HandlerOptions, naming: &mut Naming<'_>) -> Result<Vec<Owner>> {
+pub(super) fn owners(backend: Backend<'_>, options: &HandlerOptions, naming: &mut Naming<'_>) -> Result<Vec<Owner>> {
     if let Some((name, _)) = options.data.get(MAX_OWNERS) {
         let message = format!("at most {MAX_OWNERS} states can own a value\nhelp: keep this one in the handlers");
         return Err(Error::new(name.span(), message));
     }
-    if let Some((name, _)) = options.data.first().filter(|_| chart.system().is_some()) {
-        let message = "the states of a system's rules cannot own values\nhelp: keep this one in the handlers";
-        return Err(Error::new(name.span(), message));
-    }
+    let Some((first, _)) = options.data.first() else { return Ok(Vec::new()) };
+    let (chart, is_flat) = match backend {
+        Backend::Flat(chart, _) => (chart, true),
+        Backend::Statechart(chart, _) => (chart, false),
+        Backend::System(_) => {
+            let message = "the states of a system's rules cannot own values\nhelp: keep this one in the handlers";
+            return Err(Error::new(first.span(), message));
+        }
+    };
     let states = chart.written_states();
     let mut owners = Vec::new();
     for (state, (_, ty)) in find_each(&options.data, "state", &states)?.into_iter().zip(&options.data) {
@@ -46,7 +51,7 @@ pub(super) fn owners(chart: &Chart, options: &HandlerOptions, naming: &mut Namin
             variant: naming.type_name(name),
             field: naming.snake_case(name),
             ty: ty.clone(),
-            number: if chart.statechart().is_some() { owners.len() } else { state },
+            number: if is_flat { state } else { owners.len() },
             displaced: None,
         });
     }
@@ -104,7 +109,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_active(&self, Owner { variant, .. }: &Owner, machine: &TokenStream) -> TokenStream {
-        if self.nested.is_some() {
+        if self.is_composite() {
             quote!(#machine.is_in(State::#variant))
         } else {
             quote!((#machine.state() == State::#variant))

@@ -22,16 +22,16 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn new(shared: &Shared<'_>, options: &HandlerOptions) -> Result<Self> {
-        let chart = &shared.compiled.chart;
+        let model = &shared.compiled.model;
         let payloads = &options.payloads;
         let spellings: Vec<String> = payloads
             .iter()
             .map(|(_, ty)| types::elided(ty).to_token_stream().to_string().split_whitespace().collect())
             .collect();
-        let mut payload_types = vec![None; chart.events().len()];
+        let mut payload_types = vec![None; model.events().len()];
         for (place, event) in find_each(payloads, "event", &shared.events.names)?.into_iter().enumerate() {
             let name = &payloads[place].0;
-            if chart.find_event(&name.value()).is_some_and(|event| chart.is_timer(event)) {
+            if model.find_event(&name.value()).is_some_and(|event| model.is_timer(event)) {
                 let message = format!(
                     "the runner sends a timer's event, so {} can carry nothing\nhelp: keep the value in the timer's state, with `data(..)`",
                     quoted(&name.value())
@@ -63,8 +63,8 @@ impl Emitter<'_> {
 
     /// The indexes of the events that are no timer's.
     fn sent_events(&self) -> impl Iterator<Item = usize> {
-        let chart = &self.shared.compiled.chart;
-        chart.events().filter(|&event| !chart.is_timer(event)).map(policy_compiler::EventId::index)
+        let model = &self.shared.compiled.model;
+        model.events().filter(|&event| !model.is_timer(event)).map(policy_compiler::EventId::index)
     }
 
     pub(super) fn input_enum(&self) -> TokenStream {
@@ -123,13 +123,13 @@ impl Emitter<'_> {
 
     /// A closure that says whether a step of an event needs its input to go on.
     pub(super) fn needs_input(&self) -> TokenStream {
-        let chart = &self.shared.compiled.chart;
+        let model = &self.shared.compiled.model;
         let runtime = &self.shared.invocation.runtime;
         let is_asked = self.methods.all().any(|method| method.asks.input);
         let needs = |event: policy_compiler::EventId| {
-            self.inputs.payload_types[event.index()].is_some() || is_asked && !chart.is_timer(event)
+            self.inputs.payload_types[event.index()].is_some() || is_asked && !model.is_timer(event)
         };
-        let bits = crate::emit::table::bits(chart.events().map(needs));
+        let bits = crate::emit::table::bits(model.events().map(needs));
         quote!(|event| #runtime::__private::bit(#bits, #runtime::Symbol::index(event)))
     }
 }

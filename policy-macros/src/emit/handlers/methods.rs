@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use policy_compiler::folded::Delay;
 use policy_compiler::text::quoted;
-use policy_compiler::{Context, EventId, Usage};
+use policy_compiler::{Backend, Context, EventId, Usage};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::ext::IdentExt;
@@ -75,12 +75,12 @@ impl Methods {
                 fails: false,
             });
         };
-        let chart = &shared.compiled.chart;
+        let model = &shared.compiled.model;
         let owners = options.owners();
         for (name, &context) in shared.actions.names.iter().zip(&usage.actions) {
             add(Role::Action, name, context);
         }
-        for (name, &context) in chart.guards().iter().zip(&usage.guards) {
+        for (name, &context) in model.guards().iter().zip(&usage.guards) {
             add(Role::Guard, name, context);
         }
         for (name, context) in durations {
@@ -94,7 +94,10 @@ impl Methods {
         methods.check_distinct(options.span)?;
         methods.choose(&options.awaiting, |method| method.awaits = true)?;
         methods.choose(&options.failing, |method| method.fails = true)?;
-        let has_vars = chart.statechart().is_some_and(|nested| !nested.variables().is_empty());
+        let has_vars = match model.backend() {
+            Backend::Statechart(chart, _) => !chart.variables().is_empty(),
+            Backend::Flat(..) | Backend::System(_) => false,
+        };
         for method in methods.0.iter_mut().filter(|method| method.role == Role::Duration) {
             method.asks.now = true;
             method.asks.vars = has_vars;

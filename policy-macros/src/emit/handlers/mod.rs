@@ -12,9 +12,9 @@ mod storage;
 mod tasks;
 mod timers;
 
-use policy_compiler::folded::{Delay, Statechart};
+use policy_compiler::folded::Delay;
 use policy_compiler::text::{nearest, quoted};
-use policy_compiler::{EventId, Usage};
+use policy_compiler::{Backend, EventId, Usage};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, LitStr, Result, Type};
@@ -29,8 +29,7 @@ use crate::input::handlers::HandlerOptions;
 struct Emitter<'a> {
     shared: &'a Shared<'a>,
     options: &'a HandlerOptions,
-    /// `None` for a flat policy and for a system.
-    nested: Option<&'a Statechart>,
+    backend: Backend<'a>,
     timers: Vec<(EventId, &'a Delay)>,
     inputs: Inputs,
     owners: Vec<Owner>,
@@ -40,24 +39,27 @@ struct Emitter<'a> {
 }
 
 pub(crate) fn items(shared: &Shared<'_>, options: &HandlerOptions, naming: &mut Naming<'_>) -> Result<TokenStream> {
-    let chart = &shared.compiled.chart;
+    let model = &shared.compiled.model;
     let runtime = &shared.invocation.runtime;
-    let nested = chart.statechart();
-    let timers = chart.timers();
+    let backend = model.backend();
+    let timers = model.timers();
     let inputs = Inputs::new(shared, options)?;
-    let mut owners = data::owners(chart, options, naming)?;
-    let usage = Usage::of(chart, &inputs.payload_types, &options.owners());
+    let mut owners = data::owners(backend, options, naming)?;
+    let usage = Usage::of(model, &inputs.payload_types, &options.owners());
     data::plan_for_interruptions(&mut owners, &usage, shared, options)?;
     let methods = Methods::new(shared, options, &timers, &usage, naming)?;
     let private = quote!(#runtime::__private::runner);
-    let emitter = Emitter { shared, options, nested, timers, inputs, owners, methods, private };
+    let emitter = Emitter { shared, options, backend, timers, inputs, owners, methods, private };
     let items = [emitter.input_enum(), emitter.data_types(), emitter.handlers_trait(), emitter.runner()];
     Ok(quote!(#(#items)*))
 }
 
 impl Emitter<'_> {
     fn is_composite(&self) -> bool {
-        self.nested.is_some() || self.shared.compiled.chart.system().is_some()
+        match self.backend {
+            Backend::Flat(..) => false,
+            Backend::Statechart(..) | Backend::System(_) => true,
+        }
     }
 }
 

@@ -72,8 +72,8 @@ impl Emitter<'_> {
 
     /// The user's own enum may be parsed from outside, and nothing keeps the host's events out of that.
     fn may_parse_host_events(&self) -> bool {
-        let chart = &self.shared.compiled.chart;
-        self.options.input.is_some() && chart.events().any(|event| chart.is_hosts(event) && !chart.is_timer(event))
+        let model = &self.shared.compiled.model;
+        self.options.input.is_some() && model.events().any(|event| model.is_hosts(event) && !model.is_timer(event))
     }
 
     fn poll(&self) -> TokenStream {

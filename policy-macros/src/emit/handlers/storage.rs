@@ -1,7 +1,7 @@
 //! `Runner::save` and `Runner::restore`.
 
-use policy_compiler::Chart;
 use policy_compiler::tables::snapshots::Layout;
+use policy_compiler::{Chart, Model};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -10,9 +10,9 @@ use super::{Emitter, when};
 impl Emitter<'_> {
     pub(super) fn save(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
-        let chart = &self.shared.compiled.chart;
+        let model = &self.shared.compiled.model;
         let tasks = self.tasks_type();
-        let machine_len = Layout::new(chart).size();
+        let machine_len = Layout::new(model).size();
         let (doc, now, len, bytes) = if self.timers.is_empty() {
             (
                 "The machine's snapshot.",
@@ -21,7 +21,7 @@ impl Emitter<'_> {
                 quote!(#runtime::__private::stepper::Stepper::snapshot(&self.machine)),
             )
         } else {
-            let timers = most_timers_at_once(chart).max(1);
+            let timers = most_timers_at_once(model).max(1);
             (
                 "The machine's snapshot, with what is left of each deadline at `now`. `Saved::open` reads it.",
                 quote!(, now: H::Instant),
@@ -102,10 +102,7 @@ impl Emitter<'_> {
 }
 
 /// For a system it is an upper bound, since its rules are not multiplied out.
-fn most_timers_at_once(chart: &Chart) -> usize {
-    if let Some(system) = chart.system() {
-        return system.members.iter().map(|member| most_timers_at_once(&member.chart)).sum();
-    }
-    let configurations = chart.statechart().into_iter().flat_map(|nested| &nested.folded().configurations);
-    configurations.map(|configuration| configuration.timers.len()).max().unwrap_or(0)
+fn most_timers_at_once(model: &Model) -> usize {
+    let most = |chart: &Chart| chart.states().map(|state| chart.running_timers(state).len()).max().unwrap_or(0);
+    model.charts().into_iter().map(most).sum()
 }

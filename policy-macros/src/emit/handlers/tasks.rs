@@ -1,5 +1,6 @@
 //! Carries out what a step leaves to do. `Tasks` in policy-core says how that is numbered.
 
+use policy_compiler::Backend;
 use policy_compiler::folded::{Statechart, Tree};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -146,13 +147,15 @@ impl Emitter<'_> {
 
     /// The start's tasks in a row. That leaves `carry_out` one caller to be inlined into.
     pub(super) fn carry_out_start(&self, this: &TokenStream) -> TokenStream {
-        if self.shared.compiled.chart.system().is_some() {
-            let passed = self.step_parameters().passed;
-            return quote!(let _ = #this.carry_out(tasks, #passed););
-        }
+        let tasks = match self.backend {
+            Backend::Flat(chart, _) => vec![chart.actions().len() + chart.start().index()],
+            Backend::Statechart(_, nested) => nested.folded().lists[nested.folded().start_list].tasks.clone(),
+            Backend::System(_) => {
+                let passed = self.step_parameters().passed;
+                return quote!(let _ = #this.carry_out(tasks, #passed););
+            }
+        };
         let statements = self.statements(this);
-        let entry = [self.shared.actions.names.len() + self.shared.compiled.chart.start().index()];
-        let tasks = self.nested.map(Statechart::folded).map_or(&entry[..], |it| &it.lists[it.start_list].tasks);
         let calls = tasks.iter().map(|task| statements.get(task));
         let drop_left_values = self.drop_left_values(this);
         quote!(#(#calls)* #drop_left_values)
@@ -161,7 +164,12 @@ impl Emitter<'_> {
     /// The statechart, if a wide target has each list's calls in a row.
     fn with_calls_in_a_row(&self) -> Option<&Statechart> {
         let calls = |nested: &Statechart| nested.folded().lists.iter().map(|list| list.tasks.len()).sum::<usize>();
-        self.nested.filter(|nested| !self.options.is_interruptible() && calls(nested) <= MOST_IN_A_ROW)
+        match self.backend {
+            Backend::Statechart(_, nested) => {
+                (!self.options.is_interruptible() && calls(nested) <= MOST_IN_A_ROW).then_some(nested)
+            }
+            Backend::Flat(..) | Backend::System(_) => None,
+        }
     }
 
     /// Where each cell has one list, the jump to its calls need not wait for the cell to be loaded.

@@ -3,6 +3,7 @@
 mod programs;
 mod vars;
 
+use policy_compiler::Chart;
 use policy_compiler::folded::Statechart;
 use policy_compiler::tables::statechart::{Cells, Choices, Packed};
 use proc_macro2::{Literal, TokenStream};
@@ -20,6 +21,7 @@ use crate::emit::symbols::Enum;
 
 struct Emitter<'a> {
     shared: &'a Shared<'a>,
+    chart: &'a Chart,
     nested: &'a Statechart,
     /// The written states' numbers, by name.
     numbers: Vec<usize>,
@@ -28,12 +30,17 @@ struct Emitter<'a> {
     vars: Vars<'a>,
 }
 
-pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Naming<'_>) -> Result<TokenStream> {
-    let chart = &shared.compiled.chart;
+pub(crate) fn items(
+    shared: &Shared<'_>,
+    chart: &Chart,
+    nested: &Statechart,
+    naming: &mut Naming<'_>,
+) -> Result<TokenStream> {
     let runtime = &shared.invocation.runtime;
     let (names, numbers) = nested.states_by_name().collect();
     let emitter = Emitter {
         shared,
+        chart,
         nested,
         numbers,
         states: Enum::new("State", "state", names, naming)?,
@@ -43,7 +50,7 @@ pub(crate) fn items(shared: &Shared<'_>, nested: &Statechart, naming: &mut Namin
     let start = &nested.folded().lists[nested.folded().start_list];
     let is_quiet = start.actions.is_empty() && start.timers.is_empty();
     let snapshot = quote!([::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
-    let timers = chart.timers();
+    let timers = shared.compiled.model.timers();
     let backend = quote!(#runtime::__private::folded::FoldedBackend);
     let mut items = composite::items(
         shared,
@@ -82,7 +89,7 @@ impl Emitter<'_> {
 
     fn engine(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
-        let start = self.shared.compiled.chart.start();
+        let start = self.chart.start();
         let folded = quote!(#runtime::__private::folded);
         let cursor = Literal::usize_unsuffixed(self.nested.configuration_of(start));
         let vars = self.vars.literal(self.nested.values(start));
@@ -97,7 +104,6 @@ impl Emitter<'_> {
 
     fn tables(&self, packed: &Packed) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
-        let chart = &self.shared.compiled.chart;
         let folded = self.nested.folded();
         let private = quote!(#runtime::__private);
         let usize = quote!(::core::primitive::usize);
@@ -107,7 +113,7 @@ impl Emitter<'_> {
         let cursor = if configurations <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
         let run_count = packed.run_count;
         let [bounds, items, runs] = [&packed.bounds, &packed.items, &packed.runs].map(|it| numbers(it, runtime));
-        let combinations = Literal::usize_unsuffixed(chart.states().len());
+        let combinations = Literal::usize_unsuffixed(self.chart.states().len());
         let running = Literal::byte_string(&packed.running);
         let fastest = cells(&packed.fastest, runtime);
         let smallest = packed.smallest.as_ref().map_or(quote!(Self::FASTEST), |smallest| cells(smallest, runtime));

@@ -1,6 +1,7 @@
 //! Emits how a system opens other versions' snapshots. `private/system/snapshot.rs` of policy-core reads it.
 
-use policy_compiler::system::{Origin, System};
+use policy_compiler::RuleSet;
+use policy_compiler::system::Provenance;
 use policy_compiler::tables::snapshots::{Layout, derivation};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -11,8 +12,8 @@ use crate::emit::numbers::numbers;
 pub(crate) fn version(
     old: &Layout,
     policy: &Literal,
-    new: &System,
-    origins: &[Origin],
+    new: &RuleSet,
+    origins: &[Provenance],
     runtime: &TokenStream,
 ) -> TokenStream {
     let private = quote!(#runtime::__private::versions);
@@ -21,19 +22,19 @@ pub(crate) fn version(
         let [first_bit, bits, states] = [field.first_bit, field.bits, field.states].map(number);
         quote!(#private::Stored { first_bit: #first_bit, bits: #bits, states: #states })
     });
-    let origins = new.by_name().into_iter().map(|member| {
-        let (members, rows) = match &origins[member] {
-            Origin::Kept(field) => {
+    let origins = new.by_name().into_iter().map(|rule| {
+        let (rules, rows) = match &origins[rule] {
+            Provenance::Kept(field) => {
                 let field = number(*field);
                 return quote!(#private::Origin::Kept(#field));
             }
-            Origin::Derived(members, rows) => (&members[..], &rows[..]),
-            Origin::Unknown => (&[][..], &[][..]),
+            Provenance::Derived(rules, rows) => (&rules[..], &rows[..]),
+            Provenance::Unknown => (&[][..], &[][..]),
         };
-        let members = members.iter().copied().map(number);
+        let rules = rules.iter().copied().map(number);
         let cells = numbers(&derivation(rows), runtime);
         let count = rows.len();
-        quote!(#private::Origin::Derived { fields: &[#(#members),*], rows: #cells, count: #count })
+        quote!(#private::Origin::Derived { fields: &[#(#rules),*], rows: #cells, count: #count })
     });
     let Layout { format, state_bytes: len, .. } = old;
     quote! {

@@ -1,6 +1,6 @@
 //! Emits the impl of `Packed`.
 
-use policy_compiler::system::System;
+use policy_compiler::RuleSet;
 use policy_compiler::tables::Numbers;
 use policy_compiler::tables::system::{Flag, Masks, Packed, Rows};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -9,7 +9,7 @@ use quote::quote;
 use crate::emit::numbers::numbers;
 use crate::emit::shared::Shared;
 
-pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed) -> TokenStream {
+pub(super) fn emit(shared: &Shared<'_>, system: &RuleSet, packed: &Packed) -> TokenStream {
     let runtime = &shared.invocation.runtime;
     let number = Literal::usize_unsuffixed;
     let private = quote!(#runtime::__private::system);
@@ -17,7 +17,7 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed) -> Tok
     let word = Ident::new(&format!("u{}", packed.word_bits), Span::call_site());
     let words = packed.start.len();
     let slots = packed.slots;
-    let answers = shared.compiled.chart.guards().len().div_ceil(4);
+    let answers = system.guards().len().div_ceil(4);
     let fields = packed.fields.iter().map(|field| {
         let [word, shift, bits, states] = [field.word, field.shift, field.bits, field.states].map(number);
         quote!(#private::Field { word: #word, shift: #shift, bits: #bits, states: #states })
@@ -33,8 +33,8 @@ pub(super) fn emit(shared: &Shared<'_>, system: &System, packed: &Packed) -> Tok
         quote!(#private::Flag { rule: #rule, states: #states })
     };
     let [running, unfinished, open] = [&packed.running, &packed.unfinished, &packed.open].map(|it| it.iter().map(flag));
-    let names = system.sorted_members().into_iter().map(|member| {
-        let names = member.chart.states().map(|state| format!("{}.{}", member.name, member.chart.state_name(state)));
+    let names = system.sorted_rules().into_iter().map(|rule| {
+        let names = rule.chart.states().map(|state| format!("{}.{}", rule.name, rule.chart.state_name(state)));
         quote!(&[#(#names),*])
     });
     let [dense, sparse, sparse_bounds] = masks(packed, runtime);

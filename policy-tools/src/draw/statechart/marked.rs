@@ -20,10 +20,8 @@ pub(crate) struct Marked<'a> {
 }
 
 impl<'a> Marked<'a> {
-    /// `None` if `chart` is no statechart.
-    pub(crate) fn new(chart: &'a Chart, route: &'a Route) -> Option<Self> {
-        let statechart = chart.statechart()?;
-        let Outline { mut nodes, ordered } = chart.outline()?;
+    pub(crate) fn new(chart: &Chart, statechart: &'a Statechart, route: &'a Route) -> Self {
+        let Outline { mut nodes, ordered } = statechart.outline(chart);
         let active = route.marks.end.map(|end| chart.active(end)).unwrap_or_default();
         let ends: Vec<usize> = (1..nodes.len()).filter(|&state| active.contains(&nodes[state].name)).collect();
         if let (Some((_, event)), Some(&first)) = (route.refused, ends.first()) {
@@ -34,7 +32,7 @@ impl<'a> Marked<'a> {
         }
         let mut preface = preface(chart, statechart, route);
         preface.extend(ordered.then(|| "ordered: the first row that applies is taken".to_owned()));
-        Some(Self { nodes, route, ends, preface })
+        Self { nodes, route, ends, preface }
     }
 
     pub(crate) fn name(&self, state: usize) -> String {

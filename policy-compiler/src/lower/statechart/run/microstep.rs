@@ -1,19 +1,19 @@
 //! Takes the chosen rows: all exits, then the rows' effects, then all entries.
 
-use super::{Halt, Run};
-use crate::chart::statechart::model::{Effect, Signal};
+use super::{Halt, Interpreter};
+use crate::chart::statechart::hierarchy::{Effect, Signal};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::Plan;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
-impl Run<'_> {
+impl Interpreter<'_> {
     pub(super) fn microstep(&mut self) -> Result<(), Halt> {
         let mut chosen = std::mem::take(&mut self.chosen);
         let mut leaving = std::mem::take(&mut self.leaving);
         for domain in chosen.iter().filter_map(|choice| choice.domain) {
-            self.journal.bits.list(domain + 1, self.model.nodes[domain].end, &mut leaving);
+            self.journal.bits.list(domain + 1, self.hierarchy.nodes[domain].end, &mut leaving);
         }
         if chosen.len() > 1 {
             leaving.sort_unstable();
@@ -42,10 +42,10 @@ impl Run<'_> {
             if let Some(plan) = self.plans[choice.branch.number].clone() {
                 self.enter(&plan)?;
             } else {
-                let plan = Plan::new(self.model, domain, &then.targets, &|history| {
+                let plan = Plan::new(self.hierarchy, domain, &then.targets, &|history| {
                     self.layout.recall(history, &self.journal.bits)
                 });
-                self.budget.spend(plan.cost(self.model))?;
+                self.budget.spend(plan.cost(self.hierarchy))?;
                 self.note_restarted_timers(&plan);
                 self.enter(&plan)?;
             }
@@ -56,7 +56,7 @@ impl Run<'_> {
 
     fn remember(&mut self, state: usize, leaving: &[usize]) -> Budgeted<()> {
         let layout = self.layout;
-        let nodes = &self.model.nodes;
+        let nodes = &self.hierarchy.nodes;
         if !nodes[state].histories.is_empty() {
             self.note_interrupted_timers(state, leaving);
         }
@@ -66,7 +66,7 @@ impl Run<'_> {
             let is_deep = nodes[history].kind == NodeKind::History { deep: true };
             for &inner in leaving {
                 if if is_deep {
-                    layout.innermost.has(inner) && self.model.is_inside(inner, state)
+                    layout.innermost.has(inner) && self.hierarchy.is_inside(inner, state)
                 } else {
                     nodes[inner].parent == state
                 } {
@@ -78,7 +78,7 @@ impl Run<'_> {
     }
 
     fn exit(&mut self, state: usize) -> Result<(), Halt> {
-        let node = &self.model.nodes[state];
+        let node = &self.hierarchy.nodes[state];
         self.carry_out(&node.exit)?;
         self.journal.bits.remove(state);
         for &timer in &node.timers {
@@ -88,14 +88,14 @@ impl Run<'_> {
     }
 
     pub(super) fn enter(&mut self, plan: &Plan) -> Result<(), Halt> {
-        let nodes = &self.model.nodes[..];
+        let nodes = &self.hierarchy.nodes[..];
         self.budget.spend((Budget::LOOKUP + 4 * plan.defaults.len()) * plan.states.len())?;
         for &state in &plan.states {
             let node = &nodes[state];
             self.journal.bits.insert(state);
             self.entered[state] = true;
             if let Some(owner) = self.layout.owners[state] {
-                self.actions.push(self.chart.actions.len() + self.model.timers.len() + owner);
+                self.actions.push(self.alphabet.actions.len() + self.hierarchy.timers.len() + owner);
             }
             for &timer in &node.timers {
                 self.start_timer(timer)?;
@@ -120,8 +120,8 @@ impl Run<'_> {
     }
 
     fn is_done(&self, state: usize) -> bool {
-        let nodes = &self.model.nodes;
-        let node = &self.model.nodes[state];
+        let nodes = &self.hierarchy.nodes;
+        let node = &self.hierarchy.nodes[state];
         if node.kind == NodeKind::Parallel {
             node.children.iter().all(|&region| self.is_done(region))
         } else {
@@ -131,17 +131,17 @@ impl Run<'_> {
 
     fn start_timer(&mut self, number: usize) -> Result<(), Halt> {
         let layout = self.layout;
-        let timer = &self.model.timers[number];
+        let timer = &self.hierarchy.timers[number];
         let namesakes = &layout.timers[timer.event.index()];
         self.budget.spend(Budget::LOOKUP + 4 * namesakes.len())?;
         if let Some(&other) = namesakes.iter().find(|&&other| self.journal.bits.has(layout.timer_bit(other))) {
             let message = format!(
                 "two timers that can run at once are both called {}",
-                quoted(self.chart.event_name(timer.event))
+                quoted(self.alphabet.event_name(timer.event))
             );
             return Err(Diagnostic::new(Kind::Name, message)
                 .at(timer.span.clone())
-                .labelled(self.model.timers[other].span.clone(), "the other")
+                .labelled(self.hierarchy.timers[other].span.clone(), "the other")
                 .with_help("give each a name of its own: `after 5s as name`")
                 .into());
         }
@@ -164,7 +164,7 @@ impl Run<'_> {
                 Effect::Set(assignment, place) => {
                     self.budget.spend(Budget::LOOKUP + 8 * assignment.value.size())?;
                     let value = self.journal.set(assignment);
-                    let variable = &self.model.variables[assignment.variable];
+                    let variable = &self.hierarchy.variables[assignment.variable];
                     if !variable.admits(value) {
                         let (least, greatest) = variable.bounds();
                         let message = format!(

@@ -1,8 +1,8 @@
 //! Takes one step of a statechart, as SCXML's Appendix D does: the event, and then `always` rows and
 //! raised events until nothing is left.
 
+mod hazards;
 mod microstep;
-mod oddities;
 mod select;
 
 use std::collections::VecDeque;
@@ -10,15 +10,15 @@ use std::rc::Rc;
 
 use thiserror::Error;
 
-use self::oddities::Oddities;
-use self::select::{Choice, Cue};
+use self::hazards::Hazards;
+use self::select::{Choice, Stimulus};
 use super::journal::Journal;
 use super::layout::Layout;
 use super::plan::Plan;
 use crate::chart::answers::{Answer, answer};
 use crate::chart::condition::Condition;
-use crate::chart::statechart::model::Model;
-use crate::chart::{Chart, EventId};
+use crate::chart::statechart::hierarchy::Hierarchy;
+use crate::chart::{Alphabet, EventId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::search::bits::Bits;
@@ -42,11 +42,10 @@ pub(super) enum Halt {
     OutOfBudget(#[from] OutOfBudget),
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct Interpreter<'a> {
     layout: &'a Layout<'a>,
-    model: &'a Model,
-    /// For its names.
-    chart: &'a Chart,
+    hierarchy: &'a Hierarchy,
+    alphabet: &'a Alphabet,
     pub(super) budget: &'a mut Budget,
     pub(super) journal: Journal,
     /// Those that the step was given, then those that it took to be no.
@@ -72,23 +71,23 @@ pub(super) struct Run<'a> {
     leaving: Vec<usize>,
     /// For each node, whether any step has entered it.
     pub(super) entered: Box<[bool]>,
-    pub(super) oddities: Oddities,
+    pub(super) hazards: Hazards,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(layout: &'a Layout<'a>, chart: &'a Chart, budget: &'a mut Budget) -> Self {
-        let model = layout.model;
-        let values = model.variables.iter().map(|variable| variable.initial).collect();
+impl<'a> Interpreter<'a> {
+    pub(super) fn new(layout: &'a Layout<'a>, alphabet: &'a Alphabet, budget: &'a mut Budget) -> Self {
+        let hierarchy = layout.hierarchy;
+        let values = hierarchy.variables.iter().map(|variable| variable.initial).collect();
         let mut branches = 0;
-        for node in &model.nodes {
+        for node in &hierarchy.nodes {
             for row in &node.rows {
                 branches += row.branches.len();
             }
         }
         Self {
             layout,
-            model,
-            chart,
+            hierarchy,
+            alphabet,
             budget,
             journal: Journal::new(Bits::new(layout.bit_count), values),
             answers: Vec::new(),
@@ -101,20 +100,20 @@ impl<'a> Run<'a> {
             queue: VecDeque::new(),
             chosen: Vec::new(),
             plans: vec![None; branches],
-            visited: vec![0; model.nodes.len()].into(),
+            visited: vec![0; hierarchy.nodes.len()].into(),
             selections: 0,
             leaving: Vec::new(),
-            entered: vec![false; model.nodes.len()].into(),
-            oddities: Oddities::new(model),
+            entered: vec![false; hierarchy.nodes.len()].into(),
+            hazards: Hazards::new(hierarchy),
         }
     }
 
     pub(super) fn start(&mut self) -> Result<(), Halt> {
-        let root = &self.model.nodes[0];
+        let root = &self.hierarchy.nodes[0];
         self.journal.bits.insert(0);
         self.carry_out(&root.entry)?;
         self.carry_out(&root.start.effects)?;
-        self.enter(&Plan::new(self.model, 0, &root.start.targets, &|_| Vec::new()))?;
+        self.enter(&Plan::new(self.hierarchy, 0, &root.start.targets, &|_| Vec::new()))?;
         self.settle()?;
         self.is_starting = false;
         Ok(())
@@ -127,21 +126,21 @@ impl<'a> Run<'a> {
         self.started.clear();
         self.taken.clear();
         self.asked = 0;
-        let mut cue = Cue { channel: event.index(), is_from_outside: true, timer: None };
+        let mut stimulus = Stimulus { channel: event.index(), is_from_outside: true, timer: None };
         let timers = &self.layout.timers[event.index()];
         if !timers.is_empty() {
             self.budget.spend(4 * timers.len())?;
-            cue.timer = timers.iter().copied().find(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
-            let Some(timer) = cue.timer else { return Ok(false) };
+            stimulus.timer = timers.iter().copied().find(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
+            let Some(timer) = stimulus.timer else { return Ok(false) };
             self.journal.bits.remove(self.layout.timer_bit(timer));
         }
-        self.fired = cue.timer;
-        if self.select(cue)? {
-            if cue.timer.is_none() {
+        self.fired = stimulus.timer;
+        if self.select(stimulus)? {
+            if stimulus.timer.is_none() {
                 self.note_overridden_refusals(event);
             }
             self.microstep()?;
-        } else if cue.timer.is_none() {
+        } else if stimulus.timer.is_none() {
             return Ok(false);
         }
         self.settle()?;
@@ -152,16 +151,16 @@ impl<'a> Run<'a> {
         let mut rounds = 0;
         let mut seen = None;
         while !self.layout.has_ended(&self.journal.bits) {
-            if !self.select(Cue { channel: self.layout.always(), is_from_outside: false, timer: None })? {
+            if !self.select(Stimulus { channel: self.layout.always(), is_from_outside: false, timer: None })? {
                 let Some(channel) = self.queue.pop_front() else { break };
-                if !self.select(Cue { channel, is_from_outside: false, timer: None })? {
+                if !self.select(Stimulus { channel, is_from_outside: false, timer: None })? {
                     continue;
                 }
             }
             let row = self.chosen[0].row.span.clone();
             self.microstep()?;
             rounds += 1;
-            if rounds > UNSUSPECTED_ROUNDS && self.has_been_here(seen.get_or_insert_with(Interner::new))? {
+            if rounds > UNSUSPECTED_ROUNDS && self.repeats_itself(seen.get_or_insert_with(Interner::new))? {
                 return Err(Diagnostic::new(Kind::Unsettled, "a step never settles: it takes this row again and again")
                     .at(row)
                     .with_help("`always` rows and raised events must come to an end; add a condition, or a `goto` that leaves the loop").into());
@@ -177,7 +176,7 @@ impl<'a> Run<'a> {
             }
         }
         self.queue.clear();
-        self.forget_what_is_useless()?;
+        self.forget_dead_histories()?;
         if !self.started.is_empty() {
             self.started.retain(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
             self.started.sort_unstable();
@@ -186,10 +185,14 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn has_been_here(&mut self, seen: &mut Interner) -> Budgeted<bool> {
+    fn repeats_itself(&mut self, seen: &mut Interner) -> Budgeted<bool> {
         let mut place = self.journal.bits.words.to_vec();
         place.extend(
-            self.model.variables.iter().zip(&self.journal.values).map(|(variable, &value)| variable.offset_of(value)),
+            self.hierarchy
+                .variables
+                .iter()
+                .zip(&self.journal.values)
+                .map(|(variable, &value)| variable.offset_of(value)),
         );
         place.extend(self.queue.iter().copied());
         self.budget.spend(3 * Budget::LOOKUP + 6 * place.len())?;
@@ -197,20 +200,20 @@ impl<'a> Run<'a> {
         Ok(seen.intern(&place) < before)
     }
 
-    fn forget_what_is_useless(&mut self) -> Budgeted<()> {
+    fn forget_dead_histories(&mut self) -> Budgeted<()> {
         let layout = self.layout;
         let bits = &mut self.journal.bits;
         if layout.memories.is_empty() {
             return Ok(());
         }
-        self.budget.spend(layout.memories.len() * (Budget::LOOKUP + self.model.nodes.len() / 32))?;
+        self.budget.spend(layout.memories.len() * (Budget::LOOKUP + self.hierarchy.nodes.len() / 32))?;
         let has_ended = layout.has_ended(bits);
         for memory in &layout.memories {
-            let is_inside = bits.has(self.model.nodes[memory.history].parent);
+            let is_inside = bits.has(self.hierarchy.nodes[memory.history].parent);
             let is_useful = if is_inside {
                 memory.is_used_inside
             } else {
-                bits.next_shared(&memory.wanted_by, 0, self.model.nodes.len()).is_some()
+                bits.next_shared(&memory.wanted_by, 0, self.hierarchy.nodes.len()).is_some()
             };
             if has_ended || !is_useful {
                 layout.forget(memory.history, bits);
@@ -223,14 +226,14 @@ impl<'a> Run<'a> {
     fn holds(&mut self, condition: &Condition, place: &Span) -> Result<bool, Halt> {
         let cost = 12 * condition.size();
         self.budget.spend(cost)?;
-        let first = match condition.judge(&mut self.journal, &[]) {
+        let first = match condition.evaluate(&mut self.journal, &[]) {
             Ok(holds) => return Ok(holds),
             Err(guard) => guard,
         };
         if self.is_starting {
             return Err(Diagnostic::new(
                 Kind::Name,
-                format!("the start would ask the guard {}", quoted(&self.chart.guards[first])),
+                format!("the start would ask the guard {}", quoted(&self.alphabet.guards[first])),
             )
             .at(place.clone())
             .with_help("starting is `const`, and asks nothing; wait in a state for a first event, and ask on that")
@@ -239,7 +242,7 @@ impl<'a> Run<'a> {
         self.note_stale_guard(first, place);
         loop {
             self.budget.spend(cost + condition.size() * self.asked)?;
-            let guard = match condition.judge(&mut self.journal, &self.answers[..self.asked]) {
+            let guard = match condition.evaluate(&mut self.journal, &self.answers[..self.asked]) {
                 Ok(holds) => return Ok(holds),
                 Err(guard) => guard,
             };

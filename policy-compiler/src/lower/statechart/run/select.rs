@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Halt, Run};
+use super::{Halt, Interpreter};
 use crate::chart::condition::Condition;
-use crate::chart::statechart::model::{Branch, Move, Row, Trigger};
+use crate::chart::statechart::hierarchy::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::{Plan, effective};
@@ -12,7 +12,7 @@ use crate::settings::{Budget, Budgeted};
 
 /// What rows are chosen for.
 #[derive(Clone, Copy)]
-pub(super) struct Cue {
+pub(super) struct Stimulus {
     pub(super) channel: usize,
     pub(super) is_from_outside: bool,
     /// The timer that has fired.
@@ -28,17 +28,17 @@ pub(super) struct Choice<'a> {
     pub(super) domain: Option<usize>,
 }
 
-impl<'a> Run<'a> {
-    /// Fills `chosen`, and says whether any row takes the cue and none refuses it.
-    pub(super) fn select(&mut self, cue: Cue) -> Result<bool, Halt> {
+impl<'a> Interpreter<'a> {
+    /// Fills `chosen`, and says whether any row takes the stimulus and none refuses it.
+    pub(super) fn select(&mut self, stimulus: Stimulus) -> Result<bool, Halt> {
         let layout = self.layout;
         let count = self.visited.len();
-        let listeners = &layout.listeners[cue.channel];
+        let listeners = &layout.listeners[stimulus.channel];
         self.budget.spend(10 + count / 32)?;
         let Some(first) = self.journal.bits.next_shared(listeners, 0, count) else { return Ok(false) };
         self.chosen.clear();
         if self.journal.bits.next_shared(listeners, first + 1, count).is_none() {
-            self.choose_in(first, cue)?;
+            self.choose_in(first, stimulus)?;
         } else {
             self.selections += 1;
             let mut from = 0;
@@ -47,10 +47,10 @@ impl<'a> Run<'a> {
                 while self.visited[state] != self.selections {
                     self.visited[state] = self.selections;
                     self.budget.spend(6)?;
-                    if listeners.has(state) && self.choose_in(state, cue)? {
+                    if listeners.has(state) && self.choose_in(state, stimulus)? {
                         break;
                     }
-                    state = self.model.nodes[state].parent;
+                    state = self.hierarchy.nodes[state].parent;
                 }
             }
         }
@@ -58,36 +58,37 @@ impl<'a> Run<'a> {
             [] => Ok(false),
             [only] => Ok(only.branch.then.is_some()),
             _ if self.chosen.iter().any(|choice| choice.branch.then.is_none()) => Ok(false),
-            _ => self.resolve_conflicts(cue).map(|()| true),
+            _ => self.resolve_conflicts(stimulus).map(|()| true),
         }
     }
 
-    /// Whether a row of `state` takes the cue.
-    fn choose_in(&mut self, source: usize, cue: Cue) -> Result<bool, Halt> {
+    /// Whether a row of `state` takes the stimulus.
+    fn choose_in(&mut self, source: usize, stimulus: Stimulus) -> Result<bool, Halt> {
         let listed = &self.layout.rows[source][..];
-        let rows = &self.model.nodes[source].rows[..];
-        let mut at = if listed.len() > 8 { listed.partition_point(|&(channel, _)| channel < cue.channel) } else { 0 };
+        let rows = &self.hierarchy.nodes[source].rows[..];
+        let mut at =
+            if listed.len() > 8 { listed.partition_point(|&(channel, _)| channel < stimulus.channel) } else { 0 };
         let mut taken: Option<&'a Row> = None;
-        while at < listed.len() && listed[at].0 <= cue.channel {
+        while at < listed.len() && listed[at].0 <= stimulus.channel {
             let channel = listed[at].0;
             let row = &rows[listed[at].1];
             at += 1;
             let applies = match row.trigger {
-                Trigger::Else => cue.is_from_outside,
-                Trigger::After(timer) => cue.timer == Some(timer),
+                Trigger::Else => stimulus.is_from_outside,
+                Trigger::After(timer) => stimulus.timer == Some(timer),
                 Trigger::On(_) | Trigger::Always => true,
             };
-            if channel != cue.channel || !applies {
+            if channel != stimulus.channel || !applies {
                 continue;
             }
             self.budget.spend(Budget::LOOKUP)?;
             if let Some(first) = taken {
-                self.rule_out(source, [first, row], cue)?;
+                self.rule_out(source, [first, row], stimulus)?;
             } else if let Some(branch) = self.first_branch(row)? {
                 let domain = self.domain(source, branch)?;
                 self.chosen.push(Choice { source, row, branch, domain });
                 taken = Some(row);
-                if self.model.ordered {
+                if self.hierarchy.ordered {
                     break;
                 }
             }
@@ -105,8 +106,8 @@ impl<'a> Run<'a> {
         Ok(None)
     }
 
-    /// Fails if any answers let the second row take the cue too.
-    fn rule_out(&mut self, source: usize, rows: [&Row; 2], cue: Cue) -> Result<(), Halt> {
+    /// Fails if any answers let the second row take the stimulus too.
+    fn rule_out(&mut self, source: usize, rows: [&Row; 2], stimulus: Stimulus) -> Result<(), Halt> {
         self.journal.is_checking = true;
         for branch in &rows[1].branches {
             let condition = branch.condition.as_ref().unwrap_or(&Condition::Always(true));
@@ -117,9 +118,9 @@ impl<'a> Run<'a> {
                 let place = if source == 0 {
                     "outside every state".to_owned()
                 } else {
-                    format!("of state {}", quoted(&self.model.nodes[source].name))
+                    format!("of state {}", quoted(&self.hierarchy.nodes[source].name))
                 };
-                let message = format!("two rows {place} can {} at once", self.taking(cue));
+                let message = format!("two rows {place} can {} at once", self.taking(stimulus));
                 let help = "join them with `else`, or make their conditions exclude each other";
                 return Err(self.ambiguous(source, &message, rows, help).into());
             }
@@ -136,9 +137,9 @@ impl<'a> Run<'a> {
             return Ok(None);
         };
         let recall = |history: usize| self.layout.recall(history, &self.journal.bits);
-        let domain = self.model.domain(source, *within, &effective(self.model, targets, &recall));
-        let plan = Plan::new(self.model, domain, targets, &recall);
-        self.budget.spend(plan.cost(self.model))?;
+        let domain = self.hierarchy.domain(source, *within, &effective(self.hierarchy, targets, &recall));
+        let plan = Plan::new(self.hierarchy, domain, targets, &recall);
+        self.budget.spend(plan.cost(self.hierarchy))?;
         if plan.histories.is_empty() {
             self.plans[branch.number] = Some(Rc::new(plan));
         }
@@ -146,29 +147,30 @@ impl<'a> Run<'a> {
     }
 
     /// Of two rows that would leave the same state, the inner one stays, or else the earlier.
-    fn resolve_conflicts(&mut self, cue: Cue) -> Result<(), Halt> {
-        let model = self.model;
+    fn resolve_conflicts(&mut self, stimulus: Stimulus) -> Result<(), Halt> {
+        let hierarchy = self.hierarchy;
         self.budget.spend(Budget::LOOKUP * self.chosen.len() * self.chosen.len())?;
         let leaves = |one: &Choice<'_>, other: &Choice<'_>| {
-            one.domain.is_some_and(|domain| model.is_inside(other.source, domain))
+            one.domain.is_some_and(|domain| hierarchy.is_inside(other.source, domain))
         };
-        let clash = |one: &Choice<'_>, other: &Choice<'_>| matches!((one.domain, other.domain), (Some(a), Some(b)) if a == b || model.is_inside(a, b) || model.is_inside(b, a));
+        let clash = |one: &Choice<'_>, other: &Choice<'_>| matches!((one.domain, other.domain), (Some(a), Some(b)) if a == b || hierarchy.is_inside(a, b) || hierarchy.is_inside(b, a));
         let mut kept: Vec<Choice<'a>> = Vec::new();
         for (at, choice) in self.chosen.iter().enumerate() {
-            for earlier in self.chosen[..at].iter().filter(|_| !model.ordered) {
-                let are_nested =
-                    model.is_inside(choice.source, earlier.source) || model.is_inside(earlier.source, choice.source);
+            for earlier in self.chosen[..at].iter().filter(|_| !hierarchy.ordered) {
+                let are_nested = hierarchy.is_inside(choice.source, earlier.source)
+                    || hierarchy.is_inside(earlier.source, choice.source);
                 if !are_nested && (leaves(choice, earlier) || leaves(earlier, choice)) {
-                    let [one, other] = [earlier, choice].map(|choice| quoted(&model.nodes[choice.source].name));
+                    let [one, other] = [earlier, choice].map(|choice| quoted(&hierarchy.nodes[choice.source].name));
                     let message = format!(
                         "rows of {one} and {other} can {} at once, and one leaves the other's state",
-                        self.taking(cue)
+                        self.taking(stimulus)
                     );
                     let help = "keep one, or put the leaving row on the `parallel` and raise an event for it";
                     return Err(self.ambiguous(choice.source, &message, [earlier.row, choice.row], help).into());
                 }
             }
-            if kept.iter().all(|earlier| !clash(choice, earlier) || model.is_inside(choice.source, earlier.source)) {
+            if kept.iter().all(|earlier| !clash(choice, earlier) || hierarchy.is_inside(choice.source, earlier.source))
+            {
                 kept.retain(|earlier| !clash(choice, earlier));
                 kept.push(*choice);
             }
@@ -178,18 +180,20 @@ impl<'a> Run<'a> {
     }
 
     /// Such as "take 'stop'".
-    fn taking(&self, cue: Cue) -> String {
-        let events = &self.chart.events;
-        let internal = &self.model.internal;
-        let name = match cue.channel.checked_sub(events.len() + internal.len()) {
-            Some(state) => self.model.nodes.get(state).map(|node| format!("done({})", node.name)),
-            None => Some(events.get(cue.channel).unwrap_or_else(|| &internal[cue.channel - events.len()]).clone()),
+    fn taking(&self, stimulus: Stimulus) -> String {
+        let events = &self.alphabet.events;
+        let internal = &self.hierarchy.internal;
+        let name = match stimulus.channel.checked_sub(events.len() + internal.len()) {
+            Some(state) => self.hierarchy.nodes.get(state).map(|node| format!("done({})", node.name)),
+            None => {
+                Some(events.get(stimulus.channel).unwrap_or_else(|| &internal[stimulus.channel - events.len()]).clone())
+            }
         };
         name.map_or("be taken".to_owned(), |name| format!("take {}", quoted(&name)))
     }
 
     fn ambiguous(&self, state: usize, message: &str, rows: [&Row; 2], help: &str) -> Diagnostic {
-        let kind = Kind::Ambiguous { state: self.model.nodes[state].name.clone(), actions: Vec::new() };
+        let kind = Kind::Ambiguous { state: self.hierarchy.nodes[state].name.clone(), actions: Vec::new() };
         Diagnostic::new(kind, format!("the statechart is ambiguous: {message}"))
             .labelled(rows[1].span.clone(), "this row")
             .labelled(rows[0].span.clone(), "and this one")

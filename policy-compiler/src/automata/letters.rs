@@ -7,7 +7,7 @@ use super::nfa::Nfa;
 use crate::chart::EventId;
 use crate::search::interner::Interner;
 
-pub(super) struct Alphabet {
+pub(super) struct LetterClasses {
     /// The events on the NFA's edges, in order.
     pub(super) letters: Vec<EventId>,
     /// For each letter, its class. Classes are numbered in the order of their first letters.
@@ -18,7 +18,7 @@ pub(super) struct Alphabet {
     pub(super) moves: Vec<Vec<(usize, usize)>>,
 }
 
-impl Alphabet {
+impl LetterClasses {
     pub(super) fn of(nfa: &Nfa, events: usize) -> Self {
         // For each event, the source and the target of each of its edges in turn.
         let mut edges: Vec<Vec<usize>> = vec![Vec::new(); events];
@@ -28,19 +28,19 @@ impl Alphabet {
             }
         }
         let moves = vec![Vec::new(); nfa.states.len()];
-        let mut alphabet = Self { letters: Vec::new(), classes: Vec::new(), firsts: Vec::new(), moves };
+        let mut this = Self { letters: Vec::new(), classes: Vec::new(), firsts: Vec::new(), moves };
         let mut known = Interner::new();
         for (event, edges) in edges.into_iter().enumerate().filter(|(_, edges)| !edges.is_empty()) {
             let class = known.intern(&edges);
-            alphabet.letters.push(EventId::new(event));
-            alphabet.classes.push(class);
-            if class == alphabet.firsts.len() {
-                alphabet.firsts.push(EventId::new(event));
+            this.letters.push(EventId::new(event));
+            this.classes.push(class);
+            if class == this.firsts.len() {
+                this.firsts.push(EventId::new(event));
                 for edge in edges.chunks_exact(2) {
-                    alphabet.moves[edge[0]].push((class, edge[1]));
+                    this.moves[edge[0]].push((class, edge[1]));
                 }
             }
         }
-        alphabet
+        this
     }
 }

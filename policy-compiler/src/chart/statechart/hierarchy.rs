@@ -8,7 +8,7 @@ use crate::syntax::name::Span;
 use crate::syntax::statechart::{Delay, NodeKind};
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Model {
+pub(crate) struct Hierarchy {
     pub(crate) ordered: bool,
     /// By name.
     pub(crate) variables: Vec<Variable>,
@@ -19,8 +19,6 @@ pub(crate) struct Model {
     /// The raised events that the program cannot send, by name.
     pub(crate) internal: Vec<String>,
     pub(crate) timers: Vec<Timer>,
-    /// For each event.
-    pub(crate) is_timer: Vec<bool>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -122,7 +120,7 @@ impl Node {
     }
 }
 
-impl Model {
+impl Hierarchy {
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         self.by_name.binary_search_by(|&node| self.nodes[node].name.as_str().cmp(name)).ok().map(|at| self.by_name[at])
     }

@@ -1,0 +1,109 @@
+//! The kinds of machine. Whatever depends on the kind matches [`Model`] or [`Backend`] whole, so that rustc lists
+//! what a new one must touch.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+
+use super::rules::{Product, Rule, RuleSet};
+use super::statechart::Statechart;
+use super::{ActionId, Alphabet, Chart, EventId, Origin};
+use crate::syntax::statechart::Delay;
+
+/// What a policy compiles to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a policy has one, and a box would spoil the patterns")]
+pub enum Model {
+    /// An expression, a `chart` or a `statechart`. [`Chart::origin`] says which.
+    Single(Chart),
+    /// Bare rules, by name, which are multiplied out.
+    Product(Product),
+    /// The rules of a `system`, which never are.
+    System(RuleSet),
+}
+
+/// How a [`Model`] runs. Each has tables of its own, and a part of the runtime that reads them.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend<'a> {
+    /// No step asks a guard, or proposes more than one action. The chart of bare rules comes with their product.
+    Flat(&'a Chart, Option<&'a Product>),
+    /// The unfolded form, and the statechart that it unfolds.
+    Statechart(&'a Chart, &'a Statechart),
+    /// Each rule keeps a state of its own.
+    System(&'a RuleSet),
+}
+
+impl Deref for Model {
+    type Target = Alphabet;
+
+    fn deref(&self) -> &Alphabet {
+        match self {
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => chart,
+            Self::System(system) => system,
+        }
+    }
+}
+
+impl Model {
+    /// How it runs.
+    #[must_use]
+    pub fn backend(&self) -> Backend<'_> {
+        match self {
+            Self::Single(chart) => match &chart.origin {
+                Origin::Generated | Origin::Authored => Backend::Flat(chart, None),
+                Origin::Statechart(statechart) => Backend::Statechart(chart, statechart),
+            },
+            Self::Product(product) => Backend::Flat(&product.chart, Some(product)),
+            Self::System(system) => Backend::System(system),
+        }
+    }
+
+    /// The actions that starting proposes.
+    #[must_use]
+    pub fn start_actions(&self) -> &[ActionId] {
+        match self {
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => chart.start_actions(),
+            Self::System(system) => system.start_actions(),
+        }
+    }
+
+    /// The rules, bare or of a system.
+    #[must_use]
+    pub fn rules(&self) -> &[Rule] {
+        match self {
+            Self::Single(_) => &[],
+            Self::Product(Product { factors: set, .. }) | Self::System(set) => &set.rules,
+        }
+    }
+
+    /// The charts that run: the one that there is, or that of each rule of a system.
+    #[must_use]
+    pub fn charts(&self) -> Vec<&Chart> {
+        match self {
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => vec![chart],
+            Self::System(system) => system.charts(),
+        }
+    }
+
+    /// The event and the delay of each timer, in the order of the text.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn timers(&self) -> Vec<(EventId, &Delay)> {
+        let mut all = Vec::new();
+        for chart in self.charts() {
+            let timers = chart.timers().iter();
+            all.extend(timers.filter_map(|it| Some((self.find_event(chart.event_name(it.event))?, &it.delay))));
+        }
+        all
+    }
+
+    /// Any other policy is a system of one rule with no name, which also takes the ignored events.
+    pub(crate) fn as_system(&self) -> Cow<'_, RuleSet> {
+        match self {
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => {
+                let alphabet = Alphabet { ignored: vec![false; chart.events.len()], ..chart.alphabet.clone() };
+                Cow::Owned(RuleSet::new(alphabet, vec![Rule::new(String::new(), None, chart.clone(), None)]))
+            }
+            Self::System(system) => Cow::Borrowed(system),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Looks up the states, guards and variables that a claim names.
+
+use crate::chart::Chart;
+use crate::chart::condition::StateRef;
+use crate::chart::kinds::Model;
+use crate::chart::rules::Product;
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::text::nearest;
+use crate::resolve::claim::Claim;
+use crate::resolve::report::unknown;
+use crate::resolve::scope::Scope;
+use crate::resolve::vocabulary::Vocabulary;
+use crate::syntax::term::StatePath;
+use crate::syntax::tree;
+
+pub(crate) fn resolve_claim(claim: &tree::Claim, model: &Model, vocabulary: &Vocabulary) -> Result<Claim, Diagnostic> {
+    let whole = match model {
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => Some(chart),
+        Model::System(_) => None,
+    };
+    let state_ref = |StatePath { rule, state: name }: &StatePath| {
+        let rule = rule.as_ref().and_then(|rule| model.rules().iter().position(|it| it.name == rule.text));
+        let chart = rule.map(|rule| &*model.rules()[rule].chart).or(whole);
+        // The names were checked with the text. What can still be missing is a number, or a history.
+        let missing =
+            || unknown("the policy", "state", name, chart.and_then(|it| nearest(&name.text, it.written_states())));
+        Ok(StateRef { rule, state: chart.and_then(|chart| chart.find_written(&name.text)).ok_or_else(missing)? })
+    };
+    let variables = whole.map_or(&[][..], Chart::variables);
+    Claim::new(claim, vocabulary, &Scope { guards: &model.guards, variables, state_ref: &state_ref })
+}

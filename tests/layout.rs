@@ -10,7 +10,7 @@ const LAYERS: &[&str] = &[
     "search",
     "settings",
     "syntax",
-    "chart",
+    "model",
     "automata",
     "resolve",
     "lower",

@@ -7,13 +7,13 @@ use std::fmt;
 
 use thiserror::Error;
 
-use crate::chart::kinds::Model;
-use crate::chart::rules::{Product, RuleSet};
-use crate::chart::{Alphabet, Chart, Origin};
 use crate::contract::Contracts;
 use crate::diagnostic::text::{first_names, printable, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Lint, Mistakes, Severity, Source};
 use crate::lower::{Lowered, lower};
+use crate::model::kinds::Model;
+use crate::model::rules::{Product, RuleSet};
+use crate::model::{Alphabet, Chart, Origin};
 use crate::prove::names::resolve_claim;
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
 use crate::prove::{Counterexample, ModelChecker, Prover, Subject, assumption, checker_of};

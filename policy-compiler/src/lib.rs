@@ -24,7 +24,6 @@
 #![forbid(unsafe_code)]
 
 mod automata;
-mod chart;
 mod compare;
 mod compile;
 pub mod contract;
@@ -33,6 +32,7 @@ mod lints;
 mod lock;
 mod lower;
 mod migrate;
+mod model;
 #[doc(hidden)]
 pub mod prml;
 mod prove;
@@ -43,15 +43,6 @@ mod syntax;
 #[doc(hidden)]
 pub mod tables;
 
-pub use chart::joint::Reply;
-pub use chart::kinds::{Backend, Model};
-pub use chart::rules::{Enforced, Product, Receiver, Rule, RuleSet};
-pub use chart::trace::Traces;
-#[doc(hidden)]
-pub use chart::usage::{Context, MAX_OWNERS, Usage};
-pub use chart::{ActionId, Alphabet, Chart, EventId, Origin, StateId, Step};
-#[doc(hidden)]
-pub use chart::{Visit, statechart::outline, table};
 pub use compare::diff::{Change, Difference, Response};
 pub use compare::doubt::Doubt;
 pub use compare::inference::{Inference, infer_mapping};
@@ -78,6 +69,15 @@ pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};
+pub use model::joint::Reply;
+pub use model::kinds::{Backend, Model};
+pub use model::rules::{Enforced, Product, Receiver, Rule, RuleSet};
+pub use model::trace::Traces;
+#[doc(hidden)]
+pub use model::usage::{Context, MAX_OWNERS, Usage};
+pub use model::{ActionId, Alphabet, Chart, EventId, Origin, StateId, Step};
+#[doc(hidden)]
+pub use model::{Visit, statechart::outline, table};
 pub use resolve::read::parse;
 pub use settings::Options;
 pub use syntax::builders::{act, complement, eps, evt, seq, star, union};
@@ -93,10 +93,10 @@ pub use syntax::{
 /// The folded form of a statechart, for the macro.
 #[doc(hidden)]
 pub mod folded {
-    pub use crate::chart::condition::{Test, Value, Variable};
-    pub use crate::chart::statechart::Statechart;
-    pub use crate::chart::statechart::folded::{Configuration, Folded, List, Node, Op, Tree};
-    pub use crate::chart::statechart::hierarchy::{Assignment, Timer};
+    pub use crate::model::condition::{Test, Value, Variable};
+    pub use crate::model::statechart::Statechart;
+    pub use crate::model::statechart::folded::{Configuration, Folded, List, Node, Op, Tree};
+    pub use crate::model::statechart::hierarchy::{Assignment, Timer};
     pub use crate::syntax::statechart::Delay;
     pub use crate::syntax::term::Comparison;
 }

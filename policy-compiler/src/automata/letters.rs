@@ -4,7 +4,7 @@
 //! then works once a class, not once an event.
 
 use super::nfa::Nfa;
-use crate::chart::EventId;
+use crate::model::EventId;
 use crate::search::interner::Interner;
 
 pub(super) struct LetterClasses {

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::chart::answers::{guard_of, holds};
-use crate::chart::{Chart, State, StateId, Step};
+use crate::model::answers::{guard_of, holds};
+use crate::model::{Chart, State, StateId, Step};
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted};
 

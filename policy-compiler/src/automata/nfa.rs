@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::chart::{ActionId, EventId};
+use crate::model::{ActionId, EventId};
 
 #[derive(Default)]
 pub(crate) struct NfaState {

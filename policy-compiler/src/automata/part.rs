@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::product::{Obstacle, SeveralActions, product};
-use crate::chart::rules::{Product, RuleSet};
-use crate::chart::{EventId, StateId};
+use crate::model::rules::{Product, RuleSet};
+use crate::model::{EventId, StateId};
 use crate::settings::{Budget, Budgeted, OutOfBudget};
 
 pub(crate) struct Part {

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::chart::joint::{JointStep, Mark};
-use crate::chart::rules::{Product, RuleSet};
-use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
+use crate::model::joint::{JointStep, Mark};
+use crate::model::rules::{Product, RuleSet};
+use crate::model::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted, OutOfBudget};

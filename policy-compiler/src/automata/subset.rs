@@ -7,8 +7,8 @@
 
 use super::letters::LetterClasses;
 use super::nfa::{Ends, Nfa, NfaState};
-use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Diagnostic;
+use crate::model::{ActionId, EventId};
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;
 use crate::settings::limits::{check_cells, too_many_states};

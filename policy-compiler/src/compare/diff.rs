@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::pairs::{PairStep, Pairs};
 use super::translation::Translation;
-use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Trace};
+use crate::model::{Chart, StateId};
 use crate::settings::Budget;
 
 /// How a new policy differs from an old one on some run.

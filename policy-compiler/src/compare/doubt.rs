@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::pairs::{PairStep, Pairs};
-use crate::chart::Alphabet;
-use crate::chart::trace::Letter;
 use crate::diagnostic::Trace;
+use crate::model::Alphabet;
+use crate::model::trace::Letter;
 
 /// How many events of a history a doubt shows, counted from its end.
 const SHOWN_EVENTS: usize = 32;

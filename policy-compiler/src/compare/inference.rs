@@ -5,9 +5,9 @@ use super::pairs::Pairs;
 use super::past::other_pasts;
 use super::translation::Translation;
 use crate::automata::minimize::classes;
-use crate::chart::{Chart, StateId};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::quoted;
+use crate::model::{Chart, StateId};
 use crate::settings::Budget;
 
 /// What the histories that reach an old state say about it.

@@ -6,9 +6,9 @@ use super::doubt::Doubt;
 use super::inference::{Inference, infer_mapping};
 use super::targets::{RuleMapping, Target, Targets, rust_token};
 use super::translation::Translation;
-use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{Chart, StateId};
 
 /// How many doubtful states one message explains.
 pub(super) const EXPLAINED: usize = 5;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::translation::Translation;
-use crate::chart::answers::{Answer, answer, gaps, guard_of, holds, joined};
-use crate::chart::trace::Letter;
-use crate::chart::{Alphabet, Chart, EventId, StateId, Step, position};
 use crate::diagnostic::Diagnostic;
+use crate::model::answers::{Answer, answer, gaps, guard_of, holds, joined};
+use crate::model::trace::Letter;
+use crate::model::{Alphabet, Chart, EventId, StateId, Step, position};
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted};

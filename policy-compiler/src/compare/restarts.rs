@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::pairs::Pairs;
 use super::system::sides::narrowed;
 use super::translation::Translation;
-use crate::chart::kinds::Model;
-use crate::chart::{Chart, StateId, Step};
 use crate::diagnostic::{Diagnostic, Trace};
+use crate::model::kinds::Model;
+use crate::model::{Chart, StateId, Step};
 use crate::settings::Budget;
 
 /// A run whose last step starts a timer in one version alone.

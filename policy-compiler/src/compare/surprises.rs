@@ -6,8 +6,8 @@ use super::diff::{differences, shortest};
 use super::doubt::{Cause, Doubt};
 use super::translation::Translation;
 use crate::automata::minimize::classes;
-use crate::chart::{Chart, StateId};
 use crate::diagnostic::text::quoted;
+use crate::model::{Chart, StateId};
 use crate::settings::{Budget, Budgeted};
 
 /// How many merged states get a run that shows what is lost.

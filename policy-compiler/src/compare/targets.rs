@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::automata::minimize::classes;
-use crate::chart::{Chart, Origin, StateId};
 use crate::diagnostic::text::{is_bare, nearest, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
+use crate::model::{Chart, Origin, StateId};
 use crate::settings::{Budget, Budgeted};
 
 /// Where an author sends an old state.

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chart::{Alphabet, position};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{Alphabet, position};
 
 /// How to read the old version's histories in the new one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

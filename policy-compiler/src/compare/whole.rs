@@ -3,9 +3,9 @@
 use super::diff::{Difference, differences};
 use super::system::diff::system_differences;
 use super::translation::Translation;
-use crate::chart::kinds::Model;
-use crate::chart::rules::Product;
 use crate::diagnostic::Diagnostic;
+use crate::model::kinds::Model;
+use crate::model::rules::Product;
 use crate::settings::Budget;
 
 /// One difference for each kind of change that there is, in the order of [`Change`](super::diff::Change). None means

@@ -1,11 +1,11 @@
 //! A policy for judging a log: each rule on its own, and the assertions that a log can break.
 
 use super::{Rejection, with_lines_of};
-use crate::chart::rules::RuleSet;
-use crate::chart::{ActionId, Alphabet, EventId};
 use crate::diagnostic::{Diagnostic, Lint, Severity, Source};
 use crate::lints;
 use crate::lower::{Lowered, lower};
+use crate::model::rules::RuleSet;
+use crate::model::{ActionId, Alphabet, EventId};
 use crate::prove::checker_of;
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::read::read_policy;

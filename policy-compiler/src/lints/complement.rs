@@ -1,11 +1,11 @@
 //! Warnings about `not(...)`, which often means something else than its author thinks.
 
 use crate::automata::nfa::Nfa;
-use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::{Chart, EventId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Lint, Trace};
 use crate::lower::facts::ExpressionFacts;
+use crate::model::reach::{can_reach, predecessors};
+use crate::model::{Chart, EventId};
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::expr::Node;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chart::statechart::hierarchy::Trigger;
-use crate::chart::{Chart, Origin};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Lint};
 use crate::lower::Lowered;
+use crate::model::statechart::hierarchy::Trigger;
+use crate::model::{Chart, Origin};
 use crate::resolve::mentions::Mentions;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};

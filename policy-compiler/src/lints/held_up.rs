@@ -1,8 +1,8 @@
 //! Finds proofs that rest on a step which a contract can block, or a fallible action can hold up.
 
-use crate::chart::Alphabet;
 use crate::diagnostic::text::{printable, quoted};
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::model::Alphabet;
 use crate::prove::{Counterexample, Ending, ModelChecker};
 use crate::resolve::claim::Claim;
 use crate::resolve::risks::{Cause, Risk, Risks};

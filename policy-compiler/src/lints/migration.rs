@@ -1,6 +1,5 @@
 //! What stops a migration whose inferred states are right, and may still do harm.
 
-use crate::chart::Chart;
 use crate::compare::migration::{Mapping, explained, saved_states_have};
 use crate::compare::surprises::surprises;
 use crate::compare::system::doubts::SEARCHES;
@@ -8,6 +7,7 @@ use crate::compare::system::migration::{SystemMapping, with_entries};
 use crate::compare::system::sides::Versions;
 use crate::compare::translation::Translation;
 use crate::diagnostic::Lint;
+use crate::model::Chart;
 use crate::settings::warnings::Warnings;
 
 const ADVICE: &str = "to decide for yourself, add this to its `migrate(..)`; where you know the right state, replace \

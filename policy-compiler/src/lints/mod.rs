@@ -18,11 +18,11 @@ mod vacuous;
 
 pub(crate) use self::held_up::check as held_up;
 pub(crate) use self::vacuous::check as vacuity;
-use crate::chart::kinds::Model;
-use crate::chart::rules::Product;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::lower::Lowered;
 use crate::lower::facts::{ExpressionFacts, Facts};
+use crate::model::kinds::Model;
+use crate::model::rules::Product;
 use crate::prove::ModelChecker;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::Monitor;

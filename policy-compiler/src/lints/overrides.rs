@@ -1,9 +1,9 @@
 //! Warns where one line of a chart undoes what another seems to say.
 
-use crate::chart::Chart;
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::{quoted, spelled};
 use crate::lower::facts::Leak;
+use crate::model::Chart;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::{ChartText, Effect};

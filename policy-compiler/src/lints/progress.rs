@@ -1,7 +1,7 @@
 //! Warnings about runs that get nowhere.
 
-use crate::chart::Chart;
 use crate::diagnostic::Lint;
+use crate::model::Chart;
 use crate::prove::progress::way_into_a_loop;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};

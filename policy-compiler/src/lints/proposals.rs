@@ -5,10 +5,10 @@
 use std::collections::BTreeSet;
 
 use crate::automata::nfa::Nfa;
-use crate::chart::EventId;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::lower::facts::{Act, ExpressionFacts, Fork};
+use crate::model::EventId;
 use crate::search::explorer::Explorer;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};

@@ -1,10 +1,10 @@
 //! Warnings about what is written and has no effect.
 
-use crate::chart::kinds::{Backend, Model};
-use crate::chart::{ActionId, EventId};
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::lower::Lowered;
+use crate::model::kinds::{Backend, Model};
+use crate::model::{ActionId, EventId};
 use crate::prove::ModelChecker;
 use crate::resolve::monitor::RunLetter;
 use crate::resolve::vocabulary::Vocabulary;

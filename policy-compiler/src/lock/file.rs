@@ -2,12 +2,12 @@
 
 use super::unhashed::{KEY, Unhashed, UnhashedChange};
 use super::{SYSTEM_FORMAT, foreign_line, invalid, read, system};
-use crate::chart::kinds::Model;
 use crate::compare::diff::shortest;
 use crate::compare::translation::Translation;
 use crate::compare::whole::diff;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Source};
+use crate::model::kinds::Model;
 
 /// The most that the part after the manifest takes, which leaves the file within what `Source` reads.
 const MAX_UNHASHED_BYTES: usize = 8 << 20;

@@ -16,9 +16,9 @@ use std::fmt;
 pub use file::Lock;
 pub use unhashed::{Unhashed, UnhashedChange};
 
-use crate::chart::kinds::Model;
-use crate::chart::rules::Product;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::kinds::Model;
+use crate::model::rules::Product;
 
 const FORMAT: &str = "policy-lock/1";
 const STATECHART_FORMAT: &str = "policy-lock/2";

@@ -6,9 +6,9 @@ use super::names::read_name;
 use super::outline::{Outline, outline};
 use super::write::{check_size, manifest};
 use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_line, invalid, same_text};
-use crate::chart::{ActionId, Alphabet, Chart, Edge, Origin, State, StateId};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{ActionId, Alphabet, Chart, Edge, Origin, State, StateId};
 use crate::settings::limits::MAX_NAMES;
 
 /// How far down `format` is sought.

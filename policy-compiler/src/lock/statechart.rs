@@ -5,12 +5,12 @@
 
 use super::names::escape;
 use super::{MAX_NAME_BYTES, STATECHART_FORMAT, foreign_line, invalid, unquoted};
-use crate::chart::Chart;
-use crate::chart::kinds::Model;
-use crate::chart::statechart::hierarchy::Hierarchy;
-use crate::chart::statechart::print::{Printer, canonical_name, spaced};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
+use crate::model::Chart;
+use crate::model::kinds::Model;
+use crate::model::statechart::hierarchy::Hierarchy;
+use crate::model::statechart::print::{Printer, canonical_name, spaced};
 use crate::prml::render_string;
 use crate::resolve::read::read_locked;
 use crate::settings::{Budget, Options};

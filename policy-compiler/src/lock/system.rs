@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::names::{escape, read_name};
 use super::{MAX_MANIFEST_BYTES, SYSTEM_FORMAT, foreign_line, invalid, same_text, unquoted};
-use crate::chart::position;
-use crate::chart::rules::{Rule, RuleSet};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
+use crate::model::position;
+use crate::model::rules::{Rule, RuleSet};
 use crate::prml::render_string;
 use crate::resolve::read::read_locked;
 use crate::settings::limits::{MAX_NAMES, MAX_SYSTEM_RULES};

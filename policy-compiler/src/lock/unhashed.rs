@@ -9,14 +9,14 @@ use std::fmt;
 use super::names::{escape, read_name};
 use super::outline::key_and_value;
 use super::{foreign_line, unquoted};
-use crate::chart::kinds::Model;
-use crate::chart::rules::Rule;
-use crate::chart::statechart::Statechart;
-use crate::chart::statechart::print::canonical_name;
-use crate::chart::{Chart, Origin};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::{printable, spelled};
+use crate::model::kinds::Model;
+use crate::model::rules::Rule;
+use crate::model::statechart::Statechart;
+use crate::model::statechart::print::canonical_name;
+use crate::model::{Chart, Origin};
 use crate::prml::render_string;
 
 /// It sorts after every key of a manifest, so the whole file is canonical too.

@@ -2,8 +2,8 @@
 
 use super::names::escape;
 use super::{FORMAT, MAX_MANIFEST_BYTES, MAX_NAME_BYTES, check_length, statechart};
-use crate::chart::{ActionId, Chart, EventId, Origin};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{ActionId, Chart, EventId, Origin};
 use crate::prml::render_string;
 
 pub(super) fn manifest(chart: &Chart) -> String {

@@ -1,13 +1,13 @@
 //! A property as a rule: the chart that refuses just the events which would break it.
 
 use super::Lowering;
-use crate::chart::answers::{Answer, answer, both_ways};
-use crate::chart::condition::{Condition, Constants};
-use crate::chart::rules::Enforced;
-use crate::chart::statechart::hierarchy::Hierarchy;
-use crate::chart::statechart::print::{Printer, canonical_name};
-use crate::chart::{Alphabet, Chart, State, StateId, Step};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::answers::{Answer, answer, both_ways};
+use crate::model::condition::{Condition, Constants};
+use crate::model::rules::Enforced;
+use crate::model::statechart::hierarchy::Hierarchy;
+use crate::model::statechart::print::{Printer, canonical_name};
+use crate::model::{Alphabet, Chart, State, StateId, Step};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::scope::Scope;
 use crate::search::interner::Interner;

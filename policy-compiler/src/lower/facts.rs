@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::automata::nfa::Nfa;
 use crate::automata::subset::Dfa;
-use crate::chart::{Chart, EventId, StateId};
 use crate::diagnostic::Trace;
+use crate::model::{Chart, EventId, StateId};
 use crate::resolve::vocabulary::Vocabulary;
 use crate::syntax::expr::Expr;
 use crate::syntax::name::{Name, Span};

@@ -9,10 +9,10 @@ mod statechart;
 mod thompson;
 
 use self::facts::Facts;
-use crate::chart::kinds::Model;
-use crate::chart::rules::{Enforced, Product};
-use crate::chart::{Alphabet, Chart};
 use crate::diagnostic::Diagnostic;
+use crate::model::kinds::Model;
+use crate::model::rules::{Enforced, Product};
+use crate::model::{Alphabet, Chart};
 use crate::resolve::mentions::Mentions;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::{Budget, Options};

@@ -2,9 +2,9 @@
 
 use super::Lowering;
 use super::facts::{Facts, Leak, RowFacts, StateMentions};
-use crate::chart::{ActionId, Chart, Edge, EventId, Origin, State, StateId};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{ActionId, Chart, Edge, EventId, Origin, State, StateId};
 use crate::resolve::states::unreachable;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::Budget;

@@ -2,14 +2,14 @@
 
 pub(crate) mod preview;
 
-use crate::chart::kinds::Model;
-use crate::chart::rules::{Product, RuleSet};
-use crate::chart::{Chart, StateId};
 use crate::compare::migration::{Overrides, map_states};
 use crate::compare::system::migration::{Provenance, SystemMapping};
 use crate::compare::system::sides::Versions;
 use crate::diagnostic::{Diagnostic, Kind, Severity};
 use crate::lints;
+use crate::model::kinds::Model;
+use crate::model::rules::{Product, RuleSet};
+use crate::model::{Chart, StateId};
 use crate::settings::Options;
 use crate::settings::warnings::Warnings;
 

@@ -1,8 +1,5 @@
 //! What a build would make of saved states, for `policy diff`. With the entries given here, the build passes.
 
-use crate::chart::kinds::Model;
-use crate::chart::rules::RuleSet;
-use crate::chart::{Chart, StateId};
 use crate::compare::inference::{Inference, infer_mapping};
 use crate::compare::migration::Overrides;
 use crate::compare::surprises::surprises;
@@ -12,6 +9,9 @@ use crate::compare::system::open::entries;
 use crate::compare::system::sides::Versions;
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::model::kinds::Model;
+use crate::model::rules::RuleSet;
+use crate::model::{Chart, StateId};
 use crate::settings::Options;
 use crate::settings::warnings::Warnings;
 

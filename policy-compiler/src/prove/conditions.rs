@@ -1,10 +1,10 @@
 //! Claims about single states and steps. Looking at the nearest states first gives a shortest counterexample.
 
 use super::{Counterexample, Ending, Prover, Verdict};
-use crate::chart::EventId;
-use crate::chart::answers::{Answer, gaps};
-use crate::chart::condition::Condition;
 use crate::diagnostic::text::quoted;
+use crate::model::EventId;
+use crate::model::answers::{Answer, gaps};
+use crate::model::condition::Condition;
 use crate::resolve::monitor::Letters;
 use crate::settings::Budget;
 

@@ -7,11 +7,11 @@
 
 use super::reachability::Goal;
 use super::{Counterexample, Ending, Prover, Verdict};
-use crate::chart::condition::Condition;
-use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::trace::Letter;
-use crate::chart::{EventId, StateId, Step};
 use crate::diagnostic::text::quoted;
+use crate::model::condition::Condition;
+use crate::model::reach::{can_reach, predecessors};
+use crate::model::trace::Letter;
+use crate::model::{EventId, StateId, Step};
 use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::risks::{Cause, Risk, Risks};

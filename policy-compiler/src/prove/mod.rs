@@ -19,10 +19,10 @@ use thiserror::Error;
 
 pub(crate) use self::subject::Subject;
 use self::system::SystemProver;
-use crate::chart::kinds::Model;
-use crate::chart::trace::{Letter, Traces};
-use crate::chart::{Alphabet, Chart, EventId, StateId};
 use crate::diagnostic::text::quoted;
+use crate::model::kinds::Model;
+use crate::model::trace::{Letter, Traces};
+use crate::model::{Alphabet, Chart, EventId, StateId};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, RunLetter};
 use crate::resolve::risks::Risk;

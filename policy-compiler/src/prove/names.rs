@@ -1,11 +1,11 @@
 //! Looks up the states, guards and variables that a claim names.
 
-use crate::chart::Chart;
-use crate::chart::condition::StateRef;
-use crate::chart::kinds::Model;
-use crate::chart::rules::Product;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::text::nearest;
+use crate::model::Chart;
+use crate::model::condition::StateRef;
+use crate::model::kinds::Model;
+use crate::model::rules::Product;
 use crate::resolve::claim::Claim;
 use crate::resolve::report::unknown;
 use crate::resolve::scope::Scope;

@@ -1,8 +1,8 @@
 //! `leads to` and `eventually`: no run ends owing, and what is owed can always still come.
 
 use super::{Counterexample, Ending, Prover, Verdict};
-use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::{StateId, Step};
+use crate::model::reach::{can_reach, predecessors};
+use crate::model::{StateId, Step};
 use crate::resolve::monitor::Monitor;
 use crate::search::explorer::Explorer;
 use crate::settings::Budget;

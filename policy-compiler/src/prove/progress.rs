@@ -3,8 +3,8 @@
 //! With one player and priorities 1 and 2, the parity game is won exactly when a final state or
 //! a cycle through an action can be reached.
 
-use crate::chart::reach::{Move, predecessors};
-use crate::chart::{Chart, StateId, Step};
+use crate::model::reach::{Move, predecessors};
+use crate::model::{Chart, StateId, Step};
 use crate::resolve::risks::Risks;
 
 pub(crate) fn makes_progress(chart: &Chart) -> bool {

@@ -1,8 +1,8 @@
 //! `always reachable`: searches backwards from the goal.
 
 use super::{Counterexample, Ending, Prover, Verdict};
-use crate::chart::reach::{can_reach, predecessors};
-use crate::chart::{Chart, StateId, Step};
+use crate::model::reach::{can_reach, predecessors};
+use crate::model::{Chart, StateId, Step};
 use crate::resolve::claim::Reachable;
 use crate::resolve::monitor::Letters;
 use crate::settings::{Budget, Budgeted};

@@ -1,7 +1,7 @@
 //! `requires` and `never`: runs the monitor beside the chart.
 
 use super::{Counterexample, Prover, Verdict};
-use crate::chart::{Chart, StateId, Step};
+use crate::model::{Chart, StateId, Step};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::search::explorer::Explorer;
 use crate::settings::{Budget, Budgeted};

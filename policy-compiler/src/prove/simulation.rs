@@ -2,11 +2,11 @@
 //!
 //! What it finds is a real run. That it finds none proves nothing.
 
-use crate::chart::answers::Answer;
-use crate::chart::joint::JointStep;
-use crate::chart::rules::{Receiver, RuleSet};
-use crate::chart::trace::Letter;
-use crate::chart::{ActionId, EventId, StateId, Step};
+use crate::model::answers::Answer;
+use crate::model::joint::JointStep;
+use crate::model::rules::{Receiver, RuleSet};
+use crate::model::trace::Letter;
+use crate::model::{ActionId, EventId, StateId, Step};
 use crate::resolve::monitor::Letters;
 use crate::search::explorer::Explorer;
 use crate::settings::{Budget, Budgeted};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::automata::part::Part;
-use crate::chart::answers::{Answer, answer_to};
-use crate::chart::condition::{Condition, StateRef, Test, Valuation};
-use crate::chart::rules::{Product, Rule};
-use crate::chart::{Chart, EventId, StateId};
 use crate::diagnostic::text::{first_names, quoted, spelled};
+use crate::model::answers::{Answer, answer_to};
+use crate::model::condition::{Condition, StateRef, Test, Valuation};
+use crate::model::rules::{Product, Rule};
+use crate::model::{Chart, EventId, StateId};
 use crate::settings::{Budget, Budgeted};
 
 /// How many rules a message lists.

@@ -1,7 +1,7 @@
 //! Finds proofs that say nothing: the claim holds because what it is about never happens.
 
 use super::{Counterexample, ModelChecker, Prover, Verdict};
-use crate::chart::{EventId, Step};
+use crate::model::{EventId, Step};
 use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::settings::{Budget, Budgeted};

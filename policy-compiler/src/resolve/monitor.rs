@@ -4,7 +4,7 @@
 //! An assertion runs the monitor beside the chart. A rule is the monitor itself.
 
 use super::vocabulary::Vocabulary;
-use crate::chart::{ActionId, Alphabet, EventId};
+use crate::model::{ActionId, Alphabet, EventId};
 use crate::syntax::name::Name;
 use crate::syntax::tree::{Letter, Relation, Safety};
 

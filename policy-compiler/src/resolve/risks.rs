@@ -1,6 +1,6 @@
 //! The steps that the program around a policy may fail to take.
 
-use crate::chart::{ActionId, Chart, EventId, StateId, Step};
+use crate::model::{ActionId, Chart, EventId, StateId, Step};
 
 /// Why a step cannot be counted on.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::report::unknown;
-use crate::chart::condition::{Condition, StateRef, Test, Value, Variable};
-use crate::chart::position;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::condition::{Condition, StateRef, Test, Value, Variable};
+use crate::model::position;
 use crate::syntax::name::Name;
 use crate::syntax::term::{Form, StatePath, Term};
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::report::unknown;
 use super::scope::Scope;
 use super::vocabulary::Vocabulary;
-use crate::chart::condition::{Condition, Constants, StateRef, Variable};
-use crate::chart::position;
-use crate::chart::statechart::hierarchy::{
-    Assignment, Branch, Effect, Hierarchy, Move, Node, Row, Signal, Timer, Trigger,
-};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::condition::{Condition, Constants, StateRef, Variable};
+use crate::model::position;
+use crate::model::statechart::hierarchy::{
+    Assignment, Branch, Effect, Hierarchy, Move, Node, Row, Signal, Timer, Trigger,
+};
 use crate::settings::Budget;
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::Mentions;
-use crate::chart::{ActionId, Alphabet, EventId, position};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::{ActionId, Alphabet, EventId, position};
 use crate::settings::limits::MAX_NAMES;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::tree::Declared;

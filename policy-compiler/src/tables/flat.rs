@@ -2,8 +2,8 @@
 //! reads the tables, and describes their layouts.
 
 use super::{bits, matrix};
-use crate::chart::rules::Product;
-use crate::chart::{ActionId, Chart, EventId, StateId};
+use crate::model::rules::Product;
+use crate::model::{ActionId, Chart, EventId, StateId};
 
 /// With shifts an event takes up to 72 bytes, and past this many the rows crowd a 32 KiB cache.
 const MOST_SHIFTED_EVENTS: usize = 256;

@@ -2,9 +2,9 @@
 //! formats, and `private/system/snapshot.rs` of policy-core reads them.
 
 use super::Numbers;
-use crate::chart::StateId;
-use crate::chart::kinds::Model;
-use crate::chart::rules::{Product, RuleSet};
+use crate::model::StateId;
+use crate::model::kinds::Model;
+use crate::model::rules::{Product, RuleSet};
 
 /// The bytes of the format, the policy and the checksum.
 const FRAME: usize = 14;

@@ -10,9 +10,9 @@
 //! from the current one. Then a move in one region is mostly the same cell wherever the other regions are.
 
 use super::{Cell, Numbers, bits_for, matrix};
-use crate::chart::StateId;
-use crate::chart::statechart::Statechart;
-use crate::chart::statechart::folded::{Configuration, Folded, Op, Tree};
+use crate::model::StateId;
+use crate::model::statechart::Statechart;
+use crate::model::statechart::folded::{Configuration, Folded, Op, Tree};
 use crate::search::interner::Interner;
 
 /// One step of a program. A program lists its tree's nodes in preorder, with the no before the yes.

@@ -8,9 +8,9 @@
 //! list's index plus 2, and the number is the next state.
 
 use super::{Cell, Numbers, bits};
-use crate::chart::answers::{guard_of, holds};
-use crate::chart::rules::{Rule, RuleSet};
-use crate::chart::{ActionId, EventId, StateId};
+use crate::model::answers::{guard_of, holds};
+use crate::model::rules::{Rule, RuleSet};
+use crate::model::{ActionId, EventId, StateId};
 use crate::search::interner::Interner;
 
 const ASK: usize = 1;

@@ -1,10 +1,10 @@
 //! Finds where a rule can be put when nothing is known of its past.
 
-use crate::chart::rules::Rule;
-use crate::chart::{Chart, StateId};
 use crate::compare::pairs::Pairs;
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
+use crate::model::rules::Rule;
+use crate::model::{Chart, StateId};
 use crate::settings::Budget;
 
 /// The state that forbids and owes all that any other does, if there is one and the budget finds it.

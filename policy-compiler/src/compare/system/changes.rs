@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::chart::answers::{guard_of, holds};
-use crate::chart::rules::{Rule, RuleSet};
-use crate::chart::{Chart, Step, position};
 use crate::compare::translation::Translation;
+use crate::model::answers::{guard_of, holds};
+use crate::model::rules::{Rule, RuleSet};
+use crate::model::{Chart, Step, position};
 
 /// What has become of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

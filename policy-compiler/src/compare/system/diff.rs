@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 use super::changes::changed_rules;
 use super::sides::{Outcome, Side, narrowed};
 use crate::automata::part::Part;
-use crate::chart::EventId;
-use crate::chart::rules::RuleSet;
 use crate::compare::diff::{Change, Difference, Response, differences};
 use crate::compare::translation::Translation;
 use crate::diagnostic::Diagnostic;
+use crate::model::EventId;
+use crate::model::rules::RuleSet;
 use crate::prove::simulation::Simulation;
 use crate::settings::{Budget, Budgeted};
 

@@ -9,8 +9,6 @@ use super::open::{Entry, Open};
 use super::sides::{Side, Versions, narrowed};
 use crate::automata::minimize::classes;
 use crate::automata::part::Part;
-use crate::chart::rules::Rule;
-use crate::chart::{EventId, StateId};
 use crate::compare::diff::Change;
 use crate::compare::doubt::Doubt;
 use crate::compare::past::other_pasts;
@@ -19,6 +17,8 @@ use crate::compare::targets::rust_token;
 use crate::compare::translation::Translation;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::model::rules::Rule;
+use crate::model::{EventId, StateId};
 use crate::settings::Budget;
 
 /// Finds what one kind of warning is about.

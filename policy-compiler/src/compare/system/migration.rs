@@ -7,12 +7,12 @@ use super::changes::{RuleChange, changed_rules};
 use super::inference::{Finding, RuleInference};
 use super::open::{Entry, Open, entries};
 use super::sides::Versions;
-use crate::chart::rules::{Rule, RuleSet};
-use crate::chart::{Alphabet, Chart, StateId};
 use crate::compare::migration::{EXPLAINED, Overrides};
 use crate::compare::targets::{RuleMapping, Target, Targets, rust_token, way_to};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
+use crate::model::rules::{Rule, RuleSet};
+use crate::model::{Alphabet, Chart, StateId};
 use crate::settings::Budget;
 
 /// How many rules may run out of work before the others are not tried.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::sides::Versions;
-use crate::chart::StateId;
 use crate::compare::migration::{EXPLAINED, refusals};
 use crate::compare::targets::rust_token;
 use crate::diagnostic::text::quoted;
+use crate::model::StateId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Open {

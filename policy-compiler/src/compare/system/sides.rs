@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chart::answers::{answer, guard_of, holds};
-use crate::chart::kinds::Model;
-use crate::chart::rules::RuleSet;
-use crate::chart::{ActionId, Alphabet, Chart, EventId, position};
 use crate::compare::translation::Translation;
 use crate::diagnostic::{Answers, Diagnostic, Kind};
+use crate::model::answers::{answer, guard_of, holds};
+use crate::model::kinds::Model;
+use crate::model::rules::RuleSet;
+use crate::model::{ActionId, Alphabet, Chart, EventId, position};
 use crate::prove::simulation::{Attempt, Simulation};
 use crate::settings::{Budget, Budgeted};
 

@@ -1,9 +1,9 @@
 //! Says what multiplies, in a statechart with too many combinations.
 
 use super::layout::Layout;
-use crate::chart::EventId;
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::model::EventId;
 use crate::search::bits::Bits;
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;

@@ -4,9 +4,9 @@
 //! combinations of one configuration fit together as a tree, which is right for each of them.
 
 use super::journal::{Entry, Journal};
-use crate::chart::answers::{Answer, answer, answer_to, opposite};
-use crate::chart::condition::Variable;
-use crate::chart::statechart::folded::{Node, Op, Tree};
+use crate::model::answers::{Answer, answer, answer_to, opposite};
+use crate::model::condition::Variable;
+use crate::model::statechart::folded::{Node, Op, Tree};
 use crate::search::interner::Interner;
 
 /// A part of a tree that no path has reached.

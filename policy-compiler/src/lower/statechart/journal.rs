@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::chart::condition::{StateRef, Test, Valuation, Value};
-use crate::chart::statechart::folded::Op;
-use crate::chart::statechart::hierarchy::Assignment;
+use crate::model::condition::{StateRef, Test, Valuation, Value};
+use crate::model::statechart::folded::Op;
+use crate::model::statechart::hierarchy::Assignment;
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 

@@ -1,9 +1,9 @@
 //! What running a statechart looks up: the bits of a configuration, and the rows for each signal.
 
 use super::memory::{Memory, memories};
-use crate::chart::statechart::folded::Configuration;
-use crate::chart::statechart::hierarchy::{Hierarchy, Signal, Trigger};
-use crate::chart::{Alphabet, EventId};
+use crate::model::statechart::folded::Configuration;
+use crate::model::statechart::hierarchy::{Hierarchy, Signal, Trigger};
+use crate::model::{Alphabet, EventId};
 use crate::search::bits::Bits;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;

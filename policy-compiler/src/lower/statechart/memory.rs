@@ -3,7 +3,7 @@
 //! Snapshots count combinations, so this rule is part of the format: see `docs/formats.md`.
 
 use super::plan::Plan;
-use crate::chart::statechart::hierarchy::Hierarchy;
+use crate::model::statechart::hierarchy::Hierarchy;
 use crate::search::bits::Bits;
 use crate::settings::{Budget, Budgeted};
 

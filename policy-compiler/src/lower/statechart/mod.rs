@@ -18,10 +18,10 @@ use self::layout::Layout;
 use self::unfold::{Unfolded, unfold};
 use super::Lowering;
 use super::facts::{Facts, StatechartFacts};
-use crate::chart::statechart::Statechart;
-use crate::chart::statechart::folded::Folded;
-use crate::chart::{Chart, Origin};
 use crate::diagnostic::Diagnostic;
+use crate::model::statechart::Statechart;
+use crate::model::statechart::folded::Folded;
+use crate::model::{Chart, Origin};
 use crate::resolve::statechart::hierarchy;
 use crate::syntax::statechart::StatechartText;
 

@@ -1,6 +1,6 @@
 //! Which states a move enters, as in `computeEntrySet` of SCXML's Appendix D.
 
-use crate::chart::statechart::hierarchy::Hierarchy;
+use crate::model::statechart::hierarchy::Hierarchy;
 use crate::search::bits::Bits;
 use crate::syntax::statechart::NodeKind;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::layout::Layout;
 use super::run::{Halt, Interpreter};
-use crate::chart::answers::{answer, guard_of, holds};
-use crate::chart::statechart::Statechart;
-use crate::chart::{Alphabet, StateId, Visit};
+use crate::model::answers::{answer, guard_of, holds};
+use crate::model::statechart::Statechart;
+use crate::model::{Alphabet, StateId, Visit};
 use crate::search::bits::Bits;
 use crate::settings::Budget;
 

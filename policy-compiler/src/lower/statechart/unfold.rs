@@ -2,10 +2,10 @@
 
 use super::explore::Exploration;
 use super::forest::Forest;
-use crate::chart::statechart::folded::{Configuration, List, Tree};
-use crate::chart::statechart::hierarchy::Hierarchy;
-use crate::chart::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::diagnostic::text::spelled;
+use crate::model::statechart::folded::{Configuration, List, Tree};
+use crate::model::statechart::hierarchy::Hierarchy;
+use crate::model::{ActionId, Chart, EventId, State, StateId, Step};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 use crate::settings::Budgeted;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Interpreter;
-use crate::chart::EventId;
-use crate::chart::statechart::hierarchy::{Hierarchy, Row, Trigger};
 use crate::lower::facts::Hazard;
 use crate::lower::statechart::plan::Plan;
+use crate::model::EventId;
+use crate::model::statechart::hierarchy::{Hierarchy, Row, Trigger};
 use crate::search::bits::Bits;
 use crate::syntax::name::Span;
 

@@ -1,10 +1,10 @@
 //! Takes the chosen rows: all exits, then the rows' effects, then all entries.
 
 use super::{Halt, Interpreter};
-use crate::chart::statechart::hierarchy::{Effect, Signal};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::Plan;
+use crate::model::statechart::hierarchy::{Effect, Signal};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 

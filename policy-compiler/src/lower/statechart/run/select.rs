@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::{Halt, Interpreter};
-use crate::chart::condition::Condition;
-use crate::chart::statechart::hierarchy::{Branch, Move, Row, Trigger};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::{Plan, effective};
+use crate::model::condition::Condition;
+use crate::model::statechart::hierarchy::{Branch, Move, Row, Trigger};
 use crate::settings::{Budget, Budgeted};
 
 /// What rows are chosen for.

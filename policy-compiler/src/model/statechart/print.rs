@@ -1,9 +1,9 @@
 //! Spells the parts of a statechart, in one way each. Lock files hold this text, so it never changes.
 
 use super::hierarchy::{Branch, Effect, Hierarchy, Move, Row, Signal, Trigger};
-use crate::chart::Alphabet;
-use crate::chart::condition::{Condition, Test, Value};
 use crate::diagnostic::text::is_bare;
+use crate::model::Alphabet;
+use crate::model::condition::{Condition, Test, Value};
 
 pub(crate) struct Printer<'a> {
     pub(crate) alphabet: &'a Alphabet,

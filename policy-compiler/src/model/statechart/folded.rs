@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::hierarchy::Assignment;
-use crate::chart::ActionId;
-use crate::chart::condition::Test;
+use crate::model::ActionId;
+use crate::model::condition::Test;
 
 /// Where a statechart is, apart from its variables.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::chart::condition::{Condition, Value, Variable};
-use crate::chart::{ActionId, EventId};
+use crate::model::condition::{Condition, Value, Variable};
+use crate::model::{ActionId, EventId};
 use crate::syntax::name::Span;
 use crate::syntax::statechart::{Delay, NodeKind};
 

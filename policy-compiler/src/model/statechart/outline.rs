@@ -3,8 +3,8 @@
 use super::Statechart;
 use super::hierarchy::{Effect, Move, Row, Trigger};
 use super::print::Printer;
-use crate::chart::Alphabet;
 use crate::diagnostic::text::spelled;
+use crate::model::Alphabet;
 pub use crate::syntax::statechart::NodeKind;
 
 /// The text of a statechart, without its variables.

@@ -41,17 +41,15 @@ pub(super) fn actions(
         if !warnings.wants(Lint::UnusedAction) || checker.has(RunLetter::Action(action), budget)? {
             continue;
         }
-        let help =
-            if !mentions.iter().any(|body| body.actions.iter().any(|name| name.text == model.action_name(action))) {
-                "only the `actions` line names it; use it, or remove it there"
-            } else {
-                why_unproposed(model, action)
-            };
-        warnings.add(
-            Lint::UnusedAction,
-            &format!("no step proposes the action {}", quoted(model.action_name(action))),
-            |warning| warning.at(vocabulary.action_spans[action.index()].clone()).with_help(help),
-        );
+        let name = model.action_name(action);
+        let help = if mentions.iter().flat_map(|body| &body.actions).any(|it| it.text == name) {
+            why_unproposed(model, action)
+        } else {
+            "only the `actions` line names it; use it, or remove it there"
+        };
+        warnings.add(Lint::UnusedAction, &format!("no step proposes the action {}", quoted(name)), |warning| {
+            warning.at(vocabulary.action_spans[action.index()].clone()).with_help(help)
+        });
     }
     Ok(())
 }

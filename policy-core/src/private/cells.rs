@@ -1,4 +1,4 @@
-//! Reads a statechart's cells. `chart/statechart/packed.rs` of policy-compiler describes them.
+//! Reads a statechart's cells. `tables/statechart.rs` of policy-compiler describes them.
 
 #![expect(clippy::inline_always, reason = "the layout is a constant only at the call")]
 #![expect(clippy::cast_possible_truncation, reason = "each number indexes something in memory")]

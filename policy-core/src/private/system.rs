@@ -1,4 +1,4 @@
-//! Runs the tables of a system. `chart/system/packed.rs` of policy-compiler describes them.
+//! Runs the tables of a system. `tables/system.rs` of policy-compiler describes them.
 
 mod snapshot;
 

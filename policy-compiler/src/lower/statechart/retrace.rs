@@ -36,7 +36,7 @@ fn retrace(
     for (number, visit) in (1..).zip(visits).filter(|(_, visit)| !alphabet.is_ignored(visit.event)) {
         *run.budget = Budget::for_unfolding();
         run.answers.clear();
-        // The interpreter says no to each guard that it was not given, so correct its first wrong answer until none is left.
+        // A guard that was given no answer says no, so correct the first wrong answer until none is left.
         loop {
             run.journal.bits = bits(&layout, statechart, visit.state);
             run.journal.values.copy_from_slice(statechart.values(visit.state));

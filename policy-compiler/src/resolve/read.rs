@@ -47,7 +47,9 @@ fn read(text: &str, budget: &mut Budget) -> Result<Policy, Mistakes> {
     let Document { fragments, mut declared, lints, shape, head, assertions, docs } = document;
     let mut report = Report::new(&tokens, &gaps, errors);
     for (level, name) in lints {
-        if let Err(error) = set_level(&mut declared, level, name) {
+        if !report.errors.is_full()
+            && let Err(error) = set_level(&mut declared, level, name)
+        {
             report.errors.push(error);
         }
     }

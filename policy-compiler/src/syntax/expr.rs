@@ -1,9 +1,9 @@
 //! Expressions.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::name::{Name, Span};
-use crate::search::interner::Interner;
 use crate::settings::limits::MAX_NESTING;
 use crate::settings::{Budget, Budgeted};
 
@@ -126,10 +126,11 @@ impl Expr {
     pub(crate) fn walk(&self, enter: fn(&Node) -> bool, budget: &mut Budget) -> Budgeted<Vec<&Self>> {
         let mut found = Vec::new();
         let mut pending = vec![self];
-        let mut seen = Interner::new();
+        let mut seen = BTreeSet::new();
         while let Some(expr) = pending.pop() {
             budget.spend(Budget::LOOKUP + expr.node.lookup_cost())?;
-            if seen.intern(&[expr.identity()]) == found.len() {
+            // Only a shared node can come twice.
+            if Arc::strong_count(&expr.node) == 1 || seen.insert(expr.identity()) {
                 found.push(expr);
                 if enter(&expr.node) {
                     pending.extend(expr.node.children().iter().rev());

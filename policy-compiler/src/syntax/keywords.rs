@@ -20,10 +20,6 @@ pub(super) const TOP_LEVEL: &[&str] = &[
     "assert",
 ];
 
-/// The other keywords of expressions, charts and properties.
-const OPERATORS: &str =
-    "accept act after always any before eps eventually except from never on requires start state test until";
-
 /// The words that could begin a condition or follow one.
 const IN_CONDITIONS: [&str; 12] =
     ["and", "assert", "else", "false", "goto", "handles", "not", "or", "reachable", "refuse", "true", "within"];
@@ -33,5 +29,8 @@ pub(super) fn can_name_variable(word: &str) -> bool {
 }
 
 pub(super) fn can_name_fragment(word: &str) -> bool {
-    can_name_variable(word) && !TOP_LEVEL.contains(&word) && !OPERATORS.split(' ').any(|keyword| keyword == word)
+    let is_keyword = matches!(word, "test" | "act" | "any" | "eps" | "except")
+        || matches!(word, "start" | "state" | "accept" | "from" | "on")
+        || matches!(word, "always" | "eventually" | "never" | "before" | "after" | "until" | "requires");
+    can_name_variable(word) && !TOP_LEVEL.contains(&word) && !is_keyword
 }

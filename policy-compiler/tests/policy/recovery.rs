@@ -32,6 +32,10 @@ cases! {
     in_one_expression: errors_at("(test(a ;\n tset(b) ;\n act(x y))*", &[";", "tset", "y"]);
     between_steps: errors_at("test(a)\ntest(b)\nact(x)\ntest(c)", &["test", "act", "test"]);
     in_a_chart: errors_at("chart {\nstrat a\nfrom a go goto b\nfrom b on go -> a\n}", &["strat", "go", "-"]);
+    in_rows_of_another_language: errors_at(
+        "statechart { state a {\n  when x goto a\n  y -> a\n  upon z\n    twice\n  goto a\n} }",
+        &["when", "y", "upon"],
+    );
     in_rules: errors_at("rule a { nevr test(a) }\nrule { test(b) }\nrule c { test(c) requires }", &["nevr", "{", "}"]);
     in_a_system: errors_at("system {\nrule a { test(a }\nrul b { test(b) }\nrule c { test(c) $ }\n}", &["}", "rul", "$"]);
     in_states: errors_at(
@@ -99,6 +103,7 @@ fn errors_are_capped() {
     for text in [
         joined(100, "\n", |_| "assert $".to_owned()),
         joined(100, "\n", |_| "ignore \"".to_owned()),
+        format!("allow({}) eps", joined(100, ", ", |number| format!("w{number}"))),
         joined(100, " ; ", |number| format!("f{number}")),
     ] {
         let errors = errors(&text);

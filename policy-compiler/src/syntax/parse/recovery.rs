@@ -14,11 +14,19 @@ use crate::syntax::name::Span;
 /// A word after one of these is a name, even if it is spelled like a keyword.
 const BEFORE_A_NAME: [&str; 7] = ["(", ",", "goto", "on", "from", "start", "state"];
 
+/// A line that begins with one of these goes on with the row above it.
+const INSIDE_A_ROW: [&str; 12] =
+    ["on", "if", "else", "and", "or", "act", "set", "raise", "goto", "within", "refuse", "accept"];
+
+/// The most errors to recover from, counting those that are dropped, so that any text is refused quickly.
+const MAX_RECOVERIES: usize = 200;
+
 pub(super) struct Recovery {
     pub(super) errors: Errors,
     pub(super) gaps: Vec<Span>,
     /// How many more `{` than `}` the text has.
     unclosed_braces: isize,
+    recoveries: usize,
     has_reported_brace: bool,
     /// The line on which the last error was found.
     last_line: Option<usize>,
@@ -32,6 +40,7 @@ impl Recovery {
             errors: Errors::default(),
             gaps: Vec::new(),
             unclosed_braces: tokens.iter().map(brace_step).sum(),
+            recoveries: 0,
             has_reported_brace: false,
             last_line: None,
             has_stopped: false,
@@ -135,7 +144,8 @@ impl Parser<'_> {
         }
         recovery.last_line = Some(line);
         recovery.has_reported_brace |= blames_brace;
-        if is_past_limit || recovery.errors.is_full() {
+        recovery.recoveries += 1;
+        if is_past_limit || recovery.errors.is_full() || recovery.recoveries > MAX_RECOVERIES {
             self.stop();
         }
     }
@@ -170,7 +180,7 @@ impl Parser<'_> {
         let mut open: isize = tokens[first..self.cursor.index].iter().map(brace_step).sum();
         while !self.cursor.at_end() && !self.recovery.has_stopped {
             let start = self.cursor.index;
-            if start > first && self.ends_gap(list, open) {
+            if start > first && self.ends_gap(list, &tokens[first], open) {
                 break;
             }
             if list == List::State && self.cursor.at("{") {
@@ -189,8 +199,8 @@ impl Parser<'_> {
         self.add_gap(first, self.cursor.index);
     }
 
-    /// Whether `list` goes on here. `open` is how many braces the broken item has left open.
-    fn ends_gap(&self, list: List, open: isize) -> bool {
+    /// Whether `list` goes on here. The broken item began with `first`, and has left `open` braces open.
+    fn ends_gap(&self, list: List, first: &Token<'_>, open: isize) -> bool {
         let cursor = &self.cursor;
         let is_keyword = cursor.at_line_start() || !BEFORE_A_NAME.contains(&cursor.previous().text);
         match cursor.word {
@@ -198,7 +208,15 @@ impl Parser<'_> {
             "rule" | "assert" if cursor.at_line_start() => true,
             _ if open > 0 => false,
             word if list.begins(word) => is_keyword,
-            word => cursor.at_line_start() && cursor.previous().text != "," && list.nearly_begins(word),
+            _ if !cursor.at_line_start() || cursor.previous().text == "," => false,
+            word => {
+                let is_next_row = matches!(list, List::Chart | List::State)
+                    && indentation(first).is_some_and(|own| indentation(cursor.token) == Some(own))
+                    && cursor.previous().text != "("
+                    && cursor.token.is_word()
+                    && !INSIDE_A_ROW.contains(&word);
+                is_next_row || list.nearly_begins(word)
+            }
         }
     }
 
@@ -239,6 +257,11 @@ impl Parser<'_> {
         }
         self.recovery.gaps.push(tokens[line_start].span.start..tokens[end].span.start);
     }
+}
+
+/// What stands before a token that begins its line.
+fn indentation<'a>(token: &Token<'a>) -> Option<&'a str> {
+    token.trivia.rsplit_once('\n').map(|(_, indentation)| indentation)
 }
 
 fn brace_step(token: &Token<'_>) -> isize {

@@ -251,7 +251,8 @@ impl Parser<'_> {
     fn add_gap(&mut self, first: usize, end: usize) {
         let tokens = self.cursor.tokens;
         let start_of_line = |index: usize| tokens.partition_point(|token| token.line < tokens[index].line);
-        let mut line_start = start_of_line(first);
+        // Where braces do not pair up, any item before this one may have landed in the wrong place.
+        let mut line_start = if self.recovery.has_reported_brace { 0 } else { start_of_line(first) };
         while line_start > 0 && tokens[line_start - 1].text == "," {
             line_start = start_of_line(line_start - 1);
         }

@@ -7,7 +7,7 @@ use policy_tools::{Route, draw};
 use crate::args::{DrawArgs, GraphFormat};
 use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
-use crate::{input, mermaid, terminal};
+use crate::{mermaid, terminal};
 
 pub fn table(args: &DrawArgs) -> Result<Exit> {
     draw(args, |chart, route, rule| {
@@ -43,15 +43,14 @@ fn heading(Rule { name, message, property, .. }: &Rule) -> impl Iterator<Item = 
 
 /// A policy whose only fault is an assertion is drawn all the same, with its first counterexample.
 fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> String) -> Result<Exit> {
-    let options = args.policy.options.to_options()?;
-    let source = input::source(&args.policy.file)?;
     let mut fault = None;
     let mut exit = Exit::Yes;
-    let policy = Policy::read(&args.policy.file, &source, &options, |rejection| {
-        let failure = Failure::rejected(&source, rejection.errors());
+    let policy = Policy::load_or(&args.policy.file, &args.policy.options, |source, rejection| {
+        let failure = Failure::rejected(source, rejection.errors());
         let Some(model) = rejection.model() else { return Err(failure) };
-        (fault, exit) = (Some(rejection.first().clone()), terminal::report(&failure));
-        Ok(Policy { model: model.clone(), is_lock: false })
+        fault = Some(rejection.first().clone());
+        exit = terminal::report(&failure);
+        Ok(model.clone())
     })?;
     let route =
         |chart: &Chart, handled| fault.as_ref().map_or_else(Route::default, |fault| Route::new(chart, fault, handled));
@@ -62,13 +61,14 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> Stri
             .map(|rule| picture(&rule.chart, &route(&rule.chart, handled), Some(rule)));
         Ok(pictures.collect::<Vec<String>>().join("\n"))
     };
-    let text = match &policy.model {
+    let text = match &policy.lock.model {
         Model::System(system) => each_rule(system)?,
         Model::Single(chart) | Model::Product(Product { chart, .. }) if args.rule.is_empty() => {
             picture(chart, &route(chart, usize::MAX), None)
         }
         Model::Product(_) => {
-            let separated = separate_rules(&source, &options).map_err(|it| Failure::rejected(&source, it.errors()))?;
+            let separated = separate_rules(&policy.source, &policy.options)
+                .map_err(|it| Failure::rejected(&policy.source, it.errors()))?;
             each_rule(&separated.system)?
         }
         Model::Single(_) if policy.is_lock => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use policy_compiler::{Model, Options, Rejection, Source, compile};
+use policy_compiler::{Lock, Model, Options, Rejection, Schedule, Source, compile};
 
 use crate::args::CompileArgs;
 use crate::exit::{Failure, Result};
@@ -15,36 +15,51 @@ pub fn is_lock(path: &Path, source: &Source) -> bool {
 }
 
 pub struct Policy {
-    pub model: Model,
+    /// What its lock file holds, or would.
+    pub lock: Lock,
     pub is_lock: bool,
+    /// The flags, with the policy's own `allow` and `deny` lines.
+    pub options: Options,
+    pub source: Source,
 }
 
 impl Policy {
-    /// Reads and compiles a file, and shows its warnings.
+    /// Reads a lock file, or compiles a policy and shows its warnings.
     pub fn load(path: &Path, options: &CompileArgs) -> Result<Self> {
-        let options = options.to_options()?;
-        let source = source(path)?;
-        Self::read(path, &source, &options, |rejection| Err(Failure::rejected(&source, rejection.errors())))
+        Self::load_or(path, options, |source, rejection| Err(Failure::rejected(source, rejection.errors())))
     }
 
-    /// The same for the file's text, and `rejected` decides what becomes of a policy that does not compile.
-    pub fn read(
+    /// Like [`Self::load`], but `rejected` decides what becomes of a policy that does not compile.
+    pub fn load_or(
         path: &Path,
-        source: &Source,
-        options: &Options,
-        rejected: impl FnOnce(Rejection) -> Result<Self>,
+        options: &CompileArgs,
+        rejected: impl FnOnce(&Source, Rejection) -> Result<Model>,
     ) -> Result<Self> {
-        if is_lock(path, source) {
-            let model = Model::from_lock(source).map_err(|error| Failure::rejected(source, [&error]))?;
-            return Ok(Self { model, is_lock: true });
+        let mut options = options.to_options()?;
+        let source = source(path)?;
+        if is_lock(path, &source) {
+            let lock = Lock::read(&source).map_err(|error| Failure::rejected(&source, [&error]))?;
+            return Ok(Self { lock, is_lock: true, options, source });
         }
-        let compiled = match compile(source, options) {
-            Ok(compiled) => compiled,
-            Err(rejection) => return rejected(rejection),
+        let model = match compile(&source, &options) {
+            Ok(compiled) => {
+                terminal::warnings(&source, &compiled.warnings);
+                options = compiled.options;
+                compiled.model
+            }
+            Err(rejection) => rejected(&source, rejection)?,
         };
-        for warning in &compiled.warnings {
-            terminal::warning(&warning.render(source));
+        Ok(Self { lock: Lock::new(model), is_lock: false, options, source })
+    }
+
+    /// When the timers fire, if this is a lock file that says so.
+    pub fn locked_schedule(&self) -> Option<Schedule> {
+        self.is_lock.then(|| self.lock.schedule())?
+    }
+
+    pub fn warn_if_outdated(&self) {
+        if self.lock.unhashed.is_none() {
+            terminal::warnings(&self.source, &[Lock::outdated()]);
         }
-        Ok(Self { model: compiled.model, is_lock: false })
     }
 }

@@ -28,8 +28,8 @@ use clap::{CommandFactory, Parser};
 use policy_compiler::text::printable;
 
 use args::{Cli, Command};
-use diff::Version;
 use exit::{Exit, Result};
+use loading::Policy;
 
 fn main() -> ExitCode {
     let exit = execute(parse_arguments().command).unwrap_or_else(|failure| terminal::report(&failure));
@@ -54,7 +54,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Eval(args) => return eval::eval(&args),
         Command::Manifest(command) => manifest::manifest(&command)?,
         Command::Show(args) => return draw::table(&args),
-        Command::Lock(args) => Version::load(&args.file, &args.options)?.lock.text(),
+        Command::Lock(args) => Policy::load(&args.file, &args.options)?.lock.text(),
         Command::Graph { drawing, format } => return draw::diagram(&drawing, format),
         Command::Completions { shell } => {
             let mut script = Vec::new();

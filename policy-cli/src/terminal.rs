@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use policy_compiler::text::{nearest, printable, quoted};
+use policy_compiler::{Diagnostic, Source};
 
 use crate::exit::{Exit, Failure, Result};
 
@@ -55,6 +56,12 @@ pub fn error(report: &str) {
 
 pub fn warning(report: &str) {
     diagnose(DOUBTFUL, "warning", report);
+}
+
+pub fn warnings(source: &Source, warnings: &[Diagnostic]) {
+    for found in warnings {
+        warning(&found.render(source));
+    }
 }
 
 fn diagnose(style: Style, severity: &str, report: &str) {

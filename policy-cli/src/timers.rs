@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use policy_compiler::folded::Delay;
 use policy_compiler::text::{quoted, spelled};
-use policy_compiler::{Chart, EventId, StateId};
+use policy_compiler::{Chart, EventId, Schedule, StateId, Timing};
 use policy_log::Row;
 
 use crate::exit::{Failure, Result};
@@ -20,6 +20,8 @@ const MOST_FIRINGS: u32 = 1_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Deadline {
     time: i128,
+    /// That of its [`Timing`].
+    rank: (usize, usize),
     rule: usize,
     timer: usize,
 }
@@ -27,10 +29,12 @@ struct Deadline {
 /// One rule, or the whole of a statechart.
 struct Rule<'a> {
     chart: &'a Chart,
+    /// For each timer.
+    timings: Vec<Timing>,
     /// Whether the log has a row for one of its timers.
     is_recorded: bool,
     /// For each timer, whether it ran without a deadline when that could matter.
-    was_blind: Vec<bool>,
+    lacked_deadline: Vec<bool>,
 }
 
 pub struct Timers<'a> {
@@ -44,14 +48,21 @@ pub struct Timers<'a> {
 
 impl<'a> Timers<'a> {
     /// `None` if the policy has no timer. Rules are known by their index in `charts`.
-    pub fn new(charts: Vec<&'a Chart>, log: &'a Log<'a>) -> Option<Self> {
-        let rule = |chart: &'a Chart| Rule {
+    /// `locked` is what a lock file records. Without it the charts say when their timers fire.
+    pub fn new(charts: Vec<&'a Chart>, locked: Option<Schedule>, log: &'a Log<'a>) -> Option<Self> {
+        let written = |(rule, chart): (usize, &&Chart)| {
+            let timers = chart.timers().iter().enumerate();
+            timers.map(|(number, timer)| Timing { delay: timer.delay.clone(), rank: (rule, number) }).collect()
+        };
+        let schedule = locked.unwrap_or_else(|| charts.iter().enumerate().map(written).collect());
+        let rule = |(chart, timings): (&'a Chart, Vec<Timing>)| Rule {
             chart,
             is_recorded: log.records_timers(),
-            was_blind: vec![false; chart.timers().len()],
+            lacked_deadline: vec![false; timings.len()],
+            timings,
         };
-        let rules: Vec<Rule<'_>> = charts.into_iter().map(rule).collect();
-        let has_timers = rules.iter().any(|rule| !rule.was_blind.is_empty());
+        let rules: Vec<Rule<'_>> = charts.into_iter().zip(schedule).map(rule).collect();
+        let has_timers = rules.iter().any(|rule| !rule.timings.is_empty());
         has_timers.then(|| Self { log, rules, deadlines: HashMap::default(), firings: 0 })
     }
 
@@ -86,10 +97,10 @@ impl<'a> Timers<'a> {
 
     /// Notes that a verdict rests on a key's rule still being in `state`.
     pub fn rely_on(&mut self, rule: usize, state: StateId, key: &[u8]) {
-        let Rule { chart, was_blind, .. } = &mut self.rules[rule];
+        let Rule { chart, lacked_deadline, .. } = &mut self.rules[rule];
         for &timer in chart.running_timers(state) {
             let mut deadlines = self.deadlines.get(key).into_iter().flatten();
-            was_blind[timer] |= !deadlines.any(|it| (it.rule, it.timer) == (rule, timer));
+            lacked_deadline[timer] |= !deadlines.any(|it| (it.rule, it.timer) == (rule, timer));
         }
     }
 
@@ -126,13 +137,13 @@ impl<'a> Timers<'a> {
     /// The rules with timers that neither the log's clock nor its rows could fire, each with the cause and the fix.
     pub fn unjudged(&self, has_clock: bool) -> Vec<(usize, String)> {
         let cause = |rule: &Rule<'_>| {
-            if rule.is_recorded || !rule.was_blind.contains(&true) {
+            if rule.is_recorded || !rule.lacked_deadline.contains(&true) {
                 return None;
             }
-            let blind = || (0..rule.was_blind.len()).filter(|&timer| rule.was_blind[timer]);
-            let (cause, fix) = if blind().any(|timer| matches!(rule.chart.timers()[timer].delay, Delay::Named(_))) {
+            let unknown = || (0..rule.timings.len()).filter(|&timer| rule.lacked_deadline[timer]);
+            let (cause, fix) = if unknown().any(|timer| matches!(rule.timings[timer].delay, Delay::Named(_))) {
                 (
-                    "a named duration has no length, nor has any in the replay of a lock file",
+                    "a named duration has no length, nor has any in a lock file that is old or leaves the order of timers open",
                     "give a policy that has the length",
                 )
             } else if has_clock {
@@ -144,7 +155,7 @@ impl<'a> Timers<'a> {
             };
             Some(format!(
                 "the log has no row for {}, and {cause}; {fix}, or pass `--recorded-timers` if no timer fired",
-                listed(blind().map(|timer| spelled(rule.event(timer))))
+                listed(unknown().map(|timer| spelled(rule.event(timer))))
             ))
         };
         self.rules.iter().enumerate().filter_map(|(number, rule)| Some((number, cause(rule)?))).collect()
@@ -153,9 +164,9 @@ impl<'a> Timers<'a> {
     fn start(&mut self, rule: usize, timers: &[usize], row: &Row<'_>) {
         let Some(now) = row.time else { return };
         for &timer in timers.iter().filter(|_| !self.log.records_timers()) {
-            if let Delay::Fixed(length) = self.rules[rule].chart.timers()[timer].delay {
+            if let Timing { delay: Delay::Fixed(length), rank } = self.rules[rule].timings[timer] {
                 let time = now.saturating_add_unsigned(length.as_nanos());
-                self.deadlines.entry(row.key.into()).or_default().push(Deadline { time, rule, timer });
+                self.deadlines.entry(row.key.into()).or_default().push(Deadline { time, rank, rule, timer });
             }
         }
     }

@@ -66,6 +66,8 @@ pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity,
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
 #[doc(hidden)]
+pub use lock::{Schedule, Timing};
+#[doc(hidden)]
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};

@@ -21,7 +21,7 @@ pub(super) fn is_tested(member: &Rule, counts: &[u64]) -> bool {
     seen().any(|own| may_refuse(start, own) || leaves_start && chart.states().any(|state| may_refuse(state, own)))
 }
 
-/// The same for an assertion.
+/// Whether a log with these `counts` of events and actions could have broken an assertion, or left it open.
 pub(super) fn is_assertion_tested(assertion: &Assertion, alphabet: &Alphabet, counts: &[u64]) -> bool {
     let seen: Vec<[Reading; 2]> =
         letters(assertion, alphabet).filter(|&(it, _)| counts[it] > 0).map(|it| it.1).collect();

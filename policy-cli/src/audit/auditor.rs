@@ -33,16 +33,16 @@ pub(super) struct Auditor<'a> {
     /// For each rule.
     tallies: Vec<Tally<'a>>,
     /// The case of each row at hand.
-    at_hand: Vec<usize>,
+    batch_cases: Vec<usize>,
     /// For each rule, [`VIOLATES`] while its findings are still wanted, and then 0. After that no branch hangs on them.
     wanted: Vec<u32>,
-    /// The same for pairs, in the place of each rule's [`BROKEN`].
+    /// Words like a case's, in which a rule's [`BROKEN`] is set while its findings are still wanted.
     wanted_bits: Vec<u64>,
     /// The rules of which the latest row is a wanted violation.
     broken: Vec<usize>,
-    /// If the policy has any.
+    /// `None` if the policy has no timer.
     timers: Option<Timers<'a>>,
-    /// For each event, how often the log's clock fired it, and then for each action, how often followers saw it.
+    /// For each event, how often the log's clock fired it, and then for each action, how often monitors saw it.
     derived: Vec<u64>,
 }
 
@@ -62,26 +62,26 @@ impl<'a> Auditor<'a> {
             keys: Machines::new(),
             cases: Cases::new(rules.start.len()),
             tallies: rules.list.iter().map(|_| Tally::default()).collect(),
-            at_hand: Vec::new(),
+            batch_cases: Vec::new(),
             wanted: vec![VIOLATES; rules.list.len()],
             broken: Vec::new(),
-            timers: Timers::new(rules.system.charts(), log),
-            derived: vec![0; rules.followers.len()],
+            timers: Timers::new(rules.system.charts(), None, log),
+            derived: vec![0; rules.monitors.len()],
         }
     }
 
     pub(super) fn judge(&mut self, rows: &[Row<'_>]) -> Result<()> {
         let log = self.log;
-        if self.timers.is_some() || self.rules.has_followers {
+        if self.timers.is_some() || self.rules.has_monitors {
             return rows.iter().try_for_each(|row| self.judge_with_derived(row));
         }
         self.keys.prefetch(rows.iter().map(|row| row.key));
-        self.at_hand.clear();
+        self.batch_cases.clear();
         // The rows before one that fails are still judged.
         let found = rows.iter().try_for_each(|row| self.find_case(row).map_err(|failure| log.blame(row, failure)));
-        self.cases.prefetch(&self.at_hand);
-        for (at, row) in rows.iter().enumerate().take(self.at_hand.len()) {
-            let case = self.at_hand[at];
+        self.cases.prefetch(&self.batch_cases);
+        for (at, row) in rows.iter().enumerate().take(self.batch_cases.len()) {
+            let case = self.batch_cases[at];
             self.events
                 .count(row.event)
                 .and_then(|event| self.step(case, event, row))
@@ -100,7 +100,7 @@ impl<'a> Auditor<'a> {
             text(row.key)?;
             self.starts.standings(text(row.state)?).map(|standings| self.cases.begin(&standings))
         })?;
-        self.at_hand.push(*case);
+        self.batch_cases.push(*case);
         Ok(())
     }
 
@@ -113,13 +113,13 @@ impl<'a> Auditor<'a> {
         let event = usize::from(event).min(self.events.known);
         // Only `--json` shows that a case broke a rule again.
         let shows_repeats = self.output.is_some();
-        for pairs in &rules.pairs[event] {
-            let before = standings[pairs.word];
-            let (after, violated) = pairs.step(before);
-            standings[pairs.word] = after;
-            let broken = violated & self.wanted_bits[pairs.word] & if shows_repeats { u64::MAX } else { !before };
+        for two_state in &rules.two_state[event] {
+            let before = standings[two_state.word];
+            let (after, violated) = two_state.step(before);
+            standings[two_state.word] = after;
+            let broken = violated & self.wanted_bits[two_state.word] & if shows_repeats { u64::MAX } else { !before };
             if broken != 0 {
-                self.broken.extend(rules.at_bits(pairs.word, broken));
+                self.broken.extend(rules.at_bits(two_state.word, broken));
             }
         }
         for Receiver { rule, field, cells, own } in &rules.receivers[event] {

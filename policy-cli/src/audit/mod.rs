@@ -8,10 +8,10 @@ mod cases;
 mod doubts;
 mod events;
 mod finding;
-mod pairs;
 mod rules;
 mod starts;
 mod summary;
+mod two_state;
 
 use policy_compiler::{Separated, separate_rules};
 

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use policy_compiler::{Alphabet, Assertion, EventId, Reading, RuleSet, Separated, StateId};
 
-use super::pairs::Pairs;
+use super::two_state::TwoStateRules;
 use crate::exit::{Failure, Result};
 
 /// The rule that an `events` line stands for.
@@ -45,9 +45,9 @@ pub(super) enum Kind<'a> {
     /// Its state is its bit.
     Assertion(&'a Assertion),
     /// The `events` line, which each unknown event violates.
-    Listing,
+    EventsLine,
     /// No report shows it. It is broken in a case with an event that a machine would refuse unseen by any rule.
-    Strays,
+    Unjudged,
 }
 
 pub(super) struct Rule<'a> {
@@ -73,15 +73,15 @@ pub(super) struct Rules<'a> {
     pub list: Vec<Rule<'a>>,
     /// For each event of the policy, and then for all others.
     pub receivers: Vec<Vec<Receiver>>,
-    /// Likewise, what stands in for the receivers of two states that ask no guard.
-    pub pairs: Vec<Vec<Pairs>>,
+    /// For each event, the rules of two states that ask no guard. They are taken out of `receivers`.
+    pub two_state: Vec<Vec<TwoStateRules>>,
     /// For each event and then each action, its receivers among the assertions that name an action or a timer.
-    /// No row shows those, so these assertions follow the rules, and only while no rule has lost its place.
-    pub followers: Vec<Vec<Receiver>>,
-    pub has_followers: bool,
-    /// The members that followers rest on.
-    pub leaders: Vec<usize>,
-    /// For each event, the members that receive it and are leaders or have timers, each with its own id for it.
+    /// No row shows those, so these assertions monitor what the rules do, and only while each rule's state is known.
+    pub monitors: Vec<Vec<Receiver>>,
+    pub has_monitors: bool,
+    /// The members that monitors rest on.
+    pub monitored: Vec<usize>,
+    /// For each event, the members that receive it and are monitored or have timers, each with its own id for it.
     pub observed: Vec<Vec<(usize, EventId)>>,
     /// For each event, whether a machine would refuse it because nothing receives it.
     pub unreceived: Vec<bool>,
@@ -90,7 +90,7 @@ pub(super) struct Rules<'a> {
     pub allows_unknown: bool,
     /// The words of a new case.
     pub start: Vec<u64>,
-    /// Each such rule, with the standing in which it is open.
+    /// Each rule that is an obligation, with its field and the standing in which it is open.
     pub obligations: Vec<(usize, Field, u32)>,
     /// Whether the policy is one body, and not rules.
     pub is_single: bool,
@@ -107,10 +107,10 @@ impl<'a> Rules<'a> {
             system,
             list: Vec::new(),
             receivers,
-            pairs: Vec::new(),
-            followers: (0..system.events().len() + system.actions().len()).map(|_| Vec::new()).collect(),
-            has_followers: false,
-            leaders: Vec::new(),
+            two_state: Vec::new(),
+            monitors: (0..system.events().len() + system.actions().len()).map(|_| Vec::new()).collect(),
+            has_monitors: false,
+            monitored: Vec::new(),
             observed: vec![Vec::new(); system.events().len()],
             unreceived: Vec::new(),
             unjudged: &policy.other_assertions,
@@ -145,18 +145,18 @@ impl<'a> Rules<'a> {
                     "give the rule another name",
                 ));
             }
-            let rule = rules.add(EVENTS_RULE.into(), Kind::Listing);
+            let rule = rules.add(EVENTS_RULE.into(), Kind::EventsLine);
             rules.receive(rule, system.events().len(), None);
         }
         if !allows_unknown {
-            let rule = rules.add("".into(), Kind::Strays);
+            let rule = rules.add("".into(), Kind::Unjudged);
             for event in 0..=system.events().len() {
                 if rules.unreceived.get(event) != Some(&false) {
                     rules.receive(rule, event, None);
                 }
             }
         }
-        rules.pairs = rules.receivers.iter_mut().map(take_pairs).collect();
+        rules.two_state = rules.receivers.iter_mut().map(take_two_state_rules).collect();
         Ok(rules)
     }
 
@@ -171,7 +171,7 @@ impl<'a> Rules<'a> {
         let (state_bits, start) = match kind {
             Kind::Member(member) => (member.bits(), standing(member.chart.start())),
             Kind::Assertion(assertion) => (1, u32::from(assertion.start) << 1),
-            Kind::Listing | Kind::Strays => (0, 0),
+            Kind::EventsLine | Kind::Unjudged => (0, 0),
         };
         let bits = 1 + u32::try_from(state_bits).expect("a state has at most 16 bits");
         if self.taken + bits > u64::BITS {
@@ -192,7 +192,7 @@ impl<'a> Rules<'a> {
                 }
             }
             Kind::Assertion(assertion) if assertion.is_obligation => self.obligations.push((self.list.len(), field, 0)),
-            Kind::Assertion(_) | Kind::Listing | Kind::Strays => {}
+            Kind::Assertion(_) | Kind::EventsLine | Kind::Unjudged => {}
         }
         self.list.push(rule);
         self.list.len() - 1
@@ -202,9 +202,9 @@ impl<'a> Rules<'a> {
         let rule = self.add(format!("assert {}", assertion.text).into(), Kind::Assertion(assertion));
         let system = self.system;
         let field = self.list[rule].field;
-        let follows = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| system.is_timer(it));
-        self.has_followers |= follows;
-        let receivers = if follows { &mut self.followers } else { &mut self.receivers };
+        let is_monitor = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| system.is_timer(it));
+        self.has_monitors |= is_monitor;
+        let receivers = if is_monitor { &mut self.monitors } else { &mut self.receivers };
         for (letter, readings) in letters(assertion, system) {
             let cell = |now: u32| {
                 let Reading { next, breaks } = readings[(now >> 1) as usize];
@@ -217,9 +217,9 @@ impl<'a> Rules<'a> {
     fn find_observed(&mut self) {
         for (rule, member) in self.list.iter().map_while(Rule::member).enumerate() {
             let has_timers = !member.chart.timers().is_empty();
-            let leads = self.has_followers && (has_timers || member.chart.actions().len() > 0);
-            self.leaders.extend(leads.then_some(rule));
-            for (own, event) in member.chart.events().zip(&member.events).filter(|_| has_timers || leads) {
+            let is_monitored = self.has_monitors && (has_timers || member.chart.actions().len() > 0);
+            self.monitored.extend(is_monitored.then_some(rule));
+            for (own, event) in member.chart.events().zip(&member.events).filter(|_| has_timers || is_monitored) {
                 self.observed[event.index()].push((rule, own));
             }
         }
@@ -239,20 +239,20 @@ pub(super) fn letters(assertion: &Assertion, system: &Alphabet) -> impl Iterator
     events.chain(assertion.actions.iter().map(|&(it, readings)| (system.events().len() + it.index(), readings)))
 }
 
-fn take_pairs(receivers: &mut Vec<Receiver>) -> Vec<Pairs> {
-    let mut pairs: Vec<Pairs> = Vec::new();
+fn take_two_state_rules(receivers: &mut Vec<Receiver>) -> Vec<TwoStateRules> {
+    let mut two_state: Vec<TwoStateRules> = Vec::new();
     receivers.retain(|Receiver { field, cells, .. }| {
         let Some(cells) = <[u32; 4]>::try_from(&cells[..]).ok().filter(|it| !it.contains(&ASKS)) else { return true };
-        if pairs.last().is_none_or(|last| last.word != field.word) {
-            pairs.push(Pairs::new(field.word));
+        if two_state.last().is_none_or(|last| last.word != field.word) {
+            two_state.push(TwoStateRules::new(field.word));
         }
-        pairs
+        two_state
             .last_mut()
             .expect("there is one for this word")
             .add(field.shift, cells.map(|cell| (cell & !VIOLATES, cell & VIOLATES != 0)));
         false
     });
-    pairs
+    two_state
 }
 
 impl<'a> Rule<'a> {
@@ -274,8 +274,8 @@ impl<'a> Rule<'a> {
     ) -> std::result::Result<u32, usize> {
         let member = match self.kind {
             Kind::Member(member) => member,
-            Kind::Listing => return Ok(BROKEN | VIOLATES),
-            Kind::Strays => return Ok(BROKEN),
+            Kind::EventsLine => return Ok(BROKEN | VIOLATES),
+            Kind::Unjudged => return Ok(BROKEN),
             Kind::Assertion(_) => unreachable!("an assertion asks no guard, so its cells say all"),
         };
         if self.is_lost(now) {

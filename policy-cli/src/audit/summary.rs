@@ -85,10 +85,10 @@ impl<'a> Summary<'a> {
         let is_untested = |rule: &Rule<'_>| match rule.kind {
             Kind::Member(member) => !is_tested(member, &seen),
             Kind::Assertion(assertion) => !is_assertion_tested(assertion, system, &seen),
-            Kind::Listing | Kind::Strays => false,
+            Kind::EventsLine | Kind::Unjudged => false,
         };
         let untested = rules.list.iter().zip(&tallies).filter(|(rule, tally)| tally.violated == 0 && is_untested(rule));
-        let shown = rules.list.iter().filter(|rule| !matches!(rule.kind, Kind::Strays));
+        let shown = rules.list.iter().filter(|rule| !matches!(rule.kind, Kind::Unjudged));
         let mut unknown_events: Vec<(String, u64)> = (events.known..counts.len())
             .filter_map(|event| Some((events.name(event)?.to_owned(), counts[event])))
             .collect();

@@ -86,11 +86,7 @@ fn report(path: &Path, source: &Source, verdict: &Verdict, as_json: bool) -> Res
 fn diagnose(verdict: &Verdict, source: &Source) -> Exit {
     match verdict {
         Verdict::Rejected(errors) => return terminal::report(&Failure::rejected(source, errors)),
-        Verdict::Policy(compiled) => {
-            for warning in &compiled.warnings {
-                terminal::warning(&warning.render(source));
-            }
-        }
+        Verdict::Policy(compiled) => terminal::warnings(source, &compiled.warnings),
         Verdict::Contracts(contracts) if contracts.contracts.is_empty() => {
             let name = source.name().unwrap_or_default();
             terminal::warning(&format!("{name}: the file holds no contract\nhelp: write a CONTRACT in it"));

@@ -1,7 +1,6 @@
 //! `policy diff`.
 
 mod mapping;
-mod version;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,15 +15,15 @@ use serde_json::{Value, json};
 
 use crate::args::DiffArgs;
 use crate::exit::{Exit, Failure, Result};
+use crate::loading::Policy;
 use crate::terminal::{self, BAD, GOOD};
 use crate::{input, json};
 use mapping::Mapping;
-pub use version::Version;
 
 pub fn diff(args: &DiffArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.old, &*args.new])?;
-    let old = Version::load(&args.old, &args.options)?;
-    let new = Version::load(&args.new, &args.options)?;
+    let old = Policy::load(&args.old, &args.options)?;
+    let new = Policy::load(&args.new, &args.options)?;
     let models = [&old.lock.model, &new.lock.model];
     let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone() };
     let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;

@@ -8,7 +8,7 @@ use crate::terminal::suggest;
 
 pub struct Guards<'a> {
     names: &'a [String],
-    /// For each name.
+    /// What `--guard` answers for each of `names`.
     flags: Vec<Option<bool>>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Guards<'a> {
         row.guards.get(guard).copied().flatten().or(self.flags[guard])
     }
 
-    /// The same for the guard of this name.
+    /// The answer to the guard of this name.
     pub fn answer_by_name(&self, row: &Row<'_>, name: &str) -> Option<bool> {
         self.answer(row, self.names.iter().position(|known| known == name)?)
     }

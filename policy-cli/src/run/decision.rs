@@ -6,7 +6,7 @@ use policy_compiler::text::{printable, quoted, spelled};
 use policy_log::Row;
 use serde::{Serialize, Serializer};
 
-use super::stepper::{Motion, Moved, Name, Nested, Outcome, Refusal};
+use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange};
 use crate::log::Log;
 use crate::terminal::{BAD, GOOD, listed};
 
@@ -24,9 +24,9 @@ pub(super) struct Decision<'a> {
     verdict: &'static str,
     action: Option<&'a str>,
     #[serde(flatten)]
-    motion: Motion<'a>,
+    change: StateChange<'a>,
     #[serde(flatten)]
-    nested: Option<Nested<'a>>,
+    detail: Option<Detail<'a>>,
     #[serde(flatten)]
     refusal: Option<Unhandled<'a>>,
 }
@@ -49,14 +49,14 @@ struct Unhandled<'a> {
 /// What comes before the first decision.
 #[derive(Serialize)]
 pub(super) struct Start<'a> {
-    pub start: Nested<'a>,
+    pub start: Detail<'a>,
 }
 
 impl<'a> Decision<'a> {
     pub(super) fn new(
         log: &'a Log<'a>,
         row: &Row<'_>,
-        Outcome { motion, action, nested, refusal }: Outcome<'a>,
+        Outcome { change, action, detail, refusal }: Outcome<'a>,
         is_known: bool,
         suggestion: Option<&'a str>,
     ) -> Self {
@@ -72,8 +72,8 @@ impl<'a> Decision<'a> {
             },
             verdict: if action.is_some() { "act" } else { "abstain" },
             action,
-            motion,
-            nested,
+            change,
+            detail,
             refusal: refusal.map(|refusal| Unhandled { refusal, suggestion }),
         }
     }
@@ -92,18 +92,18 @@ impl fmt::Display for Decision<'_> {
             write!(f, "{}: ", quoted(key))?;
         }
         f.write_str(&spelled(&self.event))?;
-        if let Some(Nested { guards: Some(guards), .. }) = &self.nested
+        if let Some(Detail { guards: Some(guards), .. }) = &self.detail
             && !guards.is_empty()
         {
             write!(f, "({})", listed(guards.iter().map(|(guard, answer)| format!("{} = {answer}", spelled(guard)))))?;
         }
         let Some(Unhandled { refusal: Refusal { allowed, rules, messages }, suggestion }) = &self.refusal else {
-            write!(f, ": {}", self.motion)?;
-            return proposal(f, self.nested.as_ref().map_or(self.action.as_slice(), |nested| &nested.actions));
+            write!(f, ": {}", self.change)?;
+            return proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions));
         };
         let status = if self.status == Status::UnknownEvent { "unknown event" } else { "refused" };
         write!(f, ": {BAD}{status}{BAD:#}")?;
-        if let Motion::Whole { before, .. } = self.motion {
+        if let StateChange::Whole { before, .. } = self.change {
             write!(f, " in {before}")?;
         }
         if !rules.is_empty() {
@@ -116,18 +116,18 @@ impl fmt::Display for Decision<'_> {
         if let Some(meant) = suggestion {
             write!(f, " (did you mean {}?)", spelled(meant))?;
         }
-        match self.motion {
-            Motion::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled))),
-            Motion::ByRule { .. } if self.status == Status::Refused && rules.is_empty() => {
+        match self.change {
+            StateChange::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled))),
+            StateChange::ByRule { .. } if self.status == Status::Refused && rules.is_empty() => {
                 f.write_str(", for no rule receives it")
             }
             // A system allows most of its events at any time.
-            Motion::ByRule { .. } => Ok(()),
+            StateChange::ByRule { .. } => Ok(()),
         }
     }
 }
 
-impl fmt::Display for Motion<'_> {
+impl fmt::Display for StateChange<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let one = |Moved { rule, before, after }: &Moved<'_>| format!("{} {before} -> {after}", spelled(rule));
         match self {

@@ -4,14 +4,16 @@ use policy_compiler::text::quoted;
 use policy_compiler::{Chart, EventId, Product, StateId};
 use policy_log::Row;
 
-use super::stepper::{Motion, Name, Outcome, Refusal, Stepper, Tally, Untaken};
+use super::stepper::{Name, Outcome, Refusal, StateChange, Stepper};
+use super::tally::{Counts, Tally};
 use crate::exit::{Failure, Result};
 use crate::terminal::suggest;
 
 /// One event in one state.
 struct Cell {
     target: Option<StateId>,
-    met: u64,
+    /// How many rows met it.
+    count: u64,
 }
 
 pub(super) struct Flat<'a> {
@@ -27,7 +29,7 @@ pub(super) struct Flat<'a> {
 
 impl<'a> Flat<'a> {
     pub(super) fn new(chart: &'a Chart, product: Option<&'a Product>) -> Self {
-        let cell = |state, event| Cell { target: chart.cell(state, event).first().map(|step| step.target), met: 0 };
+        let cell = |state, event| Cell { target: chart.cell(state, event).first().map(|step| step.target), count: 0 };
         let cells = chart.states().flat_map(|state| chart.events().map(move |event| cell(state, event))).collect();
         Self { chart, product, cells, width: chart.events().len(), before: chart.start() }
     }
@@ -53,8 +55,9 @@ impl<'a> Stepper<'a> for Flat<'a> {
     #[inline]
     fn step(&mut self, state: &mut StateId, event: EventId, _: &Row<'_>) -> Result<bool> {
         let cell = &mut self.cells[state.index() * self.width + event.index()];
-        cell.met += 1;
-        (self.before, *state) = (*state, cell.target.unwrap_or(*state));
+        cell.count += 1;
+        self.before = *state;
+        *state = cell.target.unwrap_or(*state);
         Ok(cell.target.is_some())
     }
 
@@ -63,19 +66,19 @@ impl<'a> Stepper<'a> for Flat<'a> {
         let before = if event.is_some() { self.before } else { state };
         let step = event.and_then(|event| chart.cell(before, event).first());
         Outcome {
-            motion: Motion::Whole { before: Name::of(chart, before), after: Name::of(chart, state) },
+            change: StateChange::Whole { before: Name::of(chart, before), after: Name::of(chart, state) },
             action: step.and_then(|step| chart.proposals(step).first()).map(|&action| chart.action_name(action)),
-            nested: None,
+            detail: None,
             refusal: step.is_none().then(|| {
                 let rules = self.product.zip(event).into_iter().flat_map(|(product, event)| {
                     product.refusers(before, event).map(|rule| &product.factors.rules[rule])
                 });
-                Refusal::new(self.place(Some(before)).1, rules)
+                Refusal::new(self.prompt(Some(before)).1, rules)
             }),
         }
     }
 
-    fn place(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
+    fn prompt(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
         let chart = self.chart;
         let state = state.unwrap_or(self.chart.start());
         (
@@ -86,30 +89,18 @@ impl<'a> Stepper<'a> for Flat<'a> {
 
     fn tally(&self) -> Tally<'a> {
         let chart = self.chart;
-        let mut tally = Tally::default();
-        let cells = chart.states().flat_map(|state| chart.events().map(move |event| (state, event)));
-        for ((state, event), &Cell { met, .. }) in cells.zip(&self.cells) {
-            let [step] = chart.cell(state, event) else {
-                tally.refused += met;
-                continue;
-            };
-            tally.handled += met;
-            if chart.is_ignored(event) {
-                continue;
-            }
-            tally.transitions += 1;
-            if met == 0 {
-                tally.never_taken.push(Untaken {
-                    rule: None,
-                    state: Some(chart.state_name(state)),
-                    event: chart.event_name(event).to_owned(),
-                    next: Some(chart.state_name(step.target).to_owned()),
-                    condition: None,
-                });
-            } else if let [action] = *chart.proposals(step) {
-                *tally.actions.entry(chart.action_name(action)).or_default() += met;
+        let count = |state: StateId, event: EventId| self.cells[state.index() * self.width + event.index()].count;
+        let mut counts = Counts::new(chart);
+        for (state, event) in chart.states().flat_map(|state| chart.events().map(move |event| (state, event))) {
+            if let [step] = chart.cell(state, event) {
+                counts.handled += count(state, event);
+                counts.propose(chart.proposals(step), count(state, event));
+            } else {
+                counts.refused += count(state, event);
             }
         }
+        let mut tally = counts.tally(chart);
+        tally.add_edges(None, chart, |state, event| count(state, event) > 0);
         tally
     }
 }

@@ -1,6 +1,5 @@
 //! `policy run`.
 
-mod counts;
 mod decision;
 mod flat;
 mod replay;
@@ -8,12 +7,13 @@ mod statechart;
 mod stepper;
 mod summary;
 mod system;
+mod tally;
 
 use std::io::{self, IsTerminal};
 
 use indicatif::ProgressBar;
+use policy_compiler::Backend;
 use policy_compiler::text::spelled;
-use policy_compiler::{Backend, Model};
 use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
@@ -32,23 +32,24 @@ use system::System;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
-    let model = &Policy::load(&args.policy.file, &args.policy.options)?.model;
+    let policy = &Policy::load(&args.policy.file, &args.policy.options)?;
+    let model = &policy.lock.model;
     let log_options = args.log.to_options(model.guards());
     let log = Log::new(&args.log, &log_options)?;
     match model.backend() {
-        Backend::Flat(chart, product) => replay(Flat::new(chart, product), model, &log, args),
+        Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
         Backend::Statechart(chart, statechart) => {
-            replay(Statechart::new(chart, statechart, &log.guards), model, &log, args)
+            replay(Statechart::new(chart, statechart, &log.guards), policy, &log, args)
         }
-        Backend::System(system) => replay(System::new(system, &log.guards), model, &log, args),
+        Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
     }
 }
 
-fn replay<'a>(stepper: impl Stepper<'a>, model: &'a Model, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
+fn replay<'a>(stepper: impl Stepper<'a>, policy: &'a Policy, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
     if let Some(start) = stepper.start().filter(|_| !args.quiet) {
         Output::new(args.json, true, log.progress()).write(&Start { start })?;
     }
-    let mut replay = Replay::new(stepper, model, log);
+    let mut replay = Replay::new(stepper, policy, log);
     let ending = if args.log.may_be_typed() && io::stdin().is_terminal() {
         prompt(&mut replay, args)?;
         Ending::default()
@@ -98,7 +99,7 @@ fn prompt<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Resu
         "Type an event, or Ctrl-D to end.\n"
     });
     loop {
-        let (state, allowed) = replay.stepper.place(replay.unkeyed_state());
+        let (state, allowed) = replay.stepper.prompt(replay.unkeyed_state());
         terminal::say(&format!("{state} [{}]> ", terminal::listed(allowed.into_iter().map(spelled))));
         match lines.next_line()? {
             Some((_, "")) => {}

@@ -8,6 +8,7 @@ use policy_log::{Ending, Row, text};
 use super::decision::Decision;
 use super::stepper::Stepper;
 use crate::exit::Result;
+use crate::loading::Policy;
 use crate::log::Log;
 use crate::machines::Machines;
 use crate::output::Output;
@@ -26,7 +27,7 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub first_refusals: Vec<Decision<'a>>,
     /// How many of the handled events are timers that the log's clock fired.
     pub fired: u64,
-    /// If the policy has any.
+    /// `None` if the policy has no timer.
     pub timers: Option<Timers<'a>>,
     pub model: &'a Model,
     events: HashMap<&'a [u8], EventId>,
@@ -35,14 +36,15 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
 }
 
 impl<'a, S: Stepper<'a>> Replay<'a, S> {
-    pub(super) fn new(stepper: S, model: &'a Model, log: &'a Log<'a>) -> Self {
+    pub(super) fn new(stepper: S, policy: &'a Policy, log: &'a Log<'a>) -> Self {
+        let model = &policy.lock.model;
         let events = model.events().map(|event| (model.event_name(event).as_bytes(), event)).collect();
         Self {
             stepper,
             log,
             unknown: 0,
             fired: 0,
-            timers: Timers::new(model.charts(), log),
+            timers: Timers::new(model.charts(), policy.locked_schedule(), log),
             first_refusals: Vec::new(),
             model,
             events,
@@ -77,7 +79,7 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
         Ok(step)
     }
 
-    /// The same where there are timers. Those that are due fire first, and `output` gets each decision.
+    /// Takes the step of a row in a policy with timers. Those that are due fire first, and `output` gets each decision.
     pub(super) fn step_in_time(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
         if let (None, Some(timers)) = (self.machines.get(row.key), &mut self.timers) {
             timers.begin(row);

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use policy_compiler::{ActionId, Chart, EventId, StateId, Visit, folded};
 use policy_log::Row;
 
-use super::counts::Counts;
-use super::stepper::{Motion, Name, Nested, Outcome, Refusal, Stepper, Tally, Untaken, action_names};
+use super::stepper::{Detail, Name, Outcome, Refusal, StateChange, Stepper, action_names, handled_events};
+use super::tally::{Counts, Tally};
 use crate::exit::Result;
 use crate::log::Guards;
 use crate::state_names::StateNames;
@@ -37,13 +37,10 @@ impl<'a> Statechart<'a> {
         }
     }
 
-    /// The events that `state` handles for some answers that agree with those that are `known`.
-    fn allowed(&self, state: StateId, known: impl Fn(usize) -> Option<bool>) -> Vec<&'a str> {
-        let agrees = |visit: &Visit| visit.answers.iter().all(|&(guard, answer)| known(guard) != Some(!answer));
-        let visits = self.chart.steps(state).map(|(visit, ..)| visit).filter(agrees);
-        let mut allowed: Vec<&str> = visits.map(|visit| self.chart.event_name(visit.event)).collect();
-        allowed.dedup();
-        allowed
+    /// The events that `state` may handle, given the answers of `row`.
+    fn allowed(&self, state: StateId, row: &Row<'_>) -> Vec<&'a str> {
+        let events = handled_events(self.chart, state, |guard| self.guards.answer(row, guard));
+        events.into_iter().map(|event| self.chart.event_name(event)).collect()
     }
 }
 
@@ -52,7 +49,7 @@ impl<'a> Stepper<'a> for Statechart<'a> {
 
     fn begin(&mut self, name: Option<&str>) -> Result<StateId> {
         let Some(name) = name else {
-            self.counts.propose(self.chart.start_actions());
+            self.counts.propose(self.chart.start_actions(), 1);
             return Ok(self.chart.start());
         };
         self.names.get_or_insert_with(|| StateNames::new(self.chart)).find(name, "the statechart has no combination")
@@ -73,7 +70,7 @@ impl<'a> Stepper<'a> for Statechart<'a> {
         if let Some((next, actions)) = step {
             *state = next;
             self.counts.handled += 1;
-            self.counts.propose(actions);
+            self.counts.propose(actions, 1);
             if !self.visits.contains(&visit) {
                 self.visits.insert(visit.clone());
             }
@@ -92,12 +89,10 @@ impl<'a> Stepper<'a> for Statechart<'a> {
         let guards = answers.iter().map(|&(guard, answer)| (self.chart.guards()[guard].as_str(), answer)).collect();
         let names = action_names(self.chart, actions.unwrap_or_default());
         Outcome {
-            motion: Motion::Whole { before: Name::of(self.chart, before), after: Name::of(self.chart, state) },
+            change: StateChange::Whole { before: Name::of(self.chart, before), after: Name::of(self.chart, state) },
             action: names.first().copied(),
-            nested: Some(Nested { active: self.chart.active(state), actions: names, guards: Some(guards) }),
-            refusal: actions
-                .is_none()
-                .then(|| Refusal::new(self.allowed(state, |guard| self.guards.answer(row, guard)), [])),
+            detail: Some(Detail { active: self.chart.active(state), actions: names, guards: Some(guards) }),
+            refusal: actions.is_none().then(|| Refusal::new(self.allowed(state, row), [])),
         }
     }
 
@@ -107,14 +102,14 @@ impl<'a> Stepper<'a> for Statechart<'a> {
         }
     }
 
-    fn place(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
+    fn prompt(&self, state: Option<StateId>) -> (Name<'a>, Vec<&'a str>) {
         let state = state.unwrap_or(self.chart.start());
-        (Name::of(self.chart, state), self.allowed(state, |guard| self.guards.answer(&Row::default(), guard)))
+        (Name::of(self.chart, state), self.allowed(state, &Row::default()))
     }
 
-    fn start(&self) -> Option<Nested<'a>> {
+    fn start(&self) -> Option<Detail<'a>> {
         let chart = self.chart;
-        Some(Nested {
+        Some(Detail {
             active: chart.active(chart.start()),
             actions: action_names(chart, chart.start_actions()),
             guards: None,
@@ -122,14 +117,8 @@ impl<'a> Stepper<'a> for Statechart<'a> {
     }
 
     fn tally(&self) -> Tally<'a> {
-        let coverage =
-            policy_tools::coverage(self.chart, self.source, &self.visits.iter().cloned().collect::<Vec<Visit>>());
-        Tally {
-            transitions: coverage.len() as u64,
-            never_taken: (coverage.into_iter().filter(|(_, is_taken)| !is_taken))
-                .map(|(branch, _)| Untaken::branch(None, branch))
-                .collect(),
-            ..self.counts.tally(self.chart)
-        }
+        let mut tally = self.counts.tally(self.chart);
+        tally.add_branches(None, self.chart, self.source, &self.visits);
+        tally
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use policy_compiler::{ActionId, Alphabet, Chart, EventId, Rule, StateId};
+use policy_compiler::{ActionId, Alphabet, Chart, EventId, Rule, StateId, Visit};
 use policy_log::Row;
-use policy_tools::Transition;
 use serde::Serialize;
 
+use super::tally::Tally;
 use crate::exit::Result;
 use crate::timers::Timers;
 
@@ -26,11 +26,11 @@ pub(super) trait Stepper<'a>: Send {
     /// Tells `timers` what the step that was just taken did, which left `state`.
     fn move_timers(&self, _state: Self::State, _event: EventId, _row: &Row<'_>, _timers: &mut Timers<'a>) {}
 
-    /// The name of a state, or else of the start, and the events that it allows.
-    fn place(&self, state: Option<Self::State>) -> (Name<'a>, Vec<&'a str>);
+    /// What a prompt shows: the name of a state, or else of the start, and the events that it allows.
+    fn prompt(&self, state: Option<Self::State>) -> (Name<'a>, Vec<&'a str>);
 
     /// What starting does, for a machine whose start can do anything.
-    fn start(&self) -> Option<Nested<'a>> {
+    fn start(&self) -> Option<Detail<'a>> {
         None
     }
 
@@ -61,10 +61,10 @@ pub(super) fn action_names<'a>(alphabet: &'a Alphabet, actions: &[ActionId]) -> 
 
 /// What one row did.
 pub(super) struct Outcome<'a> {
-    pub motion: Motion<'a>,
+    pub change: StateChange<'a>,
     /// The first action.
     pub action: Option<&'a str>,
-    pub nested: Option<Nested<'a>>,
+    pub detail: Option<Detail<'a>>,
     /// `None` if it was handled.
     pub refusal: Option<Refusal<'a>>,
 }
@@ -72,7 +72,7 @@ pub(super) struct Outcome<'a> {
 /// Where a row took its machine.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum Motion<'a> {
+pub(super) enum StateChange<'a> {
     Whole {
         before: Name<'a>,
         after: Name<'a>,
@@ -92,7 +92,7 @@ pub(super) struct Moved<'a> {
 
 /// What a statechart or a system adds to an outcome.
 #[derive(Serialize)]
-pub(super) struct Nested<'a> {
+pub(super) struct Detail<'a> {
     /// A system has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub active: Vec<&'a str>,
@@ -120,36 +120,11 @@ impl<'a> Refusal<'a> {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Tally<'a> {
-    pub handled: u64,
-    pub refused: u64,
-    /// How often each action was proposed, if it was.
-    pub actions: BTreeMap<&'a str, u64>,
-    /// How many events each rule of a system refused, if it refused any.
-    pub refused_by: Option<BTreeMap<&'a str, u64>>,
-    pub transitions: u64,
-    /// Those of one state are together.
-    pub never_taken: Vec<Untaken<'a>>,
-}
-
-/// An edge of a flat policy, or a branch of a statechart as it was written.
-#[derive(Serialize)]
-pub(super) struct Untaken<'a> {
-    /// Only in a system.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rule: Option<&'a str>,
-    pub state: Option<&'a str>,
-    pub event: String,
-    pub next: Option<String>,
-    /// Only a branch has one, which may be empty.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub condition: Option<String>,
-}
-
-impl<'a> Untaken<'a> {
-    pub fn branch(rule: Option<&'a str>, branch: Transition<'a>) -> Self {
-        let next = (!branch.targets.is_empty()).then(|| branch.targets.join("+"));
-        Self { rule, state: branch.state, event: branch.trigger, next, condition: Some(branch.condition) }
-    }
+/// The events that `state` handles for some answers of the guards that agree with those that are `known`.
+pub(super) fn handled_events(chart: &Chart, state: StateId, known: impl Fn(usize) -> Option<bool>) -> Vec<EventId> {
+    let agrees = |visit: &Visit| visit.answers.iter().all(|&(guard, answer)| known(guard) != Some(!answer));
+    let mut events: Vec<EventId> =
+        chart.steps(state).map(|(visit, ..)| visit).filter(agrees).map(|visit| visit.event).collect();
+    events.dedup();
+    events
 }

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::decision::Decision;
 use super::replay::Replay;
-use super::stepper::{Stepper, Tally, Untaken};
+use super::stepper::Stepper;
+use super::tally::{Tally, Untaken};
 use crate::args::RunArgs;
 use crate::doubt::Doubt;
 use crate::exit::Result;
@@ -109,7 +110,7 @@ impl<'a> Summary<'a> {
         } else {
             for from_one_state in never_taken.chunk_by(|a, b| a.state == b.state) {
                 let place = from_one_state[0].state.map_or("every state".to_owned(), spelled);
-                lines.push(format!("  from {place}{}", cues(from_one_state)));
+                lines.push(format!("  from {place}{}", triggers(from_one_state)));
             }
         }
         lines.extend(self.doubts.iter().map(Doubt::to_string));
@@ -118,16 +119,16 @@ impl<'a> Summary<'a> {
 }
 
 /// Such as ` on a, b` for a flat policy, and `: a [x < 3]; after 5s` for a statechart.
-fn cues(transitions: &[Untaken<'_>]) -> String {
-    let cue = |transition: &Untaken<'_>| match transition.condition.as_deref() {
+fn triggers(transitions: &[Untaken<'_>]) -> String {
+    let trigger = |transition: &Untaken<'_>| match transition.condition.as_deref() {
         None => spelled(&transition.event),
         Some("") => transition.event.clone(),
         Some(condition) => format!("{} [{condition}]", transition.event),
     };
-    let cues: Vec<String> = transitions.iter().map(cue).collect();
+    let triggers: Vec<String> = transitions.iter().map(trigger).collect();
     if transitions[0].condition.is_none() {
-        format!(" on {}", cues.join(", "))
+        format!(" on {}", triggers.join(", "))
     } else {
-        format!(": {}", cues.join("; "))
+        format!(": {}", triggers.join("; "))
     }
 }

@@ -7,8 +7,8 @@ use policy_compiler::text::quoted;
 use policy_compiler::{EventId, Origin, Reply, Rule, RuleSet, StateId, Visit};
 use policy_log::Row;
 
-use super::counts::Counts;
-use super::stepper::{Motion, Moved, Name, Nested, Outcome, Refusal, Stepper, Tally, Untaken, action_names};
+use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange, Stepper, action_names, handled_events};
+use super::tally::{Counts, Tally};
 use crate::exit::{Failure, Result};
 use crate::log::Guards;
 use crate::timers::Timers;
@@ -23,7 +23,7 @@ struct Record {
 }
 
 pub(super) struct System<'a> {
-    system: &'a RuleSet,
+    set: &'a RuleSet,
     guards: &'a Guards<'a>,
     start: Vec<StateId>,
     /// For each machine, the states of its rules.
@@ -46,7 +46,7 @@ impl<'a> System<'a> {
             Record { refused: 0, taken: vec![false; cells], visits: HashSet::default() }
         };
         Self {
-            system,
+            set: system,
             guards,
             start: system.start(),
             machines: Vec::new(),
@@ -60,8 +60,8 @@ impl<'a> System<'a> {
 
     /// Notes the step that each receiver of `event` has just taken.
     fn cover(&mut self, event: EventId) {
-        for (&(rule, event), &state) in self.system.receivers[event.index()].iter().zip(&self.before) {
-            let member = &self.system.rules[rule];
+        for (&(rule, event), &state) in self.set.receivers[event.index()].iter().zip(&self.before) {
+            let member = &self.set.rules[rule];
             let record = &mut self.records[rule];
             match member.chart.origin() {
                 Origin::Statechart(_) => {
@@ -78,32 +78,26 @@ impl<'a> System<'a> {
 
     /// The events that no rule is sure to refuse, given the answers of `row`.
     fn allowed(&self, states: &[StateId], row: &Row<'_>) -> Vec<&'a str> {
-        let system = self.system;
+        let system = self.set;
         let RuleSet { rules: members, receivers, .. } = system;
-        let mut willing = vec![0; system.events().len()];
+        let mut accepting_rules = vec![0; system.events().len()];
         for (member, &state) in members.iter().zip(states) {
-            let agrees = |visit: &Visit| {
-                visit.answers.iter().all(|&(own, answer)| self.guards.answer(row, member.guard(own)) != Some(!answer))
-            };
-            let visits = member.chart.steps(state).map(|(visit, ..)| visit).filter(agrees);
-            let mut events: Vec<EventId> = visits.map(|visit| member.events[visit.event.index()]).collect();
-            events.dedup();
-            for event in events {
-                willing[event.index()] += 1;
+            for own in handled_events(&member.chart, state, |own| self.guards.answer(row, member.guard(own))) {
+                accepting_rules[member.events[own.index()].index()] += 1;
             }
         }
         let is_allowed = |event: &EventId| match receivers[event.index()].len() {
             0 => system.is_ignored(*event),
-            all => willing[event.index()] == all,
+            all => accepting_rules[event.index()] == all,
         };
         system.events().filter(is_allowed).map(|event| system.event_name(event)).collect()
     }
 
     /// The rules that the latest step, which was handled, took to another state.
     fn moved(&self, states: &[StateId], event: EventId) -> Vec<Moved<'a>> {
-        let steps = self.system.receivers[event.index()].iter().zip(&self.before);
+        let steps = self.set.receivers[event.index()].iter().zip(&self.before);
         let moved = steps.filter(|&(&(rule, _), &before)| before != states[rule]).map(|(&(rule, _), &before)| {
-            let Rule { name, chart, .. } = &self.system.rules[rule];
+            let Rule { name, chart, .. } = &self.set.rules[rule];
             Moved { rule: name, before: Name::of(chart, before), after: Name::of(chart, states[rule]) }
         });
         moved.collect()
@@ -121,7 +115,7 @@ impl<'a> Stepper<'a> for System<'a> {
                 "replay each key from its first event, without `--state-column`",
             ));
         }
-        self.counts.propose(self.system.start_actions());
+        self.counts.propose(self.set.start_actions(), 1);
         self.machines.push(self.start.as_slice().into());
         Ok(self.machines.len() - 1)
     }
@@ -129,19 +123,19 @@ impl<'a> Stepper<'a> for System<'a> {
     fn step(&mut self, machine: &mut usize, event: EventId, row: &Row<'_>) -> Result<bool> {
         let states = &mut self.machines[*machine];
         self.before.clear();
-        self.before.extend(self.system.receivers[event.index()].iter().map(|&(rule, _)| states[rule]));
+        self.before.extend(self.set.receivers[event.index()].iter().map(|&(rule, _)| states[rule]));
         self.answers.clear();
         let mut ask = |guard: usize| {
             let answer = self.guards.answer(row, guard)?;
             self.answers.insert(guard, answer);
             Some(answer)
         };
-        let reply = self.system.step(states, event, &mut ask);
+        let reply = self.set.step(states, event, &mut ask);
         self.reply = reply.map_err(|guard| self.guards.unanswered(row, guard))?;
         match &self.reply {
             Reply::Handled(actions) => {
                 self.counts.handled += 1;
-                self.counts.propose(actions);
+                self.counts.propose(actions, 1);
                 self.cover(event);
                 Ok(true)
             }
@@ -157,80 +151,59 @@ impl<'a> Stepper<'a> for System<'a> {
 
     fn outcome(&self, machine: usize, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a> {
         let states = &self.machines[machine];
-        let members = &self.system.rules;
+        let members = &self.set.rules;
         let refusal = |rules: &[usize]| {
             let rules = rules.iter().map(|&rule| &members[rule]);
             Some(Refusal::new(self.allowed(states, row), rules))
         };
         let (moved, actions, refusal) = match (event, &self.reply) {
             (Some(event), Reply::Handled(actions)) => {
-                (self.moved(states, event), action_names(self.system, actions), None)
+                (self.moved(states, event), action_names(self.set, actions), None)
             }
             (Some(_), Reply::Refused(rules)) => (Vec::new(), Vec::new(), refusal(rules)),
             (None, _) => (Vec::new(), Vec::new(), refusal(&[])),
         };
         let answers = self.answers.iter().filter(|_| event.is_some());
-        let guards = answers.map(|(&guard, &answer)| (self.system.guards()[guard].as_str(), answer)).collect();
+        let guards = answers.map(|(&guard, &answer)| (self.set.guards()[guard].as_str(), answer)).collect();
         Outcome {
-            motion: Motion::ByRule { moved },
+            change: StateChange::ByRule { moved },
             action: actions.first().copied(),
-            nested: Some(Nested { active: Vec::new(), actions, guards: Some(guards) }),
+            detail: Some(Detail { active: Vec::new(), actions, guards: Some(guards) }),
             refusal,
         }
     }
 
     fn move_timers(&self, machine: usize, event: EventId, row: &Row<'_>, timers: &mut Timers<'a>) {
         let is_handled = matches!(self.reply, Reply::Handled(_));
-        for (&(rule, own), &before) in self.system.receivers[event.index()].iter().zip(&self.before) {
+        for (&(rule, own), &before) in self.set.receivers[event.index()].iter().zip(&self.before) {
             timers.step(rule, own, (before, is_handled.then(|| self.machines[machine][rule])), row);
         }
     }
 
-    fn place(&self, machine: Option<usize>) -> (Name<'a>, Vec<&'a str>) {
+    fn prompt(&self, machine: Option<usize>) -> (Name<'a>, Vec<&'a str>) {
         let states = machine.map_or(&self.start[..], |machine| &self.machines[machine]);
         (Name::Written("system"), self.allowed(states, &Row::default()))
     }
 
-    fn start(&self) -> Option<Nested<'a>> {
-        let actions = action_names(self.system, self.system.start_actions());
-        (!actions.is_empty()).then_some(Nested { active: Vec::new(), actions, guards: None })
+    fn start(&self) -> Option<Detail<'a>> {
+        let actions = action_names(self.set, self.set.start_actions());
+        (!actions.is_empty()).then_some(Detail { active: Vec::new(), actions, guards: None })
     }
 
     fn tally(&self) -> Tally<'a> {
-        let mut tally = self.counts.tally(self.system);
-        let refused_by = tally.refused_by.insert(BTreeMap::new());
-        for rule in self.system.by_name() {
-            let member = &self.system.rules[rule];
+        let mut tally = self.counts.tally(self.set);
+        let mut refused_by = BTreeMap::new();
+        for rule in self.set.by_name() {
+            let Rule { name, chart, .. } = &self.set.rules[rule];
             let record = &self.records[rule];
-            refused_by.extend((record.refused > 0).then_some((member.name.as_str(), record.refused)));
-            let transitions = transitions(member, record);
-            tally.transitions += transitions.len() as u64;
-            tally.never_taken.extend(transitions.into_iter().flatten());
+            refused_by.extend((record.refused > 0).then_some((name.as_str(), record.refused)));
+            match chart.origin() {
+                Origin::Statechart(statechart) => tally.add_branches(Some(name), chart, statechart, &record.visits),
+                Origin::Generated | Origin::Authored => tally.add_edges(Some(name), chart, |state, event| {
+                    record.taken[state.index() * chart.events().len() + event.index()]
+                }),
+            }
         }
-        tally
+        Tally { refused_by: Some(refused_by), ..tally }
     }
-}
-
-/// Each transition of a rule, or `None` in the place of one that was taken.
-fn transitions<'a>(Rule { name, chart, .. }: &'a Rule, record: &Record) -> Vec<Option<Untaken<'a>>> {
-    let rule = Some(name.as_str());
-    if let Origin::Statechart(statechart) = chart.origin() {
-        let coverage =
-            policy_tools::coverage(chart, statechart, &record.visits.iter().cloned().collect::<Vec<Visit>>());
-        return coverage.into_iter().map(|(it, is_taken)| (!is_taken).then(|| Untaken::branch(rule, it))).collect();
-    }
-    let steps = chart.states().flat_map(|state| chart.steps(state));
-    let mut edges: Vec<_> = steps.map(|(visit, next, _)| (visit.state, visit.event, next)).collect();
-    // The ways to meet a property's condition are one transition.
-    edges.dedup();
-    let untaken = |(state, event, next): (StateId, EventId, StateId)| {
-        (!record.taken[state.index() * chart.events().len() + event.index()]).then(|| Untaken {
-            rule,
-            state: Some(chart.state_name(state)),
-            event: chart.event_name(event).to_owned(),
-            next: Some(chart.state_name(next).to_owned()),
-            condition: None,
-        })
-    };
-    edges.into_iter().map(untaken).collect()
 }

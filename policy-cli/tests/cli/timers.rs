@@ -125,3 +125,49 @@ fn a_timer_that_cannot_be_followed_stops_the_replay() {
     let spinning = "statechart { state a { on go  after 0s goto a } }";
     assert_says(&replay("run -q", spinning, "go,0", CLOCK), 2, "more than 1,000,000 times");
 }
+
+/// Runs the policy, its lock file, and that file as an older release wrote it.
+fn replay_with_locks(policy: &str, rows: &str) -> [Ran; 3] {
+    let mut session = Session::new();
+    session.write("p.policy", policy);
+    let lock = session.run("lock p.policy").stdout;
+    session.write("old.lock", &lock[..lock.find("unhashed:").unwrap()]);
+    session.write("p.lock", lock);
+    let log = format!("event,t\n{}", rows.replace(' ', "\n"));
+    ["p.policy", "p.lock", "old.lock"]
+        .map(|file| session.pipe(&log, &format!("run {file} --format csv --json {CLOCK}")))
+}
+
+#[test]
+fn a_lock_file_fires_timers_as_its_policy_does() {
+    // In each, the order of the text is not that of the names, which a lock file sorts by.
+    let tied =
+        r#"statechart { state s { on go  after 2s as z  after 2s as "m, n"  after 2s as a  after 1500ms as q } }"#;
+    let shared = r#"statechart { state "y, in x" { on go  after 1min as t goto x }  state x { on go  after 1s as t goto end }
+        state end { on go } }"#;
+    let rules = "system { rule z { statechart { state s { on go  after 1s as late } } }  rule m { test(go)* }
+        rule a { statechart { state s { on go  after 1s as early } } } }";
+    for (policy, rows, expected) in [
+        (FRESH, "approve,0 look,1.4 pay,1.5", "approve|look|valid_timeout|pay"),
+        (tied, "go,0 go,3", "go|q|z|m, n|a|go"),
+        (shared, "go,0 go,59 go,60.5 go,61", "go|go|t|go|t|go"),
+        (rules, "go,0 go,1", "go|late|early|go"),
+    ] {
+        let [written, locked, old] = replay_with_locks(policy, rows);
+        for ran in [&written, &locked] {
+            let lines = ran.json_lines();
+            let events: Vec<&str> = lines.iter().filter_map(|line| line["event"].as_str()).collect();
+            assert_eq!((events.join("|").as_str(), ran.code), (expected, written.code), "{ran:?}");
+        }
+        assert_eq!((old.code, &summary(&old)["doubts"][0]["code"]), (1, &json!("timers")));
+    }
+}
+
+#[test]
+fn a_lock_file_that_leaves_the_order_of_timers_open_fires_none() {
+    let policy = "statechart { state p { on go goto q  after 1s as a  after 1s as b }
+        state q { on go goto p  after 1s as b  after 1s as a } }";
+    let [written, locked, _] = replay_with_locks(policy, "go,0 go,2");
+    assert_eq!(written.code, 0, "{written:?}");
+    assert_says(&locked, 1, "leaves the order of timers open");
+}

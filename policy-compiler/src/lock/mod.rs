@@ -6,6 +6,7 @@ mod file;
 mod names;
 mod outline;
 mod read;
+mod schedule;
 mod statechart;
 mod system;
 mod unhashed;
@@ -14,6 +15,7 @@ mod write;
 use std::fmt;
 
 pub use file::Lock;
+pub use schedule::{Schedule, Timing};
 pub use unhashed::{Unhashed, UnhashedChange};
 
 use crate::diagnostic::{Diagnostic, Kind};

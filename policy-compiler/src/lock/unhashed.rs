@@ -22,11 +22,11 @@ use crate::prml::render_string;
 /// It sorts after every key of a manifest, so the whole file is canonical too.
 pub(super) const KEY: &str = "unhashed:";
 
-const DURATION: &str = "duration";
+pub(super) const DURATION: &str = "duration";
 const EVENT: &str = "event";
 const OBLIGATION: &str = "obligation";
-const RULE_TIE: &str = "rule_tie";
-const TIMER_TIE: &str = "timer_tie";
+pub(super) const RULE_TIE: &str = "rule_tie";
+pub(super) const TIMER_TIE: &str = "timer_tie";
 
 /// Values in printable ASCII, by section and name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -90,6 +90,10 @@ impl Unhashed {
             }
         }
         this
+    }
+
+    pub(super) fn get(&self, section: &str, name: &str) -> Option<&str> {
+        self.0.get(&(section.to_owned(), name.to_owned())).map(String::as_str)
     }
 
     fn add(&mut self, section: &str, name: &str, value: String) {

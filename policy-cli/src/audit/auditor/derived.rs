@@ -19,34 +19,37 @@ impl Auditor<'_> {
     /// A new case starts its timers, and proposes the start's actions.
     pub(super) fn case_of(&mut self, row: &Row<'_>) -> Result<usize> {
         let count = self.keys.count();
-        self.at_hand.clear();
+        self.batch_cases.clear();
         self.find_case(row).map_err(|failure| self.log.blame(row, failure))?;
-        let case = self.at_hand[0];
+        let case = self.batch_cases[0];
         if self.keys.count() > count {
             self.cases.set_place(case, (row.file, row.line));
             if let Some(timers) = &mut self.timers {
                 timers.begin(row);
             }
             let system = self.rules.system;
-            self.follow(case, system.start_actions().iter().map(|action| system.events().len() + action.index()));
+            self.step_monitors(
+                case,
+                system.start_actions().iter().map(|action| system.events().len() + action.index()),
+            );
             self.report_broken(row.key, case)?;
         }
         Ok(case)
     }
 
-    /// A timer breaks no rule of its own, so after a case's last row it matters only to followers.
+    /// A timer breaks no rule of its own, so after a case's last row it matters only to monitors.
     pub(super) fn fire_last_timers(&mut self, ending: &Ending) -> Result<()> {
-        if self.timers.is_none() || !self.rules.has_followers {
+        if self.timers.is_none() || !self.rules.has_monitors {
             return Ok(());
         }
         let cases: Vec<(Vec<u8>, usize)> = self.keys.in_order().map(|(key, case)| (key.to_vec(), case)).collect();
         for (key, case) in cases {
             self.fire_timers(case, &Row::moment(&key, ending.time.as_ref()))?;
-            for &leader in &self.rules.leaders {
-                let rule = &self.rules.list[leader];
+            for &number in &self.rules.monitored {
+                let rule = &self.rules.list[number];
                 let now = rule.field.get(self.cases.get(case).standings());
                 if let Some(timers) = self.timers.as_mut().filter(|_| !rule.is_lost(now)) {
-                    timers.rely_on(leader, rule.state(now), &key);
+                    timers.rely_on(number, rule.state(now), &key);
                 }
             }
         }
@@ -89,7 +92,7 @@ impl Auditor<'_> {
                     timers.cancel(number, row.key);
                 }
             }
-            if rules.has_followers
+            if rules.has_monitors
                 && let Ok(Some((_, own))) =
                     member.chart.step(before, own, &mut |it| guards.answer(row, member.guard(it)))
             {
@@ -102,22 +105,22 @@ impl Auditor<'_> {
         }
         if usize::from(event) < self.events.known {
             let actions = actions.iter().map(|action| rules.system.events().len() + action.index());
-            self.follow(case, [usize::from(event)].into_iter().chain(actions));
+            self.step_monitors(case, [usize::from(event)].into_iter().chain(actions));
         }
         self.report_broken(row.key, case)
     }
 
-    /// Gives the followers the letters of a step.
-    fn follow(&mut self, case: usize, letters: impl Iterator<Item = usize>) {
+    /// Gives the monitors the letters of a step.
+    fn step_monitors(&mut self, case: usize, letters: impl Iterator<Item = usize>) {
         let rules = self.rules;
         let standings = self.cases.standings_mut(case);
-        let is_lost = |&leader: &usize| rules.list[leader].is_lost(rules.list[leader].field.get(standings));
-        if !rules.has_followers || rules.leaders.iter().any(is_lost) {
+        let is_lost = |&number: &usize| rules.list[number].is_lost(rules.list[number].field.get(standings));
+        if !rules.has_monitors || rules.monitored.iter().any(is_lost) {
             return;
         }
         for letter in letters {
             self.derived[letter] += u64::from(letter >= self.events.known);
-            for Receiver { rule, field, cells, .. } in &rules.followers[letter] {
+            for Receiver { rule, field, cells, .. } in &rules.monitors[letter] {
                 let now = field.get(standings);
                 let cell = cells[now as usize];
                 field.flip(standings, now ^ (cell & !VIOLATES));

@@ -2,7 +2,7 @@
 //! wait for the word that the last has written.
 
 /// What one event does to the standings of two bits in one word.
-pub(super) struct Pairs {
+pub(super) struct TwoStateRules {
     pub word: usize,
     /// The low bit of each standing that the event moves.
     lows: u64,
@@ -11,7 +11,7 @@ pub(super) struct Pairs {
     violates: [u64; 4],
 }
 
-impl Pairs {
+impl TwoStateRules {
     pub(super) fn new(word: usize) -> Self {
         Self { word, lows: 0, next: [0; 4], violates: [0; 4] }
     }

@@ -58,7 +58,7 @@ impl Doubt {
             let owner = rule.as_ref().map(|rule| format!(" of rule {}", spelled(rule))).unwrap_or_default();
             Self { code: Code::Timers, rule, message: format!("the timers{owner} were not judged: {cause}") }
         };
-        timers.unjudged(ending.time.is_some()).into_iter().map(doubt).collect()
+        timers.unjudged(ending).into_iter().map(doubt).collect()
     }
 }
 

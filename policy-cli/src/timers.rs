@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use policy_compiler::folded::Delay;
 use policy_compiler::text::{quoted, spelled};
 use policy_compiler::{Chart, EventId, Schedule, StateId, Timing};
-use policy_log::Row;
+use policy_log::{Ending, Row};
 
 use crate::exit::{Failure, Result};
 use crate::log::Log;
@@ -57,7 +57,7 @@ impl<'a> Timers<'a> {
         let schedule = locked.unwrap_or_else(|| charts.iter().enumerate().map(written).collect());
         let rule = |(chart, timings): (&'a Chart, Vec<Timing>)| Rule {
             chart,
-            is_recorded: log.records_timers(),
+            is_recorded: false,
             lacked_deadline: vec![false; timings.len()],
             timings,
         };
@@ -135,9 +135,11 @@ impl<'a> Timers<'a> {
     }
 
     /// The rules with timers that neither the log's clock nor its rows could fire, each with the cause and the fix.
-    pub fn unjudged(&self, has_clock: bool) -> Vec<(usize, String)> {
+    pub fn unjudged(&self, ending: &Ending) -> Vec<(usize, String)> {
         let cause = |rule: &Rule<'_>| {
-            if rule.is_recorded || !rule.lacked_deadline.contains(&true) {
+            // One row for a timer does not show that no other is missing, where the log's times could tell.
+            let goes_by_rows = self.log.records_timers() || rule.is_recorded && !ending.has_times;
+            if goes_by_rows || !rule.lacked_deadline.contains(&true) {
                 return None;
             }
             let unknown = || (0..rule.timings.len()).filter(|&timer| rule.lacked_deadline[timer]);
@@ -146,7 +148,7 @@ impl<'a> Timers<'a> {
                     "a named duration has no length, nor has any in a lock file that is old or leaves the order of timers open",
                     "give a policy that has the length",
                 )
-            } else if has_clock {
+            } else if ending.time.is_some() {
                 ("a key began in a state where it was running", "give each key from its start")
             } else if self.log.has_time_column() {
                 ("its times have no known unit", "pass `--time-format %s` if they are seconds")
@@ -154,7 +156,8 @@ impl<'a> Timers<'a> {
                 ("no clock is given", "pass `--time-column`")
             };
             Some(format!(
-                "the log has no row for {}, and {cause}; {fix}, or pass `--recorded-timers` if no timer fired",
+                "the log may lack a row for {}, and {cause}; {fix}, or pass `--recorded-timers` if it has one for \
+                 each timer that fired",
                 listed(unknown().map(|timer| spelled(rule.event(timer))))
             ))
         };

@@ -87,13 +87,36 @@ fn a_row_that_records_a_timer_takes_the_place_of_its_firing() {
     for command in ["run", "audit"] {
         let code = |rows, flags: &str| replay(command, FRESH, rows, flags).code;
         let recorded = "approve,0 valid_timeout,1.6 approve,2 pay,3";
-        assert_eq!([CLOCK, ""].map(|flags| code(recorded, flags)), [0, 0], "{command}");
+        assert_eq!([CLOCK, "--recorded-timers"].map(|flags| code(recorded, flags)), [0, 0], "{command}");
         let starved = "approve,0 valid_timeout,1.6 approve,2 pay,60";
         assert_eq!(
             [CLOCK, &format!("{CLOCK} --recorded-timers")].map(|flags| code(starved, flags)),
             [1, 0],
             "{command}"
         );
+    }
+}
+
+#[test]
+fn one_row_for_a_timer_does_not_vouch_for_a_log_with_times() {
+    let log = "case,event,time\nA,approve,2031-01-01T10:00:00Z\nA,valid_timeout,2031-01-01T10:15:00Z
+        B,approve,2031-01-01T10:00:00Z\nB,pay,2031-03-01T10:00:00Z";
+    let mut session = crate::trust::session();
+    session.write("named.policy", FRESH.replace("1.5s", "limit"));
+    session.write("timed.csv", log);
+    session.write("bare.csv", "case,event\nA,approve\nA,valid_timeout\nB,approve\nB,pay");
+    for command in ["run", "audit"] {
+        let mut ran = |arguments: &str| session.run(&format!("{command} {arguments} --key-column case --json"));
+        for arguments in [
+            "expired.policy timed.csv",
+            "expired.policy timed.csv --file-order",
+            "named.policy timed.csv --time-column time",
+        ] {
+            let doubted = ran(arguments);
+            assert_eq!((doubted.code, &summary(&doubted)["doubts"][0]["code"]), (1, &json!("timers")), "{arguments}");
+            assert_eq!(ran(&format!("{arguments} --recorded-timers")).code, 0, "{arguments}");
+        }
+        assert_eq!(ran("expired.policy bare.csv").code, 0);
     }
 }
 

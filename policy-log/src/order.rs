@@ -11,6 +11,17 @@ use crate::time::Guess;
 /// Names that say when a row happened, the surest first.
 const NAMES: [&str; 8] = ["timestamp", "timetimestamp", "time", "datetime", "eventtime", "ts", "t", "date"];
 
+/// Units of a duration, without a last `s`.
+const UNITS: [&str; 14] = ["", "n", "u", "µ", "m", "msec", "sec", "second", "min", "minute", "h", "hour", "d", "day"];
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+/// Why the order of the log cannot be taken for that of its times.
+pub(crate) enum Disorder {
+    /// This line has a later time of the row's key.
+    Backwards(u64),
+    Unreadable,
+}
+
 /// For each key, its latest time and that row's line.
 pub(crate) type Latest = HashMap<Box<[u8]>, (Guess, u64)>;
 
@@ -31,15 +42,45 @@ pub(crate) fn time_column<'c>(cells: impl Iterator<Item = (usize, &'c str, &'c [
         let name = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_date = Guess::of(cell).is_some_and(Guess::is_date);
         let hints = ["time", "stamp", "date", "edat"].iter().any(|hint| name.contains(hint));
+        let is_plain = name.ends_with("timestamp") || name.ends_with("edat");
         let rank = match NAMES.iter().position(|known| *known == name) {
             Some(rank) if cell.is_empty() || Guess::of(cell).is_some() => rank,
+            Some(rank) if may_be_time(cell) && (name != "t" || cell.contains(&b':')) => rank,
             _ if is_date && hints => NAMES.len(),
             _ if is_date && cell.contains(&b':') => NAMES.len() + 1,
+            _ if Guess::of(cell).is_some() => return None,
+            // A name such as `response_time` needs a date beside it, for `00:00:02` may be how long something took.
+            _ if is_plain && may_be_time(cell) || hints && has_date_and_clock(cell) => NAMES.len() + 2,
             _ => return None,
         };
         Some((rank, place))
     };
     cells.filter_map(rank).min().map(|(_, place)| place)
+}
+
+/// Whether a cell that cannot be read may say when something happened, unlike `n/a` or `12 ms`.
+fn may_be_time(cell: &[u8]) -> bool {
+    let is_unit = |word: &String| UNITS.contains(&word.strip_suffix('s').unwrap_or(word));
+    let words = words(cell);
+    let is_duration = !words.is_empty() && words.iter().all(is_unit) && !cell.contains(&b':') && !has_date(cell);
+    cell.iter().any(u8::is_ascii_digit) && !is_duration
+}
+
+fn has_date_and_clock(cell: &[u8]) -> bool {
+    has_date(cell) && (cell.contains(&b':') || cell.split(|&byte| byte == b'.').count() > 2)
+}
+
+/// Whether it has the name of a month, or three numbers as in `2031-03-01`.
+fn has_date(cell: &[u8]) -> bool {
+    let is_numeric = |part: &[u8]| part.split(|byte| b"-/".contains(byte)).filter(|it| !it.is_empty()).count() == 3;
+    words(cell).iter().any(|word| MONTHS.iter().any(|month| word.starts_with(month)))
+        || cell.split(|byte| !byte.is_ascii_digit() && !b"-/".contains(byte)).any(is_numeric)
+}
+
+/// In lower case.
+fn words(cell: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(cell);
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 impl<'a> Order<'a> {
@@ -56,9 +97,9 @@ impl<'a> Order<'a> {
         self.latest
     }
 
-    /// Takes the time of the row that follows `rows` others. Gives the line of a later time of its key, if any.
+    /// Takes the time of the row that follows `rows` others.
     #[inline]
-    pub(crate) fn check(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<u64>> {
+    pub(crate) fn check(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<Disorder>> {
         if self.reread.is_some() && time.len() == self.previous.len() {
             let order = time.cmp(&self.previous);
             if order.is_eq() {
@@ -71,8 +112,8 @@ impl<'a> Order<'a> {
         self.check_parsed(time, key, line, rows)
     }
 
-    fn check_parsed(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<u64>> {
-        let Some(guess) = Guess::of(time) else { return Ok(None) };
+    fn check_parsed(&mut self, time: &[u8], key: &[u8], line: u64, rows: u64) -> Result<Option<Disorder>> {
+        let Some(guess) = Guess::of(time) else { return Ok(may_be_time(time).then_some(Disorder::Unreadable)) };
         if let Some(reread) = self.reread {
             if self.previous.is_empty() || Guess::of(&self.previous).is_some_and(|it| guess.surely_follows(it)) {
                 time.clone_into(&mut self.previous);
@@ -82,7 +123,7 @@ impl<'a> Order<'a> {
             self.reread = None;
         }
         match self.latest.get_mut(key) {
-            Some((latest, line)) if guess.surely_precedes(*latest) => return Ok(Some(*line)),
+            Some((latest, line)) if guess.surely_precedes(*latest) => return Ok(Some(Disorder::Backwards(*line))),
             Some(entry) => *entry = (guess, line),
             None => drop(self.latest.insert(key.into(), (guess, line))),
         }
@@ -111,6 +152,21 @@ pub(crate) fn backwards(column: &str, key: &[u8], earlier_line: u64, has_several
         ),
         format!(
             "pass `--time-column '{column}'` to order the rows by it, or `--file-order` if they happened as they stand"
+        ),
+    )
+}
+
+#[cold]
+pub(crate) fn unreadable(column: &str, time: &[u8]) -> Error {
+    Error::new(
+        format!(
+            "the time {} in {} cannot be read, so the order of the rows is not known",
+            quoted(&String::from_utf8_lossy(time)),
+            quoted(column)
+        ),
+        format!(
+            "pass `--time-column '{column}'` with `--time-format` to order the rows by it, or `--file-order` if they \
+             happened as they stand"
         ),
     )
 }

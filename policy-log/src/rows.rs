@@ -5,7 +5,7 @@ use crate::damage::text;
 use crate::error::{Error, Result, quoted};
 use crate::file::LogFile;
 use crate::options::Options;
-use crate::order::{self, Order};
+use crate::order::{self, Disorder, Order};
 use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
 use crate::time::{self, Time};
 use crate::timeline::Timeline;
@@ -112,14 +112,19 @@ impl<'a, V: Sink> Rows<'a, V> {
         Some(place)
     }
 
-    /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key.
+    /// Stops if the next row, of this key or else the one that was made, has a time before an earlier row of its key,
+    /// or one that cannot be read.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     pub(crate) fn check_order(&mut self, line: u64, time: &[u8], key: Option<&[u8]>) -> Result<()> {
         let key = key.unwrap_or(&self.key);
-        let Some(earlier) = self.order.check(time, key, line, self.count)? else { return Ok(()) };
-        Err(order::backwards(self.watched.as_deref().unwrap_or_default(), key, earlier, self.files.len() > 1)
-            .at_line(line))
+        let Some(disorder) = self.order.check(time, key, line, self.count)? else { return Ok(()) };
+        let column = self.watched.as_deref().unwrap_or_default();
+        let error = match disorder {
+            Disorder::Backwards(earlier) => order::backwards(column, key, earlier, self.files.len() > 1),
+            Disorder::Unreadable => order::unreadable(column, time),
+        };
+        Err(error.at_line(line))
     }
 
     /// Passes on a row that has no time and answers no guard, without copying it.

@@ -215,6 +215,39 @@ fn digits_that_may_all_be_dates_ask_for_a_format() {
 }
 
 #[test]
+fn a_column_of_times_that_cannot_be_read_asks_which_order_counts() {
+    let ran = |name: &str, [first, second]: [&str; 2], flags: &str| {
+        let log = format!("{name},event\n{first},tests_pass\n{second},deploy");
+        audit("rule tested { test(deploy) requires test(tests_pass) }", &log, &format!("--format csv {flags}"))
+    };
+    let dated =
+        ["2026-03-02 09:04:00 CET", "02-MAR-26 09.04.00.000000 AM", "02/Mar/2026:09:04:00 +0000", "Mar 2 09:04:00"];
+    let cases = ["time", "created_at", "log_time"].into_iter().flat_map(|name| dated.map(|time| (name, time)));
+    for (name, time) in cases.chain([("time", "09:04:00"), ("t", "09:04"), ("@timestamp", "09.04.00")]) {
+        let times = [time, &time.replace("04", "00")];
+        assert_says(&ran(name, times, ""), 2, &format!("pass `--time-column '{name}'` with `--time-format`"));
+        assert_eq!(ran(name, times, "--file-order").code, 0, "{name}: {time}");
+    }
+    assert_says(&ran("time", ["", "09:00:00"], ""), 2, "line 3: the time '09:00:00' in 'time' cannot be read");
+    assert_says(&ran("date,time", ["2026-03-02,09:04", "2026-03-02,09:00"], ""), 2, "in 'time' cannot be read");
+    let times = ["02/Mar/2026:09:04:00", "02/Mar/2026:09:00:00"];
+    assert_says(&ran("time", times, "--time-column time --time-format %d/%b/%Y:%T"), 1, "violated");
+    for (name, cell) in [
+        ("response_time", "00:00:01.5"),
+        ("response_time", "12ms"),
+        ("time", "1.5 s"),
+        ("time", "1m30s"),
+        ("time", "n/a"),
+        ("t", "v2"),
+        ("timezone", "+01:00"),
+        ("updated_by", "mark2"),
+        ("timestamp,time", "2026-03-02T09:00:00Z,09:00"),
+    ] {
+        assert_eq!(ran(name, [cell; 2], "").code, 0, "{name}: {cell}");
+    }
+}
+
+#[test]
 fn an_activity_counts_once() {
     let events = |transitions: &str, flags: &str| {
         let event = |word: &str| {

@@ -67,7 +67,7 @@ impl Events {
             events.add(timer.event);
         }
         let raised_anywhere = document.blocks.iter().flat_map(|&block| raised(block));
-        // A descriptor that is only the beginning of such a name is an event too, but nobody sends a bare `done`.
+        // A descriptor that is only the beginning of such a name is an event too, but a bare `done` is only warned of.
         let done = events.all.keys().filter(|name| name.starts_with("done.state.")).flat_map(|name| stems_of(name));
         let inner: BTreeSet<&str> = events.all.keys().map(String::as_str).chain(raised_anywhere).chain(done).collect();
         let mut sent: Vec<(&str, usize)> = flags.iter().map(|flag| (flag.as_str(), 1)).collect();
@@ -111,7 +111,7 @@ impl Events {
                 let stem = stem(descriptor);
                 let loss = if self.matches(stem).next().is_none() {
                     MATCHES_NOTHING
-                } else if stem.split('.').next() == Some("done") {
+                } else if descriptor.starts_with("done.state.") {
                     continue;
                 } else if stem != descriptor || self.longer(stem).next().is_some() {
                     WRITTEN_OUT

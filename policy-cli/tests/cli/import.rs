@@ -280,6 +280,18 @@ fn no_part_of_a_descriptor_is_dropped_in_silence() {
     let raised =
         import("<state><transition event='go'><raise event='r'/></transition><transition event='r'/></state>", "");
     assert!(raised.stderr.contains("unless `--event` names it ('r' in line 2)"), "{raised:?}");
+    let ending = |descriptor: &str| {
+        format!(
+            "<state id='a'><transition event='{descriptor}' target='b'/>
+             <state id='c'><transition event='go' target='f'/></state><final id='f'/></state><state id='b'/>"
+        )
+    };
+    for descriptor in ["done", "done.*"] {
+        let ran = import(&ending(descriptor), "");
+        assert!(ran.stderr.contains(&format!("name others with `--event` ('{descriptor}' in line 2)")), "{ran:?}");
+    }
+    assert_eq!(replay(&ending("done"), "--event done", &["done"]), ["c:", "b:"]);
+    assert!(!import(&ending("done.state.a"), "").stderr.contains("--event"));
 }
 
 #[test]

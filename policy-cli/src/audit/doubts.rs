@@ -11,6 +11,8 @@ use crate::terminal::{counted, listed};
 pub(super) fn about_events(rules: &Rules<'_>, events: &Events, log: &Log<'_>) -> Vec<Doubt> {
     let all: u64 = events.counts.iter().sum();
     let checked: u64 = rules.unreceived.iter().zip(&events.counts).filter(|it| !*it.0).map(|it| it.1).sum();
+    let system = rules.system;
+    let ignored: u64 = system.events().filter(|&it| system.is_ignored(it)).map(|it| events.counts[it.index()]).sum();
     let mut doubts = Vec::new();
     if !events.miscased.is_empty() {
         let pair = |(&meant, name): (&usize, &String)| {
@@ -20,8 +22,9 @@ pub(super) fn about_events(rules: &Rules<'_>, events: &Events, log: &Log<'_>) ->
         let message = format!("letter case counts, so {pairs}; spell each event one way in the log and the policy");
         doubts.push(Doubt::new(Code::LetterCase, message));
     }
-    if checked == 0 {
-        let message = "the log has no event that the policy takes, so nothing was checked";
+    if checked == ignored {
+        let but = if ignored > 0 { " and does not ignore" } else { "" };
+        let message = format!("the log has no event that the policy takes{but}, so nothing was checked");
         doubts.push(Doubt::new(Code::NoKnownEvent, message));
     } else if checked < all && !rules.allows_unknown {
         let message = format!(

@@ -248,6 +248,16 @@ fn a_column_of_times_that_cannot_be_read_asks_which_order_counts() {
 }
 
 #[test]
+fn an_ignored_event_is_not_one_that_was_checked() {
+    for policy in ["ignore hb  rule r { never test(deploy) after test(freeze) }", "ignore hb  test(deploy)*"] {
+        for log in ["hb\nDeploy_prod", "hb"] {
+            assert_says(&audit(policy, log, "--allow-unknown"), 1, "nothing was checked");
+        }
+        assert_eq!(audit(policy, "hb\ndeploy\nother", "--allow-unknown").code, 0);
+    }
+}
+
+#[test]
 fn an_activity_counts_once() {
     let events = |transitions: &str, flags: &str| {
         let event = |word: &str| {

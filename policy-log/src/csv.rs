@@ -17,15 +17,17 @@ pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
     let columns = &file.columns;
     let width = record.len();
     records.begin_rows(&record, rows.skips());
-    let mut names = Some(header::names(&record));
+    let names = header::names(&record);
+    let lookalikes = rows.find_lookalikes(&names, &places);
+    let mut is_first = true;
     let mut times = None;
-    let plain = Plain::of(columns, &places).filter(|_| !rows.skips());
+    let plain = Plain::of(columns, &places).filter(|_| !rows.skips() && lookalikes.is_empty());
     loop {
         let (error, is_torn) = match records.next(&mut record)? {
             Next::Row if record.len() == width => {
-                if let Some(header) = &names {
-                    times = rows.find_times(header.iter().map(String::as_str).zip(record.iter().map(trim)));
-                    names = None;
+                if is_first {
+                    times = rows.find_times(names.iter().map(String::as_str).zip(record.iter().map(trim)));
+                    is_first = false;
                 }
                 if let Some(plain) = &plain {
                     let event = trim(&record[plain.event]);
@@ -39,6 +41,12 @@ pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
                     }
                 }
                 let Err(error) = rows.make(columns, places.iter().map(|&place| cell(&record, place))) else {
+                    if !lookalikes.is_empty() {
+                        rows.check_answers(
+                            records.line(),
+                            lookalikes.iter().map(|&at| (&*names[at], trim(&record[at]))),
+                        )?;
+                    }
                     if times.is_some() {
                         rows.check_order(records.line(), cell(&record, times), None)?;
                     }

@@ -11,7 +11,7 @@ use crate::lines::Lines;
 use crate::object::{Members, json_cause};
 use crate::rewind::Rewind;
 use crate::rows::{self, Rows, Sink};
-use crate::{damage, json_array};
+use crate::{damage, json_array, misplaced};
 
 /// The field that holds the guards' answers.
 const GUARDS: Column<'static> = Column { name: "guards", role: Role::State };
@@ -35,6 +35,9 @@ pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
         let cells = cells(&fields, &guards, columns, rows.needs_state());
         if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
             return rows.bad(line, error);
+        }
+        if guards.is_empty() && columns.count(Role::Guard) > 0 {
+            check_misnamed_guards(&fields, line, rows)?;
         }
         rows.send_named(line, fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))))
     };
@@ -119,6 +122,19 @@ fn check_guards(answers: &Fields<'_>, columns: &Columns<'_>) -> Result<()> {
     };
     Err(ErrorKind::UnknownGuard { name: name.clone(), known: guards().map(|guard| guard.name.to_owned()).collect() }
         .into())
+}
+
+/// Looks for answers in an object whose name is one slip from `guards`.
+fn check_misnamed_guards(fields: &Fields<'_>, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
+    for (name, value) in fields {
+        if value.get().starts_with('{')
+            && misplaced::is_slip(name, GUARDS.name)
+            && let Ok(Members(answers)) = serde_json::from_str(value.get())
+        {
+            rows.check_answers(line, answers.iter().map(|(name, value)| (name.as_str(), unquoted(value))))?;
+        }
+    }
+    Ok(())
 }
 
 fn unquoted(value: &RawValue) -> &[u8] {

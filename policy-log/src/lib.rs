@@ -43,6 +43,7 @@ mod lifecycle;
 mod limits;
 mod line_ends;
 mod lines;
+mod misplaced;
 mod object;
 mod options;
 mod order;

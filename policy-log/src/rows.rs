@@ -3,7 +3,8 @@
 use crate::columns::{Columns, Role};
 use crate::damage::text;
 use crate::error::{Error, Result, quoted};
-use crate::file::LogFile;
+use crate::file::{Format, LogFile};
+use crate::misplaced::{self, Lookalikes};
 use crate::options::Options;
 use crate::order::{self, Disorder, Order};
 use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
@@ -28,6 +29,7 @@ pub(crate) struct Rows<'a, V> {
     /// Whether [`Self::find_times`] has seen a row of this file.
     has_sought_times: bool,
     has_times: bool,
+    lookalikes: Lookalikes,
     empty_cases: Vec<EmptyCase>,
     /// How many rows were passed on.
     count: u64,
@@ -60,6 +62,7 @@ impl<'a, V: Sink> Rows<'a, V> {
             watched: None,
             has_sought_times: false,
             has_times: options.time_column.is_some(),
+            lookalikes: Lookalikes::new(&options.guards),
             empty_cases: Vec::new(),
             count: 0,
             file: 0,
@@ -125,6 +128,35 @@ impl<'a, V: Sink> Rows<'a, V> {
             Disorder::Unreadable => order::unreadable(column, time),
         };
         Err(error.at_line(line))
+    }
+
+    /// The places in a header whose names look like that of a guard which has no column.
+    pub(crate) fn find_lookalikes(&mut self, header: &[String], places: &[Option<usize>]) -> Vec<usize> {
+        let columns = &self.files[self.file].columns;
+        let of_guards = &places[places.len() - self.guards.len()..];
+        let is_alike =
+            |&place: &usize| self.lookalikes.guard(&header[place], columns).is_some_and(|it| of_guards[it].is_none());
+        (0..header.len()).filter(|&place| !places.contains(&Some(place))).filter(is_alike).collect()
+    }
+
+    /// Stops if one of these cells seems to answer a guard that the row that was made leaves open, for a default would
+    /// answer in its place.
+    pub(crate) fn check_answers<'c>(
+        &mut self,
+        line: u64,
+        cells: impl Iterator<Item = (&'c str, &'c [u8])>,
+    ) -> Result<()> {
+        if !self.guards.contains(&None) {
+            return Ok(());
+        }
+        let LogFile { columns, format, .. } = &self.files[self.file];
+        for (name, _) in cells.filter(|(_, cell)| boolean(cell).is_some()) {
+            if let Some(guard) = self.lookalikes.guard(name, columns).filter(|&guard| self.guards[guard].is_none()) {
+                let guard = &self.options.guards[guard];
+                return Err(misplaced::error(columns.noun, name, guard, *format == Format::Jsonl).at_line(line));
+            }
+        }
+        Ok(())
     }
 
     /// Passes on a row that has no time and answers no guard, without copying it.
@@ -193,6 +225,7 @@ impl<'a, V: Sink> Rows<'a, V> {
         line: u64,
         mut cells: impl Iterator<Item = (&'c str, &'c [u8])> + Clone,
     ) -> Result<()> {
+        self.check_answers(line, cells.clone())?;
         if !self.has_sought_times {
             self.find_times(cells.clone());
         }

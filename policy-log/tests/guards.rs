@@ -42,7 +42,7 @@ const CSV: (&str, &str) = ("a.csv", "id,hot,event,t,OK\nA,false,c,3,TRUE\nB,,a,1
 const JSON: (&str, &str) = (
     "b.jsonl",
     r#"{"id":"A","event":"d","t":4,"guards":{"hot":true,"ok":null}}
-       {"id":"B","event":"b","t":2,"ok":true}"#,
+       {"id":"B","event":"b","t":2,"other":true}"#,
 );
 const XES: (&str, &str) = (
     "c.xes",

@@ -258,6 +258,34 @@ fn an_ignored_event_is_not_one_that_was_checked() {
 }
 
 #[test]
+fn a_misplaced_answer_does_not_leave_its_guard_to_the_flag() {
+    let ran = |format: &str, log: &str| {
+        let policy = "system { rule a { test(pay) only if guard(small) } }";
+        audit(policy, log, &format!("--format {format} --guard small=true --skip-bad-rows"))
+    };
+    let xes = r#"<log><trace><event><string key="concept:name" value="pay"/>
+        <boolean key="samll" value="false"/></event></trace></log>"#;
+    for (format, log) in [
+        ("csv", "event,smal\npay,\npay,false"),
+        ("csv", "event,guards.small\npay,0"),
+        ("json", r#"{"event":"pay","small":false}"#),
+        ("json", r#"{"event":"pay","guards":{},"Smal":"no"}"#),
+        ("json", r#"{"event":"pay","guard":{"small":false}}"#),
+        ("xes", xes),
+    ] {
+        assert_says(&ran(format, log), 2, "seems to answer the guard 'small'");
+    }
+    for (format, log) in [
+        ("csv", "event,mall,urgent\npay,Westgate,false"),
+        ("csv", "event,small,smell\npay,,false"),
+        ("json", r#"{"event":"pay","small":false,"guards":{"small":true}}"#),
+        ("json", r#"{"event":"pay","urgent":false}"#),
+    ] {
+        assert_says(&ran(format, log), 0, "kept");
+    }
+}
+
+#[test]
 fn an_activity_counts_once() {
     let events = |transitions: &str, flags: &str| {
         let event = |word: &str| {

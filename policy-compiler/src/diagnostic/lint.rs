@@ -98,6 +98,8 @@ lints! {
     UnusedGuard = "unused_guard", Warning;
     /// An assertion holds only because what it is about never happens.
     VacuousAssertion = "vacuous_assertion", Error;
+    /// Timers of no duration start one another for ever, so a runner takes no event.
+    ZeroTimerLoop = "zero_timer_loop", Error;
 }
 
 impl Lint {

@@ -12,6 +12,7 @@ mod progress;
 mod proposals;
 mod statechart;
 mod suspicious;
+mod timer_loops;
 mod typos;
 mod unused;
 mod vacuous;
@@ -69,6 +70,9 @@ pub(crate) fn check(
             }
         }
     }
+    on_its_own_budget(Lint::ZeroTimerLoop, policy, warnings, &|budget, warnings| {
+        lowered.model.charts().into_iter().try_for_each(|chart| timer_loops::check(chart, budget, warnings))
+    });
     on_its_own_budget(Lint::MisspelledState, policy, warnings, &|budget, warnings| {
         lowered.notes.facts.iter().try_for_each(|facts| match facts {
             Facts::Rows(rows) => typos::misspelled_states(&rows.states, budget, warnings),

@@ -44,6 +44,7 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
         Lint::RepeatedAction => ("test(a){1,2} ; act(x)", "x", Some(&["a", "a"])),
         Lint::RestartedRegion => ("statechart { parallel p { state l { on a goto m state m } state r } }", "m", None),
         Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
+        Lint::ZeroTimerLoop => ("statechart { state p { after 0s goto p } }", "after 0s goto p", Some(&["p_timeout"])),
         _ => panic!("{lint} has no example"),
     }
 }
@@ -92,7 +93,7 @@ fn what_marks_a_wrong_result_is_an_error() {
         errors.join(" "),
         "blockable_step derived_serde fallible_step misspelled_event misspelled_state not_single_event \
          overridden_action overridden_refusal partial_else premature_action repeated_action restarted_timer \
-         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion"
+         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion zero_timer_loop"
     );
 }
 
@@ -204,5 +205,24 @@ fn no_rule_takes_from_outside_what_another_raises() {
     }
     for (lines, other) in [("", "statechart { state s { on e raise(r) on r } }"), ("events e, r", "any*")] {
         assert_eq!(codes(&format!("{lines} system {{ {raiser} rule two {{ {other} }} }}")), [""; 0], "{other}");
+    }
+}
+
+#[test]
+fn timers_of_no_duration_must_come_to_an_end() {
+    let beat = "statechart { state run { on estop goto halt  state a { after 0s act(beat) goto a } } state halt }";
+    refused(&format!("{beat} assert always handles estop if in(run)"), "zero_timer_loop", "trace: a_timeout\n");
+    refused(&format!("system {{ rule one {{ test(e)* }} rule two {{ {beat} }} }}"), "zero_timer_loop", "'a_timeout'");
+    let ring = |last: &str| {
+        format!(
+            "statechart {{ state p {{ on go goto q }} state q {{ after 0s goto r }} state r {{ after 0ms goto s }}
+             state s {{ {last} goto r }} }}"
+        )
+    };
+    let error = refused(&ring("after 0s if guard(g)"), "zero_timer_loop", "the last 2 steps of this trace repeat");
+    assert_eq!(error.trace().unwrap().join(" "), "go q_timeout r_timeout s_timeout");
+    let counted = "statechart { var n: 0..=3 = 0  state p { after 0s if n < 3 set(n = n + 1) goto p } }";
+    for text in [&ring("after 1us"), &ring("on go"), counted] {
+        assert_eq!(codes(text), [""; 0], "{text}");
     }
 }

@@ -1,0 +1,78 @@
+//! Finds timers of no duration that start one another for ever. A runner takes no event while a timer is due.
+
+use std::time::Duration;
+
+use crate::diagnostic::Lint;
+use crate::diagnostic::text::quoted;
+use crate::model::statechart::hierarchy::Timer;
+use crate::model::{Chart, StateId, Step};
+use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
+use crate::syntax::statechart::Delay;
+
+/// A timer's event goes to its own rule alone, so each chart of a system is checked by itself.
+pub(super) fn check(chart: &Chart, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
+    if !chart.timers().iter().any(is_instant) {
+        return Ok(());
+    }
+    budget.spend(8 * chart.size() + Budget::LOOKUP * chart.states.len())?;
+    let endless = endless_states(chart);
+    let traces = chart.shortest_traces();
+    let Some(mut state) = traces.nearest_first().find(|state| endless[state.index()]) else { return Ok(()) };
+    let mut run = traces.steps_to(state);
+    // For each state of the walk, how long the run was there, and the timer that left it.
+    let mut left = vec![None; chart.states.len()];
+    while left[state.index()].is_none()
+        && let Some((timer, step)) = instant_steps(chart, state).find(|(_, step)| endless[step.target.index()])
+    {
+        left[state.index()] = Some((run.len(), timer));
+        run.push(*step);
+        state = step.target;
+    }
+    let Some((before, timer)) = left[state.index()] else { return Ok(()) };
+    let trace = chart.spell(&chart.letters(&run), budget)?;
+    let message = format!("the timer {} can fire for ever with no time passing", quoted(chart.event_name(timer.event)));
+    let round = match run.len() - before {
+        1 => "step of this trace repeats".to_owned(),
+        steps => format!("{steps} steps of this trace repeat"),
+    };
+    warnings.add(Lint::ZeroTimerLoop, &message, |warning| {
+        warning
+            .at(timer.span.clone())
+            .with_trace(trace)
+            .with_note(format!("the last {round}, and a runner takes no event while a timer is due"))
+            .with_help("give a timer of the loop a duration above zero, or count the rounds in a variable and end them")
+    });
+    Ok(())
+}
+
+fn is_instant(timer: &Timer) -> bool {
+    timer.delay == Delay::Fixed(Duration::ZERO)
+}
+
+fn instant_steps(chart: &Chart, state: StateId) -> impl Iterator<Item = (&Timer, &Step)> {
+    let timers = chart.running_timers(state).iter().map(|&timer| &chart.timers()[timer]).filter(|it| is_instant(it));
+    timers.flat_map(move |timer| chart.cell(state, timer.event).iter().map(move |step| (timer, step)))
+}
+
+/// For each state, whether such steps can go on from it for ever. Dead ends are taken away until none is left.
+fn endless_states(chart: &Chart) -> Vec<bool> {
+    let mut ways_on = vec![0_usize; chart.states.len()];
+    let mut sources = vec![Vec::new(); chart.states.len()];
+    for state in chart.states() {
+        for (_, step) in instant_steps(chart, state) {
+            ways_on[state.index()] += 1;
+            sources[step.target.index()].push(state.index());
+        }
+    }
+    let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
+    while let Some(state) = dead_ends.pop() {
+        for &source in &sources[state] {
+            ways_on[source] -= 1;
+            if ways_on[source] == 0 {
+                dead_ends.push(source);
+            }
+        }
+    }
+    ways_on.iter().map(|&ways| ways > 0).collect()
+}

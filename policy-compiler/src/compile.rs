@@ -154,6 +154,8 @@ pub struct Embedding<'a> {
     pub contracts: Option<&'a Contracts>,
     /// If a runner takes the steps: whether the action of a name can fail.
     pub runner: Option<&'a dyn Fn(&str) -> bool>,
+    /// If that runner is `async`: whether the action of a name awaits.
+    pub awaits: Option<&'a dyn Fn(&str) -> bool>,
 }
 
 impl Embedding<'_> {
@@ -162,6 +164,7 @@ impl Embedding<'_> {
         Risks {
             blockable: alphabet.actions.iter().map(|action| blockable.contains(action.as_str())).collect(),
             fallible: alphabet.actions.iter().map(|action| self.runner.is_some_and(|fails| fails(action))).collect(),
+            awaiting: alphabet.actions.iter().map(|action| self.awaits.is_some_and(|awaits| awaits(action))).collect(),
             timers: alphabet.events().filter(|&event| self.runner.is_some() && alphabet.is_timer(event)).collect(),
         }
     }
@@ -293,6 +296,7 @@ fn prove(
     let mut proofs = Proofs::default();
     let mut spare = Budget::for_warning();
     let mut for_risks = Budget::for_compiling();
+    let mut for_futures = Budget::for_warning();
     for property in assertions {
         if proofs.failures.len() == MAX_FAILURES {
             break;
@@ -319,7 +323,7 @@ fn prove(
                 &claim,
                 risks,
                 (&lowered.model, checker),
-                &mut for_risks,
+                (&mut for_risks, &mut for_futures),
                 warnings,
             ));
             proofs.caveats.push((!caveats.is_empty()).then(|| caveats.join("; ")));

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use policy_compiler::contract::Contracts;
 use policy_compiler::{Compiled, Embedding, compile_embedded};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use syn::Result;
 use syn::ext::IdentExt;
 
@@ -33,12 +33,13 @@ fn compile_contract(text: Loaded) -> Result<(Loaded, Contracts)> {
     Ok((text, contracts))
 }
 
-/// The proofs have to know what the contract can block, and which actions can fail.
+/// The proofs have to know what the contract can block, and which actions can fail or await.
 fn compile_policy(text: &Loaded, contracts: Option<&Contracts>, invocation: &Invocation) -> Result<Compiled> {
     let naming = &RefCell::new(Naming::new(invocation, text.span)?);
     let handlers = invocation.handlers.as_ref();
-    let can_fail = handlers.map(|options| move |action: &str| can_fail(options, action, &mut naming.borrow_mut()));
-    let embedding = Embedding { contracts, runner: can_fail.as_ref().map(|can_fail| can_fail as _) };
+    let can_fail = |action: &str| handlers.is_some_and(|it| lists(it, it.failing.as_deref(), action, naming));
+    let awaits = |action: &str| handlers.is_some_and(|it| lists(it, it.awaiting.as_deref(), action, naming));
+    let embedding = Embedding { contracts, runner: handlers.is_some().then_some(&can_fail), awaits: Some(&awaits) };
     compile_embedded(&text.source, &invocation.options, embedding).map_err(|rejection| {
         let mut all = text.error(rejection.first());
         all.extend(rejection.errors().skip(1).map(|error| text.error(error)));
@@ -46,10 +47,10 @@ fn compile_policy(text: &Loaded, contracts: Option<&Contracts>, invocation: &Inv
     })
 }
 
-/// `fallible(..)` names methods, and the compiler knows actions.
-fn can_fail(options: &HandlerOptions, action: &str, naming: &mut Naming<'_>) -> bool {
-    let Some(failing) = &options.failing else { return false };
+/// `async(..)` and `fallible(..)` name methods, and the compiler knows actions.
+fn lists(options: &HandlerOptions, methods: Option<&[Ident]>, action: &str, naming: &RefCell<Naming<'_>>) -> bool {
+    let Some(methods) = methods else { return false };
     let renamed = options.renames.iter().rfind(|rename| rename.role == Role::Action && rename.name.value() == action);
-    let method = renamed.map_or_else(|| naming.snake_case(action), |rename| rename.method.clone());
-    failing.is_empty() || failing.iter().any(|listed| listed.unraw() == method.unraw())
+    let method = renamed.map_or_else(|| naming.borrow_mut().snake_case(action), |rename| rename.method.clone());
+    methods.is_empty() || methods.iter().any(|listed| listed.unraw() == method.unraw())
 }

@@ -43,7 +43,7 @@ pub(super) fn compile(
     let can_fail = |action: &str| args.all_fallible || args.fallible.iter().any(|listed| listed == action);
     let has_runner = args.handlers || args.all_fallible || !args.fallible.is_empty();
     let contracts = gate.and_then(|gate| gate.contracts.as_ref().ok());
-    compile_embedded(source, options, Embedding { contracts, runner: has_runner.then_some(&can_fail) })
+    compile_embedded(source, options, Embedding { contracts, runner: has_runner.then_some(&can_fail), awaits: None })
 }
 
 /// A slip in `--fallible` would leave the action that was meant out of the proofs.

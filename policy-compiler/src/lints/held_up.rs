@@ -1,8 +1,8 @@
-//! Finds proofs that rest on a step which a contract can block, or a fallible action can hold up.
+//! Finds proofs that rest on a step which a contract can block, or a fallible action or a dropped future can hold up.
 
 use crate::diagnostic::text::{printable, quoted};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::model::Alphabet;
+use crate::model::{ActionId, Alphabet};
 use crate::prove::{Counterexample, Ending, ModelChecker};
 use crate::resolve::claim::Claim;
 use crate::resolve::risks::{Cause, Risk, Risks};
@@ -22,30 +22,73 @@ struct Reliance {
     is_partial: bool,
 }
 
-/// What must be said beside a proved claim, even if the warnings are allowed.
+/// What must be said beside a proved claim, even if the warnings are allowed. Futures have a budget of their
+/// own, so that their search causes no error.
 pub(crate) fn check(
     property: &Property,
     claim: &Claim,
     risks: &Risks,
     (alphabet, checker): (&Alphabet, &dyn ModelChecker),
-    budget: &mut Budget,
+    (budget, for_futures): (&mut Budget, &mut Budget),
     warnings: &mut Warnings<'_>,
 ) -> Vec<String> {
     if !matches!(claim, Claim::Handles(..) | Claim::Reachable(_) | Claim::Obligation(_)) {
         return Vec::new();
     }
     let mut caveats = Vec::new();
-    for reliance in reliances(claim, risks.clone(), checker, budget) {
+    let mut left = risks.clone();
+    for reliance in reliances(claim, &mut left, checker, budget) {
         if reliance.is_partial || !reliance.found.is_empty() {
             reliance.warn(property, alphabet, warnings);
             caveats.push(format!("unless {}", reliance.mishap(alphabet)));
         }
     }
+    let (futures, is_partial) = needed_futures(claim, &left, checker, for_futures);
+    if is_partial || !futures.is_empty() {
+        caveats.push(format!("unless the future of {} is dropped", any_of(futures, is_partial, alphabet)));
+    }
     caveats
 }
 
+/// The actions that must be awaited to their end, and whether there may be more. The claim holds despite `harmless`,
+/// and a dropped future leaves its step as a failure does.
+fn needed_futures(
+    claim: &Claim,
+    harmless: &Risks,
+    checker: &dyn ModelChecker,
+    budget: &mut Budget,
+) -> (Vec<ActionId>, bool) {
+    let mut risks = harmless.clone();
+    risks.fallible =
+        harmless.fallible.iter().zip(&harmless.awaiting).map(|(&fails, &awaits)| fails || awaits).collect();
+    let mut found = Vec::new();
+    while risks.fallible != harmless.fallible {
+        match checker.refute(&Claim::Despite(Box::new(claim.clone()), risks.clone()), budget) {
+            Ok(None) => break,
+            Ok(Some(Counterexample { ending: Ending::HeldUp(Risk { cause: Cause::Failed, action }), .. }))
+                if found.len() < NAMED && !harmless.fallible[action.index()] =>
+            {
+                found.push(action);
+                risks.fallible[action.index()] = false;
+            }
+            // Undecided, too many to name, or some future is on the way around another risk.
+            _ => return (found, true),
+        }
+    }
+    (found, false)
+}
+
+/// Such as "'pay' or 'ship'".
+fn any_of(actions: impl IntoIterator<Item = ActionId>, is_partial: bool, alphabet: &Alphabet) -> String {
+    let mut names: Vec<String> = actions.into_iter().map(|action| quoted(alphabet.action_name(action))).collect();
+    if is_partial {
+        names.push(if names.is_empty() { "an action" } else { "another action" }.to_owned());
+    }
+    names.join(" or ")
+}
+
 /// Takes the risk of each counterexample away until the claim holds. So it holds despite all that are left.
-fn reliances(claim: &Claim, mut risks: Risks, checker: &dyn ModelChecker, budget: &mut Budget) -> [Reliance; 2] {
+fn reliances(claim: &Claim, risks: &mut Risks, checker: &dyn ModelChecker, budget: &mut Budget) -> [Reliance; 2] {
     let mut all = [Cause::Blocked, Cause::Failed].map(|cause| Reliance { cause, found: Vec::new(), is_partial: false });
     while !risks.is_empty() {
         match checker.refute(&Claim::Despite(Box::new(claim.clone()), risks.clone()), budget) {
@@ -75,12 +118,7 @@ fn reliances(claim: &Claim, mut risks: Risks, checker: &dyn ModelChecker, budget
 impl Reliance {
     /// Such as "the contract blocks 'pay' or 'ship'".
     fn mishap(&self, alphabet: &Alphabet) -> String {
-        let mut actions: Vec<String> =
-            self.found.iter().map(|(risk, _)| quoted(alphabet.action_name(risk.action))).collect();
-        if self.is_partial {
-            actions.push(if actions.is_empty() { "an action" } else { "another action" }.to_owned());
-        }
-        let actions = actions.join(" or ");
+        let actions = any_of(self.found.iter().map(|(risk, _)| risk.action), self.is_partial, alphabet);
         match self.cause {
             Cause::Blocked => format!("the contract blocks {actions}"),
             Cause::Failed => format!("{actions} fails"),

@@ -23,6 +23,8 @@ pub(crate) struct Risks {
     pub(crate) blockable: Vec<bool>,
     /// For each action, whether it can fail.
     pub(crate) fallible: Vec<bool>,
+    /// For each action, whether it awaits. That is no risk, for only the caller can drop its future.
+    pub(crate) awaiting: Vec<bool>,
     /// The timers that a runner fires, sorted. While one is due, it takes nothing else.
     pub(crate) timers: Vec<EventId>,
 }

@@ -146,7 +146,7 @@ fn only_an_enforced_clause_that_can_be_violated_blocks() {
         );
         let contracts = contract::compile(&Source::new(&text)).expect(&text);
         let policy = Source::new("(test(a) ; act(x))* assert always handles a");
-        let embedding = Embedding { contracts: Some(&contracts), runner: None };
+        let embedding = Embedding { contracts: Some(&contracts), ..Embedding::default() };
         assert_eq!(compile_embedded(&policy, &Options::default(), embedding).is_err(), blocks, "{text}");
     }
 }
@@ -160,4 +160,31 @@ fn progress_rests_on_no_step_at_risk() {
     assert!(!progress(text, runner(&["y"], &["z"])));
     assert!(!progress(text, runner(&["x"], &[])));
     assert!(!progress("statechart { state p { entry act(x) on a act(y) } }", runner(&[], &["x"])));
+}
+
+#[test]
+fn a_future_that_a_proof_rests_on_is_said_and_is_no_error() {
+    let compile = |text: &str, options: &Options, fallible: &[&str], awaiting: &[&str]| {
+        let can_fail = |action: &str| fallible.contains(&action);
+        let awaits = |action: &str| awaiting.contains(&action);
+        let embedding = Embedding { contracts: None, runner: Some(&can_fail), awaits: Some(&awaits) };
+        compile_embedded(&Source::new(text), options, embedding).unwrap().certificate
+    };
+    let said = |text: &str, fallible: &[&str], awaiting: &[&str]| {
+        compile(text, &Options::default(), fallible, awaiting).caveats.remove(0)
+    };
+    assert_eq!(said(MOTOR, &[], &["log", "note"]).unwrap(), "unless the future of 'log' is dropped");
+    assert_eq!(said(MOTOR, &[], &["note"]), None);
+    assert_eq!(
+        compile(MOTOR, &allowing(), &["log"], &["log"]).caveats[0].as_deref(),
+        Some("unless 'log' fails; unless the future of 'log' is dropped")
+    );
+    assert!(compile(MOTOR, &Options::default(), &[], &["motor_on"]).progress);
+
+    let owed = "(test(order) ; act(charge) ; test(paid) ; act(ship))* assert test(order) leads to act(ship)";
+    assert!(said(owed, &[], &["charge"]).unwrap().ends_with("unless the future of 'charge' is dropped"));
+    let two_ways =
+        "chart { start p from p on a act(x) goto q from p on b act(y) goto q } assert always reachable in(q)";
+    assert_eq!(said(two_ways, &[], &["y"]), None);
+    assert_eq!(said(two_ways, &["x"], &["y"]).unwrap(), "unless the future of an action is dropped");
 }

@@ -69,7 +69,8 @@ impl Program {
         let source = Source::new(&self.gated.iter().map(contract).collect::<String>());
         let contracts = (!self.gated.is_empty()).then(|| contract::compile(&source).unwrap());
         let can_fail = |action: &str| self.fallible.contains(&action);
-        let embedding = Embedding { contracts: contracts.as_ref(), runner: self.has_runner.then_some(&can_fail) };
+        let embedding =
+            Embedding { contracts: contracts.as_ref(), runner: self.has_runner.then_some(&can_fail), awaits: None };
         compile_embedded(&Source::new(text), options, embedding)
     }
 

@@ -16,6 +16,8 @@ pub(super) const PAIR_COST: usize = 40 * Budget::LOOKUP;
 const WORDS: &str = include_str!("words.txt");
 /// Letters that make a new word of another: `nack`, `estop`, `async`, `rlock`.
 const PREFIXES: &str = "aefilnprsuwx";
+/// Syllables that do the same: `upload` and `unload`, `unlock` and `unblock`.
+const SYLLABLES: [&str; 8] = ["dis", "mis", "non", "out", "pre", "re", "un", "up"];
 const ENDINGS: [&str; 12] = ["s", "es", "d", "ed", "r", "er", "ers", "ees", "or", "n", "ing", "y"];
 const KEYBOARD: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 
@@ -39,17 +41,28 @@ impl Speller {
         if folded(first) == folded(second) {
             return differ_in_style(first, second).then_some(Suspect::Either);
         }
-        let [mut one, mut other] = [first, second].map(words);
-        if one.len() != other.len() {
-            [one, other] = [first, second].map(|name| vec![folded(name)]);
+        let (a, b) = &differing_words(first, second)?;
+        if self.is_prefixed(a) && self.is_prefixed(b) {
+            return None;
         }
-        let (a, b) = one.iter().zip(&other).find(|(a, b)| a != b)?;
         match (self.is_word(a), self.is_word(b)) {
             (true, true) => None,
             (true, false) => self.is_slip(a, b, true).then_some(Suspect::Second),
             (false, true) => self.is_slip(b, a, true).then_some(Suspect::First),
             (false, false) => (self.is_slip(a, b, false) && self.is_slip(b, a, false)).then_some(Suspect::Either),
         }
+    }
+
+    /// Whether the names differ in two words of their own. Another ending makes none: `file` and `files`.
+    pub(super) fn are_two_words(&self, first: &str, second: &str) -> bool {
+        let Some((a, b)) = &differing_words(first, second) else { return false };
+        let are_known = (self.is_word(a) && self.is_word(b)) || (self.is_prefixed(a) && self.is_prefixed(b));
+        are_known && common_ends(a, b).1 > 0
+    }
+
+    fn is_prefixed(&self, word: &[char]) -> bool {
+        let text: String = word.iter().collect();
+        SYLLABLES.iter().any(|syllable| text.starts_with(syllable) && self.is_word(&word[syllable.len()..]))
     }
 
     fn is_listed(&self, word: &str) -> bool {
@@ -117,6 +130,15 @@ impl Speller {
             _ => longer.len() >= 6,
         }
     }
+}
+
+/// The first words in which two names differ.
+fn differing_words(first: &str, second: &str) -> Option<(Vec<char>, Vec<char>)> {
+    let [mut one, mut other] = [first, second].map(words);
+    if one.len() != other.len() {
+        [one, other] = [first, second].map(|name| vec![folded(name)]);
+    }
+    one.into_iter().zip(other).find(|(a, b)| a != b)
 }
 
 /// `sendMail` and `send_mail` do. In `v1_2` and `v12`, or `TO-` and `TO`, the sign means something.

@@ -65,7 +65,9 @@ pub(super) fn misspelled_events(
             warning
                 .at(name.span.clone())
                 .labelled(vocabulary.event_spans[other].clone(), "the other spelling")
-                .with_help(format!("did you mean {meant}? Spell the event the same way everywhere"))
+                .with_help(format!(
+                    "did you mean {meant}? Spell it one way; or list every event in an `events` line, which ends these guesses"
+                ))
         });
         warnings.wants(Lint::MisspelledEvent)
     })
@@ -99,6 +101,7 @@ pub(super) fn unguarded_events(
     }
     let names: Vec<&str> = vocabulary.events.iter().map(String::as_str).collect();
     let lookalikes = Lookalikes::of(&names, budget)?;
+    let speller = Speller::default();
     let mut reported = vec![false; names.len()];
     for (body, events) in bodies.iter().zip(&events).rev() {
         let own: BTreeSet<usize> = events.iter().copied().collect();
@@ -110,6 +113,7 @@ pub(super) fn unguarded_events(
                 slip.is_likely()
                     && (refused || !own.contains(&other) || (is_open[other] && !is_open[event]))
                     && !reported[other]
+                    && (refused || !speller.are_two_words(names[event], names[other]))
             };
             let Some(other) = lookalikes.find(event, &mut is_typo, budget)? else { continue };
             reported[event] = true;

@@ -83,6 +83,8 @@ impl<'p> Lowering<'_, 'p> {
             for event in 0..otherwise {
                 if let (None, Some(general)) = (grid[slot(from, event)], grid[slot(any, event)])
                     && matches!(general.row.effect, Effect::Step { .. })
+                    // A `goto` to this very state is what leads into the lockout. A row without one is a permission.
+                    && (general.goto != Some(StateId::new(from)) || general.action.is_some())
                     && let Some(refusal) = lockout.take()
                 {
                     let rows = [refusal.row.span.clone(), general.row.span.clone()];

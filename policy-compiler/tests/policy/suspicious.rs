@@ -17,7 +17,7 @@ fn names_that_differ_on_purpose_are_silent() {
         read_file read_files,rlock wlock,tx_done rx_done,movex movey,door_a door_b,MoveX MoveY,write writer,take taken,\
         start stall,read ready,push pull,lock block,load lead,reset resent,rca rcn rcr,RCR+ RCR-,TO- TO,v1_2 v12,a A,\
         enable enabled,mute mate,fill kill,heat beat,login logon,timer timed,getstatus getstate,üben oben,\
-        water_in wafer_in,fetch etch,purge surge,umount unmount,cart cert";
+        water_in wafer_in,fetch etch,purge surge,umount unmount,cart cert,upload unload,unlocked unblocked,repack repick";
     for names in pairs.split(',') {
         assert_eq!(codes(&policy_of(names)), [""; 0], "{names}");
     }
@@ -26,7 +26,7 @@ fn names_that_differ_on_purpose_are_silent() {
 #[test]
 fn each_kind_of_slip_is_found_and_the_wrong_spelling_is_marked() {
     let pairs = "wipr wipe,pya pay,stp stop,sttop stop,stopp stop,eploy deploy,ddeploy deploy,reploy deploy,\
-        recieve receive,send_mial send_mail,SendMial SendMail,cancal cancel,aprove approve,conbect connect";
+        recieve receive,send_mial send_mail,SendMial SendMail,cancal cancel,aprove approve,conbect connect,uplaod upload";
     for names in pairs.split(',') {
         let text = policy_of(names);
         let [warning] = &diagnostics(&text, &Options::default())[..] else { panic!("{names}: {:?}", codes(&text)) };

@@ -226,3 +226,26 @@ fn timers_of_no_duration_must_come_to_an_end() {
         assert_eq!(codes(text), [""; 0], "{text}");
     }
 }
+
+#[test]
+fn two_words_in_two_rules_are_no_slip() {
+    let rules = |last: &str| {
+        format!(
+            "rule a {{ never test(login) after test(block) until test(unblock) }}
+             rule b {{ never test(open) after test(lock) until test({last}) }}"
+        )
+    };
+    assert_eq!(codes(&rules("unlock")), [""; 0]);
+    refused(&rules("unblcok"), "misspelled_event", "`events` line");
+    refused(&rules("unblocks"), "misspelled_event", "`events` line");
+}
+
+#[test]
+fn the_row_that_leads_into_a_lockout_does_not_override_it() {
+    let chart = |more: &str| {
+        format!("chart {{ start p from any on cancel goto cancelled from cancelled on else refuse {more} }}")
+    };
+    assert_eq!(codes(&chart("")), [""; 0]);
+    refused(&chart("state cancelled act(refund)"), "overridden_refusal", "still handles 'cancel'");
+    refused(&chart("from any on read"), "overridden_refusal", "still handles 'read'");
+}

@@ -121,10 +121,22 @@ fn a_timer_that_is_the_only_way_out_loses_no_time() {
 }
 
 #[test]
+fn a_periodic_timer_is_no_deadline() {
+    let items = "state on { history h goto a on pause goto off state a { after 1s act(tick) goto a } }
+                 state off { on go goto h }";
+    assert_eq!(warned(items, "restarted_timer"), [""; 0]);
+    let ending = items.replace("act(tick) goto a", "if guard(g) goto a else goto off");
+    assert_eq!(warned(&ending, "restarted_timer").len(), 1);
+}
+
+#[test]
 fn a_refusal_is_overridden_only_where_a_step_gets_past_it() {
     let leaks = |items: &str| warned(items, "overridden_refusal").len();
     for items in [
         "on e state a { on else refuse }",
+        "on e act(x) goto b state a state b { on else refuse }",
+        "on e goto b state a state b { entry act(x) on else refuse }",
+        "on e goto b state a state p { exit act(x) state b { on else refuse } }",
         "state p { on e state q { state a { on else if guard(g) refuse } } }",
         "on e state a { on e if guard(g) on else refuse }",
         "parallel p { on e state a { on else refuse } state b { on e } }",
@@ -137,6 +149,7 @@ fn a_refusal_is_overridden_only_where_a_step_gets_past_it() {
         "on e refuse state a { on else refuse }",
         "on e if in(b) state a { on else refuse on f goto b } state b",
         "on e state a { on else }",
+        "on e goto b state a state b { on else refuse }",
         "on r state a { on f raise(r) on else refuse }",
         "state p { after 1s state a { on f on else refuse } }",
         "parallel p { on e state a { on e on else refuse } state b }",

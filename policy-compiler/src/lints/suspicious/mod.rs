@@ -191,7 +191,12 @@ impl<'a> Names<'a> {
         // Most guards are named once, so that one must be named more often.
         let stands_alone = matches!(self.rules[index][..], [rule] if self.rules[other].binary_search(&rule).is_err());
         let is_wrong = match speller.suspect(&self.sorted[index], &self.sorted[other]) {
-            None => stands_alone && self.counts[other] > 1 && slip.is_likely(),
+            None => {
+                stands_alone
+                    && self.counts[other] > 1
+                    && slip.is_likely()
+                    && !speller.are_two_words(&self.sorted[index], &self.sorted[other])
+            }
             Some(Suspect::Second) => false,
             Some(Suspect::First) => true,
             Some(Suspect::Either) => {

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Interpreter;
+use super::select::Choice;
 use crate::lower::facts::Hazard;
 use crate::lower::statechart::plan::Plan;
 use crate::model::EventId;
 use crate::model::statechart::hierarchy::{Hierarchy, Row, Trigger};
 use crate::search::bits::Bits;
 use crate::syntax::name::Span;
+use crate::syntax::statechart::NodeKind;
 
 /// Over all steps.
 pub(in crate::lower::statechart) struct Hazards {
@@ -44,6 +46,27 @@ fn lockout(hierarchy: &Hierarchy, state: usize) -> Option<&Row> {
     hierarchy.nodes[state].rows.iter().find(refuses)
 }
 
+/// Whether the row only leads into `state`, so that taking it there changes and proposes nothing.
+fn only_enters(hierarchy: &Hierarchy, choice: &Choice<'_>, state: usize) -> bool {
+    let (Some(then), Some(domain)) = (&choice.branch.then, choice.domain) else { return false };
+    let mut left = std::iter::once(state).chain(hierarchy.ancestors(state).take_while(|&it| it != domain));
+    let is_plain = |state: usize| {
+        let node = &hierarchy.nodes[state];
+        node.kind == NodeKind::State && node.entry.is_empty() && node.exit.is_empty() && node.timers.is_empty()
+    };
+    then.targets == [state]
+        && then.effects.is_empty()
+        && hierarchy.nodes[state].children.is_empty()
+        && left.all(is_plain)
+}
+
+/// Whether the timer always enters its own state again. It is a beat then, and no deadline.
+fn is_periodic(hierarchy: &Hierarchy, timer: usize) -> bool {
+    let state = hierarchy.timers[timer].state;
+    let rows = hierarchy.nodes[state].rows.iter().filter(|row| row.trigger == Trigger::After(timer));
+    rows.flat_map(|row| &row.branches).all(|branch| branch.then.as_ref().is_some_and(|then| then.targets == [state]))
+}
+
 impl Interpreter<'_> {
     pub(super) fn note_stale_guard(&mut self, guard: usize, place: &Span) {
         if let Some(&action) = self.actions.iter().rfind(|&&task| task < self.alphabet.actions.len())
@@ -71,8 +94,10 @@ impl Interpreter<'_> {
                 for &timer in &hierarchy.nodes[state].timers {
                     if !self.hazards.restarted.has(timer) {
                         self.hazards.restarted.insert(timer);
-                        let place = hierarchy.timers[timer].span.clone();
-                        self.hazards.found.push(Hazard::RestartedTimer { place, state, history, timer });
+                        if !is_periodic(hierarchy, timer) {
+                            let place = hierarchy.timers[timer].span.clone();
+                            self.hazards.found.push(Hazard::RestartedTimer { place, state, history, timer });
+                        }
                     }
                 }
             }
@@ -94,7 +119,9 @@ impl Interpreter<'_> {
                         || hierarchy.is_inside(it.source, state)
                         || (hierarchy.is_inside(state, it.source) && hierarchy.is_inside(it.source, choice.source))
                 });
-                if let Some(refusal) = lockout(hierarchy, state).filter(|_| !is_taken_inside) {
+                if let Some(refusal) = lockout(hierarchy, state).filter(|_| !is_taken_inside)
+                    && !only_enters(hierarchy, choice, state)
+                {
                     self.hazards.lockouts.remove(state);
                     let place = refusal.span.clone();
                     let winner = choice.row.span.clone();

@@ -203,7 +203,12 @@ fn no_rule_takes_from_outside_what_another_raises() {
     ] {
         refused(&format!("{lines} system {{ {raiser} rule two {{ {other} }} }}"), "name", "takes 'r' from outside");
     }
-    for (lines, other) in [("", "statechart { state s { on e raise(r) on r } }"), ("events e, r", "any*")] {
+    // No other rule needs `r` in the `events` line here, so it is listed for the rule that raises it.
+    for (lines, other) in [
+        ("", "statechart { state s { on e raise(r) on r } }"),
+        ("events e, r", "any*"),
+        ("events e, r", "chart { start p from any on else }"),
+    ] {
         assert_eq!(codes(&format!("{lines} system {{ {raiser} rule two {{ {other} }} }}")), [""; 0], "{other}");
     }
 }

@@ -68,14 +68,16 @@ impl Lock {
         if manifest != self.model.manifest() {
             let help = "if the change is meant, keep a copy of the lock for `migrate(..)`, then write it again with \
                         `policy lock`";
-            return Err(with_difference(error.with_help(help), &machine(&manifest, file)?, &self.model));
+            let locked = Self { model: machine(&manifest, file)?, unhashed };
+            let error = with_changes(error, &locked.unhashed_changes(self, &Translation::default()));
+            return Err(with_difference(error.with_help(help), &locked.model, &self.model));
         }
         let (Some(before), Some(now)) = (unhashed, &self.unhashed) else { return Ok(Some(Self::outdated())) };
         let changes = before.changes(now, &Translation::default());
         if changes.is_empty() {
             return Ok(None);
         }
-        Err(changes.iter().take(MOST_SHOWN).fold(error, |error, change| error.with_note(change.to_string())).with_help(
+        Err(with_changes(error, &changes).with_help(
             "if the change is meant, write the lock again with `policy lock`; the fingerprint is the same, so saved \
              states need no `migrate(..)`",
         ))
@@ -139,6 +141,10 @@ fn placed_in(file: &Source, error: Diagnostic) -> Diagnostic {
     let Some(place) = error.places().first() else { return error };
     let line = Source::new(&tidied(file.text())).position(place.range.start).line;
     foreign_line(file.text().split_inclusive('\n').take(line - 1).map(str::len).sum())
+}
+
+fn with_changes(error: Diagnostic, changes: &[UnhashedChange]) -> Diagnostic {
+    changes.iter().take(MOST_SHOWN).fold(error, |error, change| error.with_note(change.to_string()))
 }
 
 fn with_difference(error: Diagnostic, locked: &Model, now: &Model) -> Diagnostic {

@@ -221,3 +221,12 @@ fn a_duration_has_one_spelling() {
         assert!(text.ends_with(&format!("\n    t: {stored}\n")), "{text}");
     }
 }
+
+#[test]
+fn an_obligation_that_is_gone_is_named_though_the_machine_differs_too() {
+    let work = "rule work { (test(request) | test(reply))* }";
+    let lock = |text: &str| policy_compiler::Lock::new(crate::support::model(text));
+    let file = lock(&format!("{work} rule answered {{ test(request) leads to test(reply) }}")).text();
+    let error = lock(work).check(&Source::new(&file)).unwrap_err();
+    assert_eq!(error.notes()[0], "obligation answered: `test(request) leads to test(reply)` is gone");
+}

@@ -4,7 +4,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use policy_compiler::{Translation, Model, Product, Compiled, Options, Source, compile, diff, parse};
+use policy_compiler::{Compiled, Model, Options, Product, Source, Translation, compile, diff, parse};
 use policy_fuzz::{check_diagnostic, check_kept, saved_on_windows, source};
 use policy_tools::prml;
 
@@ -34,19 +34,25 @@ fn check(Compiled { model, certificate, warnings, .. }: &Compiled, source: &Sour
     check_kept(&locked, model);
 
     if let Model::Product(product @ Product { chart, .. }) = model {
-for state in chart.states() { for event in chart.events().filter(|&event| !product.factors.is_stray(event)) {
-assert_eq!(chart.cell(state, event).is_empty(), product.refusers(state, event).next().is_some());
-} } }
-if parse(source).is_ok() {
+        for state in chart.states() {
+            for event in chart.events().filter(|&event| !product.factors.is_stray(event)) {
+                assert_eq!(chart.cell(state, event).is_empty(), product.refusers(state, event).next().is_some());
+            }
+        }
+    }
+    if parse(source).is_ok() {
         let rule = Source::new(&format!("rule only {{ {}\n}}", source.text()));
-        let minimal = compile(&rule, &Options::default()).unwrap(); assert!(minimal.certificate.dfa_states <= certificate.dfa_states); assert_eq!(diff(model, &minimal.model, &Translation::default()).unwrap(), []);
+        let minimal = compile(&rule, &Options::default()).unwrap();
+        assert!(minimal.certificate.dfa_states <= certificate.dfa_states);
+        assert_eq!(diff(model, &minimal.model, &Translation::default()).unwrap(), []);
     }
 }
 
 /// Those of each chart, in order. A lock file has a system's rules in an order of its own.
 fn state_names(model: &Model) -> Vec<Vec<&str>> {
-let charts = model.charts().into_iter();
-let mut names: Vec<Vec<&str>> = charts.map(|chart| chart.states().map(|it| chart.state_name(it)).collect()).collect();
-names.sort();
-names
+    let charts = model.charts().into_iter();
+    let mut names: Vec<Vec<&str>> =
+        charts.map(|chart| chart.states().map(|it| chart.state_name(it)).collect()).collect();
+    names.sort();
+    names
 }

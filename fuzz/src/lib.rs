@@ -1,7 +1,9 @@
 //! What the fuzz targets share.
 
 use policy_compiler::system::Provenance;
-use policy_compiler::{Translation, Model, Product, SystemPreview, Options, Diagnostic, Inference, Source, infer_mapping};
+use policy_compiler::{
+    Diagnostic, Inference, Model, Options, Product, Source, SystemPreview, Translation, infer_mapping,
+};
 
 /// The bytes as a file.
 ///
@@ -24,17 +26,22 @@ pub fn saved_on_windows(bytes: &[u8]) -> Option<Source> {
 /// # Panics
 /// Unless every state, or every rule of a system, is kept.
 pub fn check_kept(old: &Model, new: &Model) {
-match new {
-Model::System(system) => {
-let preview = SystemPreview::new(old, system, &Translation::default(), &Options::default()).unwrap();
-// A lock file has its rules in an order of its own.
-let namesake = |name: &str| old.rules().iter().position(|rule| rule.name == name).unwrap();
-assert!(preview.origins.into_iter().eq(system.rules.iter().map(|it| Provenance::Kept(namesake(&it.name)))));
-}
-Model::Single(chart) | Model::Product(Product { chart, .. }) => {
-assert!(infer_mapping(old.charts()[0], chart, &Translation::default()).unwrap().into_iter().eq(chart.states().map(Inference::Proved)));
-}
-}
+    match new {
+        Model::System(system) => {
+            let preview = SystemPreview::new(old, system, &Translation::default(), &Options::default()).unwrap();
+            // A lock file has its rules in an order of its own.
+            let namesake = |name: &str| old.rules().iter().position(|rule| rule.name == name).unwrap();
+            assert!(preview.origins.into_iter().eq(system.rules.iter().map(|it| Provenance::Kept(namesake(&it.name)))));
+        }
+        Model::Single(chart) | Model::Product(Product { chart, .. }) => {
+            assert!(
+                infer_mapping(old.charts()[0], chart, &Translation::default())
+                    .unwrap()
+                    .into_iter()
+                    .eq(chart.states().map(Inference::Proved))
+            );
+        }
+    }
 }
 
 /// Checks a diagnostic as its reader would.

@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::hint::black_box(compiled.model.fingerprint());
         fastest = fastest.min(start.elapsed());
         let states = compiled.certificate.dfa_states;
-let events = compiled.model.events().len();
+        let events = compiled.model.events().len();
         sizes = format!("{states} {} {}", compiled.certificate.nfa_states, states * events);
     }
     println!("{sizes} {:.1} {}", fastest.as_secs_f64() * 1e3, HEAP.peak_usage() / 1000);

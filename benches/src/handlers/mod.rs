@@ -41,8 +41,7 @@ struct Ratio {
 }
 
 fn print(unit: &str, decimals: usize, machines: &[Handled], figures: &[Figures], ratios: &[Ratio]) {
-    let (nested, flat): (Vec<_>, Vec<_>) =
-        machines.iter().zip(figures).partition(|it| it.0.statechart().is_some());
+    let (nested, flat): (Vec<_>, Vec<_>) = machines.iter().zip(figures).partition(|it| it.0.statechart().is_some());
     let cells = |machine: &Handled, figures: &Figures, peers: usize| {
         let figures = (0..peers).map(|peer| figures.get(peer).map_or(String::new(), |it| format!("{it:.decimals$}")));
         [machine.name.clone(), machine.innermost_states().to_string()].into_iter().chain(figures).collect::<Vec<_>>()

@@ -16,7 +16,7 @@ mod statig;
 mod tree;
 
 use policy_compiler::folded::{Delay, Statechart};
-use policy_compiler::{Chart, Options, Source, compile, Model, Origin};
+use policy_compiler::{Chart, Model, Options, Source, compile};
 
 use self::tree::Tree;
 use crate::write::{enumeration, lines};
@@ -85,15 +85,18 @@ impl Handled {
     fn new(name: &str, policy: &str, origin: Origin) -> Self {
         let compiled = compile(&Source::new(policy), &Options::default()).expect("the machines compile");
         let Model::Single(chart) = compiled.model else { panic!("{name} has rules") };
-Self { name: name.to_owned(), chart, policy: policy.to_owned(), origin }
+        Self { name: name.to_owned(), chart, policy: policy.to_owned(), origin }
     }
 
     #[must_use]
-pub fn statechart(&self) -> Option<&Statechart> {
-match self.chart.origin() { Origin::Generated | Origin::Authored => None, Origin::Statechart(statechart) => Some(statechart) }
-}
+    pub fn statechart(&self) -> Option<&Statechart> {
+        match self.chart.origin() {
+            policy_compiler::Origin::Generated | policy_compiler::Origin::Authored => None,
+            policy_compiler::Origin::Statechart(statechart) => Some(statechart),
+        }
+    }
 
-/// Ours comes first. hsmc has no guards, so it cannot say the real machines.
+    /// Ours comes first. hsmc has no guards, so it cannot say the real machines.
     #[must_use]
     pub fn peers(&self) -> &'static [Peer] {
         match self.origin {

@@ -102,6 +102,12 @@ pub struct EmbeddingArgs {
     /// Every action can fail (implies --handlers)
     #[arg(long, conflicts_with = "fallible")]
     pub all_fallible: bool,
+    /// These actions await (implies --handlers)
+    #[arg(long = "async", value_name = "ACTION", value_delimiter = ',')]
+    pub awaiting: Vec<String>,
+    /// Every action awaits (implies --handlers)
+    #[arg(long, conflicts_with = "awaiting")]
+    pub all_async: bool,
 }
 
 #[derive(Debug, Args)]

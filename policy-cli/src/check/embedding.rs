@@ -1,4 +1,4 @@
-//! The contract and the fallible actions that a policy is built with.
+//! The contract and the fallible or awaiting actions that a policy is built with.
 
 use std::path::Path;
 
@@ -41,19 +41,32 @@ pub(super) fn compile(
     args: &EmbeddingArgs,
 ) -> std::result::Result<Compiled, Rejection> {
     let can_fail = |action: &str| args.all_fallible || args.fallible.iter().any(|listed| listed == action);
-    let has_runner = args.handlers || args.all_fallible || !args.fallible.is_empty();
+    let awaits = |action: &str| args.all_async || args.awaiting.iter().any(|listed| listed == action);
+    let has_runner = args.handlers || args.all_fallible || args.all_async || listed(args).next().is_some();
     let contracts = gate.and_then(|gate| gate.contracts.as_ref().ok());
-    compile_embedded(source, options, Embedding { contracts, runner: has_runner.then_some(&can_fail), awaits: None })
+    compile_embedded(
+        source,
+        options,
+        Embedding { contracts, runner: has_runner.then_some(&can_fail), awaits: Some(&awaits) },
+    )
 }
 
-/// A slip in `--fallible` would leave the action that was meant out of the proofs.
-pub(super) fn check_fallible(alphabet: &Alphabet, args: &EmbeddingArgs) -> Result<()> {
-    let Some(stray) = args.fallible.iter().find(|name| alphabet.find_action(name).is_none()) else { return Ok(()) };
+/// Each action that a flag names, with that flag.
+fn listed(args: &EmbeddingArgs) -> impl Iterator<Item = (&str, &String)> {
+    let fallible = args.fallible.iter().map(|name| ("--fallible", name));
+    fallible.chain(args.awaiting.iter().map(|name| ("--async", name)))
+}
+
+/// A slip in a flag would leave the action that was meant out of the proofs.
+pub(super) fn check_listed(alphabet: &Alphabet, args: &EmbeddingArgs) -> Result<()> {
+    let Some((flag, stray)) = listed(args).find(|(_, name)| alphabet.find_action(name).is_none()) else {
+        return Ok(());
+    };
     let help = match nearest(stray, action_names(alphabet)) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
         None => "name the action as the policy spells it".to_owned(),
     };
-    Err(Failure::new(format!("--fallible: the policy has no action {}", quoted(stray)), help))
+    Err(Failure::new(format!("{flag}: the policy has no action {}", quoted(stray)), help))
 }
 
 fn action_names(alphabet: &Alphabet) -> impl Iterator<Item = &str> {

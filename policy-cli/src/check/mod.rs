@@ -50,8 +50,7 @@ fn check_file(path: &Path, args: &CheckArgs, options: &Options, gate: Option<&Ga
                 return report(gate.path, &gate.source, &Verdict::Rejected(vec![mistake]), args.json);
             }
             if let Some(alphabet) = alphabet {
-                embedding::check_fallible(alphabet, &args.embedding)
-                    .map_err(|failure| failure.at(input::name(path)))?;
+                embedding::check_listed(alphabet, &args.embedding).map_err(|failure| failure.at(input::name(path)))?;
             }
             compiled.map_or_else(
                 |rejection| Verdict::Rejected(rejection.errors().cloned().collect()),

@@ -94,6 +94,9 @@ fn proofs_with_a_contract_and_fallible_actions() {
 
     let allowed = session.run("check motor.policy --json --fallible log --allow fallible_step").json_lines();
     assert_eq!(allowed[0]["chart"]["caveats"][0], "unless 'log' fails");
+    let awaiting = session.run("check motor.policy --json --async log").json_lines();
+    assert_eq!(awaiting[0]["chart"]["caveats"][0], "unless the future of 'log' is dropped");
+    assert_eq!(session.run("check motor.policy --async lgo").code, 2);
     let refused = session.run("check motor.policy --json --fallible log").json_lines();
     assert_eq!((&refused[0]["error"], &refused[0]["trace"][0]), (&"fallible_step".into(), &"report".into()));
 }

@@ -84,7 +84,11 @@ pub fn handled() -> Vec<Handled> {
 impl Handled {
     fn new(name: &str, policy: &str, origin: Origin) -> Self {
         let compiled = compile(&Source::new(policy), &Options::default()).expect("the machines compile");
-        let Model::Single(chart) = compiled.model else { panic!("{name} has rules") };
+        let chart = match compiled.model {
+            Model::Single(chart) => chart,
+            Model::Product(product) => product.chart,
+            Model::System(_) => panic!("{name} is a system"),
+        };
         Self { name: name.to_owned(), chart, policy: policy.to_owned(), origin }
     }
 

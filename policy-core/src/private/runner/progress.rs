@@ -41,6 +41,13 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
         self.0 = [Some(Step { event, tasks, time, begun: 0, made_early: 0 }); ROOM];
     }
 
+    /// Begins a step only once the result is dropped, as in a panic. There are no tasks for a refusal.
+    #[inline]
+    pub fn pending(&mut self, event: T::Event, tasks: Option<T>, time: Time) -> Pending<'_, T, Time, ROOM> {
+        let step = tasks.map(|tasks| Step { event: Some(event), tasks, time, begun: 0, made_early: 0 });
+        Pending { progress: self, step }
+    }
+
     #[inline]
     pub fn begin_task(&mut self) {
         if let Some(step) = self.step_mut() {
@@ -124,6 +131,36 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
         let Some(step) = self.step_mut().filter(|step| step.made_early > 0) else { return false };
         step.made_early = step.made_early.wrapping_sub(1);
         true
+    }
+}
+
+/// A step that is kept in locals while its methods run, so that one that nothing interrupts writes no memory.
+#[derive(Debug)]
+pub struct Pending<'a, T: Tasks, Time: Copy, const ROOM: usize> {
+    progress: &'a mut Progress<T, Time, ROOM>,
+    step: Option<Step<T, Time>>,
+}
+
+impl<T: Tasks, Time: Copy, const ROOM: usize> Pending<'_, T, Time, ROOM> {
+    #[inline]
+    pub fn begin_task(&mut self) {
+        if let Some(step) = &mut self.step {
+            step.begun = step.begun.wrapping_add(1);
+        }
+    }
+
+    #[inline]
+    pub fn end(self) {
+        core::mem::forget(self);
+    }
+}
+
+impl<T: Tasks, Time: Copy, const ROOM: usize> Drop for Pending<'_, T, Time, ROOM> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.step.is_some() {
+            self.progress.0 = [self.step; ROOM];
+        }
     }
 }
 

@@ -166,21 +166,19 @@ impl Emitter<'_> {
         let cell =
             when(self.jumps_by_cell(), quote!(let cell = #runtime::__private::folded::cell(&self.machine, event);));
         let time = self.step_time();
-        let carry_out = self.carry_out_step();
+        let decide = quote! {
+            #vars
+            let (tasks, step) = #runtime::__private::stepper::#step(&mut self.machine, event, #facts #guards);
+            let mut pending = self.progress.pending(event, tasks.ok(), #time);
+            <H as Handlers>::on_step(&mut self.handlers, &step);
+            let tasks = tasks.map_err(#runtime::runner::Error::Refused)?;
+        };
+        let body = self.carry_out_step(&decide);
         quote! {
             #[inline]
             #asyncness fn step(&mut self, event: Event #declared) -> #result {
                 #cell
-                let tasks = {
-                    #vars
-                    let (tasks, step) = #runtime::__private::stepper::#step(&mut self.machine, event, #facts #guards);
-                    if let ::core::result::Result::Ok(tasks) = tasks {
-                        self.progress.begin(::core::option::Option::Some(event), tasks, #time);
-                    }
-                    <H as Handlers>::on_step(&mut self.handlers, &step);
-                    tasks.map_err(#runtime::runner::Error::Refused)?
-                };
-                #carry_out
+                #body
             }
         }
     }

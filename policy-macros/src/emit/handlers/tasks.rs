@@ -68,8 +68,7 @@ impl Emitter<'_> {
         let tasks = self.tasks_type();
         let declared = self.step_parameters().declared;
         let result = self.result_type();
-        let body =
-            if self.is_composite() || self.options.is_interruptible() { self.in_a_loop() } else { self.flat_tasks() };
+        let body = self.in_a_loop();
         let finish = self.finish(&quote!(self));
         quote! {
             #wrapper
@@ -126,23 +125,33 @@ impl Emitter<'_> {
         let make = dispatch(&maker, &self.maker_tasks(&quote!(self), false));
         let make = when(
             !self.owners.is_empty(),
-            quote!(if let ::core::option::Option::Some(state) = tasks.entered { self.progress.begin_task(); #make }),
+            quote!(if let ::core::option::Option::Some(state) = tasks.entered { pending.begin_task(); #make }),
         );
         quote! {
-            if let ::core::option::Option::Some(action) = tasks.action { self.progress.begin_task(); #act }
+            if let ::core::option::Option::Some(action) = tasks.action { pending.begin_task(); #act }
             #make
         }
     }
 
-    /// An expression that carries out all `tasks` of a step that was just decided.
-    pub(super) fn carry_out_step(&self) -> TokenStream {
+    /// Carries out the step that `decide` leaves in `tasks` and `pending`.
+    pub(super) fn carry_out_step(&self, decide: &TokenStream) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let passed = self.step_parameters().passed;
         let (_, awaited) = self.asyncness();
         let in_a_loop = quote!(self.carry_out(tasks, #passed) #awaited);
-        let Some(in_a_row) = self.in_a_row() else { return in_a_loop };
-        let finish = self.finish(&quote!(self));
-        quote!(if #runtime::__private::IS_WIDE { #in_a_row #finish ::core::result::Result::Ok(()) } else { #in_a_loop })
+        let drop_left_values = self.drop_left_values(&quote!(self));
+        let end = quote!(pending.end(); #drop_left_values ::core::result::Result::Ok(()));
+        if !self.is_composite() && !self.options.is_interruptible() {
+            let tasks = self.flat_tasks();
+            return quote!(#decide #tasks #end);
+        }
+        match self.in_a_row() {
+            Some(in_a_row) => quote! {
+                #decide
+                if #runtime::__private::IS_WIDE { #in_a_row #end } else { ::core::mem::drop(pending); #in_a_loop }
+            },
+            None => quote!(let tasks = { #decide tasks }; #in_a_loop),
+        }
     }
 
     /// The start's tasks in a row. That leaves `carry_out` one caller to be inlined into.
@@ -184,7 +193,7 @@ impl Emitter<'_> {
         let statements = self.statements(&quote!(self));
         let rows = folded.lists.iter().map(|list| {
             let calls = list.tasks.iter().map(|task| statements.get(task));
-            quote!(#(self.progress.begin_task(); #calls)*)
+            quote!(#(pending.begin_task(); #calls)*)
         });
         if !self.jumps_by_cell() {
             return Some(dispatch(&quote!(#private::list(tasks).number), &rows.enumerate().collect::<Vec<_>>()));

@@ -35,8 +35,8 @@ fn check(contracts: &Contracts) {
     };
     for action in &contracts.triggers {
         for (int, float) in [(0, 0.0), (1, 0.5), (i64::MIN, f64::INFINITY), (i64::MAX, -1e300)] {
-            let known = evaluate(&contracts, action, &facts(int, float)).unwrap();
-            let unknown = evaluate(&contracts, action, &facts(int, f64::NAN)).unwrap();
+            let known = evaluate(contracts, action, &facts(int, float)).unwrap();
+            let unknown = evaluate(contracts, action, &facts(int, f64::NAN)).unwrap();
             assert!(known.violations.iter().all(|it| it.1.action == *action && unknown.violations.contains(it)));
         }
     }

@@ -41,11 +41,10 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
         self.0 = [Some(Step { event, tasks, time, begun: 0, made_early: 0 }); ROOM];
     }
 
-    /// Begins a step only once the result is dropped, as in a panic. There are no tasks for a refusal.
+    /// Begins a step only once the result is dropped, as in a panic.
     #[inline]
-    pub fn pending(&mut self, event: T::Event, tasks: Option<T>, time: Time) -> Pending<'_, T, Time, ROOM> {
-        let step = tasks.map(|tasks| Step { event: Some(event), tasks, time, begun: 0, made_early: 0 });
-        Pending { progress: self, step }
+    pub fn pending(&mut self, event: T::Event, tasks: T, time: Time) -> Pending<'_, T, Time, ROOM> {
+        Pending { progress: self, step: Step { event: Some(event), tasks, time, begun: 0, made_early: 0 } }
     }
 
     #[inline]
@@ -138,15 +137,13 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
 #[derive(Debug)]
 pub struct Pending<'a, T: Tasks, Time: Copy, const ROOM: usize> {
     progress: &'a mut Progress<T, Time, ROOM>,
-    step: Option<Step<T, Time>>,
+    step: Step<T, Time>,
 }
 
 impl<T: Tasks, Time: Copy, const ROOM: usize> Pending<'_, T, Time, ROOM> {
     #[inline]
     pub fn begin_task(&mut self) {
-        if let Some(step) = &mut self.step {
-            step.begun = step.begun.wrapping_add(1);
-        }
+        self.step.begun = self.step.begun.wrapping_add(1);
     }
 
     #[inline]
@@ -158,9 +155,7 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Pending<'_, T, Time, ROOM> {
 impl<T: Tasks, Time: Copy, const ROOM: usize> Drop for Pending<'_, T, Time, ROOM> {
     #[inline]
     fn drop(&mut self) {
-        if self.step.is_some() {
-            self.progress.0 = [self.step; ROOM];
-        }
+        self.progress.0 = [Some(self.step); ROOM];
     }
 }
 

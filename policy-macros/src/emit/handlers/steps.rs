@@ -169,9 +169,15 @@ impl Emitter<'_> {
         let decide = quote! {
             #vars
             let (tasks, step) = #runtime::__private::stepper::#step(&mut self.machine, event, #facts #guards);
-            let mut pending = self.progress.pending(event, tasks.ok(), #time);
+            let tasks = match tasks {
+                ::core::result::Result::Ok(tasks) => tasks,
+                ::core::result::Result::Err(refusal) => {
+                    <H as Handlers>::on_step(&mut self.handlers, &step);
+                    return ::core::result::Result::Err(#runtime::runner::Error::Refused(refusal));
+                }
+            };
+            let mut pending = self.progress.pending(event, tasks, #time);
             <H as Handlers>::on_step(&mut self.handlers, &step);
-            let tasks = tasks.map_err(#runtime::runner::Error::Refused)?;
         };
         let body = self.carry_out_step(&decide);
         quote! {

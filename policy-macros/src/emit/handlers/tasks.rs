@@ -145,12 +145,10 @@ impl Emitter<'_> {
             let tasks = self.flat_tasks();
             return quote!(#decide #tasks #end);
         }
-        match self.in_a_row() {
-            Some(in_a_row) => quote! {
-                #decide
-                if #runtime::__private::IS_WIDE { #in_a_row #end } else { ::core::mem::drop(pending); #in_a_loop }
-            },
-            None => quote!(let tasks = { #decide tasks }; #in_a_loop),
+        let Some(in_a_row) = self.in_a_row() else { return quote!(let tasks = { #decide tasks }; #in_a_loop) };
+        quote! {
+            #decide
+            if #runtime::__private::IS_WIDE { #in_a_row #end } else { ::core::mem::drop(pending); #in_a_loop }
         }
     }
 

@@ -50,7 +50,7 @@
 /// | `ThisPolicy` | The [`Policy`](crate::Policy) or [`GatedPolicy`](crate::GatedPolicy), for generic code. |
 /// | `TRANSITIONS`, `Transitions` | The table and its type, with `const fn lookup(state, event)`. |
 /// | `CERTIFICATE`, `FINGERPRINT` | A [`Certificate`](crate::Certificate) and a [`Fingerprint`](crate::Fingerprint). |
-/// | `Rule` | An enum of the rules, if there are any. If one has a message, as in `rule mail "Ask first." { .. }`, `Rule::message` gives it. |
+/// | `Rule` | An enum of the rules, if there are any. `Rule::message` gives the text of `rule mail "Ask first." { .. }`. |
 /// | `MailState` | For a chart rule `mail`, an enum of its states, with `MailState::of(state)`. |
 ///
 /// A statechart has no `TRANSITIONS`, and has these. [`composite`](crate::composite) has an example,

@@ -6,6 +6,7 @@ mod cells;
 mod contracts;
 mod decisions;
 mod defmt_feature;
+mod generic;
 mod handlers;
 mod machine;
 mod manual;

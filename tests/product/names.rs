@@ -51,6 +51,16 @@ fn a_large_set_of_names_is_found_exactly() {
 }
 
 #[test]
+fn so_is_one_that_is_large_enough_to_hash() {
+    policy_core::policy!("test(go){300}", max_nfa_states = 1000, max_dfa_states = 400);
+    assert_eq!(State::ALL.len(), 301);
+    for state in State::ALL {
+        assert_eq!(State::from_name(state.name()), Some(state));
+        assert_eq!([State::from_name(&state.name().to_uppercase()), State::from_name(&state.name()[1..])], [None; 2]);
+    }
+}
+
+#[test]
 fn an_enum_may_be_empty() {
     policy_core::policy!("eps");
     assert_eq!((Event::ALL.len(), Action::ALL.len(), Event::from_name("")), (0, 0, None));

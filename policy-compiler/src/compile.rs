@@ -1,5 +1,6 @@
 //! The one way from a policy to its checked chart.
 
+mod runnable;
 pub(crate) mod separate;
 
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
 use crate::syntax::expr::Expr;
 use crate::syntax::parse::expression::within_nesting;
-use crate::syntax::tree::{Body, Declared, Policy, Property, Shape};
+use crate::syntax::tree::{Body, Constant, Declared, Policy, Property, Shape};
 use crate::{lints, lock};
 
 /// The most failed assertions that one compilation reports.
@@ -48,6 +49,9 @@ pub struct Compiled {
     /// Its `///` comments.
     #[doc(hidden)]
     pub docs: Docs,
+    /// Its `const` lines.
+    #[doc(hidden)]
+    pub constants: Vec<Constant>,
 }
 
 /// An accepted expression.
@@ -224,6 +228,8 @@ fn check(
         Model::System(_) => None,
     };
     let risks = embedding.risks(&lowered.model);
+    runnable::check(policy, &lowered.model, true)?;
+    runnable::check_facts(&lowered, &risks, budget).map_err(placed)?;
     let checker = checker_of(&lowered.model);
     lints::check(policy, &lowered, &*checker, progressing.is_some(), budget, &mut warnings).map_err(placed)?;
     // A misspelled event is the cause of any assertion that fails after it.
@@ -260,7 +266,8 @@ fn check(
         assertions: policy.assertions.iter().map(|property| property.text.clone()).collect(),
         caveats,
     };
-    Ok(Compiled { model: lowered.model, certificate, warnings, options, docs: policy.docs.clone() })
+    let constants = policy.declared.constants.clone();
+    Ok(Compiled { model: lowered.model, certificate, warnings, options, docs: policy.docs.clone(), constants })
 }
 
 /// Options and flags outrank the policy's own lines.
@@ -317,7 +324,7 @@ fn prove(
         } else {
             let vacuity = lints::vacuity(property, &claim, checker, &mut spare, warnings);
             let mut caveats: Vec<String> = vacuity.into_iter().collect();
-            caveats.extend(assumption(&lowered.model, &claim).map(str::to_owned));
+            caveats.extend(assumption(&lowered.model, &claim));
             caveats.extend(lints::held_up(
                 property,
                 &claim,

@@ -61,7 +61,7 @@ pub use compile::{Certificate, Compiled, CompiledExpr, Rejection, compile, compi
 pub use compile::{Embedding, compile_embedded};
 #[doc(hidden)]
 pub use diagnostic::text;
-pub use diagnostic::{Answers, Diagnostic, Kind, Lint, Place, Position, Severity, Source, Trace};
+pub use diagnostic::{Answers, Beginning, Diagnostic, Kind, Lint, Place, Position, Severity, Source, Trace};
 #[doc(hidden)]
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
@@ -77,7 +77,7 @@ pub use model::rules::{Enforced, Product, Receiver, Rule, RuleSet};
 pub use model::trace::Traces;
 #[doc(hidden)]
 pub use model::usage::{Context, MAX_OWNERS, Usage};
-pub use model::{ActionId, Alphabet, Chart, EventId, Origin, StateId, Step};
+pub use model::{ActionId, Alphabet, Chart, EventId, Origin, Sender, Start, StateId, Step};
 #[doc(hidden)]
 pub use model::{Visit, statechart::outline, table};
 pub use resolve::read::parse;
@@ -90,6 +90,7 @@ pub use syntax::expr::Expr;
 pub use syntax::{
     lexer::{Token, TokenKind},
     parse::tokens_and_errors,
+    tree::{Constant, Quantity},
 };
 
 /// The folded form of a statechart, for the macro.
@@ -97,7 +98,7 @@ pub use syntax::{
 pub mod folded {
     pub use crate::model::condition::{Test, Value, Variable};
     pub use crate::model::statechart::Statechart;
-    pub use crate::model::statechart::folded::{Configuration, Folded, List, Node, Op, Tree};
+    pub use crate::model::statechart::folded::{Awaited, Configuration, Folded, List, Node, Op, Tree};
     pub use crate::model::statechart::hierarchy::{Assignment, Timer};
     pub use crate::syntax::statechart::Delay;
     pub use crate::syntax::term::Comparison;

@@ -171,6 +171,7 @@ impl<P: Definition, Gate, Access> Stepper for Machine<P, Gate, Access> {
     type BlockedStart = Infallible;
     type Decision<'a> = Decision<'a, P>;
     type Snapshot = [u8; SNAPSHOT_LEN];
+    type Answers = [u8; 0];
 
     fn start(_: &stepper::Facts<'_, Self>) -> Result<(Self, Self::Actions), Infallible> {
         Ok((Machine::<P, Gate>::new().duplicate(), None))
@@ -195,7 +196,7 @@ impl<P: Definition, Gate, Access> Stepper for Machine<P, Gate, Access> {
     }
 
     #[inline]
-    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>) -> Decision<'a, P> {
+    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>, []: [u8; 0]) -> Decision<'a, P> {
         let before = before.state();
         match reply {
             Reply::Event(event, Ok(step)) => {

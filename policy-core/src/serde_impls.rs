@@ -3,9 +3,9 @@
 use core::fmt::{self, Display};
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
-use serde::ser::{Serialize, SerializeSeq, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
-use crate::__private::Backend;
+use crate::__private::{Backend, ParamValue};
 use crate::composite::{self, Actions, Composite};
 use crate::fingerprint::Hex;
 use crate::symbol::Quoted;
@@ -14,11 +14,12 @@ use crate::{
     SNAPSHOT_LEN, Saveable, Symbol, Trusted, Violation,
 };
 
-/// Serializes a struct whose fields are these expressions.
+/// Serializes a struct whose fields are these expressions. One with `=> condition` is there only if that holds.
 macro_rules! record {
-    ($serializer:expr, $name:literal { $($field:ident: $value:expr,)* }) => {{
-        let mut record = $serializer.serialize_struct($name, [$(stringify!($field)),*].len())?;
-        $(record.serialize_field(stringify!($field), &$value)?;)*
+    ($serializer:expr, $name:literal { $($field:ident: $value:expr $(=> $condition:expr)?,)* }) => {{
+        let count = [$(true $(&& $condition)?),*].into_iter().filter(|&is_there| is_there).count();
+        let mut record = $serializer.serialize_struct($name, count)?;
+        $(if true $(&& $condition)? { record.serialize_field(stringify!($field), &$value)?; })*
         record.end()
     }};
 }
@@ -63,6 +64,7 @@ impl<P: Definition> Serialize for Decision<'_, P> {
 
 impl<P: Composite, Access> Serialize for composite::Decision<'_, P, Access> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let params = Params::<P>(self.after.place);
         record!(serializer, "Decision" {
             event: self.event.name(),
             status: self.status,
@@ -77,7 +79,41 @@ impl<P: Composite, Access> Serialize for composite::Decision<'_, P, Access> {
             logs: List(self.logs()),
             certificate: self.certificate,
             fingerprint: self.fingerprint,
+            guards: Answers(self.guards()) => !P::Guard::ALL.is_empty(),
+            params: params => params.iter().next().is_some(),
         })
+    }
+}
+
+/// A map from the names of guards.
+struct Answers<I>(I);
+
+impl<Guard: Symbol, I: Iterator<Item = (Guard, bool)> + Clone> Serialize for Answers<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.0.clone().count()))?;
+        self.0.clone().try_for_each(|(guard, holds)| map.serialize_entry(guard.name(), &holds))?;
+        map.end()
+    }
+}
+
+/// A map from the names of parameters.
+struct Params<P: Composite>(P::Place);
+
+impl<P: Composite> Params<P> {
+    fn iter(&self) -> impl Iterator<Item = (&'static str, ParamValue)> {
+        (0..usize::MAX).map_while(|index| P::Backend::param(&self.0, index))
+    }
+}
+
+impl<P: Composite> Serialize for Params<P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.iter().count()))?;
+        self.iter().try_for_each(|(name, value)| match value {
+            ParamValue::Flag(flag) => map.serialize_entry(name, &flag),
+            ParamValue::Number(number) => map.serialize_entry(name, &number),
+            ParamValue::Word(word) => map.serialize_entry(name, word),
+        })?;
+        map.end()
     }
 }
 

@@ -4,7 +4,9 @@ use core::error::Error;
 use core::fmt::Debug;
 use core::hash::Hash;
 
+use crate::__private::answers::Answers;
 use crate::__private::stepper::{self, Stepper};
+use crate::symbol::comes_by_name;
 use crate::{Contract, DecisionRecord, EventSymbol, Owned, RestoreError, Symbol};
 
 /// The generated `Facts` of a machine's contract. Without a contract it is `()`.
@@ -127,8 +129,9 @@ impl<M: Stepper<Access = Owned> + Eq + Hash + Debug + Send + Sync + 'static> Sta
         guards: impl FnMut(M::Guard) -> bool,
     ) -> M::Decision<'static> {
         let before = self.clone();
-        let reply = stepper::gate(self, event, facts, guards);
-        M::decision(before, self, stepper::Reply::Event(event, reply))
+        let mut answers = M::Answers::NONE;
+        let reply = stepper::gate(self, event, facts, answers.recording(guards));
+        M::decision(before, self, stepper::Reply::Event(event, reply), answers)
     }
 
     fn decide_name_with<'a>(
@@ -138,12 +141,13 @@ impl<M: Stepper<Access = Owned> + Eq + Hash + Debug + Send + Sync + 'static> Sta
         guards: impl FnMut(M::Guard) -> bool,
     ) -> M::Decision<'a> {
         let before = self.clone();
+        let mut answers = M::Answers::NONE;
         let reply = match M::Event::from_trusted_name(name) {
             None => stepper::Reply::Unknown(name),
-            Some(event) if event.is_host() || event.is_timer() => stepper::Reply::NotByName(event),
-            Some(event) => stepper::Reply::Event(event, stepper::gate(self, event, facts, guards)),
+            Some(event) if !comes_by_name(event) => stepper::Reply::NotByName(event),
+            Some(event) => stepper::Reply::Event(event, stepper::gate(self, event, facts, answers.recording(guards))),
         };
-        M::decision(before, self, reply)
+        M::decision(before, self, reply, answers)
     }
 
     fn save(&self) -> M::Snapshot {

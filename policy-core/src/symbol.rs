@@ -26,17 +26,23 @@ pub trait Symbol:
     #[must_use]
     #[inline]
     fn from_name(name: &str) -> Option<Self> {
-        Self::find(name).filter(|value| !bit(Self::HOSTS, value.index()) && !bit(Self::TIMERS, value.index()))
+        Self::find(name).filter(|&value| comes_by_name(value))
     }
 
     /// The place in [`Symbol::ALL`]. An edit to the policy can change it, so do not store it.
     fn index(self) -> usize;
 }
 
+/// Whether a name from outside can stand for it.
+#[inline]
+pub(crate) fn comes_by_name<S: Symbol>(value: S) -> bool {
+    !bit(S::HOSTS, value.index()) && !bit(S::TIMERS, value.index()) && !bit(S::FOLLOW_UPS, value.index())
+}
+
 /// The generated `Event`, for generic code. The enum has these as functions of its own.
 ///
 /// Names come from outside, so `from_name`, `FromStr` and serde refuse the events that only the program may
-/// send: those of the `host` line, and those of timers.
+/// send: those of the `host` line, those of timers, and follow-ups.
 pub trait EventSymbol: Symbol {
     /// The event of exactly that name, whoever may send it. It is for names that the program itself has stored.
     #[must_use]
@@ -55,6 +61,12 @@ pub trait EventSymbol: Symbol {
     #[inline]
     fn is_timer(self) -> bool {
         bit(Self::TIMERS, self.index())
+    }
+
+    /// Whether it is the outcome of a call, or offers an event that was deferred.
+    #[inline]
+    fn is_follow_up(self) -> bool {
+        bit(Self::FOLLOW_UPS, self.index())
     }
 }
 
@@ -181,6 +193,8 @@ pub trait Names: Sized {
     const HOSTS: &'static [u8] = &[];
     /// For each event, one bit: whether a timer sends it.
     const TIMERS: &'static [u8] = &[];
+    /// For each event, one bit: whether it is an outcome or an offer.
+    const FOLLOW_UPS: &'static [u8] = &[];
 
     /// The value of exactly that name, whoever may send it.
     fn find(name: &str) -> Option<Self>;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use policy_compiler::folded::Statechart;
 use policy_compiler::outline::LineKind;
-use policy_compiler::{Chart, Visit};
+use policy_compiler::{Chart, Start, Visit};
 
 /// A branch as it was written.
 #[derive(Debug)]
@@ -19,11 +19,16 @@ pub struct Transition<'a> {
     pub targets: Vec<&'a str>,
 }
 
-/// The branches of a statechart that handle something, each with whether the start or one of `visits` takes it.
+/// The branches of a statechart that handle something, each with whether one of `starts` or of `visits` takes it.
 #[must_use]
-pub fn coverage<'a>(chart: &Chart, statechart: &'a Statechart, visits: &[Visit]) -> Vec<(Transition<'a>, bool)> {
+pub fn coverage<'a>(
+    chart: &Chart,
+    statechart: &'a Statechart,
+    starts: &[Start],
+    visits: &[Visit],
+) -> Vec<(Transition<'a>, bool)> {
     let nodes = statechart.outline(chart).nodes;
-    let taken: BTreeSet<usize> = statechart.taken_branches(chart, visits).into_iter().flatten().collect();
+    let taken: BTreeSet<usize> = statechart.taken_branches(chart, starts, visits).into_iter().flatten().collect();
     let mut all = Vec::new();
     for (number, node) in nodes.iter().enumerate() {
         for line in &node.lines {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use policy_compiler::table::Marks;
 use policy_compiler::text::first_names;
-use policy_compiler::{Chart, Diagnostic, EventId, Origin, StateId, Visit};
+use policy_compiler::{Chart, Diagnostic, EventId, Origin, Start, StateId, Visit};
 
 /// How many numbers one mark lists.
 const MOST_NUMBERS: usize = 6;
@@ -25,10 +25,11 @@ impl Route {
     #[must_use]
     pub fn new(chart: &Chart, diagnostic: &Diagnostic, handled: usize) -> Self {
         let mut route = Self::default();
-        let visits = route.follow(chart, diagnostic, handled);
+        let Some(start) = start_of(chart, diagnostic) else { return route };
+        let visits = route.follow(chart, start, diagnostic, handled);
         let taken = match chart.origin() {
             Origin::Generated | Origin::Authored => Vec::new(),
-            Origin::Statechart(statechart) => statechart.taken_branches(chart, &visits),
+            Origin::Statechart(statechart) => statechart.taken_branches(chart, &[start], &visits),
         };
         for (number, taken) in taken.into_iter().enumerate() {
             for branch in taken {
@@ -39,11 +40,11 @@ impl Route {
     }
 
     /// Marks the steps, and gives those that are handled.
-    fn follow(&mut self, chart: &Chart, diagnostic: &Diagnostic, handled: usize) -> Vec<Visit> {
+    fn follow(&mut self, chart: &Chart, start: Start, diagnostic: &Diagnostic, handled: usize) -> Vec<Visit> {
         let mut visits = Vec::new();
         let Some(events) = diagnostic.trace() else { return visits };
         let mut steps: BTreeMap<(StateId, EventId), Vec<usize>> = BTreeMap::new();
-        let mut state = chart.start();
+        let mut state = start.target;
         for ((number, name), answers) in (1..).zip(events).zip(diagnostic.answers()) {
             let Some(event) = chart.find_event(name) else { continue };
             let indexed = |(name, answer): &(String, bool)| Some((chart.guards().binary_search(name).ok()?, *answer));
@@ -68,6 +69,19 @@ impl Route {
         self.marks = Marks { steps, end: Some(state) };
         visits
     }
+}
+
+/// The start that the trace of a diagnostic begins with.
+fn start_of(chart: &Chart, diagnostic: &Diagnostic) -> Option<Start> {
+    let beginning = diagnostic.beginning().cloned().unwrap_or_default();
+    let param = |index: usize| {
+        let param = &chart.variables()[index];
+        let given = beginning.params.iter().find(|(name, _)| *name == param.name);
+        given.and_then(|(_, value)| param.read(value)).unwrap_or(param.bounds().0)
+    };
+    let mut ask =
+        |guard: usize| Some(beginning.answers.iter().any(|(name, holds)| *holds && *name == chart.guards()[guard]));
+    chart.pick_start(&param, &mut ask).ok().flatten()
 }
 
 pub(crate) fn list(numbers: &[usize]) -> String {

@@ -117,7 +117,9 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
 fn table_bytes(model: &Model) -> Option<usize> {
     match model.backend() {
         Backend::Flat(..) => None,
-        Backend::Statechart(_, statechart) => Some(tables::statechart::Packed::new(statechart).size()),
+        Backend::Statechart(chart, statechart) => {
+            Some(tables::statechart::Packed::new(statechart, chart.actions().len()).size())
+        }
         Backend::System(system) => Some(tables::system::Packed::new(system).size()),
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Mapping<'a> {
 }
 
 /// What is proved stays out of the option, so that each build proves it again.
-fn option(lock: &str, Translation { renames, drops }: &Translation, open: Vec<String>) -> String {
+fn option(lock: &str, Translation { renames, drops, .. }: &Translation, open: Vec<String>) -> String {
     let mut option = vec![format!("{lock:?}")];
     let renames: Vec<String> =
         renames.iter().map(|(old, new)| format!("{} => {}", rust_token(old), rust_token(new))).collect();

@@ -25,7 +25,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let old = Policy::load(&args.old, &args.options)?;
     let new = Policy::load(&args.new, &args.options)?;
     let models = [&old.lock.model, &new.lock.model];
-    let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone() };
+    let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone(), ..Translation::default() };
     let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
     let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &translation, &new.options)).transpose()?;
     let same_fingerprint = models[0].fingerprint() == models[1].fingerprint();

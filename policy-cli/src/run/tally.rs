@@ -94,7 +94,7 @@ impl<'a> Tally<'a> {
         visits: &HashSet<Visit>,
     ) {
         let visits: Vec<Visit> = visits.iter().cloned().collect();
-        for (branch, is_taken) in policy_tools::coverage(chart, statechart, &visits) {
+        for (branch, is_taken) in policy_tools::coverage(chart, statechart, &[chart.starts()[0]], &visits) {
             self.transitions += 1;
             self.never_taken.extend((!is_taken).then(|| Untaken {
                 rule,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::pairs::{PairStep, Pairs};
+use super::pairs::{PairStart, PairStep, Pairs};
 use super::translation::Translation;
 use crate::diagnostic::text::{first_names, quoted};
 use crate::diagnostic::{Diagnostic, Trace};
@@ -87,16 +87,28 @@ pub(super) fn differences(
     from: Option<[StateId; 2]>,
     budget: &mut Budget,
 ) -> Result<Vec<Difference>, Diagnostic> {
-    let mut pairs = Pairs::new(old, new, translation, from.unwrap_or([old.start, new.start]))?;
+    let mut pairs = Pairs::new(old, new, translation, from)?;
     let response = |chart: &Chart, output: usize| Response::Handles(chart.action_names(output));
     let mut found: Vec<Difference> = Vec::new();
-    if from.is_none() && !pairs.same_output(old.start_output, new.start_output) {
-        let responses = [old, new].map(|chart| response(chart, chart.start_output));
-        found.push(Difference { change: Change::AnotherAction, trace: Trace::default(), responses });
+    for PairStart { sides, letter, .. } in &pairs.starts {
+        let change = match sides {
+            [None, _] => Change::NewlyAllowed,
+            [_, None] => Change::NewlyRefused,
+            [Some(before), Some(after)] if pairs.same_output(before.output, after.output) => continue,
+            [Some(_), Some(_)] => Change::AnotherAction,
+        };
+        if found.iter().all(|known| known.change != change) {
+            let responses = [(old, sides[0]), (new, sides[1])]
+                .map(|(chart, start)| start.map_or(Response::Refuses, |start| response(chart, start.output)));
+            found.push(Difference { change, trace: pairs.alphabet.trace(letter.as_slice()), responses });
+        }
     }
     while found.len() < 3
         && let Some(next) = pairs.found.dequeue()
     {
+        if pairs.states(next).1.is_none() {
+            continue;
+        }
         for paired @ PairStep { sides, .. } in pairs.steps(next, budget)? {
             let change = match sides {
                 [None, _] => Change::NewlyAllowed,

@@ -18,6 +18,8 @@ pub struct Doubt(pub(super) Cause);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
     Refused(History),
+    /// The new state waits for the outcome of a call.
+    Calling(History),
     /// Each with the new state that it ends in, quoted.
     Split([(History, String); 2]),
     /// As `Split`, but the states behave alike.
@@ -54,6 +56,12 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::Refused(history) => write!(f, "the history {history} reaches it, and the new policy refuses that"),
+            Cause::Calling(history) => {
+                write!(
+                    f,
+                    "the history {history} now ends in the middle of a call, and a snapshot does not say its outcome"
+                )
+            }
             Cause::Split([(here, one), (there, other)]) => write!(
                 f,
                 "the history {here} now ends in {one} and the history {there} in {other}, which behave differently"

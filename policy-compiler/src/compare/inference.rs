@@ -28,12 +28,15 @@ pub enum Inference {
 /// # Errors
 /// If `translation` does not fit the charts, or their runs reach so many pairs of states that the work budget runs out.
 pub fn infer_mapping(old: &Chart, new: &Chart, translation: &Translation) -> Result<Vec<Inference>, Diagnostic> {
-    let mut pairs = Pairs::new(old, new, translation, [old.start, new.start])?;
+    let mut pairs = Pairs::new(old, new, translation, None)?;
     let mut budget = Budget::for_comparing();
     // For each old state, the new states that its histories end in, each with its pair's number.
     let mut partners: Vec<Vec<(StateId, usize)>> = vec![Vec::new(); old.states.len()];
     let mut refused: Vec<Option<usize>> = vec![None; old.states.len()];
-    let mut changes_actions = !pairs.same_output(old.start_output, new.start_output);
+    let mut changes_actions = pairs.starts.iter().any(|start| match start.sides {
+        [Some(before), Some(after)] => !pairs.same_output(before.output, after.output),
+        _ => false,
+    });
     while let Some(next) = pairs.found.dequeue() {
         match pairs.states(next) {
             (state, Some(partner)) => partners[state.index()].push((partner, next)),
@@ -59,6 +62,9 @@ pub fn infer_mapping(old: &Chart, new: &Chart, translation: &Translation) -> Res
         // Some history reaches every state of a chart, and the new one refuses none of these.
         let partners = &partners[state.index()];
         let first = partners[0];
+        if let Some(&(_, pair)) = partners.iter().find(|&&(it, _)| new.is_calling(it) && !old.is_calling(state)) {
+            return Inference::Doubtful(Doubt(Cause::Calling(history(pair))));
+        }
         let ends =
             |other: (StateId, usize)| [first, other].map(|(end, pair)| (history(pair), quoted(new.state_name(end))));
         if let Some(&other) = partners.iter().find(|(other, _)| class[other.index()] != class[first.0.index()]) {

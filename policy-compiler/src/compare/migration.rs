@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::doubt::Doubt;
 use super::inference::{Inference, infer_mapping};
 use super::targets::{RuleMapping, Target, Targets, rust_token};
-use super::translation::Translation;
+use super::translation::{Translation, new_params};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::{Chart, StateId};
@@ -56,7 +56,19 @@ pub(crate) fn map_states(old: &Chart, new: &Chart, overrides: &Overrides) -> Res
         )
         .with_help("a generated name such as s3 means something else in each version; map such states one by one"));
     }
-    let mut targets = Targets::new(old, new, &overrides.states)?;
+    let given = &overrides.translation.params;
+    overrides.translation.check_params(old, new)?;
+    if let Some(param) = new_params(old, new).into_iter().find(|it| given.iter().all(|(name, _)| *name != it.name)) {
+        let message =
+            format!("cannot migrate: the old snapshots have no value for the parameter {}", quoted(&param.name));
+        let help = format!(
+            "say which it is in `migrate(..)`, as in `param {} = {}`",
+            param.name,
+            param.spell(param.bounds().0)
+        );
+        return Err(Diagnostic::new(Kind::Migration, message).with_help(help));
+    }
+    let mut targets = Targets::new(old, new, &overrides.states, &overrides.translation)?;
     let mut mapping = Mapping { states: Vec::new(), inferred: Vec::new(), qualified: Vec::new() };
     let mut doubts = Vec::new();
     for (state, inference) in old.states().zip(infer_mapping(old, new, &overrides.translation)?) {

@@ -7,6 +7,7 @@ pub(crate) mod migration;
 mod pairs;
 mod past;
 pub(crate) mod restarts;
+mod starts;
 pub(crate) mod surprises;
 pub(crate) mod system;
 pub(crate) mod targets;

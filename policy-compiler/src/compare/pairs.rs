@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::starts::paired_starts;
 use super::translation::Translation;
 use crate::diagnostic::Diagnostic;
 use crate::model::answers::{Answer, answer, gaps, guard_of, holds, joined};
 use crate::model::trace::Letter;
-use crate::model::{Alphabet, Chart, EventId, StateId, Step, position};
+use crate::model::{Alphabet, Chart, EventId, Start, StateId, Step, position};
 use crate::search::explorer::Explorer;
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted};
@@ -25,6 +26,17 @@ pub(super) struct PairStep {
     pub(super) is_dropped: bool,
 }
 
+/// Values of the parameters and answers of the guards, and how each chart starts with them.
+#[derive(Clone, Debug)]
+pub(super) struct PairStart {
+    /// A chart has none if a value is out of its range.
+    pub(super) sides: [Option<Start>; 2],
+    /// What a run begins with, unless nothing decides either start.
+    pub(super) letter: Option<Letter>,
+    /// Its number, if the old chart has this start.
+    pub(super) pair: Option<usize>,
+}
+
 pub(super) struct Pairs<'a> {
     pub(super) charts: [&'a Chart; 2],
     /// The events and guards of both charts, by their new names. Two events that are renamed alike stand apart.
@@ -40,15 +52,17 @@ pub(super) struct Pairs<'a> {
     outputs: Vec<usize>,
     /// For each action of the old chart, the same one in the new chart, or else `usize::MAX`.
     actions: Vec<usize>,
+    pub(super) starts: Vec<PairStart>,
     pub(super) found: Explorer<(EventId, usize)>,
 }
 
 impl<'a> Pairs<'a> {
+    /// `from` is a state of each chart to begin with, in place of their starts.
     pub(super) fn new(
         old: &'a Chart,
         new: &'a Chart,
         translation: &Translation,
-        from: [StateId; 2],
+        from: Option<[StateId; 2]>,
     ) -> Result<Self, Diagnostic> {
         let renamed = translation.apply(old, new)?;
         let mut events: Vec<(&str, [Option<EventId>; 2])> = Vec::new();
@@ -85,8 +99,7 @@ impl<'a> Pairs<'a> {
             .map(|output| known.intern(&output.iter().map(|action| actions[action.index()]).collect::<Vec<usize>>()))
             .collect();
         let (events, ids) = events.into_iter().map(|(name, ids)| (name.to_owned(), ids)).collect();
-        let found = Explorer::new(&[from[0].index(), from[1].index()]);
-        Ok(Self {
+        let mut pairs = Self {
             charts: [old, new],
             alphabet: Arc::new(Alphabet::new(events, Vec::new(), guards)),
             ids,
@@ -95,8 +108,29 @@ impl<'a> Pairs<'a> {
             shared_answers: Interner::with_empty(),
             outputs,
             actions,
-            found,
-        })
+            starts: Vec::new(),
+            found: Explorer::empty(),
+        };
+        match from {
+            Some(states) => drop(pairs.found.add_root(None, &states.map(StateId::index))),
+            None => pairs.add_starts(translation)?,
+        }
+        Ok(pairs)
+    }
+
+    fn add_starts(&mut self, translation: &Translation) -> Result<(), Diagnostic> {
+        let mut settings = Vec::new();
+        for (sides, setting, answers) in paired_starts(self.charts, &self.answers, translation)? {
+            let event = EventId::new(self.ids.len() + settings.len());
+            let label =
+                (!setting.is_empty() || !answers.is_empty()).then(|| (event, self.shared_answers.intern(&answers)));
+            settings.push(setting);
+            let after = sides[1].map_or(REFUSED, |start| start.target.index());
+            let pair = sides[0].map(|before| self.found.add_root(label, &[before.target.index(), after]));
+            self.starts.push(PairStart { sides, letter: label.map(|_| (event, answers)), pair });
+        }
+        Arc::make_mut(&mut self.alphabet).settings = settings;
+        Ok(())
     }
 
     /// The old and the new state of the pair with this number.

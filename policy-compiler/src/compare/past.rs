@@ -47,34 +47,52 @@ impl Past {
     }
 }
 
+#[derive(Default)]
+struct Pasts {
+    by_pair: Vec<Option<Past>>,
+    /// The pairs whose past has changed.
+    pending: VecDeque<usize>,
+}
+
+impl Pasts {
+    fn arrive(&mut self, pair: usize, arriving: Past) {
+        self.by_pair.resize(self.by_pair.len().max(pair + 1), None);
+        self.by_pair[pair] = match &self.by_pair[pair] {
+            None => Some(arriving),
+            Some(known) if known.leads.is_none() || known.leads == arriving.leads => return,
+            Some(known) => Some(Past { leads: None, since: known.since.or(arriving.since) }),
+        };
+        self.pending.push_back(pair);
+    }
+}
+
 /// For each old state, the doubt if it has another past. `pairs` begins at the starts.
 pub(super) fn other_pasts(pairs: &mut Pairs<'_>) -> Budgeted<Vec<Option<Doubt>>> {
     let [old, new] = pairs.charts;
     let mut budget = Budget::for_comparing();
     budget.widen();
-    let start = ChangedStep { pair: 0, paired: None, outputs: [old.start_output, new.start_output] };
     let even = Past { leads: Some(Default::default()), since: None };
-    let mut pasts = vec![Some(even.then(start, pairs))];
-    let mut pending = VecDeque::from([0]);
-    while let Some(pair) = pending.pop_front() {
-        let Some(past) = pasts[pair].clone() else { continue };
+    let mut pasts = Pasts::default();
+    for start in &pairs.starts {
+        if let ([Some(before), Some(after)], Some(pair)) = (start.sides, start.pair) {
+            pasts.arrive(
+                pair,
+                even.then(ChangedStep { pair, paired: None, outputs: [before.output, after.output] }, pairs),
+            );
+        }
+    }
+    while let Some(pair) = pasts.pending.pop_front() {
+        let Some(past) = pasts.by_pair[pair].clone() else { continue };
         for paired in pairs.steps(pair, &mut budget)? {
             let [Some(before), Some(after)] = paired.sides else { continue };
             let Some(next) = pairs.follow(pair, paired) else { continue };
             let step = ChangedStep { pair, paired: Some(paired), outputs: [before.output, after.output] };
-            let arriving = past.then(step, pairs);
-            pasts.resize(pasts.len().max(next + 1), None);
-            pasts[next] = match &pasts[next] {
-                None => Some(arriving),
-                Some(known) if known.leads.is_none() || known.leads == arriving.leads => continue,
-                Some(known) => Some(Past { leads: None, since: known.since.or(arriving.since) }),
-            };
-            pending.push_back(next);
+            pasts.arrive(next, past.then(step, pairs));
         }
     }
 
     let mut doubts = vec![None; old.states.len()];
-    for (pair, past) in pasts.iter().enumerate() {
+    for (pair, past) in pasts.by_pair.iter().enumerate() {
         let Some(step) = past.as_ref().and_then(|past| past.since) else { continue };
         doubts[pairs.states(pair).0.index()].get_or_insert_with(|| {
             let actions = [old.action_names(step.outputs[0]), new.action_names(step.outputs[1])];

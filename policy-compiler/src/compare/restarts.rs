@@ -59,7 +59,7 @@ fn search(
     translation: &Translation,
     budget: &mut Budget,
 ) -> Result<Option<Restart>, Diagnostic> {
-    let mut pairs = Pairs::new(old, new, translation, [old.start, new.start])?;
+    let mut pairs = Pairs::new(old, new, translation, None)?;
     while let Some(next) = pairs.found.dequeue() {
         let (old_state, new_state) = pairs.states(next);
         for paired in pairs.steps(next, budget)? {

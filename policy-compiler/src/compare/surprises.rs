@@ -1,6 +1,6 @@
 //! Finds inferred states that are provably right, and still not what their author would expect.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::diff::{differences, shortest};
 use super::doubt::{Cause, Doubt};
@@ -25,13 +25,15 @@ pub(crate) fn surprises(
     let new_class = classes(new, budget)?;
     let keyed: Vec<_> = inferred.iter().map(|&(state, target)| (state, new_class[target.index()])).collect();
     let are_named = old.has_authored_states() && new.has_authored_states();
+    let old_starts: BTreeSet<StateId> = old.starts().iter().map(|start| start.target).collect();
+    let new_starts: BTreeSet<usize> = new.starts().iter().map(|start| new_class[start.target.index()]).collect();
     let mut found = BTreeMap::new();
     for (&(state, target), other) in inferred.iter().zip(merged_with(old, &keyed, budget)?) {
         if are_named && old.state_name(state) == new.state_name(target) {
             continue;
         }
         // Nothing is lost where a machine is as good as new, or goes on as it would have.
-        let is_new = state == old.start && new_class[target.index()] == new_class[new.start.index()];
+        let is_new = old_starts.contains(&state) && new_starts.contains(&new_class[target.index()]);
         let other = other.filter(|_| !is_new && !goes_on_alike([old, new], translation, [state, target], budget));
         let is_left =
             |name: &&str| are_named && new.find_written(name).is_some_and(|written| !new.is_in(target, written));

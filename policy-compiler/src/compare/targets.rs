@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::starts::agree;
+use super::translation::Translation;
 use crate::automata::minimize::classes;
 use crate::diagnostic::text::{is_bare, nearest, quoted};
 use crate::diagnostic::{Answers, Diagnostic, Kind, Trace};
@@ -43,6 +45,7 @@ enum Named {
 pub(super) struct Targets<'a> {
     old: &'a Chart,
     new: &'a Chart,
+    translation: &'a Translation,
     /// Each with its old name. `None` refuses.
     entries: Vec<(&'a str, Named, Option<Named>)>,
     /// For each old state, the entries that it is under.
@@ -54,11 +57,24 @@ pub(super) struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub(super) fn new(old: &'a Chart, new: &'a Chart, entries: &'a [(String, Target)]) -> Result<Self, Diagnostic> {
+    pub(super) fn new(
+        old: &'a Chart,
+        new: &'a Chart,
+        entries: &'a [(String, Target)],
+        translation: &'a Translation,
+    ) -> Result<Self, Diagnostic> {
         let covering = vec![Vec::new(); old.states.len()];
         let budget = Budget::for_comparing();
-        let mut this =
-            Self { old, new, entries: Vec::new(), covering, holders: BTreeMap::new(), classes: None, budget };
+        let mut this = Self {
+            old,
+            new,
+            translation,
+            entries: Vec::new(),
+            covering,
+            holders: BTreeMap::new(),
+            classes: None,
+            budget,
+        };
         let mut seen = BTreeSet::new();
         for (name, to) in entries {
             let to = match to {
@@ -153,6 +169,9 @@ impl<'a> Targets<'a> {
         };
         self.budget.spend(Budget::LOOKUP * (1 + fitting.len()))?;
         fitting.retain(|&it| wanted.iter().all(|&named| is(it, named)));
+        if !matches!(wanted[0], Named::Exactly(_)) {
+            fitting.retain(|&it| self.can_stand_for(it, state));
+        }
         let mut prefer = |keeps: &dyn Fn(StateId) -> bool| {
             let keeping: Vec<StateId> = fitting.iter().copied().filter(|&it| keeps(it)).collect();
             if !keeping.is_empty() {
@@ -165,7 +184,10 @@ impl<'a> Targets<'a> {
         if let (Origin::Statechart(before), Origin::Statechart(now)) = (&old.origin, &new.origin) {
             for (variable, value) in before.variables().iter().zip(before.values(state)) {
                 if let Ok(at) = now.variables().binary_search_by(|it| it.name.cmp(&variable.name)) {
-                    prefer(&|it| now.values(it)[at] == *value);
+                    prefer(&|it| {
+                        now.variables()[at].spell(now.values(it)[at]) == variable.spell(*value)
+                            || variable.words.is_empty() && now.values(it)[at] == *value
+                    });
                 }
             }
             prefer(&|it| new.state_name(it) == old.state_name(state));
@@ -178,6 +200,23 @@ impl<'a> Targets<'a> {
             self.classes = Some(classes);
         }
         Ok(fitting)
+    }
+
+    /// Naming a state changes no parameter, loses or invents no kept event, and leaves no call waiting.
+    fn can_stand_for(&self, target: StateId, state: StateId) -> bool {
+        let (old, new) = (self.old, self.new);
+        let params = |chart: &Chart, state: StateId| {
+            let params = chart.variables().iter().zip(chart.values(state)).filter(|(it, _)| it.is_param());
+            params.map(|(it, &value)| (it.name.clone(), it.spell(value))).collect::<Vec<_>>()
+        };
+        let renamed = |name: &'a str| self.translation.renames.iter().find(|it| it.0 == name).map_or(name, |it| &it.1);
+        let kept = old.kept(state).iter().map(|&event| old.event_name(event));
+        let kept = kept.filter(|name| !self.translation.drops.iter().any(|it| it == name)).map(renamed);
+        let own = params(new, target);
+        agree(&own, &params(old, state))
+            && agree(&own, &self.translation.params)
+            && kept.eq(new.kept(target).iter().map(|&event| new.event_name(event)))
+            && (old.is_calling(state) || !new.is_calling(target))
     }
 }
 
@@ -223,10 +262,15 @@ pub(super) fn way_to(chart: &Chart, state: StateId) -> Budgeted<String> {
 }
 
 fn after(chart: &Chart, run: &Trace) -> Result<StateId, Diagnostic> {
+    if !chart.has_fixed_start() {
+        return Err(Diagnostic::new(Kind::Migration, "an `after(..)` does not say in which way this policy starts")
+            .with_help("name the state, or one of its combinations in quotes"));
+    }
     let mut state = chart.start;
     for (at, (name, answers)) in run.events.iter().zip(&run.answers).enumerate() {
         let failure = |message: String, help: &str| {
-            let trace = Trace { events: run.events[..=at].to_vec(), answers: run.answers[..=at].to_vec() };
+            let trace =
+                Trace { events: run.events[..=at].to_vec(), answers: run.answers[..=at].to_vec(), ..Trace::default() };
             Diagnostic::new(Kind::Migration, message).with_trace(trace).with_help(help)
         };
         if let Some((guard, _)) = answers.iter().find(|(guard, _)| !chart.guards.contains(guard)) {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::model::{Alphabet, position};
+use crate::model::condition::Variable;
+use crate::model::{Alphabet, Chart, Sender, position};
 
 /// How to read the old version's histories in the new one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub struct Translation {
     pub renames: Vec<(String, String)>,
     /// Events whose steps are left out.
     pub drops: Vec<String>,
+    /// Parameters that only the new version has, each with the value that the old one stood for.
+    pub params: Vec<(String, String)>,
 }
 
 /// What the new version calls each name of the old one.
@@ -28,8 +31,39 @@ fn kinds(alphabet: &Alphabet) -> [&[String]; 3] {
     [&alphabet.events, &alphabet.actions, &alphabet.guards]
 }
 
+fn params(chart: &Chart) -> impl Iterator<Item = &Variable> {
+    chart.variables().iter().filter(|variable| variable.is_param())
+}
+
+/// The parameters that only `new` has.
+pub(super) fn new_params<'a>(old: &Chart, new: &'a Chart) -> Vec<&'a Variable> {
+    params(new).filter(|param| params(old).all(|it| it.name != param.name)).collect()
+}
+
 impl Translation {
-    pub(super) fn apply<'a>(&'a self, old: &'a Alphabet, new: &Alphabet) -> Result<Translated<'a>, Diagnostic> {
+    pub(super) fn check_params(&self, old: &Chart, new: &Chart) -> Result<(), Diagnostic> {
+        let added = new_params(old, new);
+        for (at, (name, value)) in self.params.iter().enumerate() {
+            let (message, help) = match added.iter().find(|param| param.name == *name) {
+                None => (
+                    format!("{} is no parameter that only the new policy has", quoted(name)),
+                    "correct the name, or remove this".to_owned(),
+                ),
+                Some(_) if self.params[..at].iter().any(|(earlier, _)| earlier == name) => {
+                    (format!("the parameter {} is given twice", quoted(name)), "keep one".to_owned())
+                }
+                Some(param) if param.read(value).is_none_or(|it| param.spell(it) != *value) => (
+                    format!("{} is no value of the parameter {}", quoted(value), quoted(name)),
+                    format!("give one of `{}`", param.domain()),
+                ),
+                Some(_) => continue,
+            };
+            return Err(Diagnostic::new(Kind::Migration, message).with_help(help));
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply<'a>(&'a self, old: &'a Alphabet, new: &'a Alphabet) -> Result<Translated<'a>, Diagnostic> {
         let mut dropped = vec![false; old.events.len()];
         for name in &self.drops {
             dropped[position(&old.events, name)
@@ -56,7 +90,7 @@ impl Translation {
             }
         }
         // An event and an action may share a name, and only one of them have the new one.
-        let [events, actions, guards] = [0, 1, 2].map(|kind| {
+        let [mut events, actions, guards] = [0, 1, 2].map(|kind| {
             let new_name = |name: &'a String| {
                 renames
                     .get(name.as_str())
@@ -66,6 +100,15 @@ impl Translation {
             };
             kinds(old)[kind].iter().map(new_name).collect::<Vec<&str>>()
         });
+        // An outcome goes with its call, and an offer with its event.
+        for event in old.events().filter(|&event| !renames.contains_key(old.event_name(event))) {
+            let name = match old.sender(event) {
+                Sender::Call(call) => format!("{}.{}", actions[call.index()], old.own_name(event)),
+                Sender::Queue(kept) => format!("{}.kept", events[kept.index()]),
+                Sender::Program | Sender::Timer => continue,
+            };
+            events[event.index()] = new.find_event(&name).map_or(events[event.index()], |it| new.event_name(it));
+        }
         let mut seen = BTreeSet::new();
         if let Some(twice) = guards.iter().find(|&guard| !seen.insert(guard)) {
             return Err(Diagnostic::new(Kind::Migration, format!("two guards would both be called {}", quoted(twice)))

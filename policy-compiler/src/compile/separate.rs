@@ -1,6 +1,6 @@
 //! A policy for judging a log: each rule on its own, and the assertions that a log can break.
 
-use super::{Rejection, with_lines_of};
+use super::{Rejection, runnable, with_lines_of};
 use crate::diagnostic::{Diagnostic, Lint, Severity, Source};
 use crate::lints;
 use crate::lower::{Lowered, lower};
@@ -71,6 +71,7 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
         }
     });
     let lowered = lower(&policy, options, budget)?;
+    runnable::check(&policy, &lowered.model, has_rules)?;
     let mut errors = name_errors(&policy, &lowered, options, budget)?.into_iter();
     if let Some(first) = errors.next() {
         return Err(Rejection { more: errors.collect(), ..first.into() });

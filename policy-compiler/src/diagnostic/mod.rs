@@ -13,7 +13,7 @@ use std::ops::Range;
 pub(crate) use self::errors::{Errors, MAX_ERRORS, Mistakes};
 pub use self::lint::{Lint, Severity};
 pub use self::source::{Position, Source};
-pub use self::trace::{Answers, Trace};
+pub use self::trace::{Answers, Beginning, Trace};
 
 /// What a diagnostic is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -218,6 +218,12 @@ impl Diagnostic {
     #[must_use]
     pub fn trace(&self) -> Option<&[String]> {
         self.0.trace.as_ref().map(|trace| &trace.events[..])
+    }
+
+    /// The parameters and answers that [`Diagnostic::trace`] starts with, if any decide that.
+    #[must_use]
+    pub fn beginning(&self) -> Option<&Beginning> {
+        self.0.trace.as_ref().map(|trace| &trace.start).filter(|start| !start.is_empty())
     }
 
     /// For each event of [`Diagnostic::trace`], what the guards answered.

@@ -32,7 +32,7 @@ pub fn quoted(name: &str) -> String {
     format!("'{}'", printable(&cut(name)))
 }
 
-fn cut(name: &str) -> String {
+pub(super) fn cut(name: &str) -> String {
     name.char_indices().nth(MAX_NAME_CHARS).map_or_else(|| name.to_owned(), |(end, _)| format!("{}...", &name[..end]))
 }
 
@@ -53,6 +53,15 @@ pub fn spelled(name: &str) -> String {
         }
     }
     out + "\""
+}
+
+/// As [`spelled`], but an outcome such as `start_tx.busy` needs no quotes.
+#[must_use]
+pub fn spelled_event(name: &str) -> String {
+    match name.split_once('.') {
+        Some((call, outcome)) if is_bare(call) && is_bare(outcome) => cut(name),
+        _ => spelled(name),
+    }
 }
 
 /// Whether `name` is one word, of ASCII letters, digits and `_`, with no digit first.

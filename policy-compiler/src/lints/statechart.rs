@@ -56,8 +56,8 @@ fn describe(hazard: &Hazard, text: &StatechartText, vocabulary: &Vocabulary) -> 
                 quoted(&vocabulary.guards[guard]),
                 quoted(&vocabulary.actions[action])
             ),
-            "a step is decided whole, so the guard cannot see what the action does; wait for an event that reports it, \
-             or ask before the action"
+            "a step is decided whole, so the guard cannot see what the action does; make the action a `call` and ask \
+             in the rows of its outcomes, or ask before the action"
                 .to_owned(),
         ),
         Hazard::RestartedTimer { state, history, .. } => (
@@ -146,7 +146,7 @@ pub(super) fn distant_timers(text: &StatechartText, budget: &mut Budget, warning
     let mut owners = BTreeMap::<&str, Vec<usize>>::new();
     let rows = text.rows();
     for &(state, row) in &rows {
-        if let TriggerText::After { event, .. } = &row.trigger {
+        if let TriggerText::Timer { event, .. } = &row.trigger {
             owners.entry(&event.text).or_default().push(state);
         }
     }

@@ -16,18 +16,19 @@ pub(super) fn check(chart: &Chart, budget: &mut Budget, warnings: &mut Warnings<
         return Ok(());
     }
     budget.spend(8 * chart.size() + Budget::LOOKUP * chart.states.len())?;
-    let endless = endless_states(chart);
+    let firings = chart.states().map(|state| instant_firings(chart, state, budget)).collect::<Budgeted<Vec<_>>>()?;
+    let endless = endless_states(&firings);
     let traces = chart.shortest_traces();
     let Some(mut state) = traces.nearest_first().find(|state| endless[state.index()]) else { return Ok(()) };
     let mut run = traces.steps_to(state);
     // For each state of the walk, how long the run was there, and the timer that left it.
     let mut left = vec![None; chart.states.len()];
     while left[state.index()].is_none()
-        && let Some((timer, step)) = instant_steps(chart, state).find(|(_, step)| endless[step.target.index()])
+        && let Some(firing) = firings[state.index()].iter().find(|firing| endless[firing.end.index()])
     {
-        left[state.index()] = Some((run.len(), timer));
-        run.push(*step);
-        state = step.target;
+        left[state.index()] = Some((run.len(), firing.timer));
+        run.extend(&firing.steps);
+        state = firing.end;
     }
     let Some((before, timer)) = left[state.index()] else { return Ok(()) };
     let trace = chart.spell(&chart.letters(&run), budget)?;
@@ -50,20 +51,31 @@ fn is_instant(timer: &Timer) -> bool {
     timer.delay == Delay::Fixed(Duration::ZERO)
 }
 
-fn instant_steps(chart: &Chart, state: StateId) -> impl Iterator<Item = (&Timer, &Step)> {
-    let timers = chart.running_timers(state).iter().map(|&timer| &chart.timers()[timer]).filter(|it| is_instant(it));
-    timers.flat_map(move |timer| chart.cell(state, timer.event).iter().map(move |step| (timer, step)))
+/// A timer's step, with the outcomes and offers that follow it until the machine is at rest.
+struct Firing<'a> {
+    timer: &'a Timer,
+    steps: Vec<Step>,
+    end: StateId,
 }
 
-/// For each state, whether such steps can go on from it for ever. Dead ends are taken away until none is left.
-fn endless_states(chart: &Chart) -> Vec<bool> {
-    let mut ways_on = vec![0_usize; chart.states.len()];
-    let mut sources = vec![Vec::new(); chart.states.len()];
-    for state in chart.states() {
-        for (_, step) in instant_steps(chart, state) {
-            ways_on[state.index()] += 1;
-            sources[step.target.index()].push(state.index());
+fn instant_firings<'a>(chart: &'a Chart, state: StateId, budget: &mut Budget) -> Budgeted<Vec<Firing<'a>>> {
+    let mut firings = Vec::new();
+    for timer in chart.running_timers(state).iter().map(|&timer| &chart.timers()[timer]).filter(|it| is_instant(it)) {
+        for step in chart.cell(state, timer.event) {
+            for (end, way) in chart.ways_out(step.target, &|state| chart.awaited(state).is_some(), budget)? {
+                firings.push(Firing { timer, steps: [vec![*step], way].concat(), end });
+            }
         }
+    }
+    Ok(firings)
+}
+
+/// For each state, whether its `firings` can go on for ever. Dead ends are taken away until none is left.
+fn endless_states(firings: &[Vec<Firing<'_>>]) -> Vec<bool> {
+    let mut ways_on: Vec<usize> = firings.iter().map(Vec::len).collect();
+    let mut sources = vec![Vec::new(); firings.len()];
+    for (state, firings) in firings.iter().enumerate() {
+        firings.iter().for_each(|firing| sources[firing.end.index()].push(state));
     }
     let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
     while let Some(state) = dead_ends.pop() {

@@ -117,7 +117,8 @@ pub(super) fn events(
         banned[event] |= refused;
         expected[event] = expected[event].or((!refused).then_some(&name.span));
     }
-    for event in model.events() {
+    // An outcome is handled wherever its call is made, and so is an event that was kept.
+    for event in model.events().filter(|&event| !model.is_follow_up(event)) {
         if (expected[event.index()].is_none() && banned[event.index()])
             || !warnings.wants(Lint::NeverHandled)
             || checker.has(RunLetter::Event(event), budget)?

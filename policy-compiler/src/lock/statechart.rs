@@ -7,10 +7,10 @@ use super::names::escape;
 use super::{MAX_NAME_BYTES, STATECHART_FORMAT, foreign_line, invalid, unquoted};
 use crate::diagnostic::Diagnostic;
 use crate::lower::lower;
-use crate::model::Chart;
 use crate::model::kinds::Model;
 use crate::model::statechart::hierarchy::Hierarchy;
 use crate::model::statechart::print::{Printer, canonical_name, spaced};
+use crate::model::{Chart, Sender};
 use crate::prml::render_string;
 use crate::resolve::read::read_locked;
 use crate::settings::{Budget, Options};
@@ -32,15 +32,16 @@ pub(super) fn manifest(chart: &Chart, hierarchy: &Hierarchy) -> String {
 fn lines(chart: &Chart, hierarchy: &Hierarchy) -> Vec<String> {
     let mut lines = Vec::new();
     for (keyword, ignored) in [("events", false), ("ignore", true)] {
-        let listed = chart.events().filter(|&event| chart.is_ignored(event) == ignored && !chart.is_timer(event));
+        let listed = chart
+            .events()
+            .filter(|&event| chart.is_ignored(event) == ignored && chart.sender(event) == Sender::Program);
         let names: Vec<String> = listed.map(|event| canonical_name(chart.event_name(event))).collect();
         lines.extend((!names.is_empty()).then(|| format!("{keyword} {}", names.join(", "))));
     }
+    let (params, variables): (Vec<_>, Vec<_>) = hierarchy.variables.iter().partition(|variable| variable.is_param());
+    lines.extend(params.iter().map(|param| param.line()));
     lines.push(if hierarchy.ordered { "statechart ordered {" } else { "statechart {" }.to_owned());
-    for variable in &hierarchy.variables {
-        let kind = variable.range.map_or("bool".to_owned(), |(least, greatest)| format!("{least}..={greatest}"));
-        lines.push(format!("  var {}: {kind} = {}", variable.name, variable.spell(variable.initial)));
-    }
+    lines.extend(variables.iter().map(|variable| format!("  {}", variable.line())));
     add_items(&Printer { alphabet: chart, hierarchy, name: canonical_name, shows_delays: false }, 0, 1, &mut lines);
     lines.push("}".to_owned());
     lines
@@ -61,6 +62,7 @@ fn add_items(printer: &Printer<'_>, state: usize, depth: usize, lines: &mut Vec<
             printer.effects(&node.start.effects),
         ]));
     }
+    items.extend(node.defers.iter().map(|deferral| printer.deferral(deferral)));
     let first_row = items.len();
     items.extend(node.rows.iter().map(|row| printer.row(row)));
     if !printer.hierarchy.ordered {

@@ -24,7 +24,7 @@ impl Lowering<'_, '_> {
         condition: Option<&Term>,
     ) -> Result<(Chart, Enforced), Diagnostic> {
         let monitor = Monitor::of_rule(safety, self.vocabulary);
-        let mut chart = Chart::empty(self.vocabulary.alphabet());
+        let mut chart = Chart::empty(self.vocabulary.alphabet.clone());
         let state_ref = |path: &StatePath| {
             Err(Diagnostic::new(Kind::Name, "the condition of a rule has guards alone, so that no rule reads another")
                 .at(path.state.span.clone())

@@ -52,7 +52,7 @@ fn check_star_height(expr: &Expr, max: u16) -> Result<(), Diagnostic> {
 
 /// The DFA without its dead state. The others keep their numbers as names.
 fn chart_of(dfa: &Dfa, vocabulary: &Vocabulary) -> Result<Chart, Diagnostic> {
-    let mut chart = Chart::empty(vocabulary.alphabet());
+    let mut chart = Chart::empty(vocabulary.alphabet.clone());
     let height = dfa.states.len() - usize::from(dfa.dead.is_some());
     let width = chart.events.len();
     check_cells(height, width)?;

@@ -74,7 +74,7 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
     let mentions =
         bodies.iter().map(|body| Mentions::of(body, &policy.declared, budget)).collect::<Result<Vec<_>, _>>()?;
     let vocabulary = Vocabulary::new(&policy.declared, &mentions)?;
-    let alphabet = Alphabet { hosts: vocabulary.hosts(&policy.declared.hosts), ..vocabulary.alphabet() };
+    let alphabet = Alphabet { hosts: vocabulary.hosts(&policy.declared.hosts), ..vocabulary.alphabet.clone() };
 
     let mut notes = Notes::default();
     let mut with_ends = None;
@@ -88,7 +88,7 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
     let model = match &policy.shape {
         Shape::Single(body) => {
             let mut chart = lowering.body(body)?.0;
-            chart.alphabet = alphabet;
+            chart.alphabet.hosts = alphabet.hosts;
             Model::Single(chart)
         }
         Shape::System(rules) => Model::System(lowering.system(alphabet, rules, &mentions)?),

@@ -36,7 +36,7 @@ impl<'p> Lowering<'_, 'p> {
         }
         check_cells(mentions.len(), self.vocabulary.events.len())?;
 
-        let mut chart = Chart::empty(self.vocabulary.alphabet());
+        let mut chart = Chart::empty(self.vocabulary.alphabet.clone());
         chart.origin = Origin::Authored;
         chart.states = mentions
             .keys()

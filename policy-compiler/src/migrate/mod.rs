@@ -5,6 +5,7 @@ pub(crate) mod preview;
 use crate::compare::migration::{Overrides, map_states};
 use crate::compare::system::migration::{Provenance, SystemMapping};
 use crate::compare::system::sides::Versions;
+use crate::compare::whole::check_comparable;
 use crate::diagnostic::{Diagnostic, Kind, Severity};
 use crate::lints;
 use crate::model::kinds::Model;
@@ -61,6 +62,7 @@ pub fn system_migration(
     overrides: &Overrides,
     options: &Options,
 ) -> Result<SystemMigration, Diagnostic> {
+    check_comparable(old)?;
     let versions = Versions::new(old, new, &overrides.translation);
     let mapping = SystemMapping::new(&versions, overrides)?;
     mapping.undecided(&versions).map_or(Ok(()), Err)?;

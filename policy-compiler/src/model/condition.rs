@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use super::answers::{Answer, answer, both_ways};
+use super::position;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::term::Comparison;
 
-/// A variable of a statechart.
+/// A variable or a parameter of a statechart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     /// Its name.
     pub name: String,
     /// Its least and greatest value, or `None` for a boolean, which is 0 or 1.
     pub range: Option<(i64, i64)>,
-    /// Its value before the start.
-    pub initial: i64,
+    /// If it is one of a list of words, those, sorted. Its value is an index into them.
+    pub words: Vec<String>,
+    /// Its value before the start. A parameter has none, for the program gives that.
+    pub initial: Option<i64>,
 }
 
 impl Variable {
@@ -44,17 +47,60 @@ impl Variable {
     /// One of its values, as the language spells it.
     #[must_use]
     pub fn spell(&self, value: i64) -> String {
-        if self.range.is_some() { value.to_string() } else { (value != 0).to_string() }
+        match self.range {
+            None => (value != 0).to_string(),
+            Some(_) if self.words.is_empty() => value.to_string(),
+            Some(_) => self.words[self.offset_of(value)].clone(),
+        }
+    }
+
+    /// The value that the language spells so, if it is one of its own.
+    #[must_use]
+    pub fn read(&self, spelling: &str) -> Option<i64> {
+        match self.range {
+            None => spelling.parse::<bool>().ok().map(i64::from),
+            Some(_) if self.words.is_empty() => spelling.parse().ok().filter(|&value| self.admits(value)),
+            Some(_) => position(&self.words, spelling).map(|offset| self.value_at(offset)),
+        }
+    }
+
+    /// Whether it is a parameter.
+    #[must_use]
+    pub fn is_param(&self) -> bool {
+        self.initial.is_none()
+    }
+
+    /// Its values, as its line gives them: `bool`, `0..=3` or `[fast, slow]`.
+    #[must_use]
+    pub fn domain(&self) -> String {
+        match self.range {
+            None => "bool".to_owned(),
+            Some((least, greatest)) if self.words.is_empty() => format!("{least}..={greatest}"),
+            Some(_) => format!("[{}]", self.words.join(", ")),
+        }
+    }
+
+    /// The line that declares it. Lock files hold this text, so it never changes.
+    #[must_use]
+    pub fn line(&self) -> String {
+        match self.initial {
+            Some(initial) => format!("var {}: {} = {}", self.name, self.domain(), self.spell(initial)),
+            None => format!("param {}: {}", self.name, self.domain()),
+        }
     }
 }
 
-/// A number. Literals and variables have 33 bits and a text under 2^24 terms, so none overflows.
+/// A number. No part of one overflows, for one whose [`Value::magnitude`] does is refused.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// A literal.
     Number(i64),
     /// The variable of this index.
     Variable(usize),
+    /// A word of the variable of this index, and that word's own index.
+    Word(usize, i64),
+    /// Two factors.
+    Product(Box<[Value; 2]>),
     /// Terms, each with whether it is subtracted.
     Sum(Vec<(bool, Value)>),
     /// The lesser.
@@ -68,7 +114,8 @@ pub enum Value {
 impl Value {
     pub(crate) fn given(&self, values: &[i64]) -> i64 {
         match self {
-            Self::Number(number) => *number,
+            Self::Number(number) | Self::Word(_, number) => *number,
+            Self::Product(pair) => pair[0].given(values) * pair[1].given(values),
             Self::Variable(variable) => values[*variable],
             Self::Sum(terms) => {
                 terms.iter().map(|(minus, term)| if *minus { -1 } else { 1 } * term.given(values)).sum()
@@ -79,12 +126,41 @@ impl Value {
         }
     }
 
+    /// A bound on how far any part of it is from 0, or `i64::MAX` if that may not fit.
+    #[must_use]
+    pub fn magnitude(&self, variables: &[Variable]) -> i64 {
+        let both = |pair: &[Self; 2]| pair.each_ref().map(|part| part.magnitude(variables));
+        match self {
+            Self::Number(number) | Self::Word(_, number) => number.abs(),
+            Self::Variable(variable) => {
+                let (least, greatest) = variables[*variable].bounds();
+                least.abs().max(greatest.abs())
+            }
+            Self::Sum(terms) => terms.iter().fold(0, |sum, (_, term)| sum.saturating_add(term.magnitude(variables))),
+            Self::Product(pair) => both(pair).into_iter().fold(1, |product, it| product.saturating_mul(it.max(1))),
+            Self::Min(pair) | Self::Max(pair) => both(pair).into_iter().fold(0, i64::max),
+            Self::Remainder(value, divisor) => value.magnitude(variables).max(*divisor),
+        }
+    }
+
+    fn has_only_params(&self, variables: &[Variable]) -> bool {
+        match self {
+            Self::Number(_) | Self::Word(..) => true,
+            Self::Variable(variable) => variables[*variable].is_param(),
+            Self::Sum(terms) => terms.iter().all(|(_, term)| term.has_only_params(variables)),
+            Self::Product(pair) | Self::Min(pair) | Self::Max(pair) => {
+                pair.iter().all(|it| it.has_only_params(variables))
+            }
+            Self::Remainder(value, _) => value.has_only_params(variables),
+        }
+    }
+
     /// How many parts it has.
     pub(crate) fn size(&self) -> usize {
         1 + match self {
-            Self::Number(_) | Self::Variable(_) => 0,
+            Self::Number(_) | Self::Word(..) | Self::Variable(_) => 0,
             Self::Sum(terms) => terms.iter().map(|(_, term)| term.size()).sum(),
-            Self::Min(pair) | Self::Max(pair) => pair[0].size() + pair[1].size(),
+            Self::Product(pair) | Self::Min(pair) | Self::Max(pair) => pair[0].size() + pair[1].size(),
             Self::Remainder(value, _) => value.size(),
         }
     }
@@ -194,6 +270,18 @@ impl Condition {
 
     pub(crate) fn size(&self) -> usize {
         if let Self::Test(test) = self { test.size() } else { 1 + self.parts().iter().map(Self::size).sum::<usize>() }
+    }
+
+    /// Whether it names no state, and no variable but parameters.
+    pub(crate) fn has_only_params(&self, variables: &[Variable]) -> bool {
+        match self {
+            Self::In(_) => false,
+            Self::Test(test) => match &**test {
+                Test::Flag(variable) => variables[*variable].is_param(),
+                Test::Compare(left, _, right) => left.has_only_params(variables) && right.has_only_params(variables),
+            },
+            _ => self.parts().iter().all(|part| part.has_only_params(variables)),
+        }
     }
 
     pub(crate) fn has_guard(&self) -> bool {

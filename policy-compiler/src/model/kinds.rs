@@ -6,8 +6,8 @@ use std::ops::Deref;
 
 use super::rules::{Product, Rule, RuleSet};
 use super::statechart::Statechart;
+use super::statechart::hierarchy::Timer;
 use super::{ActionId, Alphabet, Chart, EventId, Origin};
-use crate::syntax::statechart::Delay;
 
 /// What a policy compiles to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,12 +57,14 @@ impl Model {
         }
     }
 
-    /// The actions that starting proposes.
+    /// The actions that starting proposes. Where parameters or guards decide, those of each way in turn.
     #[must_use]
-    pub fn start_actions(&self) -> &[ActionId] {
+    pub fn start_actions(&self) -> Vec<ActionId> {
         match self {
-            Self::Single(chart) | Self::Product(Product { chart, .. }) => chart.start_actions(),
-            Self::System(system) => system.start_actions(),
+            Self::Single(chart) | Self::Product(Product { chart, .. }) => {
+                chart.starts().into_iter().flat_map(|start| chart.start_proposals(start)).copied().collect()
+            }
+            Self::System(system) => system.start_actions().to_vec(),
         }
     }
 
@@ -84,14 +86,14 @@ impl Model {
         }
     }
 
-    /// The event and the delay of each timer, in the order of the text.
+    /// Each timer with the model's own id for its event, in the order of the text.
     #[doc(hidden)]
     #[must_use]
-    pub fn timers(&self) -> Vec<(EventId, &Delay)> {
+    pub fn timers(&self) -> Vec<(EventId, &Timer)> {
         let mut all = Vec::new();
         for chart in self.charts() {
             let timers = chart.timers().iter();
-            all.extend(timers.filter_map(|it| Some((self.find_event(chart.event_name(it.event))?, &it.delay))));
+            all.extend(timers.filter_map(|it| Some((self.find_event(chart.event_name(it.event))?, it))));
         }
         all
     }

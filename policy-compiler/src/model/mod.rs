@@ -7,6 +7,7 @@ pub(crate) mod joint;
 pub(crate) mod kinds;
 pub(crate) mod reach;
 pub(crate) mod rules;
+mod starts;
 pub(crate) mod statechart;
 pub mod table;
 pub(crate) mod trace;
@@ -15,8 +16,9 @@ pub(crate) mod usage;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use self::alphabet::Alphabet;
+pub use self::alphabet::{Alphabet, Sender};
 use self::answers::{Answer, guard_of, holds};
+pub use self::starts::Start;
 use self::statechart::Statechart;
 
 macro_rules! index_type {
@@ -104,13 +106,14 @@ pub enum Origin {
     Statechart(Arc<Statechart>),
 }
 
-/// A deterministic machine in which every state can be reached from the start.
+/// A deterministic machine in which every state can be reached from a start.
 ///
 /// Methods that take an id panic if it is another chart's and out of range.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chart {
     pub(crate) alphabet: Alphabet,
     pub(crate) origin: Origin,
+    /// With `start_output`, the first of its starts. Most charts have no other.
     pub(crate) start: StateId,
     pub(crate) states: Vec<State>,
     /// By state, then by event. Of the steps of one such cell, no two fit the same answers, and
@@ -123,6 +126,10 @@ pub struct Chart {
     /// Each list once. The first is empty, and each action alone comes next.
     pub(crate) outputs: Vec<Box<[ActionId]>>,
     pub(crate) start_output: usize,
+    /// If parameters or guards decide how it starts, a step for each way. `Alphabet::settings` says what their events are.
+    pub(crate) start_steps: Vec<Step>,
+    /// Whether any event can be deferred. Proofs ask at every step.
+    pub(crate) defers: bool,
 }
 
 impl Deref for Chart {
@@ -147,6 +154,8 @@ impl Chart {
             answers: vec![Box::default()],
             outputs: std::iter::once(Box::default()).chain(alone).collect(),
             start_output: 0,
+            start_steps: Vec::new(),
+            defers: false,
         }
     }
 
@@ -176,7 +185,7 @@ impl Chart {
         &self.origin
     }
 
-    /// The state that a new machine is in.
+    /// The state that a new machine is in. Where parameters or guards decide that, see [`Chart::starts`].
     #[must_use]
     pub fn start(&self) -> StateId {
         self.start
@@ -216,7 +225,7 @@ impl Chart {
         found.map(StateId::new)
     }
 
-    /// The actions that starting proposes.  Only a statechart has any.
+    /// The actions of [`Chart::start`]. Only a statechart has any.
     #[must_use]
     pub fn start_actions(&self) -> &[ActionId] {
         &self.outputs[self.start_output]

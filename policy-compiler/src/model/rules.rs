@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::answers::{Answer, answer, guard_of, holds};
-use super::{ActionId, Alphabet, Chart, EventId, StateId, Step, position};
+use super::{ActionId, Alphabet, Chart, EventId, Sender, StateId, Step, position};
 
 /// A rule's index, and its own id for an event that it receives.
 pub type Receiver = (usize, EventId);
@@ -136,7 +136,7 @@ impl RuleSet {
             rule.actions = own.actions.iter().filter_map(|name| alphabet.find_action(name)).collect();
             rule.guards = own.guards.iter().filter_map(|name| position(&alphabet.guards, name)).collect();
             for timer in rule.chart.timers() {
-                alphabet.timers[rule.events[timer.event.index()].index()] = true;
+                alphabet.senders[rule.events[timer.event.index()].index()] = Sender::Timer;
             }
         }
         Self::of_bound_rules(alphabet, rules)

@@ -2,7 +2,7 @@
 
 use super::answers::{Answer, guard_of, holds};
 use super::{Alphabet, Chart, EventId, StateId, Step};
-use crate::diagnostic::Trace;
+use crate::diagnostic::{Beginning, Trace};
 use crate::search::explorer::Explorer;
 use crate::settings::{Budget, Budgeted};
 
@@ -11,13 +11,15 @@ use crate::settings::{Budget, Budgeted};
 pub struct Traces {
     found: Explorer<Step>,
     numbers: Vec<Option<usize>>,
+    /// 1 if each run begins with a step for its start, and otherwise 0.
+    start_steps: usize,
 }
 
 impl Traces {
     /// The events that lead to `state`. Of several shortest runs, it is the first by event order.
     #[must_use]
     pub fn to(&self, state: StateId) -> Vec<EventId> {
-        self.steps_to(state).iter().map(|step| step.event).collect()
+        self.tail(state, usize::MAX).1
     }
 
     /// How many events lead to `state`, and the last `most` of them, in time that `most` bounds.
@@ -26,7 +28,8 @@ impl Traces {
     pub fn tail(&self, state: StateId, most: usize) -> (usize, Vec<EventId>) {
         let (length, steps) =
             self.numbers[state.index()].map_or((0, Vec::new()), |number| self.found.tail(number, most));
-        (length, steps.iter().map(|step| step.event).collect())
+        let length = length.saturating_sub(self.start_steps);
+        (length, steps[steps.len().saturating_sub(length)..].iter().map(|step| step.event).collect())
     }
 
     pub(crate) fn steps_to(&self, state: StateId) -> Vec<Step> {
@@ -50,8 +53,11 @@ impl Chart {
     /// Finds a shortest run to every state.
     #[must_use]
     pub fn shortest_traces(&self) -> Traces {
-        let mut traces = Traces { found: Explorer::new(&[self.start.index()]), numbers: vec![None; self.states.len()] };
-        traces.numbers[self.start.index()] = Some(0);
+        let start_steps = usize::from(!self.has_fixed_start());
+        let mut traces = Traces { found: Explorer::empty(), numbers: vec![None; self.states.len()], start_steps };
+        for start in self.starts() {
+            traces.numbers[start.target.index()] = Some(traces.found.add_root(start.step, &[start.target.index()]));
+        }
         while let Some(next) = traces.found.dequeue() {
             for step in self.row(StateId::new(traces.found.node(next)[0])) {
                 let target = step.target.index();
@@ -72,7 +78,15 @@ impl Alphabet {
     /// A short run by name.
     pub(crate) fn trace(&self, letters: &[Letter]) -> Trace {
         let named = |&answer: &Answer| (self.guards[guard_of(answer)].clone(), holds(answer));
+        let (start, letters) = match letters {
+            [(event, answers), rest @ ..] if self.is_start(*event) => {
+                let params = self.settings[event.index() - self.events.len()].clone();
+                (Beginning { params, answers: answers.iter().map(named).collect() }, rest)
+            }
+            _ => (Beginning::default(), letters),
+        };
         Trace {
+            start,
             events: letters.iter().map(|(event, _)| self.events[event.index()].clone()).collect(),
             answers: letters.iter().map(|(_, answers)| answers.iter().map(named).collect()).collect(),
         }
@@ -81,13 +95,18 @@ impl Alphabet {
     /// Any run by name. A long run of one long name can take gigabytes.
     pub(crate) fn spell(&self, letters: &[Letter], budget: &mut Budget) -> Budgeted<Trace> {
         for (event, answers) in letters {
-            let mut cost = Budget::LOOKUP + self.events[event.index()].len() / 4;
+            let mut cost = Budget::LOOKUP + self.events.get(event.index()).map_or(0, String::len) / 4;
             for &answer in answers {
                 cost += Budget::LOOKUP + self.guards[guard_of(answer)].len() / 4;
             }
             budget.spend(cost)?;
         }
         Ok(self.trace(letters))
+    }
+
+    /// Whether a run has no event yet.
+    pub(crate) fn is_at_start(&self, run: &[Letter]) -> bool {
+        run.last().is_none_or(|&(event, _)| self.is_start(event))
     }
 
     /// The same for a run in which no guard is asked.

@@ -147,7 +147,7 @@ impl Usage {
         let mut lists = vec![None; folded.lists.len()];
         lists[folded.start_list] = Some(Context::default());
         let mut reach = |tree: Tree, context: Context, nodes: &mut [Option<Context>]| match tree {
-            Tree::Refuse => {}
+            Tree::Refuse(_) => {}
             Tree::Go { list, .. } => meet(&mut lists[list], context),
             Tree::Node(node) => meet(&mut nodes[node], context),
         };

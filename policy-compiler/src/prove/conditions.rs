@@ -2,13 +2,15 @@
 
 use super::{Counterexample, Ending, Prover, Verdict};
 use crate::diagnostic::text::quoted;
-use crate::model::EventId;
 use crate::model::answers::{Answer, gaps};
 use crate::model::condition::Condition;
-use crate::resolve::monitor::Letters;
-use crate::settings::Budget;
+use crate::model::reach::{can_reach, predecessors};
+use crate::model::trace::Letter;
+use crate::model::{EventId, StateId};
+use crate::resolve::monitor::{Letters, RunLetter};
+use crate::settings::{Budget, Budgeted};
 
-/// When a condition about a step is judged.
+/// When a condition about a step is judged. If the step ends in a call, `After` is when no call waits any more.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moment {
     Before,
@@ -20,7 +22,7 @@ impl Prover<'_> {
     pub(super) fn refused_run(&self, events: &[EventId], when: &Condition, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
         let traces = self.traces(budget)?;
-        for state in traces.nearest_first() {
+        for state in traces.nearest_first().filter(|&state| chart.awaited(state).is_none()) {
             budget.spend(Budget::LOOKUP + 8 * events.len())?;
             for &event in events {
                 let cell = chart.cell(state, event);
@@ -48,7 +50,7 @@ impl Prover<'_> {
     /// A run to where `condition` can come to `wanted`. For `always C` that is false.
     pub(super) fn run_to(&self, condition: &Condition, wanted: bool, budget: &mut Budget) -> Verdict {
         let traces = self.traces(budget)?;
-        for state in traces.nearest_first() {
+        for state in traces.nearest_first().filter(|&state| !self.chart.is_calling(state)) {
             if self.subject.witness(condition, wanted, state, &[], budget)?.is_some() {
                 let name = self.subject.describe(state);
                 let cause = format!("this shortest counterexample ends in {name}, where the condition is {wanted}");
@@ -68,22 +70,44 @@ impl Prover<'_> {
     ) -> Verdict {
         let chart = self.chart;
         let traces = self.traces(budget)?;
-        let failure = |run: Vec<_>, letter, why: String| {
-            let cause = self.culprit(&run, letter) + &why;
-            Ok(Some(Counterexample::handled(run, cause)))
-        };
-        let ending = |state| format!(" and ends in {}, where the condition is false", self.subject.describe(state));
-        if let Some(letter) = x.first_in(None, &chart.outputs[chart.start_output]) {
-            if moment == Moment::Before {
-                return failure(Vec::new(), letter, ", and no condition holds before the start".to_owned());
-            } else if self.subject.witness(condition, false, chart.start, &[], budget)?.is_some() {
-                return failure(Vec::new(), letter, ending(chart.start));
+        let spoiled =
+            if moment == Moment::After { self.calls_that_may_end_outside(condition, budget)? } else { Vec::new() };
+        for start in chart.starts() {
+            let Some(letter) = x.first_in(None, chart.start_proposals(start)) else { continue };
+            let run = chart.letters(&start.run());
+            let given = &chart.answers[start.answers()];
+            if moment == Moment::After {
+                if spoiled.get(start.target.index()) == Some(&true) {
+                    return self.ending_after_calls(run, letter, start.target, condition, budget);
+                } else if !chart.is_calling(start.target)
+                    && self.subject.witness(condition, false, start.target, given, budget)?.is_some()
+                {
+                    let cause = self.culprit(&run, letter) + &self.ending(start.target);
+                    return Ok(Some(Counterexample::handled(run, cause)));
+                }
+            } else if !self.is_known_before_start(condition)
+                || self.subject.witness(condition, false, start.target, given, budget)?.is_some()
+            {
+                let why = if self.is_known_before_start(condition) {
+                    ", and the condition need not hold there"
+                } else {
+                    ", and no condition holds before the start"
+                };
+                let cause = self.culprit(&run, letter) + why;
+                return Ok(Some(Counterexample::handled(run, cause)));
             }
         }
         budget.spend(4 * chart.size() + Budget::LOOKUP * chart.states.len())?;
         for state in traces.nearest_first() {
             for step in chart.row(state) {
-                let Some(letter) = x.first_in(Some(step.event), &chart.outputs[step.output]) else { continue };
+                let Some(letter) = x.first_in(chart.event_of(step), &chart.outputs[step.output]) else { continue };
+                if moment == Moment::After && chart.is_calling(step.target) {
+                    if spoiled[step.target.index()] {
+                        let run = chart.letters(&[traces.steps_to(state), vec![*step]].concat());
+                        return self.ending_after_calls(run, letter, step.target, condition, budget);
+                    }
+                    continue;
+                }
                 let judged = if moment == Moment::Before { state } else { step.target };
                 let Some(answers) =
                     self.subject.witness(condition, false, judged, &chart.answers[step.answers], budget)?
@@ -92,8 +116,61 @@ impl Prover<'_> {
                 };
                 let mut run = chart.letters(&traces.steps_to(state));
                 run.push((step.event, answers));
-                let began = format!(", and the condition was false when it began in {}", self.subject.describe(state));
-                return failure(run, letter, if moment == Moment::Before { began } else { ending(step.target) });
+                let why = match moment {
+                    Moment::Before => {
+                        format!(", and the condition was false when it began in {}", self.subject.describe(state))
+                    }
+                    Moment::After => self.ending(step.target),
+                };
+                let cause = self.culprit(&run, letter) + &why;
+                return Ok(Some(Counterexample::handled(run, cause)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ending(&self, state: StateId) -> String {
+        format!(" and ends in {}, where the condition is false", self.subject.describe(state))
+    }
+
+    /// Before a start there is no state and no variable, but its parameters and guards may decide a condition.
+    fn is_known_before_start(&self, condition: &Condition) -> bool {
+        !self.chart.has_fixed_start() && condition.has_only_params(self.chart.variables())
+    }
+
+    /// For each state, whether a call waits there, and its outcomes can lead to where `condition` is false. A call may
+    /// change what guards answer. It is empty if there is no call.
+    fn calls_that_may_end_outside(&self, condition: &Condition, budget: &mut Budget) -> Budgeted<Vec<bool>> {
+        let chart = self.chart;
+        if !chart.has_calls() {
+            return Ok(Vec::new());
+        }
+        budget.spend(8 * chart.size())?;
+        let fails = self.subject.states_where(&Condition::Not(Box::new(condition.clone())), budget)?;
+        let predecessors = predecessors(chart, &|(state, _)| chart.is_calling(state));
+        let reaches = can_reach(chart, &predecessors, &|state| fails[state.index()] && !chart.is_calling(state));
+        Ok(chart.states().map(|state| reaches[state.index()] && chart.is_calling(state)).collect())
+    }
+
+    /// Goes on with `run`, whose last step has `letter` and leads to the call in `calling`.
+    fn ending_after_calls(
+        &self,
+        mut run: Vec<Letter>,
+        letter: RunLetter,
+        calling: StateId,
+        condition: &Condition,
+        budget: &mut Budget,
+    ) -> Verdict {
+        let chart = self.chart;
+        for (end, way) in chart.ways_out(calling, &|state| chart.is_calling(state), budget)? {
+            if self.subject.witness(condition, false, end, &[], budget)?.is_some() {
+                let cause = format!(
+                    "this shortest counterexample {}, goes on with the outcomes of the calls that follow,{}",
+                    self.deed(letter),
+                    self.ending(end)
+                );
+                run.extend(chart.letters(&way));
+                return Ok(Some(Counterexample::handled(run, cause)));
             }
         }
         Ok(None)

@@ -92,10 +92,13 @@ impl Prover<'_> {
         let owing = |steps: &[Step], risk| {
             Ok(Some(self.held_up(chart.letters(steps), risk, &format!("the obligation is open, and {UNTIL_SETTLED}"))))
         };
-        let mut found = match after(monitor.permits_at_start(), None, chart.start_output) {
-            Ok(settled) => Explorer::new(&[chart.start.index(), settled]),
-            Err(risk) => return owing(&[], risk),
-        };
+        let mut found = Explorer::empty();
+        for start in chart.starts() {
+            match after(monitor.permits_at_start(), None, start.output) {
+                Ok(settled) => found.add_root(start.step, &[start.target.index(), settled]),
+                Err(risk) => return owing(&start.run(), risk),
+            };
+        }
         while let Some(next) = found.dequeue() {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
             let state = StateId::new(found.node(next)[0]);
@@ -104,7 +107,7 @@ impl Prover<'_> {
                 return Ok(self.first_risk(found.trace(next), state, &goal, risks));
             }
             for step in chart.row(state) {
-                match after(settled, Some(step.event), step.output) {
+                match after(settled, chart.event_of(step), step.output) {
                     Ok(settled) => found.visit(next, *step, &[step.target.index(), settled]),
                     Err(risk) => return owing(&found.trace_through(next, *step), risk),
                 };
@@ -122,8 +125,10 @@ impl Prover<'_> {
             let effect = format!("the machine is in {}, and {UNTIL_SETTLED}", self.subject.describe(target));
             Ok(Some(self.held_up(chart.letters(steps), risk, &effect)))
         };
-        if let Some(risk) = failure(chart.start, chart.start_output) {
-            return stopped(&[], chart.start, risk);
+        for start in chart.starts() {
+            if let Some(risk) = failure(start.target, start.output) {
+                return stopped(&start.run(), start.target, risk);
+            }
         }
         let traces = self.traces(budget)?;
         for state in traces.nearest_first() {
@@ -149,7 +154,7 @@ impl Prover<'_> {
         can_reach(chart, &predecessors, &|state| {
             let has_letter = |step: &Step| {
                 let actions = risks.before_failure(&chart.outputs[step.output]);
-                is_taken(state, step) && goal.letters.first_in(Some(step.event), actions).is_some()
+                is_taken(state, step) && goal.letters.first_in(chart.event_of(step), actions).is_some()
             };
             goal.met[state.index()] || chart.row(state).iter().any(has_letter)
         })
@@ -198,16 +203,17 @@ impl Prover<'_> {
     }
 
     fn held_up(&self, run: Vec<Letter>, risk: Risk, effect: &str) -> Counterexample {
-        let who = if run.is_empty() { "the start" } else { "the last step of this trace" };
+        let who = if self.chart.is_at_start(&run) { "the start" } else { "the last step of this trace" };
         let action = quoted(self.chart.action_name(risk.action));
         let (event, help) = match risk.cause {
             Cause::Blocked => (
                 "the contract blocks it",
                 "take the enforced clauses off this action, or give the policy a way that does not propose it",
             ),
-            Cause::Failed => {
-                ("it fails", "leave this action out of `fallible(..)`, and deal with the error in its method")
-            }
+            Cause::Failed => (
+                "it fails",
+                "make this action a `call` with an outcome for the failure, or leave it out of `fallible(..)` and deal with the error in its method",
+            ),
         };
         let cause = format!("{who} proposes {action}; if {event}, {effect}");
         Counterexample { run, ending: Ending::HeldUp(risk), cause, help }

@@ -125,9 +125,11 @@ impl ModelChecker for Prover<'_> {
     fn has(&self, letter: RunLetter, _: &mut Budget) -> Budgeted<bool> {
         let seen = self.seen.get_or_init(|| {
             let mut seen = Letters::of_none(self.chart);
-            seen.add(None, self.chart.start_actions());
+            for start in self.chart.starts() {
+                seen.add(None, self.chart.start_proposals(start));
+            }
             for step in &self.chart.steps {
-                seen.add(Some(step.event), self.chart.proposals(step));
+                seen.add(self.chart.event_of(step), self.chart.proposals(step));
             }
             seen
         });
@@ -155,26 +157,33 @@ impl<'a> Prover<'a> {
 
     /// Such as "the start proposes 'x'", for the letter at fault at the end of a run.
     fn culprit(&self, run: &[Letter], letter: RunLetter) -> String {
-        let who = if run.is_empty() { "the start" } else { "the last step of this shortest counterexample" };
+        let who =
+            if self.chart.is_at_start(run) { "the start" } else { "the last step of this shortest counterexample" };
+        format!("{who} {}", self.deed(letter))
+    }
+
+    /// Such as "proposes 'x'".
+    fn deed(&self, letter: RunLetter) -> String {
         match letter {
-            RunLetter::Event(event) => format!("{who} handles {}", quoted(self.chart.event_name(event))),
-            RunLetter::Action(action) => format!("{who} proposes {}", quoted(self.chart.action_name(action))),
+            RunLetter::Event(event) => format!("handles {}", quoted(self.chart.event_name(event))),
+            RunLetter::Action(action) => format!("proposes {}", quoted(self.chart.action_name(action))),
         }
     }
 }
 
 /// What a proof of this claim takes for granted.
-pub(crate) fn assumption(alphabet: &Alphabet, claim: &Claim) -> Option<&'static str> {
+pub(crate) fn assumption(alphabet: &Alphabet, claim: &Claim) -> Option<String> {
     let by = match claim {
         Claim::Reachable(reachable) => reachable.by.as_ref(),
         Claim::Obligation(_) => None,
         _ => return None,
     };
     let usable = |event: EventId| by.is_none_or(|by| by[event.index()]);
-    match (!alphabet.guards.is_empty(), alphabet.events().any(|event| alphabet.is_timer(event) && usable(event))) {
-        (true, true) => Some("for some answers of the guards and some order of the timers"),
-        (true, false) => Some("for some answers of the guards"),
-        (false, true) => Some("for some order of the timers"),
-        (false, false) => None,
-    }
+    let choices = [
+        (!alphabet.guards.is_empty(), "some answers of the guards"),
+        (alphabet.has_calls(), "some outcomes of the calls"),
+        (alphabet.events().any(|event| alphabet.is_timer(event) && usable(event)), "some order of the timers"),
+    ];
+    let choices: Vec<&str> = choices.into_iter().filter(|&(is_made, _)| is_made).map(|(_, choice)| choice).collect();
+    (!choices.is_empty()).then(|| format!("for {}", choices.join(" and ")))
 }

@@ -11,14 +11,17 @@ impl Prover<'_> {
     pub(super) fn unmet_obligation(&self, monitor: &Monitor, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
         budget.spend(4 * chart.size() + Budget::LOOKUP * chart.states.len())?;
-        let settles = |step: &Step| monitor.owed().first_in(Some(step.event), &chart.outputs[step.output]).is_some();
+        let settles =
+            |step: &Step| monitor.owed().first_in(chart.event_of(step), &chart.outputs[step.output]).is_some();
         let predecessors = self.predecessors.get_or_init(|| predecessors(chart, &|_| true));
         let coreachable = can_reach(chart, predecessors, &|state| chart.row(state).iter().any(settles));
         let after = |settled: bool, event, output: usize| {
             usize::from(matches!(monitor.step(settled, event, &chart.outputs[output]), Ok(true)))
         };
-        let mut found =
-            Explorer::new(&[chart.start.index(), after(monitor.permits_at_start(), None, chart.start_output)]);
+        let mut found = Explorer::empty();
+        for start in chart.starts() {
+            found.add_root(start.step, &[start.target.index(), after(monitor.permits_at_start(), None, start.output)]);
+        }
         while let Some(next) = found.dequeue() {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
             let state = StateId::new(found.node(next)[0]);
@@ -42,7 +45,7 @@ impl Prover<'_> {
                 return Ok(Some(Counterexample { run: chart.letters(&found.trace(next)), ending, cause, help }));
             }
             for step in chart.row(state) {
-                found.visit(next, *step, &[step.target.index(), after(settled, Some(step.event), step.output)]);
+                found.visit(next, *step, &[step.target.index(), after(settled, chart.event_of(step), step.output)]);
             }
         }
         Ok(None)

@@ -14,7 +14,7 @@ pub(crate) fn makes_progress(chart: &Chart) -> bool {
 /// Whether a run with no step at risk does.
 pub(crate) fn is_sure_to_make_progress(chart: &Chart, risks: &Risks) -> bool {
     let stuck = risks.stuck_states(chart);
-    risks.of(chart.start_actions()).is_none()
+    chart.starts().into_iter().all(|start| risks.of(chart.start_proposals(start)).is_none())
         && makes_progress_by(chart, &|(state, step)| {
             !stuck[state.index()] && risks.of(&chart.outputs[step.output]).is_none()
         })
@@ -45,16 +45,18 @@ pub(crate) fn way_into_a_loop(chart: &Chart) -> Vec<Step> {
 /// Only the moves that `counts` are taken, and a state that those do not reach is in none.
 fn components(chart: &Chart, counts: &dyn Fn(Move<'_>) -> bool) -> Vec<Option<StateId>> {
     let mut seen = vec![false; chart.states.len()];
-    seen[chart.start.index()] = true;
     let mut finished = Vec::new();
-    let mut path = vec![(chart.start, chart.moves(chart.start))];
-    while let Some((state, moves)) = path.last_mut() {
-        if let Some(edge) = moves.find(|edge| !seen[edge.target.index()] && counts((*state, edge))) {
-            seen[edge.target.index()] = true;
-            path.push((edge.target, chart.moves(edge.target)));
-        } else {
-            finished.push(*state);
-            path.pop();
+    for start in chart.starts() {
+        let is_new = !std::mem::replace(&mut seen[start.target.index()], true);
+        let mut path = Vec::from_iter(is_new.then(|| (start.target, chart.moves(start.target))));
+        while let Some((state, moves)) = path.last_mut() {
+            if let Some(edge) = moves.find(|edge| !seen[edge.target.index()] && counts((*state, edge))) {
+                seen[edge.target.index()] = true;
+                path.push((edge.target, chart.moves(edge.target)));
+            } else {
+                finished.push(*state);
+                path.pop();
+            }
         }
     }
 

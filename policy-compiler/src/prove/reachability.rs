@@ -22,16 +22,19 @@ impl Goal<'_> {
     }
 
     pub(super) fn is_met_by(&self, chart: &Chart, step: &Step) -> bool {
-        self.letters.first_in(Some(step.event), &chart.outputs[step.output]).is_some() && self.may_use(step)
+        self.letters.first_in(chart.event_of(step), &chart.outputs[step.output]).is_some() && self.may_use(step)
     }
 }
 
 impl Prover<'_> {
     pub(super) fn goal<'a>(&self, reachable: &'a Reachable, budget: &mut Budget) -> Budgeted<Goal<'a>> {
-        let met = match &reachable.condition {
+        let mut met = match &reachable.condition {
             Some(condition) => self.subject.states_where(condition, budget)?,
             None => vec![false; self.chart.states.len()],
         };
+        if self.chart.has_calls() {
+            self.chart.states().for_each(|state| met[state.index()] &= !self.chart.is_calling(state));
+        }
         Ok(Goal { met, letters: &reachable.letters, by: reachable.by.as_deref() })
     }
 
@@ -52,7 +55,7 @@ impl Prover<'_> {
             return Ok(None);
         }
         let traces = self.traces(budget)?;
-        for state in traces.nearest_first().filter(|state| !coreachable[state.index()]) {
+        for state in traces.nearest_first().filter(|&state| !coreachable[state.index()] && !chart.is_calling(state)) {
             if let Some(when) = when
                 && self.subject.witness(when, true, state, &[], budget)?.is_none()
             {

@@ -25,11 +25,13 @@ impl Prover<'_> {
 
 /// A shortest run that breaks the property, and the letter that does it.
 fn violation(chart: &Chart, monitor: &Monitor, budget: &mut Budget) -> Budgeted<Option<(Vec<Step>, RunLetter)>> {
-    let permitted = match monitor.step(monitor.permits_at_start(), None, &chart.outputs[chart.start_output]) {
-        Ok(permitted) => permitted,
-        Err(letter) => return Ok(Some((Vec::new(), letter))),
-    };
-    let mut found = Explorer::new(&[chart.start.index(), usize::from(permitted)]);
+    let mut found = Explorer::empty();
+    for start in chart.starts() {
+        match monitor.step(monitor.permits_at_start(), None, chart.start_proposals(start)) {
+            Ok(permitted) => found.add_root(start.step, &[start.target.index(), usize::from(permitted)]),
+            Err(letter) => return Ok(Some((start.run(), letter))),
+        };
+    }
     // Most steps lead to a known pair, and this is much cheaper to ask than the explorer.
     let seen = &mut vec![[false; 2]; chart.states.len()][..];
     let outputs = &chart.outputs[..];
@@ -39,7 +41,7 @@ fn violation(chart: &Chart, monitor: &Monitor, budget: &mut Budget) -> Budgeted<
         let row = chart.row(StateId::new(found.node(next)[0]));
         let permitted = found.node(next)[1] == 1;
         for step in row {
-            let permitted = match monitor.step(permitted, Some(step.event), &outputs[step.output]) {
+            let permitted = match monitor.step(permitted, chart.event_of(step), &outputs[step.output]) {
                 Ok(permitted) => usize::from(permitted),
                 Err(letter) => return Ok(Some((found.trace_through(next, *step), letter))),
             };

@@ -77,13 +77,13 @@ impl Prover<'_> {
                 && (shares || !matches!(monitor.step(true, event, actions), Ok(true)))
         };
         let found = |steps: &[Step]| Ok(Some(Counterexample::handled(chart.letters(steps), String::new())));
-        if forbids(None, chart.start_output) {
-            return found(&[]);
+        if let Some(start) = chart.starts().into_iter().find(|start| forbids(None, start.output)) {
+            return found(&start.run());
         }
         let traces = self.traces(budget)?;
         for state in traces.nearest_first() {
             budget.spend(Budget::LOOKUP + 6 * chart.size() / chart.states.len())?;
-            if let Some(step) = chart.row(state).iter().find(|step| forbids(Some(step.event), step.output)) {
+            if let Some(step) = chart.row(state).iter().find(|step| forbids(chart.event_of(step), step.output)) {
                 return found(&[traces.steps_to(state), vec![*step]].concat());
             }
         }

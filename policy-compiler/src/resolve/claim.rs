@@ -5,8 +5,8 @@ use super::risks::Risks;
 use super::scope::Scope;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::model::EventId;
 use crate::model::condition::{Condition, StateRef};
+use crate::model::{EventId, Sender};
 use crate::syntax::name::Name;
 use crate::syntax::term::Term;
 use crate::syntax::tree;
@@ -53,10 +53,18 @@ impl Claim {
                 by: by.as_ref().map(|names| event_set(names, vocabulary)),
                 when: optional(when)?,
             }),
-            tree::Claim::Handles { events, when } => Self::Handles(
-                events.iter().map(|name| vocabulary.event(name)).collect(),
-                optional(when)?.unwrap_or(Condition::Always(true)),
-            ),
+            tree::Claim::Handles { events, when } => {
+                if let Some(name) = events.iter().find(|name| vocabulary.is_follow_up(vocabulary.event(name))) {
+                    return Err(Diagnostic::new(
+                        Kind::Name,
+                        "an outcome is always handled, or the policy does not build",
+                    )
+                    .at(name.span.clone())
+                    .with_help("remove it here"));
+                }
+                let events = events.iter().map(|name| vocabulary.event(name)).collect();
+                Self::Handles(events, optional(when)?.unwrap_or(Condition::Always(true)))
+            }
             tree::Claim::Always(term) => {
                 let condition = scope.condition(term)?;
                 if condition.has_guard() {
@@ -140,16 +148,27 @@ fn any_of(terms: &[Term], scope: &Scope<'_>) -> Result<Option<Condition>, Diagno
     Ok(if parts.len() > 1 { Some(Condition::Any(parts)) } else { parts.pop() })
 }
 
+/// Nothing can keep a call from returning or a kept event from being offered, so those need no listing. Listing some
+/// outcomes of a call leaves out its others.
 fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Vec<bool> {
-    let mut set = vec![false; vocabulary.events.len()];
-    for name in names {
-        if name.is_keyword("timers") && vocabulary.timers.contains(&true) {
-            for (usable, is_timer) in set.iter_mut().zip(&vocabulary.timers) {
-                *usable |= is_timer;
-            }
-            continue;
+    let has_timers = vocabulary.senders.contains(&Sender::Timer);
+    let (timers, named): (Vec<&Name>, Vec<&Name>) = names.iter().partition(|it| has_timers && it.is_keyword("timers"));
+    let named: Vec<EventId> = named.into_iter().map(|name| vocabulary.event(name)).collect();
+    let mut is_narrowed = vec![false; vocabulary.actions.len()];
+    for &event in &named {
+        if let Sender::Call(call) = vocabulary.sender(event) {
+            is_narrowed[call.index()] = true;
         }
-        set[vocabulary.event(name).index()] = true;
+    }
+    let is_implied = |sender: &Sender| match *sender {
+        Sender::Program => false,
+        Sender::Timer => !timers.is_empty(),
+        Sender::Call(call) => !is_narrowed[call.index()],
+        Sender::Queue(_) => true,
+    };
+    let mut set: Vec<bool> = vocabulary.senders.iter().map(is_implied).collect();
+    for event in named {
+        set[event.index()] = true;
     }
     set
 }

@@ -28,6 +28,10 @@ pub(crate) struct Mentions<'a> {
     pub(crate) conditions: Vec<Vec<&'a Name>>,
     /// The timers' events, which are among `events` too.
     pub(crate) timers: Vec<&'a Name>,
+    /// The outcomes, each with its call. Like `offers`, they are not among `events`.
+    pub(crate) outcomes: Vec<(&'a Name, &'a Name)>,
+    /// The events that offer a kept one, each with that one.
+    pub(crate) offers: Vec<(&'a Name, &'a Name)>,
     /// Raised events. Those that the program cannot send are not among `events`.
     pub(crate) raised: Vec<&'a Name>,
     pub(super) internal: BTreeSet<&'a str>,
@@ -88,6 +92,8 @@ impl<'a> Mentions<'a> {
         self.classes.extend(other.classes);
         self.guards.extend(other.guards);
         self.timers.extend(other.timers);
+        self.outcomes.extend(other.outcomes);
+        self.offers.extend(other.offers);
         self.raised.extend(other.raised);
     }
 
@@ -108,7 +114,18 @@ impl<'a> Mentions<'a> {
                 EffectText::Act(name) => self.actions.push(name),
                 EffectText::Raise(name) => self.raised.push(name),
                 EffectText::Set { value, .. } => self.add_condition(value),
+                EffectText::If(arms) => {
+                    arms.iter().filter_map(|arm| arm.condition.as_ref()).for_each(|it| self.add_condition(it));
+                }
             }
+        }
+        for call in text.calls() {
+            self.actions.push(&call.name);
+            self.outcomes.extend(call.outcomes().map(|outcome| (outcome, &call.name)));
+        }
+        for defer in text.defers() {
+            self.events.push((&defer.event, false));
+            self.offers.push((&defer.offer, &defer.event));
         }
         let mut internal: BTreeSet<&str> = self.raised.iter().map(|name| name.text.as_str()).collect();
         if !internal.is_empty() {
@@ -129,11 +146,11 @@ impl<'a> Mentions<'a> {
                     self.lists.push(outside);
                 }
                 TriggerText::Else => self.has_else = true,
-                TriggerText::After { event, .. } => {
+                TriggerText::Timer { event, .. } => {
                     self.events.push((event, false));
                     self.timers.push(event);
                 }
-                TriggerText::Always => {}
+                TriggerText::Always | TriggerText::Outcomes(_) => {}
             }
         }
         self.internal = internal;

@@ -1,5 +1,6 @@
 //! From the tree as written to a policy: fragments are written out, names are checked, and then numbered.
 
+mod backlog;
 pub(crate) mod claim;
 mod fragments;
 pub(crate) mod mentions;
@@ -11,4 +12,5 @@ pub(crate) mod risks;
 pub(crate) mod scope;
 pub(crate) mod statechart;
 pub(crate) mod states;
+mod variables;
 pub(crate) mod vocabulary;

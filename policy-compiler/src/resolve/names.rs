@@ -14,11 +14,13 @@ use crate::syntax::term::Term;
 use crate::syntax::tree::{Claim, Declared, Letter, Policy, Shape};
 
 // With an `events`, `actions` or `guards` line, only that declares a name. Without one, any use in a body does.
-const LISTED_EVENT: Namespace = Namespace { noun: "event", declared_by: &["events", "ignore", "raise", "after"] };
+const LISTED_EVENT: Namespace =
+    Namespace { noun: "event", declared_by: &["events", "ignore", "raise", "after", "every"] };
 const LISTED_ACTION: Namespace = Namespace { noun: "action", declared_by: &["actions"] };
 const LISTED_GUARD: Namespace = Namespace { noun: "guard", declared_by: &["guards"] };
-const EVENT: Namespace = Namespace { noun: "event", declared_by: &["events", "ignore", "after", "on", "test"] };
-const ACTION: Namespace = Namespace { noun: "action", declared_by: &["actions", "act"] };
+const EVENT: Namespace =
+    Namespace { noun: "event", declared_by: &["events", "ignore", "after", "every", "on", "defer", "test"] };
+const ACTION: Namespace = Namespace { noun: "action", declared_by: &["actions", "act", "call"] };
 const GUARD: Namespace = Namespace { noun: "guard", declared_by: &["guard"] };
 
 type Names<'a> = BTreeSet<&'a str>;
@@ -42,6 +44,7 @@ pub(super) fn check(policy: &Policy, report: &mut Report<'_>) -> Result<(), Diag
         guards: set(all.guards.iter().copied()),
         raised: set(all.raised.iter().copied()),
         ignored: declared.ignored.iter().rev().map(|name| (name.text.as_str(), name)).collect(),
+        offers: all.offers.iter().map(|&(offer, event)| (offer.text.as_str(), event)).collect(),
         has_timers: !all.timers.is_empty(),
         report,
     };
@@ -54,6 +57,7 @@ pub(super) fn check(policy: &Policy, report: &mut Report<'_>) -> Result<(), Diag
         alphabet.event(name);
     }
     alphabet.classes(&all);
+    alphabet.events.extend(all.outcomes.iter().map(|(outcome, _)| outcome.text.as_str()));
     for property in &policy.assertions {
         for condition in alphabet.claim(&property.claim) {
             visible.check(condition, alphabet.report);
@@ -110,6 +114,8 @@ struct Alphabet<'a, 't> {
     raised: Names<'a>,
     /// Each with its first place in an `ignore` line.
     ignored: BTreeMap<&'a str, &'a Name>,
+    /// The events that offer a kept one, each with that one.
+    offers: BTreeMap<&'a str, &'a Name>,
     has_timers: bool,
     report: &'a mut Report<'t>,
 }
@@ -173,7 +179,11 @@ impl Alphabet<'_, '_> {
 
     /// An event that a property may name. Runs do not show a `raise`, so a proof about one would leave it out.
     fn observed_event(&mut self, name: &Name) {
-        if !self.raised.contains(name.text.as_str()) {
+        if let Some(event) = self.offers.get(name.text.as_str()) {
+            let message = format!("no property may name {}", quoted(&name.text));
+            let help = format!("name {}: a deferred event counts once, when rows take it", quoted(&event.text));
+            self.report.errors.push(name_error(name, message, help));
+        } else if !self.raised.contains(name.text.as_str()) {
             self.event(name);
             self.not_ignored(name);
         } else if self.report.is_first("raised event", name) {

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use super::backlog::{check_calls, deferrals};
 use super::report::unknown;
 use super::scope::Scope;
-use super::vocabulary::Vocabulary;
+use super::variables::variable;
+use super::vocabulary::{Vocabulary, sorted_names};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::model::condition::{Condition, Constants, StateRef, Variable};
-use crate::model::position;
+use crate::model::condition::{Condition, StateRef, Variable};
 use crate::model::statechart::hierarchy::{
-    Assignment, Branch, Effect, Hierarchy, Move, Node, Row, Signal, Timer, Trigger,
+    Arm, Assignment, Branch, Call, Effect, Hierarchy, Move, Node, Row, Signal, Timer, Trigger,
 };
+use crate::model::{Sender, position};
 use crate::settings::Budget;
 use crate::syntax::name::Name;
 use crate::syntax::statechart::{
-    self as text, EffectText, NodeKind, NodeText, RowText, StatechartText, TriggerText, VariableText,
+    self as text, ArmText, CallText, EffectText, NodeKind, NodeText, RowText, StatechartText, TriggerText,
 };
 use crate::syntax::term::StatePath;
 
@@ -25,9 +27,21 @@ pub(crate) fn hierarchy(
     budget: &mut Budget,
 ) -> Result<Hierarchy, Diagnostic> {
     let mut hierarchy = skeleton(text, vocabulary)?;
+    check_calls(text, vocabulary, budget)?;
+    for (node, defers) in hierarchy.nodes.iter_mut().zip(deferrals(text, vocabulary, budget)?) {
+        node.defers = defers;
+    }
     let state_ref = |path: &StatePath| state_ref(&hierarchy, path);
     let scope = Scope { guards: &vocabulary.guards, variables: &hierarchy.variables, state_ref: &state_ref };
-    let mut resolver = Resolver { hierarchy: &hierarchy, vocabulary, scope, timers: Vec::new(), branches: 0, budget };
+    let mut resolver = Resolver {
+        hierarchy: &hierarchy,
+        vocabulary,
+        scope,
+        timers: Vec::new(),
+        calls: Vec::new(),
+        branches: 0,
+        budget,
+    };
     let mut filled = Vec::new();
     for (number, node) in text.nodes.iter().enumerate() {
         let rows = node.rows.iter().map(|row| resolver.row(number, row)).collect::<Result<Vec<Row>, _>>()?;
@@ -38,7 +52,8 @@ pub(crate) fn hierarchy(
             rows,
         ));
     }
-    hierarchy.timers = resolver.timers;
+    let Resolver { timers, calls, branches, .. } = resolver;
+    hierarchy = Hierarchy { timers, calls, branch_count: branches, ..hierarchy };
     for (node, parts) in hierarchy.nodes.iter_mut().zip(filled) {
         (node.start, node.entry, node.exit, node.rows) = parts;
     }
@@ -65,6 +80,7 @@ fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Hierarchy,
             exit: Vec::new(),
             rows: Vec::new(),
             timers: Vec::new(),
+            defers: Vec::new(),
         });
         if nodes[number].is_history() {
             nodes[*parent].histories.push(number);
@@ -82,32 +98,10 @@ fn skeleton(text: &StatechartText, vocabulary: &Vocabulary) -> Result<Hierarchy,
     let mut variables = text.variables.iter().map(variable).collect::<Result<Vec<Variable>, _>>()?;
     variables.sort_by(|a, b| a.name.cmp(&b.name));
     let internal = vocabulary.internal.clone();
-    Ok(Hierarchy { ordered: text.ordered, variables, nodes, by_name, internal, timers: Vec::new() })
-}
-
-fn variable(VariableText { name, range, initial: term }: &VariableText) -> Result<Variable, Diagnostic> {
-    let error =
-        |kind: Kind, message: String, help: &str| Diagnostic::new(kind, message).at(term.span.clone()).with_help(help);
-    let not_constant = || {
-        let wanted = if range.is_some() { "a number" } else { "`true` or `false`" };
-        error(
-            Kind::Name,
-            format!("the first value of {} must be {wanted}", quoted(&name.text)),
-            "write a literal; the start can `set` it from others",
-        )
-    };
-    let scope = Scope { guards: &[], variables: &[], state_ref: &|_| Err(not_constant()) };
-    let initial = match range {
-        Some(_) => scope.value(term).map(|value| value.given(&[])),
-        None => scope.condition(term).map(|condition| i64::from(condition.evaluate(&mut Constants, &[]) == Ok(true))),
-    };
-    match (initial.map_err(|_| not_constant())?, *range) {
-        (initial, Some((least, greatest))) if !(least..=greatest).contains(&initial) => {
-            let message = format!("{} starts at {initial}, outside its range {least}..={greatest}", quoted(&name.text));
-            Err(error(Kind::OutOfRange, message, "correct the value or the range"))
-        }
-        (initial, range) => Ok(Variable { name: name.text.clone(), range, initial }),
-    }
+    let reasons =
+        text.rows().into_iter().flat_map(|(_, row)| &row.branches).filter_map(|branch| branch.reason.as_ref());
+    let (reasons, _) = sorted_names(reasons, "reasons")?;
+    Ok(Hierarchy { ordered: text.ordered, variables, nodes, by_name, internal, reasons, ..Hierarchy::default() })
 }
 
 fn find(hierarchy: &Hierarchy, name: &Name) -> Result<usize, Diagnostic> {
@@ -144,6 +138,7 @@ struct Resolver<'a> {
     vocabulary: &'a Vocabulary,
     scope: Scope<'a>,
     timers: Vec<Timer>,
+    calls: Vec<Call>,
     branches: usize,
     budget: &'a mut Budget,
 }
@@ -173,7 +168,7 @@ impl Resolver<'_> {
                     .with_help(format!("{what} leads to states inside the one that it stands in")));
             }
         }
-        self.then(start)
+        self.then(number, start)
     }
 
     fn row(&mut self, state: usize, RowText { trigger, branches, span }: &RowText) -> Result<Row, Diagnostic> {
@@ -188,19 +183,24 @@ impl Resolver<'_> {
                 Trigger::On(signals)
             }
             TriggerText::Else => Trigger::Else,
-            TriggerText::After { delay, event } => {
+            TriggerText::Timer { delay, event, repeats } => {
                 self.timers.push(Timer {
                     event: self.vocabulary.event(event),
                     delay: delay.clone(),
+                    repeats: *repeats,
                     state,
                     span: span.clone(),
                 });
-                Trigger::After(self.timers.len() - 1)
+                Trigger::Timer(self.timers.len() - 1)
             }
             TriggerText::Always => Trigger::Always,
+            TriggerText::Outcomes(names) => {
+                let mut outcomes: Vec<Signal> = names.iter().map(|name| self.signal(name)).collect();
+                outcomes.sort();
+                Trigger::On(outcomes)
+            }
         };
-        let is_from_outside =
-            |signal: &Signal| matches!(signal, Signal::Event(event) if !self.vocabulary.timers[event.index()]);
+        let is_from_outside = |signal: &Signal| matches!(signal, Signal::Event(event) if self.vocabulary.sender(*event) == Sender::Program);
         let may_refuse = if let Trigger::On(signals) = &trigger {
             signals.iter().all(is_from_outside)
         } else {
@@ -211,13 +211,15 @@ impl Resolver<'_> {
             if branch.then.is_none() && !may_refuse {
                 return Err(Diagnostic::new(Kind::Parse, "`refuse` is only for events from outside")
                     .at(branch.span.clone())
-                    .with_help("timers, raised events, `done` and `always` cannot be refused; remove it, and nothing happens there"));
+                    .with_help("timers, outcomes, raised events, `done` and `always` cannot be refused; remove it, and nothing happens there"));
             }
             let condition: Option<Condition> =
                 branch.condition.as_ref().map(|term| self.scope.condition(term)).transpose()?;
-            let then = branch.then.as_ref().map(|then| self.then(then)).transpose()?;
-            row.branches.push(Branch { number: self.branches, condition, then });
+            let number = self.branches;
             self.branches += 1;
+            let then = branch.then.as_ref().map(|then| self.then(state, then)).transpose()?;
+            let reason = branch.reason.as_ref().and_then(|name| position(&self.hierarchy.reasons, &name.text));
+            row.branches.push(Branch { number, condition, then, reason });
         }
         Ok(row)
     }
@@ -242,7 +244,15 @@ impl Resolver<'_> {
             .with_help("name the state around a `final`, or a `parallel` whose regions each have one"))
     }
 
-    fn then(&mut self, text: &text::Move) -> Result<Move, Diagnostic> {
+    /// Gives its index.
+    fn call(&mut self, state: usize, CallText { name, rows }: &CallText) -> Result<usize, Diagnostic> {
+        let mut rows = rows.iter().map(|row| self.row(state, row)).collect::<Result<Vec<Row>, _>>()?;
+        rows.sort_by_key(|row| if let Trigger::On(outcomes) = &row.trigger { outcomes.first().copied() } else { None });
+        self.calls.push(Call { action: self.vocabulary.action(name), state, rows, span: name.span.clone() });
+        Ok(self.calls.len() - 1)
+    }
+
+    fn then(&mut self, state: usize, text: &text::Move) -> Result<Move, Diagnostic> {
         let hierarchy = self.hierarchy;
         let mut named = text
             .targets
@@ -269,18 +279,25 @@ impl Resolver<'_> {
         }
         let mut targets: Vec<usize> = named.iter().map(|&(target, _)| target).collect();
         targets.sort_unstable();
-        Ok(Move { effects: self.effects(&text.effects)?, targets, within: text.within })
+        let effects = self.effects(&text.effects)?;
+        let call = text.call.as_ref().map(|call| self.call(state, call)).transpose()?;
+        Ok(Move { effects, targets, within: text.within, call })
     }
 
     fn effects(&self, effects: &[EffectText]) -> Result<Vec<Effect>, Diagnostic> {
         effects.iter().map(|effect| self.effect(effect)).collect()
     }
 
+    fn arm(&self, ArmText { condition, effects }: &ArmText) -> Result<Arm, Diagnostic> {
+        let condition = condition.as_ref().map(|term| self.scope.condition(term).map(|it| (it, term.span.clone())));
+        Ok(Arm { condition: condition.transpose()?, effects: self.effects(effects)? })
+    }
+
     fn effect(&self, effect: &EffectText) -> Result<Effect, Diagnostic> {
         Ok(match effect {
             EffectText::Act(name) => Effect::Act(self.vocabulary.action(name)),
             EffectText::Raise(name) => match self.signal(name) {
-                Signal::Event(event) if self.vocabulary.timers[event.index()] => {
+                Signal::Event(event) if self.vocabulary.is_timer(event) => {
                     return Err(Diagnostic::new(
                         Kind::Name,
                         format!("{} is a timer's event, so nothing may raise it", quoted(&name.text)),
@@ -290,13 +307,21 @@ impl Resolver<'_> {
                 }
                 signal => Effect::Raise(signal),
             },
-            EffectText::Set { variable, value, span } => match self.scope.variable(variable)? {
+            EffectText::If(arms) => Effect::If(arms.iter().map(|arm| self.arm(arm)).collect::<Result<_, _>>()?),
+            EffectText::Set { variable: name, value, span } => match self.scope.variable(name)? {
+                variable if self.hierarchy.variables[variable].is_param() => {
+                    let message = format!("{} is a parameter, so it never changes", quoted(&name.text));
+                    return Err(Diagnostic::new(Kind::Name, message)
+                        .at(name.span.clone())
+                        .with_help("declare a `var`, and let the statechart's `entry` set it from the parameter"));
+                }
                 variable if self.hierarchy.variables[variable].range.is_none() => {
                     Effect::SetFlag(variable, self.scope.condition(value)?, span.clone())
                 }
-                variable => {
-                    Effect::Set(Arc::new(Assignment { variable, value: self.scope.value(value)? }), span.clone())
-                }
+                variable => Effect::Set(
+                    Arc::new(Assignment { variable, value: self.scope.value_for(variable, value)? }),
+                    span.clone(),
+                ),
             },
         })
     }

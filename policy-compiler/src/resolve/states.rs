@@ -16,7 +16,7 @@ const ANY_STATE: Namespace =
     Namespace { noun: "state", declared_by: &["state", "parallel", "final", "history", "start", "goto"] };
 const RULE: Namespace = Namespace { noun: "rule", declared_by: &["rule"] };
 /// A goal that is one name may be a fragment as well.
-const VARIABLE: Namespace = Namespace { noun: "variable", declared_by: &["var", "let"] };
+const VARIABLE: Namespace = Namespace { noun: "variable", declared_by: &["var", "param", "const", "let"] };
 
 type Names<'a> = BTreeSet<&'a str>;
 
@@ -25,6 +25,7 @@ type Names<'a> = BTreeSet<&'a str>;
 pub(super) struct Visible<'a> {
     /// The states that need no rule's name before them. It is `None` if they are numbered.
     states: Option<Names<'a>>,
+    /// With the words that they can be.
     variables: Names<'a>,
     rule_names: Names<'a>,
     /// The states of each rule that is a chart or a statechart.
@@ -63,6 +64,15 @@ impl<'a> Visible<'a> {
 
     fn of_statechart(text: &'a StatechartText, report: &mut Report<'_>) -> Self {
         let variables = report.distinct(VARIABLE.noun, text.variables.iter().map(|variable| &variable.name));
+        let mut values = variables.clone();
+        for variable in &text.variables {
+            values.extend(report.distinct("word", variable.words().iter()));
+            for word in variable.words().iter().filter(|word| variables.contains(word.text.as_str())) {
+                let error =
+                    Diagnostic::new(Kind::Name, format!("{} is both a word and a variable", quoted(&word.text)));
+                report.errors.push(error.at(word.span.clone()).with_help("give one of them another name"));
+            }
+        }
         let states = report.distinct(STATE.noun, text.nodes[1..].iter().map(|node| &node.name));
         let mut named: Vec<&Name> = text.moves().flat_map(|then| &then.targets).collect();
         let mut terms = Vec::new();
@@ -73,20 +83,24 @@ impl<'a> Visible<'a> {
             terms.extend(row.branches.iter().filter_map(|branch| branch.condition.as_ref()));
         }
         for effect in text.effects() {
-            if let EffectText::Set { variable, value, .. } = effect {
-                report.require("the policy", VARIABLE, variable, &variables);
-                terms.push(value);
+            match effect {
+                EffectText::Set { variable, value, .. } => {
+                    report.require("the policy", VARIABLE, variable, &variables);
+                    terms.push(value);
+                }
+                EffectText::If(arms) => terms.extend(arms.iter().filter_map(|arm| arm.condition.as_ref())),
+                EffectText::Act(_) | EffectText::Raise(_) => {}
             }
         }
         for term in terms {
-            check_variables(term, &variables, report);
+            check_variables(term, &values, report);
             named.extend(term.paths().filter(|path| path.rule.is_none()).map(|path| &path.state));
         }
         named.sort_by_key(|name| name.span.start);
         for name in named {
             report.require("the statechart", STATE, name, &states);
         }
-        Self { states: Some(states), variables, ..Self::default() }
+        Self { states: Some(states), variables: values, ..Self::default() }
     }
 
     /// Checks the states and variables in a condition of an assertion.

@@ -7,33 +7,48 @@ use super::interner::Interner;
 #[derive(Debug)]
 pub(crate) struct Explorer<Label> {
     nodes: Interner,
-    /// For each node but the start, the last step of its trace.
-    arrivals: Vec<Arrival<Label>>,
+    /// For each node, the last step of its trace. A root may have none.
+    arrivals: Vec<Option<Arrival<Label>>>,
     /// How many nodes have left the queue.
     dequeued: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Arrival<Label> {
-    from: usize,
+    /// A root has none.
+    from: Option<usize>,
     label: Label,
     length: usize,
 }
 
 impl<Label: Copy> Explorer<Label> {
     pub(crate) fn new(start: &[usize]) -> Self {
-        let mut nodes = Interner::new();
-        nodes.intern(start);
-        Self { nodes, arrivals: Vec::new(), dequeued: 0 }
+        let mut this = Self::empty();
+        this.add_root(None, start);
+        this
+    }
+
+    /// One that is yet to get its roots.
+    pub(crate) fn empty() -> Self {
+        Self { nodes: Interner::new(), arrivals: Vec::new(), dequeued: 0 }
+    }
+
+    /// The number of `node`, where the search begins too. The traces from it begin with `label`.
+    pub(crate) fn add_root(&mut self, label: Option<Label>, node: &[usize]) -> usize {
+        let number = self.nodes.intern(node);
+        if number == self.len() {
+            self.arrivals.push(label.map(|label| Arrival { from: None, label, length: 1 }));
+        }
+        number
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.arrivals.len() + 1
+        self.arrivals.len()
     }
 
     /// The number of the next node to expand.
     pub(crate) fn dequeue(&mut self) -> Option<usize> {
-        if self.dequeued > self.arrivals.len() {
+        if self.dequeued == self.arrivals.len() {
             return None;
         }
         self.dequeued += 1;
@@ -48,13 +63,13 @@ impl<Label: Copy> Explorer<Label> {
     pub(crate) fn visit(&mut self, from: usize, label: Label, node: &[usize]) -> usize {
         let number = self.nodes.intern(node);
         if number == self.len() {
-            self.arrivals.push(Arrival { from, label, length: self.length(from) + 1 });
+            self.arrivals.push(Some(Arrival { from: Some(from), label, length: self.length(from) + 1 }));
         }
         number
     }
 
     fn length(&self, number: usize) -> usize {
-        if number == 0 { 0 } else { self.arrivals[number - 1].length }
+        if let Some(arrival) = &self.arrivals[number] { arrival.length } else { 0 }
     }
 
     pub(crate) fn trace(&self, number: usize) -> Vec<Label> {
@@ -64,10 +79,12 @@ impl<Label: Copy> Explorer<Label> {
     /// The length of a node's trace, and its last `most` labels.
     pub(crate) fn tail(&self, number: usize, most: usize) -> (usize, Vec<Label>) {
         let mut labels = Vec::new();
-        let mut at = number;
-        while at != 0 && labels.len() < most {
-            labels.push(self.arrivals[at - 1].label);
-            at = self.arrivals[at - 1].from;
+        let mut at = self.arrivals[number];
+        while let Some(arrival) = at
+            && labels.len() < most
+        {
+            labels.push(arrival.label);
+            at = arrival.from.and_then(|from| self.arrivals[from]);
         }
         labels.reverse();
         (self.length(number), labels)

@@ -16,8 +16,12 @@ pub enum Topic {
     Guard,
     /// A rule.
     Rule,
-    /// A statechart's variable.
+    /// A statechart's variable or parameter.
     Variable,
+    /// One of the words that a variable can be.
+    Word,
+    /// A constant.
+    Constant,
     /// A state, and the rule whose it is.
     State(Option<String>),
 }

@@ -15,7 +15,7 @@ pub enum TokenKind {
     Word,
     /// A name in double quotes, with its escapes read.
     Quoted(String),
-    /// Decimal digits.
+    /// Decimal digits, or `0x` and hexadecimal ones.
     Number,
     /// `==`, `!=`, `<=`, `>=`, `..=` or any other single character.
     Symbol,
@@ -113,6 +113,10 @@ impl Lexer<'_> {
                 },
                 b'A'..=b'Z' | b'a'..=b'z' | b'_' => {
                     return (TokenKind::Word, self.end_of(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+                }
+                b'0' if matches!(bytes[start..], [_, b'x', digit, ..] if digit.is_ascii_hexdigit()) => {
+                    let digits = bytes[start + 2..].iter().take_while(|byte| byte.is_ascii_hexdigit());
+                    return (TokenKind::Number, start + 2 + digits.count());
                 }
                 b'0'..=b'9' => return (TokenKind::Number, self.end_of(|byte| byte.is_ascii_digit())),
                 b'=' | b'!' | b'<' | b'>' if bytes.get(start + 1) == Some(&b'=') => {

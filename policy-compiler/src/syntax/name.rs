@@ -15,6 +15,11 @@ impl Name {
     pub(crate) fn is_keyword(&self, word: &str) -> bool {
         self.text == word && self.span.len() == word.len()
     }
+
+    /// Such as `start_tx.busy`, at the place of `part`.
+    pub(crate) fn dotted(&self, part: &Self) -> Self {
+        Self { text: format!("{}.{}", self.text, part.text), span: part.span.clone() }
+    }
 }
 
 /// Where a name stands does not matter to what it means.

@@ -8,6 +8,7 @@ use super::term::Term;
 
 pub(crate) struct StatechartText {
     pub(crate) ordered: bool,
+    /// With the policy's parameters.
     pub(crate) variables: Vec<VariableText>,
     /// In the order of the text. The first stands for the statechart itself.
     pub(crate) nodes: Vec<NodeText>,
@@ -15,9 +16,22 @@ pub(crate) struct StatechartText {
 
 pub(crate) struct VariableText {
     pub(crate) name: Name,
-    /// `None` is `bool`.
-    pub(crate) range: Option<(i64, i64)>,
-    pub(crate) initial: Term,
+    pub(crate) domain: Domain,
+    /// A parameter has none.
+    pub(crate) initial: Option<Term>,
+}
+
+/// The values that a variable can take.
+pub(crate) enum Domain {
+    Bool,
+    Range(i64, i64),
+    Words(Vec<Name>),
+}
+
+impl VariableText {
+    pub(crate) fn words(&self) -> &[Name] {
+        if let Domain::Words(words) = &self.domain { words } else { &[] }
+    }
 }
 
 /// What a node of a statechart is.
@@ -47,6 +61,16 @@ pub(crate) struct NodeText {
     pub(crate) entry: Vec<EffectText>,
     pub(crate) exit: Vec<EffectText>,
     pub(crate) rows: Vec<RowText>,
+    pub(crate) defers: Vec<DeferText>,
+}
+
+/// One event of a `defer` line.
+pub(crate) struct DeferText {
+    pub(crate) event: Name,
+    /// The event that offers it again, such as `send.kept`.
+    pub(crate) offer: Name,
+    /// How many of it may be kept.
+    pub(crate) capacity: usize,
 }
 
 #[derive(Default)]
@@ -54,6 +78,14 @@ pub(crate) struct Move {
     pub(crate) effects: Vec<EffectText>,
     pub(crate) targets: Vec<Name>,
     pub(crate) within: bool,
+    /// With one, there is no target.
+    pub(crate) call: Option<CallText>,
+}
+
+pub(crate) struct CallText {
+    pub(crate) name: Name,
+    /// Each is for some of its outcomes.
+    pub(crate) rows: Vec<RowText>,
 }
 
 pub(crate) struct RowText {
@@ -63,10 +95,25 @@ pub(crate) struct RowText {
 }
 
 pub(crate) enum TriggerText {
-    On { events: Vec<Name>, done: Vec<Name> },
+    On {
+        events: Vec<Name>,
+        done: Vec<Name>,
+    },
     Else,
-    After { delay: Delay, event: Name },
+    /// `after`, or `every` if it repeats.
+    Timer {
+        delay: Delay,
+        event: Name,
+        repeats: bool,
+    },
     Always,
+    /// In a call. Each has the call's name before its own, as in `start_tx.busy`.
+    Outcomes(Vec<Name>),
+}
+
+/// The event of a timer in `state` that has no `as`.
+pub(crate) fn timer_event(state: &str, repeats: bool) -> String {
+    format!("{state}_{}", if repeats { "tick" } else { "timeout" })
 }
 
 /// The units of a duration, in microseconds.
@@ -99,21 +146,35 @@ pub(crate) struct BranchText {
     pub(crate) condition: Option<Term>,
     /// `None` is `refuse`.
     pub(crate) then: Option<Move>,
+    /// The name in `refuse(..)`.
+    pub(crate) reason: Option<Name>,
     pub(crate) span: Span,
 }
 
 pub(crate) enum EffectText {
     Act(Name),
     Raise(Name),
-    Set { variable: Name, value: Term, span: Span },
+    Set {
+        variable: Name,
+        value: Term,
+        span: Span,
+    },
+    /// `if .. { .. } else if .. { .. } else { .. }`
+    If(Vec<ArmText>),
+}
+
+pub(crate) struct ArmText {
+    /// `None` is the last `else`.
+    pub(crate) condition: Option<Term>,
+    pub(crate) effects: Vec<EffectText>,
 }
 
 impl StatechartText {
-    /// Each with its state.
+    /// Each with its state. A call's rows follow the row that has the call.
     pub(crate) fn rows(&self) -> Vec<(usize, &RowText)> {
         let mut rows = Vec::new();
         for (state, node) in self.nodes.iter().enumerate() {
-            rows.extend(node.rows.iter().map(|row| (state, row)));
+            rows.extend(node.all_rows().into_iter().map(|row| (state, row)));
         }
         rows
     }
@@ -123,20 +184,56 @@ impl StatechartText {
         self.nodes.iter().flat_map(NodeText::moves)
     }
 
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &CallText> {
+        self.moves().filter_map(|then| then.call.as_ref())
+    }
+
+    pub(crate) fn defers(&self) -> impl Iterator<Item = &DeferText> {
+        self.nodes.iter().flat_map(|node| &node.defers)
+    }
+
+    /// With those inside an `if`.
     pub(crate) fn effects(&self) -> Vec<&EffectText> {
         let mut effects = Vec::new();
         for node in &self.nodes {
-            effects.extend(&node.entry);
-            effects.extend(&node.exit);
-            effects.extend(node.moves().flat_map(|then| &then.effects));
+            add_effects(&node.entry, &mut effects);
+            add_effects(&node.exit, &mut effects);
+            node.moves().for_each(|then| add_effects(&then.effects, &mut effects));
         }
         effects
     }
 }
 
+fn add_effects<'a>(effects: &'a [EffectText], all: &mut Vec<&'a EffectText>) {
+    for effect in effects {
+        all.push(effect);
+        if let EffectText::If(arms) = effect {
+            arms.iter().for_each(|arm| add_effects(&arm.effects, all));
+        }
+    }
+}
+
 impl NodeText {
+    fn all_rows(&self) -> Vec<&RowText> {
+        let mut rows = Vec::new();
+        let mut pending: Vec<&RowText> = self.rows.iter().rev().collect();
+        while let Some(row) = pending.pop() {
+            rows.push(row);
+            let calls = row.branches.iter().filter_map(|branch| branch.then.as_ref()?.call.as_ref());
+            pending.extend(calls.flat_map(|call| &call.rows).rev());
+        }
+        rows
+    }
+
     fn moves(&self) -> impl Iterator<Item = &Move> {
-        let branches = self.rows.iter().flat_map(|row| &row.branches);
+        let branches = self.all_rows().into_iter().flat_map(|row| &row.branches);
         branches.filter_map(|branch| branch.then.as_ref()).chain(&self.start)
+    }
+}
+
+impl CallText {
+    /// Such as `start_tx.busy`, as often as its rows name them.
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = &Name> {
+        self.rows.iter().flat_map(|row| if let TriggerText::Outcomes(names) = &row.trigger { &names[..] } else { &[] })
     }
 }

@@ -10,6 +10,7 @@ pub(crate) struct Term {
 pub(crate) enum Form {
     Truth(bool),
     Number(i64),
+    /// A variable, a parameter, or a word of a list.
     Variable(Name),
     In(StatePath),
     Guard(Name),
@@ -19,6 +20,7 @@ pub(crate) enum Form {
     Compare(Box<[Term; 2]>, Comparison),
     /// Terms, each with whether it is subtracted.
     Sum(Vec<(bool, Term)>),
+    Product(Box<[Term; 2]>),
     Min(Box<[Term; 2]>),
     Max(Box<[Term; 2]>),
     Remainder(Box<Term>, i64),
@@ -39,12 +41,29 @@ impl Term {
             match &term.form {
                 Form::Not(inner) | Form::Remainder(inner, _) => pending.push(inner),
                 Form::And(parts) | Form::Or(parts) => pending.extend(parts.iter().rev()),
-                Form::Compare(pair, _) | Form::Min(pair) | Form::Max(pair) => pending.extend(pair.iter().rev()),
+                Form::Compare(pair, _) | Form::Product(pair) | Form::Min(pair) | Form::Max(pair) => {
+                    pending.extend(pair.iter().rev());
+                }
                 Form::Sum(parts) => pending.extend(parts.iter().rev().map(|(_, part)| part)),
                 Form::Truth(_) | Form::Number(_) | Form::Variable(_) | Form::In(_) | Form::Guard(_) => atoms.push(term),
             }
         }
         atoms
+    }
+
+    /// Its value, if it is made of numbers alone and fits.
+    pub(crate) fn folded(&self) -> Option<i64> {
+        match &self.form {
+            Form::Number(number) => Some(*number),
+            Form::Sum(parts) => parts.iter().try_fold(0_i64, |sum, (minus, part)| {
+                if *minus { sum.checked_sub(part.folded()?) } else { sum.checked_add(part.folded()?) }
+            }),
+            Form::Product(pair) => pair[0].folded()?.checked_mul(pair[1].folded()?),
+            Form::Min(pair) => Some(pair[0].folded()?.min(pair[1].folded()?)),
+            Form::Max(pair) => Some(pair[0].folded()?.max(pair[1].folded()?)),
+            Form::Remainder(inner, divisor) => Some(inner.folded()?.rem_euclid(*divisor)),
+            _ => None,
+        }
     }
 
     pub(crate) fn guards(&self) -> impl Iterator<Item = &Name> {

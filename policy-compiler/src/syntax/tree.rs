@@ -3,6 +3,8 @@
 //! The parser gives a [`Document`], and `resolve` makes a [`Policy`] of it. Their parts differ only in the type
 //! parameter, which is what a property is about: an [`Expr`] as written, and then single letters or events.
 
+use std::time::Duration;
+
 use super::comments::Docs;
 use super::expr::Expr;
 use super::name::{Name, Span};
@@ -50,11 +52,30 @@ pub(crate) struct Declared {
     pub(crate) actions: Option<Vec<Name>>,
     /// With such a line, there is no other guard.
     pub(crate) guards: Option<Vec<Name>>,
+    pub(crate) constants: Vec<Constant>,
     /// Events that only the program may send.
     pub(crate) hosts: Vec<Name>,
     /// `resolve` fills this and `denied` from [`Document::lints`].
     pub(crate) allowed: Vec<(Lint, Span)>,
     pub(crate) denied: Vec<(Lint, Span)>,
+}
+
+/// A `const` line. The parser has put its value wherever it is used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constant {
+    /// Its name.
+    pub name: String,
+    /// Its value.
+    pub value: Quantity,
+}
+
+/// The value of a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// It fits `u32` or `i32`.
+    Number(i64),
+    /// It is a whole number of microseconds.
+    Duration(Duration),
 }
 
 pub(crate) struct Fragment {

@@ -1,8 +1,8 @@
 //! Packs the folded form into a table. `private/folded.rs` of policy-core reads it.
 //!
 //! A cell holds an outcome above a number. An outcome is a list's index, then one value for "refused",
-//! then a program's. For a list, the number is the next configuration. A program is the shape of a
-//! decision tree: it gives the place of a leaf, and the number says where that tree's leaves are, past
+//! then a program's. For a list, the number is the next configuration, and for a refusal its reason from 1.
+//! A program is the shape of a decision tree: it gives the place of a leaf, and the number says where that tree's leaves are, past
 //! the last row. So regions multiply cells, and not code.
 //!
 //! The fastest form has a row of configurations for each event. In the smallest, a row has each of its cells once,
@@ -12,7 +12,7 @@
 use super::{Cell, Numbers, bits_for, matrix};
 use crate::model::StateId;
 use crate::model::statechart::Statechart;
-use crate::model::statechart::folded::{Configuration, Folded, Op, Tree};
+use crate::model::statechart::folded::{Awaited, Configuration, Folded, Op, Tree};
 use crate::search::interner::Interner;
 
 /// One step of a program. A program lists its tree's nodes in preorder, with the no before the yes.
@@ -91,16 +91,32 @@ pub struct Packed {
     pub runs: Numbers,
     /// How many runs there are.
     pub run_count: usize,
+    /// Unless the start is fixed, its program, and the configuration and the list of each of that one's leaves.
+    pub start: Option<(usize, Numbers)>,
+    /// Unless it is always at rest, a number for each configuration: 0, or else the call whose outcome it awaits from
+    /// 1, or the event that it offers, counted on from the last action.
+    pub awaited: Option<Numbers>,
+    /// If it keeps events, where each configuration's begin and the last one's end, and then all of them.
+    pub kept: Option<(Numbers, Numbers)>,
 }
 
 impl Packed {
-    /// Packs a statechart.
+    /// Packs a statechart that has so many actions.
     #[must_use]
-    pub fn new(statechart: &Statechart) -> Self {
+    pub fn new(statechart: &Statechart, actions: usize) -> Self {
         let folded = &statechart.folded;
         let mut packer = Packer::new(folded);
         let fastest = packer.fastest();
         let smallest = packer.smallest();
+        let start = folded.start.map(|tree| packer.start(tree));
+        let awaited = folded.configurations.iter().map(|configuration| match configuration.awaited {
+            None => 0,
+            Some(Awaited::Outcome(call)) => 1 + call.index() as u64,
+            Some(Awaited::Offer(offer)) => (1 + actions + offer.index()) as u64,
+        });
+        let awaited: Vec<u64> = awaited.collect();
+        let kept: Vec<Vec<usize>> =
+            folded.configurations.iter().map(|it| it.kept.iter().map(|event| event.index()).collect()).collect();
         let (bounds, items) = Numbers::of_lists(folded.lists.iter().map(|list| &list.tasks[..]));
         let columns = columns(statechart);
         let ended = statechart.states().count();
@@ -121,6 +137,9 @@ impl Packed {
             innermost: innermost.map(|(number, ..)| columns[number]).collect(),
             runs: Numbers::new(&runs.concat()),
             run_count: runs.len(),
+            start,
+            awaited: awaited.iter().any(|&it| it != 0).then(|| Numbers::new(&awaited)),
+            kept: kept.iter().any(|it| !it.is_empty()).then(|| Numbers::of_lists(kept.iter().map(Vec::as_slice))),
         }
     }
 
@@ -275,12 +294,13 @@ impl<'a> Packer<'a> {
         let mask = self.mask;
         let leaf = |tree: Tree| match tree {
             Tree::Go { next, list } => [list, next.wrapping_sub(origin) & mask],
+            Tree::Refuse(Some(reason)) => [refused, reason + 1],
             _ => [refused, 0],
         };
         description.clear();
         match self.folded.trees[configuration * self.events + event] {
             Tree::Node(root) => {
-                let (program, leaves) = self.trees[root].take().unwrap_or_else(|| self.split(root));
+                let (program, leaves) = self.trees[root].take().unwrap_or_else(|| self.split(Tree::Node(root)));
                 description.push(refused + 1 + program);
                 for &tree in &leaves {
                     description.extend_from_slice(&leaf(tree));
@@ -291,12 +311,18 @@ impl<'a> Packer<'a> {
         }
     }
 
+    fn start(&mut self, tree: Tree) -> (usize, Numbers) {
+        let (program, leaves) = self.split(tree);
+        let leaf = |tree: Tree| if let Tree::Go { next, list } = tree { [next as u64, list as u64] } else { [0; 2] };
+        (program, Numbers::new(&leaves.into_iter().flat_map(leaf).collect::<Vec<u64>>()))
+    }
+
     /// A tree's program and its leaves.
-    fn split(&mut self, root: usize) -> (usize, Vec<Tree>) {
+    fn split(&mut self, root: Tree) -> (usize, Vec<Tree>) {
         let mut shape = Vec::new();
         let mut program = Vec::new();
         let mut leaves = Vec::new();
-        let mut pending = vec![Tree::Node(root)];
+        let mut pending = vec![root];
         while let Some(tree) = pending.pop() {
             if let Tree::Node(node) = tree {
                 let node = self.folded.nodes[node];

@@ -133,8 +133,8 @@ fn a_lifted_lockout_and_a_lost_namesake_are_surprising() {
 fn with_rename_or_drop_every_state_is_proved() {
     let renames = vec![("pay".into(), "settle".into()), ("ship".into(), "dispatch".into())];
     for (name, translation) in [
-        ("renamed", Translation { renames, drops: Vec::new() }),
-        ("dropped", Translation { renames: Vec::new(), drops: vec!["ping".into()] }),
+        ("renamed", Translation { renames, drops: Vec::new(), ..Translation::default() }),
+        ("dropped", Translation { renames: Vec::new(), drops: vec!["ping".into()], ..Translation::default() }),
     ] {
         assert!(upgrade(name, &Overrides::default(), &Options::default()).is_err());
         assert_eq!(

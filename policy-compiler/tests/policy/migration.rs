@@ -65,7 +65,7 @@ fn migrated(old: &str, new: &str, states: &[(&str, &str)], by_name: bool) -> Res
     let target = |to: &str| match to.strip_prefix("after") {
         Some(events) => {
             let (events, answers) = events.split_whitespace().map(|event| (event.to_owned(), Vec::new())).unzip();
-            Target::After(Trace { events, answers })
+            Target::After(Trace { events, answers, ..Trace::default() })
         }
         None if to == "refuse" => Target::Refuse,
         None => Target::State(to.into()),

@@ -60,7 +60,11 @@ fn a_policy_with_other_names_is_equivalent_once_they_are_given() {
         let text = format!("actions x, y {}", Table::new(&mut rng, 4));
         let (old, new) = (chart(&text), chart(&text.replace("on a ", "on z ").replace('x', "w")));
         let renames = vec![("a".into(), "z".into()), ("x".into(), "w".into())];
-        assert_eq!(diff(&old.model(), &new.model(), &Translation { renames, drops: Vec::new() }).unwrap(), []);
+        assert_eq!(
+            diff(&old.model(), &new.model(), &Translation { renames, drops: Vec::new(), ..Translation::default() })
+                .unwrap(),
+            []
+        );
     }
 }
 

@@ -58,7 +58,7 @@ fn a_guard_that_the_old_version_lacked_counts_with_both_answers() {
     let new = "statechart { state a { on e if guard(g) goto b else goto c } state b state c { on f } }";
     let after = |answers: &[bool]| {
         let answers = vec![answers.iter().map(|&answer| ("g".to_owned(), answer)).collect()];
-        mapping(old, new, &[("b", Target::After(Trace { events: vec!["e".to_owned()], answers }))])
+        mapping(old, new, &[("b", Target::After(Trace { events: vec!["e".to_owned()], answers, ..Trace::default() }))])
     };
     assert!(mapping(old, new, &[]).unwrap_err().contains("1 saved state has no certain counterpart"));
     assert_eq!(after(&[true]).unwrap(), ["a => a", "b => b"]);

@@ -91,7 +91,11 @@ fn renames_change_nothing_else() {
         let (old, new) = (set.system(), set.edited(rng).system());
         let renames = [("e0", "last"), ("x", "zz")].map(|(from, to)| (from.to_owned(), to.to_owned())).to_vec();
         let respelled = new.replace("e0", "last").replace("act(x)", "act(zz)").replace("actions x", "actions zz");
-        let found = diff(&model_of(&old), &model_of(&respelled), &Translation { renames, drops: Vec::new() });
+        let found = diff(
+            &model_of(&old),
+            &model_of(&respelled),
+            &Translation { renames, drops: Vec::new(), ..Translation::default() },
+        );
         let lengths: BTreeMap<Change, usize> =
             found.unwrap().iter().map(|it| (it.change, it.trace.events.len())).collect();
         assert_eq!(lengths, shortest(&model_of(&old), &model_of(&new)), "{old}{respelled}");
@@ -100,7 +104,7 @@ fn renames_change_nothing_else() {
 
 #[test]
 fn a_dropped_event_hides_what_it_hides_between_bare_rules() {
-    let translation = Translation { renames: Vec::new(), drops: vec!["e0".to_owned()] };
+    let translation = Translation { renames: Vec::new(), drops: vec!["e0".to_owned()], ..Translation::default() };
     for seed in seeds(150) {
         let rng = &mut Rng::with_seed(seed);
         let old = Set::small(rng, Forms::Bare);
@@ -125,7 +129,7 @@ fn a_dropped_event_hides_what_it_hides_between_bare_rules() {
 #[test]
 fn a_dropped_event_that_no_run_had_hides_nothing() {
     let old = model_of("system { rule a { test(pay) requires test(wait) } rule b { never test(wait) } }");
-    let translation = Translation { renames: Vec::new(), drops: vec!["wait".to_owned()] };
+    let translation = Translation { renames: Vec::new(), drops: vec!["wait".to_owned()], ..Translation::default() };
     let found = diff(&old, &model_of("system { rule a { test(pay)* } }"), &translation).unwrap();
     assert_eq!(found.iter().map(|it| it.change).collect::<Vec<Change>>(), [Change::NewlyAllowed]);
 }

@@ -103,7 +103,7 @@ fn overrides(entries: &[String]) -> Overrides {
     let target = |text: &str| match text.strip_prefix("after(") {
         Some(run) => {
             let events: Vec<String> = run.split([',', ' ', ')']).filter(|it| !it.is_empty()).map(Into::into).collect();
-            Target::After(Trace { answers: vec![Vec::new(); events.len()], events })
+            Target::After(Trace { answers: vec![Vec::new(); events.len()], events, ..Trace::default() })
         }
         None if text == "refuse" => Target::Refuse,
         None => Target::State(text.to_owned()),

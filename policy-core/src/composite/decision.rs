@@ -5,6 +5,7 @@ use core::fmt;
 use super::machine::MachineOf;
 use super::{Actions, Composite, Refusal};
 use crate::__private::Backend;
+use crate::__private::answers::Answers;
 use crate::symbol::Quoted;
 use crate::{Certificate, DecisionRecord, Fingerprint, Input, Outcome, Owned, Status, Symbol, Verdict, Violation};
 
@@ -33,6 +34,7 @@ pub struct Decision<'a, P: Composite, Access = Owned> {
     pub certificate: &'static Certificate,
     /// The policy that decided.
     pub fingerprint: &'static Fingerprint,
+    pub(super) answers: P::Asked,
 }
 
 /// A decision in words, through `Display`. Control characters in names are escaped.
@@ -88,6 +90,12 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
         refusal.into_iter().flat_map(|refusal| refusal.rules())
     }
 
+    /// The guards that the step asked, by name, each with its answer.
+    pub fn guards(&self) -> impl Iterator<Item = (P::Guard, bool)> + Clone + use<P, Access> {
+        let answers = self.answers;
+        P::Guard::ALL.iter().filter_map(move |&guard| Some((guard, answers.get(guard)?)))
+    }
+
     /// Every violated clause, whether or not it blocked.
     pub fn violations(&self) -> impl Iterator<Item = &'static Violation> + Clone + use<P, Access> {
         self.outcome.into_iter().flat_map(|outcome| outcome.violations())
@@ -139,6 +147,7 @@ impl<'a, P: Composite, Access> Decision<'a, P, Access> {
             outcome: None,
             certificate: P::CERTIFICATE,
             fingerprint: P::FINGERPRINT,
+            answers: P::Asked::NONE,
         }
     }
 }

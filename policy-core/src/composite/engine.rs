@@ -1,9 +1,10 @@
 //! What a composite policy tells the one machine that runs them all.
 
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 use core::hash::Hash;
 
 use super::Composite;
+use crate::__private::answers::Answers;
 use crate::{Contract, RestoreError};
 
 #[doc(hidden)]
@@ -14,8 +15,12 @@ pub trait Engine: Sized {
     type List: Copy + Send + Sync + 'static;
     /// All that a refusal knows.
     type Cause: Copy + Eq + Hash + Send + Sync + 'static;
+    /// Room for the answers of all guards.
+    type Asked: Answers;
 
     const START: (Self::Place, Self::List);
+    /// Otherwise parameters or guards decide it, and `START` is only one way.
+    const IS_START_FIXED: bool = true;
     /// Whether a contract lists an action of the start.
     const IS_START_GATED: bool;
     /// For each rule.
@@ -30,6 +35,15 @@ pub trait Engine: Sized {
     {
         None
     }
+}
+
+/// The value of a parameter, for a log.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum ParamValue {
+    Flag(bool),
+    Number(i64),
+    Word(&'static str),
 }
 
 /// The reader of one layout of tables.
@@ -64,6 +78,16 @@ pub trait Backend<P: Composite> {
 
     /// The indexes of the rules that refused the event of this index.
     fn refusing_rules(cause: P::Cause, event: usize) -> impl Iterator<Item = usize> + Clone;
+
+    /// Adds to the message of a refusal what more it knows, such as the reason.
+    fn explain(_: P::Cause, _: P::Event, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+
+    /// The name and the value of the parameter of this index, if there are so many.
+    fn param(_: &P::Place, _: usize) -> Option<(&'static str, ParamValue)> {
+        None
+    }
 
     fn save(place: &P::Place) -> P::Snapshot;
 

@@ -1,6 +1,6 @@
 //! A running composite policy.
 
-use core::fmt;
+use core::fmt::{self, Alignment, Write};
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
@@ -23,7 +23,7 @@ pub(crate) type MachineOf<P, Access> = Machine<P, <P as Composite>::Gate, <P as 
 
 impl<P: Composite, Access> MachineOf<P, Access> {
     #[inline]
-    pub(crate) const fn at(place: P::Place) -> Self {
+    pub(crate) const fn of(place: P::Place) -> Self {
         Self { place, kind: PhantomData }
     }
 
@@ -51,29 +51,41 @@ impl<P: Composite> Machine<P> {
     /// # Errors
     /// If the bytes are anything else. Each [`RestoreError`] says what.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-        P::Backend::restore(bytes).map(Self::at)
+        P::Backend::restore(bytes).map(Self::of)
     }
 
     #[doc(hidden)]
     #[must_use]
     #[inline]
     pub const fn __into_read_only(self) -> MachineOf<P, ReadOnly> {
-        Machine::at(self.place)
+        Machine::of(self.place)
     }
 }
 
 impl<P: Composite, Access> Clone for MachineOf<P, Access> {
     #[inline]
     fn clone(&self) -> Self {
-        Self::at(self.place)
+        Self::of(self.place)
     }
 }
 
 impl<P: Composite, Access> fmt::Display for MachineOf<P, Access> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        P::Backend::names(self.place)
-            .enumerate()
-            .try_for_each(|(at, name)| write!(f, "{}{name}", if at == 0 { "" } else { "+" }))
+        let separator = |at: usize| if at == 0 { "" } else { "+" };
+        let chars =
+            P::Backend::names(self.place).enumerate().flat_map(|(at, name)| separator(at).chars().chain(name.chars()));
+        // As `Formatter::pad` does, which needs the whole text in one piece.
+        let mut chars = chars.take(f.precision().unwrap_or(usize::MAX));
+        let room = f.width().map_or(0, |width| width.saturating_sub(chars.clone().count()));
+        let before = match f.align() {
+            Some(Alignment::Right) => room,
+            Some(Alignment::Center) => room / 2,
+            Some(Alignment::Left) | None => 0,
+        };
+        let fill = f.fill();
+        (0..before).try_for_each(|_| f.write_char(fill))?;
+        chars.try_for_each(|c| f.write_char(c))?;
+        (before..room).try_for_each(|_| f.write_char(fill))
     }
 }
 

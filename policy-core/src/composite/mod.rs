@@ -38,9 +38,10 @@ use self::engine::{Backend, Engine};
 pub use self::machine::Machine;
 pub use self::refusal::{Blocked, Refusal, Unhandled};
 pub use self::start::BlockedStart;
+pub use self::statechart::Awaited;
 pub use self::timers::{Delay, Timer};
 #[doc(inline)]
-pub use crate::__private::folded::Statechart;
+pub use crate::__private::folded::{Sequential, Statechart};
 #[doc(inline)]
 pub use crate::__private::system::System;
 use crate::{Certificate, Contract, EventSymbol, Fingerprint, Symbol};
@@ -69,7 +70,7 @@ pub trait Composite: Engine + Copy + Eq + Hash + Debug + Send + Sync + 'static {
     #[doc(hidden)]
     type Backend: Backend<Self>;
 
-    /// Every `after`, in the order of the text.
+    /// Every `after` and `every`, in the order of the text.
     const TIMERS: &'static [Timer<Self>];
     /// What the build measured and proved.
     const CERTIFICATE: &'static Certificate;
@@ -79,7 +80,8 @@ pub trait Composite: Engine + Copy + Eq + Hash + Debug + Send + Sync + 'static {
 
 /// A policy whose start proposes nothing and starts no timer, and so has [`Machine::new`].
 #[diagnostic::on_unimplemented(
-    message = "starting this policy proposes actions or starts timers: call `Machine::start()`"
+    message = "starting this policy proposes actions or starts timers: call `Machine::start()`",
+    note = "if it has parameters, or its start asks a guard, call `Machine::start_given(..)`"
 )]
 pub trait QuietStart: Composite {}
 

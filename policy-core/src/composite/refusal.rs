@@ -2,21 +2,36 @@
 
 use core::fmt;
 
-use super::Composite;
+use super::{Composite, Statechart};
 use crate::__private::Backend;
 use crate::symbol::{ByRules, Quoted};
 use crate::{Outcome, Symbol, Violation};
 
 /// The policy refuses an event. The machine has not moved.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
-#[error("event {} is not handled{}{}", Quoted(event.name()), InStates::<P>(*cause), ByRules(self.rules(), P::MESSAGES))]
+#[error("event {} is not handled{}", Quoted(event.name()), Circumstances(self))]
 pub struct Unhandled<P: Composite> {
     /// The event that it refused.
     pub event: P::Event,
     pub(crate) cause: P::Cause,
+    pub(crate) last_answer: Option<(P::Guard, bool)>,
+}
+
+impl<P: Statechart> Unhandled<P> {
+    /// The name in the `refuse(..)` that refused it, if one did.
+    #[must_use]
+    pub fn reason(&self) -> Option<P::Reason> {
+        self.cause.reason
+    }
 }
 
 impl<P: Composite> Unhandled<P> {
+    /// The guard whose answer settled the refusal, if one did. It is the last that the step asked.
+    #[must_use]
+    pub fn guard(&self) -> Option<P::Guard> {
+        self.last_answer.map(|(guard, _)| guard)
+    }
+
     /// The rules of a system that refused the event, by name. A step asks no guard once it is refused, so
     /// this lacks the rules that would have needed another answer.
     pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
@@ -24,15 +39,18 @@ impl<P: Composite> Unhandled<P> {
     }
 }
 
-/// Such as " in state 'open' and 'quiet'", or nothing.
-struct InStates<P: Composite>(P::Cause);
+/// Such as " in state 'open' and 'quiet', since guard 'known' is false", or nothing.
+struct Circumstances<'a, P: Composite>(&'a Unhandled<P>);
 
-impl<P: Composite> fmt::Display for InStates<P> {
+impl<P: Composite> fmt::Display for Circumstances<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, name) in P::Backend::refusing_states(self.0).enumerate() {
+        let Unhandled { event, cause, last_answer } = *self.0;
+        for (at, name) in P::Backend::refusing_states(cause).enumerate() {
             write!(f, " {} {}", if at == 0 { "in state" } else { "and" }, Quoted(name))?;
         }
-        Ok(())
+        P::Backend::explain(cause, event, f)?;
+        ByRules(self.0.rules(), P::MESSAGES).fmt(f)?;
+        last_answer.map_or(Ok(()), |(guard, holds)| write!(f, ", since guard {} is {holds}", Quoted(guard.name())))
     }
 }
 
@@ -67,11 +85,28 @@ pub enum Refusal<P: Composite> {
     Blocked(Blocked<P>),
 }
 
+impl<P: Statechart> Refusal<P> {
+    /// The name in the `refuse(..)` that refused the event, if one did.
+    #[must_use]
+    pub fn reason(&self) -> Option<P::Reason> {
+        self.unhandled()?.reason()
+    }
+}
+
 impl<P: Composite> Refusal<P> {
+    fn unhandled(&self) -> Option<Unhandled<P>> {
+        if let Self::Unhandled(unhandled) = self { Some(*unhandled) } else { None }
+    }
+
+    /// The guard whose answer settled the refusal, if one did.
+    #[must_use]
+    pub fn guard(&self) -> Option<P::Guard> {
+        self.unhandled()?.guard()
+    }
+
     /// The rules of a system that refused the event, by name.
     pub fn rules(&self) -> impl Iterator<Item = P::Rule> + Clone + use<P> {
-        let unhandled = if let Self::Unhandled(unhandled) = self { Some(*unhandled) } else { None };
-        unhandled.into_iter().flat_map(|unhandled| unhandled.rules())
+        self.unhandled().into_iter().flat_map(|unhandled| unhandled.rules())
     }
 
     /// Every violated clause, if a contract blocked the step.

@@ -1,7 +1,50 @@
-//! What only a statechart has: nested states and variables.
+//! What only a statechart has: nested states, variables, calls and kept events.
 
+use super::Machine;
 use super::machine::MachineOf;
-use crate::__private::folded::{self, Statechart};
+use crate::__private::folded::{self, Sequential, Statechart};
+use crate::__private::{Cursor, get, get_or};
+use crate::Symbol;
+
+/// What a machine that is not at rest takes next. It refuses everything else but ignored events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Awaited<Action, Event> {
+    /// An outcome of this call, which was the last action of the last step.
+    Outcome(Action),
+    /// This event, which offers one that was kept.
+    Offer(Event),
+}
+
+impl<P: Statechart> Machine<P> {
+    /// The machine that is at rest in `state` and keeps no event, for tests and for adopting existing data. There is none if no run
+    /// gets there, or if runs get there with different regions, variables, timers or history. To store a machine, use
+    /// [`save`](Self::save).
+    #[must_use]
+    pub fn at(state: P::State) -> Option<Self> {
+        Self::only(|machine| machine.is_in(state))
+    }
+
+    /// As [`at`](Self::at), with these values of the variables and parameters.
+    #[must_use]
+    pub fn at_with(state: P::State, vars: P::Vars) -> Option<Self> {
+        Self::only(|machine| machine.is_in(state) && machine.vars() == vars)
+    }
+
+    fn only(fits: impl Fn(&Self) -> bool) -> Option<Self> {
+        let all = (0..P::COMBINATIONS).map(|index| Self::of(folded::combination::<P>(index)));
+        let mut fitting = all.filter(|it| it.awaited().is_none() && it.kept().next().is_none() && fits(it));
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+}
+
+impl<P: Sequential, Access> MachineOf<P, Access> {
+    /// The innermost active state.
+    #[must_use]
+    #[inline]
+    pub fn state(&self) -> P::InnermostState {
+        get_or(P::InnermostState::ALL, P::INNERMOST_STATES.index(self.place.cursor.widen()), P::ANY_INNERMOST_STATE)
+    }
+}
 
 impl<P: Statechart, Access> MachineOf<P, Access> {
     /// Whether `state` is active, innermost or not.
@@ -16,7 +59,24 @@ impl<P: Statechart, Access> MachineOf<P, Access> {
         folded::active::<P>(self.place)
     }
 
-    /// The variables.
+    /// What it takes next, unless it is at rest.
+    #[must_use]
+    #[inline]
+    pub fn awaited(&self) -> Option<Awaited<P::Action, P::Event>> {
+        let number = P::AWAITED.index(self.place.cursor.widen()).checked_sub(1)?;
+        match number.checked_sub(P::Action::ALL.len()) {
+            None => get(P::Action::ALL, number).map(Awaited::Outcome),
+            Some(event) => get(P::Event::ALL, event).map(Awaited::Offer),
+        }
+    }
+
+    /// The deferred events that it keeps, the oldest first.
+    #[inline]
+    pub fn kept(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
+        folded::kept::<P>(self.place)
+    }
+
+    /// The variables and parameters.
     #[must_use]
     #[inline]
     pub fn vars(&self) -> P::Vars {

@@ -59,19 +59,23 @@ impl<P: Composite, Access: Debug> Stepper for MachineOf<P, Access> {
     type BlockedStart = BlockedStart<P>;
     type Decision<'a> = Decision<'a, P, Access>;
     type Snapshot = P::Snapshot;
+    type Answers = P::Asked;
 
     fn start(facts: &Facts<'_, P>) -> Result<(Self, Actions<P>), BlockedStart<P>> {
-        match stepper::check::<Self>(Actions { list: P::START.1 }, facts) {
-            Ok(permitted) => Ok((Self::at(P::START.0), permitted.actions)),
-            Err(Block { action, outcome }) => Err(BlockedStart { action, outcome }),
-        }
+        super::start::permitted(super::start::fixed::<P>(), facts).map(|(place, actions)| (Self::of(place), actions))
     }
 
     #[inline]
-    fn advance(&mut self, event: P::Event, guards: impl FnMut(P::Guard) -> bool) -> Result<Actions<P>, Unhandled<P>> {
-        match P::Backend::advance(&mut self.place, event, guards) {
+    fn advance(
+        &mut self,
+        event: P::Event,
+        mut guards: impl FnMut(P::Guard) -> bool,
+    ) -> Result<Actions<P>, Unhandled<P>> {
+        let mut last_answer = None;
+        let ask = |guard| last_answer.insert((guard, guards(guard))).1;
+        match P::Backend::advance(&mut self.place, event, ask) {
             Ok(list) => Ok(Actions { list }),
-            Err(cause) => Err(Unhandled { event, cause }),
+            Err(cause) => Err(Unhandled { event, cause, last_answer }),
         }
     }
 
@@ -86,15 +90,16 @@ impl<P: Composite, Access: Debug> Stepper for MachineOf<P, Access> {
     }
 
     #[inline]
-    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>) -> Self::Decision<'a> {
-        match reply {
+    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>, answers: P::Asked) -> Self::Decision<'a> {
+        let decision = match reply {
             Reply::Event(event, Ok(step)) => {
                 Decision::handled(event, step.actions, step.outcome, [before, after.clone()])
             }
             Reply::Event(event, Err(refusal)) => Decision::refused(event, refusal, before),
             Reply::NotByName(event) => Decision::not_by_name(event, before),
             Reply::Unknown(name) => Decision::unknown(name, before),
-        }
+        };
+        Decision { answers, ..decision }
     }
 
     #[inline]
@@ -107,7 +112,7 @@ impl<P: Composite, Access: Debug> Stepper for MachineOf<P, Access> {
     }
 
     fn open(snapshot: &[u8]) -> Result<Self, RestoreError> {
-        P::Backend::restore(snapshot).map(Self::at)
+        P::Backend::restore(snapshot).map(Self::of)
     }
 }
 
@@ -130,8 +135,8 @@ macro_rules! steps {
                 self.decide_with(event, $facts, $guards)
             }
 
-            /// `decide` by an event's exact name. An unknown name changes nothing. A timer's event, and one
-            /// of the `host` line, is refused.
+            /// `decide` by an event's exact name. An unknown name changes nothing. An event that only the
+            /// program may send is refused.
             pub fn decide_name<'a>(&mut self, name: &'a str $(, $name: $type)*) -> Decision<'a, P> {
                 self.decide_name_with(name, $facts, $guards)
             }
@@ -144,13 +149,13 @@ macro_rules! steps {
             /// Those of `step`.
             #[inline]
             pub fn peek(&self, event: P::Event $(, $name: $type)*) -> Result<Actions<P>, $error<P>> {
-                MachineOf::<P, Owned>::at(self.place).$step(event, $facts, $guards)
+                MachineOf::<P, Owned>::of(self.place).$step(event, $facts, $guards)
             }
 
             /// The events that `decide_name` would take now with the same arguments: what to offer a caller
             /// from outside.
             pub fn allowed_by_name(&self $(, $name: $type)*) -> impl Iterator<Item = P::Event> {
-                stepper::allowed_by_name(MachineOf::<P, Owned>::at(self.place), $facts, $guards)
+                stepper::allowed_by_name(MachineOf::<P, Owned>::of(self.place), $facts, $guards)
             }
         }
     };
@@ -177,7 +182,7 @@ impl<P: Composite<Contract = NoContract>> Machine<P> {
 impl<P: Composite<Ask = Unguarded>, Access> Machine<P, P::Gate, Unguarded, Access> {
     /// The events that it handles now, by name. A contract may still block some.
     pub fn allowed(&self) -> impl Iterator<Item = P::Event> + Clone + use<P, Access> {
-        let machine = MachineOf::<P, Owned>::at(self.place);
+        let machine = MachineOf::<P, Owned>::of(self.place);
         P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, |_| false).is_ok())
     }
 }
@@ -188,7 +193,7 @@ impl<P: Composite<Ask = Guarded>, Access> Machine<P, P::Gate, Guarded, Access> {
         &self,
         mut guards: F,
     ) -> impl Iterator<Item = P::Event> + use<P, Access, F> {
-        let machine = MachineOf::<P, Owned>::at(self.place);
+        let machine = MachineOf::<P, Owned>::of(self.place);
         P::Event::ALL.iter().copied().filter(move |&event| machine.clone().advance(event, &mut guards).is_ok())
     }
 }

@@ -33,7 +33,7 @@ impl<P: System, Access> MachineOf<P, Access> {
 impl<P: System<Ask = Unguarded>, Access> Machine<P, P::Gate, Unguarded, Access> {
     /// The rules that refuse `event` now, by name.
     pub fn refusing_rules(&self, event: P::Event) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access> {
-        Unhandled::<P> { event, cause: (self.place, P::NO_ANSWERS) }.rules()
+        Unhandled::<P> { event, cause: (self.place, P::NO_ANSWERS), last_answer: None }.rules()
     }
 }
 
@@ -44,6 +44,7 @@ impl<P: System<Ask = Guarded>, Access> Machine<P, P::Gate, Guarded, Access> {
         event: P::Event,
         guards: F,
     ) -> impl Iterator<Item = P::Rule> + Clone + use<P, Access, F> {
-        Unhandled::<P> { event, cause: system::inquire::<P>(&self.place, event.index(), guards) }.rules()
+        Unhandled::<P> { event, cause: system::inquire::<P>(&self.place, event.index(), guards), last_answer: None }
+            .rules()
     }
 }

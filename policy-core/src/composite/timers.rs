@@ -6,7 +6,7 @@ use super::machine::MachineOf;
 use super::{Actions, Composite};
 use crate::__private::Backend;
 
-/// One `after`. When it is due, step the machine with its event.
+/// One `after` or `every`. When it is due, step the machine with its event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Timer<P: Composite> {
@@ -14,12 +14,14 @@ pub struct Timer<P: Composite> {
     pub event: P::Event,
     /// How long it runs, from the step that started it.
     pub duration: Delay<P::DelayName>,
+    /// Whether it goes on running when it fires. Its next deadline then counts from the last, and no step starts it.
+    pub repeats: bool,
 }
 
 impl<P: Composite> Timer<P> {
     #[doc(hidden)]
-    pub const fn __new(event: P::Event, duration: Delay<P::DelayName>) -> Self {
-        Self { event, duration }
+    pub const fn __new(event: P::Event, duration: Delay<P::DelayName>, repeats: bool) -> Self {
+        Self { event, duration, repeats }
     }
 }
 

@@ -1,23 +1,40 @@
 //! Runs the tables of a statechart.
 
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 use core::hash::Hash;
 
 use super::cells::Cells;
 use super::runner::ReadOnlyMachine;
-use super::{Backend, Cursor, Engine, IS_WIDE, Migration, Numbers, get, matrix_bit};
-use crate::composite::Composite;
+use super::{Backend, Cursor, Engine, IS_WIDE, Migration, Numbers, ParamValue, get, matrix_bit};
+use crate::composite::{Awaited, Composite, Machine};
 use crate::snapshot::{id, open, seal};
+use crate::symbol::Quoted;
 use crate::{RestoreError, SNAPSHOT_LEN, Symbol};
 
 /// The bound for code that works with any statechart.
 pub trait Statechart:
-    Composite<Snapshot = [u8; SNAPSHOT_LEN]> + Folded + Engine<Place = PlaceOf<Self>, List = List, Cause = PlaceOf<Self>>
+    Composite<Snapshot = [u8; SNAPSHOT_LEN]> + Folded + Engine<Place = PlaceOf<Self>, List = List, Cause = CauseOf<Self>>
 {
     /// The generated `State`.
     type State: Symbol;
     /// The generated `Vars`.
     type Vars: Copy + Eq + Hash + Debug + Send + Sync + 'static;
+    /// The generated `Params`, or `()`.
+    type Params: Copy;
+    /// The generated `RefusalReason`, or [`Nothing`](crate::Nothing).
+    type Reason: Symbol;
+}
+
+/// The bound for code that works with any statechart that has no regions.
+pub trait Sequential: Statechart {
+    /// The generated `InnermostState`.
+    type InnermostState: Symbol;
+    /// For each configuration, the index of its own.
+    #[doc(hidden)]
+    const INNERMOST_STATES: Numbers;
+    /// It stands in for a panic.
+    #[doc(hidden)]
+    const ANY_INNERMOST_STATE: Self::InnermostState;
 }
 
 #[doc(hidden)]
@@ -45,6 +62,31 @@ pub trait Folded: Sized + 'static {
     const RUNS: Numbers;
     const RUN_COUNT: usize;
     const MIGRATIONS: &'static [Migration];
+    /// For each configuration, 0 or what it awaits: a call from 1, and an event on from the last action.
+    const AWAITED: Numbers = Numbers::NONE;
+    /// Where each configuration's kept events begin in `KEPT`, and where the last one's end.
+    const KEPT_BOUNDS: Numbers = Numbers::NONE;
+    const KEPT: Numbers = Numbers::NONE;
+    /// Unless the start is fixed, its program, and a configuration and a list for each of that one's leaves.
+    const START_PROGRAM: (usize, Numbers) = (0, Numbers::NONE);
+
+    /// Unless the start is fixed, the variables before it.
+    #[must_use]
+    fn first_vars(_: <Self as Statechart>::Params) -> Option<<Self as Statechart>::Vars>
+    where
+        Self: Statechart,
+    {
+        None
+    }
+
+    /// The name and the value of the parameter of this index, if there are so many.
+    #[must_use]
+    fn param(_: &<Self as Statechart>::Vars, _: usize) -> Option<(&'static str, ParamValue)>
+    where
+        Self: Statechart,
+    {
+        None
+    }
 
     /// Walks a decision tree to the place of its leaf.
     fn run(
@@ -73,6 +115,15 @@ pub struct Place<Cursor, Vars> {
 
 pub type PlaceOf<P> = Place<<P as Folded>::Cursor, <P as Statechart>::Vars>;
 
+/// Where a machine refused an event, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cause<Place, Reason> {
+    pub(crate) place: Place,
+    pub(crate) reason: Option<Reason>,
+}
+
+pub type CauseOf<P> = Cause<PlaceOf<P>, <P as Statechart>::Reason>;
+
 #[derive(Clone, Copy, Debug)]
 pub struct List {
     pub number: usize,
@@ -88,7 +139,7 @@ pub fn advance_in<P: Statechart, const FASTEST: bool>(
     place: &mut PlaceOf<P>,
     event: P::Event,
     ask: impl FnMut(P::Guard) -> bool,
-) -> Result<List, PlaceOf<P>> {
+) -> Result<List, CauseOf<P>> {
     let cells = const { if FASTEST { P::FASTEST } else { P::SMALLEST } };
     let (index, origin) = cells.find(event.index(), place.cursor.widen(), P::CONFIGURATIONS);
     let (mut outcome, mut number) = cells.get(index);
@@ -101,10 +152,21 @@ pub fn advance_in<P: Statechart, const FASTEST: bool>(
         place.vars = vars;
     }
     if outcome >= P::LISTS {
-        return Err(*place);
+        return Err(Cause { place: *place, reason: get(P::Reason::ALL, number.wrapping_sub(1)) });
     }
     place.cursor = Cursor::narrow(cells.next(number, origin));
     Ok(List { number: outcome, taken: 0 })
+}
+
+#[inline]
+pub(crate) fn start<P: Statechart>(params: P::Params, ask: impl FnMut(P::Guard) -> bool) -> (PlaceOf<P>, List) {
+    let Some(mut vars) = P::first_vars(params) else { return P::START };
+    let (program, leaves) = P::START_PROGRAM;
+    let leaf = P::run(program, &mut vars, ask).wrapping_mul(2);
+    (
+        Place { cursor: Cursor::narrow(leaves.index(leaf)), vars },
+        List { number: leaves.index(leaf.wrapping_add(1)), taken: 0 },
+    )
 }
 
 /// The place of a step's cell in the fastest form.
@@ -140,6 +202,28 @@ pub(crate) fn active<P: Statechart>(place: PlaceOf<P>) -> impl Iterator<Item = P
         .filter(move |&state| is_in::<P>(&place, state))
 }
 
+#[inline]
+pub(crate) fn kept<P: Statechart>(place: PlaceOf<P>) -> impl Iterator<Item = P::Event> + Clone + use<P> {
+    let configuration = place.cursor.widen();
+    let items = P::KEPT_BOUNDS.index(configuration)..P::KEPT_BOUNDS.index(configuration.wrapping_add(1));
+    items.filter_map(|item| get(P::Event::ALL, P::KEPT.index(item)))
+}
+
+/// The combination of this index, which must exist.
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 configurations")]
+pub(crate) fn combination<P: Statechart>(index: u16) -> PlaceOf<P> {
+    let Some(last) = P::VARIABLES.checked_sub(1) else {
+        return Place { cursor: Cursor::narrow(index.into()), vars: P::vars(|_| 0) };
+    };
+    let run = last_run::<P>(|run| field::<P>(run, 0) > index.into());
+    let past_first = u64::from(index).wrapping_sub(field::<P>(run, 0));
+    let offset = |variable: usize| {
+        field::<P>(run, variable.wrapping_add(2)).wrapping_add(if variable == last { past_first } else { 0 })
+    };
+    Place { cursor: Cursor::narrow(field::<P>(run, 1) as usize), vars: P::vars(offset) }
+}
+
 fn field<P: Folded>(run: usize, field: usize) -> u64 {
     P::RUNS.get(run.wrapping_mul(P::VARIABLES.wrapping_add(2)).wrapping_add(field))
 }
@@ -164,7 +248,7 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
     const NO_ACTIONS: List = List { number: P::LISTS, taken: 0 };
 
     #[inline]
-    fn advance(place: &mut PlaceOf<P>, event: P::Event, ask: impl FnMut(P::Guard) -> bool) -> Result<List, PlaceOf<P>> {
+    fn advance(place: &mut PlaceOf<P>, event: P::Event, ask: impl FnMut(P::Guard) -> bool) -> Result<List, CauseOf<P>> {
         advance_in::<P, IS_WIDE>(place, event, ask)
     }
 
@@ -215,21 +299,9 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
         seal(policy, field::<P>(run, 0).wrapping_add(past_first) as usize)
     }
 
-    #[expect(clippy::cast_possible_truncation, reason = "there are at most 65,535 configurations")]
     fn restore(bytes: &[u8]) -> Result<PlaceOf<P>, RestoreError> {
         let index = open(bytes, const { id(P::FINGERPRINT) }, P::MIGRATIONS)?;
-        if index >= P::COMBINATIONS {
-            return Err(RestoreError::Corrupt);
-        }
-        let Some(last) = P::VARIABLES.checked_sub(1) else {
-            return Ok(Place { cursor: Cursor::narrow(index.into()), vars: P::vars(|_| 0) });
-        };
-        let run = last_run::<P>(|run| field::<P>(run, 0) > index.into());
-        let past_first = u64::from(index).wrapping_sub(field::<P>(run, 0));
-        let offset = |variable: usize| {
-            field::<P>(run, variable.wrapping_add(2)).wrapping_add(if variable == last { past_first } else { 0 })
-        };
-        Ok(Place { cursor: Cursor::narrow(field::<P>(run, 1) as usize), vars: P::vars(offset) })
+        if index < P::COMBINATIONS { Ok(combination::<P>(index)) } else { Err(RestoreError::Corrupt) }
     }
 
     fn is_accepting(place: &PlaceOf<P>) -> bool {
@@ -240,11 +312,26 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
         (P::VARIABLES > 0).then_some(&place.vars)
     }
 
-    fn refusing_states(place: PlaceOf<P>) -> impl Iterator<Item = &'static str> + Clone {
-        active::<P>(place).map(Symbol::name)
+    fn refusing_states(cause: CauseOf<P>) -> impl Iterator<Item = &'static str> + Clone {
+        active::<P>(cause.place).map(Symbol::name)
     }
 
-    fn refusing_rules(_: PlaceOf<P>, _: usize) -> impl Iterator<Item = usize> + Clone {
+    fn explain(cause: CauseOf<P>, event: P::Event, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let machine = Machine::<P>::of(cause.place);
+        match (machine.awaited(), cause.reason) {
+            (Some(Awaited::Outcome(call)), _) => write!(f, ": it awaits an outcome of {}", Quoted(call.name())),
+            (Some(Awaited::Offer(offer)), _) => write!(f, ": it awaits {}", Quoted(offer.name())),
+            (None, Some(reason)) => write!(f, ": refused as {}", Quoted(reason.name())),
+            (None, None) if machine.kept().any(|kept| kept == event) => f.write_str(": no more of it can be kept"),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn param(place: &PlaceOf<P>, index: usize) -> Option<(&'static str, ParamValue)> {
+        P::param(&place.vars, index)
+    }
+
+    fn refusing_rules(_: CauseOf<P>, _: usize) -> impl Iterator<Item = usize> + Clone {
         core::iter::empty()
     }
 

@@ -1,5 +1,6 @@
 //! What generated code needs, and nothing else may use. It can change in any release.
 
+pub(crate) mod answers;
 pub mod cells;
 pub mod folded;
 mod lists;
@@ -27,7 +28,7 @@ pub use self::names::find_hashed;
 pub use self::numbers::Numbers;
 pub use self::replies::{Reply, replies};
 pub use self::table::{Cells, Cursor, IS_WIDE, Shifts, Table, padded, padded_len};
-pub use crate::composite::engine::{Backend, Engine};
+pub use crate::composite::engine::{Backend, Engine, ParamValue};
 pub use crate::contract::Clauses;
 #[cfg(feature = "defmt")]
 pub use crate::defmt_impls::{format_field, format_str};

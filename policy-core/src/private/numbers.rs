@@ -10,6 +10,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    pub const NONE: Self = Self { width: 1, bytes: &[] };
+
     /// Past the end it is 0.
     #[must_use]
     #[inline(always)]

@@ -2,7 +2,9 @@
 
 use core::error::Error;
 
+use super::answers::Answers;
 use super::tasks::Tasks;
+use crate::symbol::comes_by_name;
 use crate::{Contract, DecisionRecord, EventSymbol, Outcome, RestoreError, Symbol};
 
 pub type Facts<'a, M> = <<M as Stepper>::Contract as Contract>::Facts<'a>;
@@ -21,6 +23,7 @@ pub trait Stepper: Clone {
     type BlockedStart: Error + Copy + Send + Sync + 'static;
     type Decision<'a>: DecisionRecord<Action = Self::Action>;
     type Snapshot: AsRef<[u8]> + Copy;
+    type Answers: Answers;
 
     fn start(facts: &Facts<'_, Self>) -> Result<(Self, Self::Actions), Self::BlockedStart>;
 
@@ -36,7 +39,7 @@ pub trait Stepper: Clone {
 
     fn blocked(&self, event: Self::Event, block: Block<Self>) -> Self::Refusal;
 
-    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>) -> Self::Decision<'a>;
+    fn decision<'a>(before: Self, after: &Self, reply: Reply<'a, Self>, answers: Self::Answers) -> Self::Decision<'a>;
 
     /// What a runner has to do for a step.
     fn tasks(before: &Self, after: &Self, actions: Self::Actions) -> Self::Tasks;
@@ -110,7 +113,7 @@ pub(crate) fn allowed_by_name<M: Stepper>(
     facts: &Facts<'_, M>,
     mut guards: impl FnMut(M::Guard) -> bool,
 ) -> impl Iterator<Item = M::Event> {
-    let public = M::Event::ALL.iter().copied().filter(|event| !event.is_host() && !event.is_timer());
+    let public = M::Event::ALL.iter().copied().filter(|&event| comes_by_name(event));
     public.filter(move |&event| gate(&mut machine.clone(), event, facts, &mut guards).is_ok())
 }
 
@@ -126,10 +129,11 @@ pub fn step<M: Stepper>(
     guards: impl FnMut(M::Guard) -> bool,
 ) -> Stepped<M, M::Unhandled> {
     let before = machine.clone();
-    let actions = machine.advance(event, guards);
+    let mut answers = M::Answers::NONE;
+    let actions = machine.advance(event, answers.recording(guards));
     let tasks = actions.map(|actions| M::tasks(&before, machine, actions));
     let reply = actions.map(|actions| Permitted { actions, outcome: None }).map_err(M::Refusal::from);
-    (tasks, M::decision(before, machine, Reply::Event(event, reply)))
+    (tasks, M::decision(before, machine, Reply::Event(event, reply), answers))
 }
 
 /// A runner's step with one.
@@ -142,7 +146,8 @@ pub fn step_gated<M: Stepper>(
     guards: impl FnMut(M::Guard) -> bool,
 ) -> Stepped<M, M::Refusal> {
     let before = machine.clone();
-    let reply = gate(machine, event, facts, guards);
+    let mut answers = M::Answers::NONE;
+    let reply = gate(machine, event, facts, answers.recording(guards));
     let tasks = reply.clone().map(|permitted| M::tasks(&before, machine, permitted.actions));
-    (tasks, M::decision(before, machine, Reply::Event(event, reply)))
+    (tasks, M::decision(before, machine, Reply::Event(event, reply), answers))
 }

@@ -1,6 +1,5 @@
 //! Emits what all composite policies have: guards, timers, and the aliases of the runtime's types.
 
-use policy_compiler::EventId;
 use policy_compiler::folded::Delay;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -14,8 +13,6 @@ use crate::emit::symbols::Enum;
 /// What differs between the kinds of composite policy.
 pub(crate) struct Parts<'a> {
     pub(crate) guards: &'a Enum<'a>,
-    /// In the order of the text.
-    pub(crate) timers: Vec<(EventId, &'a Delay)>,
     /// The type of a snapshot.
     pub(crate) snapshot: TokenStream,
     /// The type of policy-core that reads its tables.
@@ -28,7 +25,7 @@ pub(crate) struct Parts<'a> {
 
 pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
     let Parts { guards, snapshot, backend, is_quiet, engine, .. } = parts;
-    let (delays, timers) = timers(shared, &parts.timers, naming)?;
+    let (delays, timers) = timers(shared, naming)?;
     let runtime = &shared.invocation.runtime;
     let doc = docs::overview(shared.source, shared.compiled);
     let contract = shared.contract();
@@ -38,6 +35,7 @@ pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<
     let trigger = shared.trigger(&quote!(trigger));
     let rule = if shared.compiled.model.rules().is_empty() { quote!(#runtime::Nothing) } else { quote!(Rule) };
     let quiet = is_quiet.then(|| quote!(impl #runtime::composite::QuietStart for ThisPolicy {}));
+    let answer_bytes = guards.names.len().div_ceil(4);
     let is_start_gated = shared.is_start_gated();
     Ok(quote! {
         #[doc = #doc]
@@ -67,6 +65,7 @@ pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<
         }
 
         impl #runtime::__private::Engine for ThisPolicy {
+            type Asked = [::core::primitive::u8; #answer_bytes];
             const IS_START_GATED: ::core::primitive::bool = #is_start_gated;
             #engine
             #trigger
@@ -75,21 +74,19 @@ pub(crate) fn items(shared: &Shared<'_>, parts: &Parts<'_>, naming: &mut Naming<
 }
 
 /// `DelayName`, and the expression for `TIMERS`.
-fn timers(
-    shared: &Shared<'_>,
-    timers: &[(EventId, &Delay)],
-    naming: &mut Naming<'_>,
-) -> Result<(TokenStream, TokenStream)> {
+fn timers(shared: &Shared<'_>, naming: &mut Naming<'_>) -> Result<(TokenStream, TokenStream)> {
+    let timers = shared.compiled.model.timers();
     let runtime = &shared.invocation.runtime;
     let mut names: Vec<&str> = timers
         .iter()
-        .filter_map(|(_, delay)| if let Delay::Named(name) = delay { Some(name.as_str()) } else { None })
+        .filter_map(|(_, timer)| if let Delay::Named(name) = &timer.delay { Some(name.as_str()) } else { None })
         .collect();
     names.sort_unstable();
     names.dedup();
     let delays = Enum::new("DelayName", "duration", names, naming)?;
-    let timers = timers.iter().map(|(event, delay)| {
-        let delay = match delay {
+    let timers = timers.iter().map(|(event, timer)| {
+        let repeats = timer.repeats;
+        let delay = match &timer.delay {
             Delay::Fixed(duration) => {
                 let seconds = duration.as_secs();
                 let nanoseconds = duration.subsec_nanos();
@@ -101,7 +98,7 @@ fn timers(
             }
         };
         let event = &shared.events.variants[event.index()];
-        quote!(#runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay))
+        quote!(#runtime::composite::Timer::__new(Event::#event, #runtime::composite::Delay::#delay, #repeats))
     });
     Ok((delays.emit(shared.invocation, "The durations whose length the program gives."), quote!(&[#(#timers),*])))
 }

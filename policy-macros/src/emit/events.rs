@@ -1,6 +1,6 @@
 //! Emits `Event`, whose names may come from outside.
 
-use policy_compiler::{Alphabet, EventId};
+use policy_compiler::{Alphabet, EventId, Sender};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -20,14 +20,25 @@ pub(crate) fn emit(events: &Enum<'_>, alphabet: &Alphabet, invocation: &Invocati
         let bits = table::bits(alphabet.events().map(is_member));
         alphabet.events().any(is_member).then(|| quote!(const #name: &'static [::core::primitive::u8] = #bits;))
     };
-    let hosts = constant(quote!(HOSTS), &|event| alphabet.is_hosts(event) && !alphabet.is_timer(event));
+    let hosts = constant(quote!(HOSTS), &|event| alphabet.is_hosts(event) && alphabet.sender(event) == Sender::Program);
     let timers = constant(quote!(TIMERS), &|event| alphabet.is_timer(event));
+    let follow_ups = constant(quote!(FOLLOW_UPS), &|event| alphabet.is_follow_up(event));
+    let is_follow_up = follow_ups.is_some().then(|| {
+        quote! {
+            /// Whether it is the outcome of a call, or offers an event that was deferred.
+            #[must_use]
+            #[inline]
+            pub const fn is_follow_up(self) -> #bool {
+                #runtime::__private::bit(#names::FOLLOW_UPS, #index)
+            }
+        }
+    });
     let needs_twin = events.derives_deserialize(invocation) && alphabet.events().any(|event| alphabet.is_hosts(event));
     let twin = needs_twin.then(|| trusted_twin(events, invocation));
     let through_twin = needs_twin.then(|| quote!(#[serde(try_from = "TrustedEvent")]));
     let doc = quote!(#[doc = "The events that the policy names."]);
     let declaration = events.declaration(&events.ident, invocation, &doc, &quote!(#through_twin), &|_| String::new());
-    let impls = events.impls(invocation, &quote!(#hosts #timers));
+    let impls = events.impls(invocation, &quote!(#hosts #timers #follow_ups));
     quote! {
         #declaration
         #impls
@@ -56,6 +67,8 @@ pub(crate) fn emit(events: &Enum<'_>, alphabet: &Alphabet, invocation: &Invocati
             pub const fn is_timer(self) -> #bool {
                 #runtime::__private::bit(#names::TIMERS, #index)
             }
+
+            #is_follow_up
         }
     }
 }

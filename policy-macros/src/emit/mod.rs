@@ -1,6 +1,7 @@
 //! Writes the Rust items of a compiled policy or contract.
 
 mod composite;
+mod constants;
 pub(crate) mod contract;
 mod docs;
 mod events;

@@ -15,6 +15,11 @@ use crate::input::{Invocation, Text, unknown};
 /// Associated items of the generated enums. A variant of the same name would hide one.
 const RESERVED: [&str; 8] = ["ALL", "action", "from_name", "is_accepting", "is_final", "name", "next", "of"];
 
+/// In place of a generated type, for the rustdoc of the words of any variable.
+pub(crate) const WORDS: &str = "words";
+/// The same for constants.
+pub(crate) const CONSTANTS: &str = "constants";
+
 /// Keywords of every edition, with those reserved for later.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try \
@@ -62,6 +67,8 @@ impl<'a> Naming<'a> {
                 Topic::Guard => "Guard".to_owned(),
                 Topic::Rule => "Rule".to_owned(),
                 Topic::Variable => "Vars".to_owned(),
+                Topic::Word => WORDS.to_owned(),
+                Topic::Constant => CONSTANTS.to_owned(),
                 Topic::State(None) => "State".to_owned(),
                 Topic::State(Some(rule)) => format!("{}State", self.type_name(rule).unraw()),
             };
@@ -99,6 +106,14 @@ impl<'a> Naming<'a> {
 
     pub(crate) fn field(&mut self, name: &str) -> Ident {
         self.renamed(name).unwrap_or_else(|| field_for(name))
+    }
+
+    /// A name without small letters stays as it is, and any other becomes `SCREAMING_SNAKE_CASE`.
+    pub(crate) fn constant(&mut self, name: &str) -> Ident {
+        let screaming = || field_for(name).unraw().to_string().to_uppercase();
+        let is_screaming = name.contains(|c: char| c.is_ascii_uppercase()) && name == name.to_uppercase();
+        self.renamed(name)
+            .unwrap_or_else(|| Ident::new(&if is_screaming { name.to_owned() } else { screaming() }, Span::call_site()))
     }
 
     /// A name in `snake_case` stays as it is, and any other follows its variant.

@@ -32,6 +32,7 @@ pub(crate) fn items(
     if let Some(options) = &invocation.handlers {
         items.extend(handlers::items(&shared, options, &mut naming)?);
     }
+    items.extend(crate::emit::constants::emit(&compiled.constants, &mut naming)?);
     naming.finish()?;
     items.append_all([
         shared.items(),

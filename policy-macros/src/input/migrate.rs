@@ -5,7 +5,7 @@ use policy_compiler::{Answers, Overrides, Target, Trace};
 use proc_macro2::TokenStream;
 use syn::parse::ParseStream;
 use syn::token::Paren;
-use syn::{LitBool, LitStr, Result, Token, parenthesized};
+use syn::{LitBool, LitInt, LitStr, Result, Token, parenthesized};
 
 use super::words::{list, more, name, string};
 
@@ -31,6 +31,10 @@ pub(super) fn migration(stream: ParseStream<'_>, dependencies: &mut TokenStream)
             }
             continue;
         }
+        if is_bare && from == "param" && !inside.peek(Token![=>]) {
+            overrides.translation.params.push(param(&inside)?);
+            continue;
+        }
         if is_bare && from == "rule" && !inside.peek(Token![=>]) {
             overrides.rules.push((name(&inside)?.value(), rule_mapping(&inside)?));
             continue;
@@ -39,6 +43,15 @@ pub(super) fn migration(stream: ParseStream<'_>, dependencies: &mut TokenStream)
         overrides.states.push((from, target(&inside)?));
     }
     Ok((lock, overrides))
+}
+
+/// What follows `param`: `name = value`.
+fn param(stream: ParseStream<'_>) -> Result<(String, String)> {
+    let param = name(stream)?.value();
+    stream.parse::<Token![=]>()?;
+    let is_number = stream.peek(LitInt) || stream.peek(Token![-]);
+    let value = if is_number { stream.parse::<LitInt>()?.base10_digits().to_owned() } else { name(stream)?.value() };
+    Ok((param, value))
 }
 
 /// `event` or `rule name`, with whether it is a rule.
@@ -92,7 +105,7 @@ fn target(stream: ParseStream<'_>) -> Result<Target> {
         "refuse" if is_bare => Target::Refuse,
         "after" if stream.peek(Paren) => {
             let (events, answers) = list(stream, letter)?.into_iter().collect();
-            Target::After(Trace { events, answers })
+            Target::After(Trace { events, answers, ..Trace::default() })
         }
         _ => Target::State(word),
     })

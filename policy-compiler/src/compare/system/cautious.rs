@@ -31,7 +31,7 @@ pub(super) fn strictest(rule: &Rule) -> Option<StateId> {
 /// Whether the second state handles every run that the first does, and owes nothing that the first does not.
 fn is_as_strict(chart: &Chart, states: [StateId; 2], owes: bool, budget: &mut Budget) -> Result<bool, Diagnostic> {
     budget.spend(Budget::LOOKUP * (chart.events.len() + chart.answers.len()))?;
-    let mut pairs = Pairs::new(chart, chart, &Translation::default(), states)?;
+    let mut pairs = Pairs::new(chart, chart, &Translation::default(), Some(states))?;
     while let Some(next) = pairs.found.dequeue() {
         let (own, Some(other)) = pairs.states(next) else { return Ok(false) };
         if owes && chart.is_accepting(own) && !chart.is_accepting(other) {

@@ -157,5 +157,5 @@ pub(super) fn listening_to(side: &Side<'_>, old: &Part, rules: Vec<Rule>, budget
 /// Walks an old and a new part from their starts.
 pub(super) fn pair_up<'a>(old: &'a Part, new: &'a Part, translation: &Translation) -> Result<Pairs<'a>, Diagnostic> {
     let [old, new] = [&old.product.chart, &new.product.chart];
-    Pairs::new(old, new, &narrowed(translation, old, new), [old.start, new.start])
+    Pairs::new(old, new, &narrowed(translation, old, new), None)
 }

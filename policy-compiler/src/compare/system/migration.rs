@@ -9,6 +9,7 @@ use super::open::{Entry, Open, entries};
 use super::sides::Versions;
 use crate::compare::migration::{EXPLAINED, Overrides};
 use crate::compare::targets::{RuleMapping, Target, Targets, rust_token, way_to};
+use crate::compare::translation::Translation;
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind, Trace};
 use crate::model::rules::{Rule, RuleSet};
@@ -239,11 +240,12 @@ fn given(
                 answers.push(given.iter().filter(|(guard, _)| rule.chart.guards.contains(guard)).cloned().collect());
             }
         }
-        (name.clone(), Target::After(Trace { events, answers }))
+        (name.clone(), Target::After(Trace { events, answers, ..Trace::default() }))
     };
     let entries: Vec<(String, Target)> = entries.iter().map(own).collect();
     let placed = |error: Diagnostic| error.with_note(format!("this is about the rule {}", quoted(&rule.name)));
-    let mut targets = Targets::new(before, &rule.chart, &entries).map_err(placed)?;
+    let untranslated = Translation::default();
+    let mut targets = Targets::new(before, &rule.chart, &entries, &untranslated).map_err(placed)?;
     let mut given = BTreeMap::new();
     for state in before.states() {
         if targets.covers(state) {

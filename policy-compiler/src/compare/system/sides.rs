@@ -139,5 +139,6 @@ pub(crate) fn narrowed(translation: &Translation, old: &Alphabet, new: &Alphabet
     Translation {
         renames: translation.renames.iter().filter(applies).cloned().collect(),
         drops: translation.drops.iter().filter(|name| old.find_event(name).is_some()).cloned().collect(),
+        params: translation.params.clone(),
     }
 }

@@ -34,7 +34,11 @@ pub(super) fn too_many(
         let values = distinct(combinations.len(), hierarchy.variables.len(), &|number| {
             vec![combinations.node(number)[1 + index]]
         });
-        factors.push((values, format!("the variable {}", quoted(&variable.name)), "values"));
+        factors.push((
+            values,
+            format!("the {} {}", if variable.is_param() { "parameter" } else { "variable" }, quoted(&variable.name)),
+            "values",
+        ));
     }
     let parts = hierarchy
         .nodes
@@ -75,6 +79,9 @@ pub(super) fn too_many(
     factors.push((states, "the states outside every region".to_owned(), "of them"));
     let sets = 1 + distinct(configurations.len(), hierarchy.timers.len(), &fired);
     factors.push((sets, "the timers that fire and leave their state active".to_owned(), "sets"));
+    let words = Bits::new(layout.bit_count).words.len();
+    let backlogs = 1 + distinct(configurations.len(), 1, &|number| configurations.get(number)[words..].to_vec());
+    factors.push((backlogs, "the kept events and the calls that wait".to_owned(), "queues"));
     factors.retain(|&(values, ..)| values > 1);
     factors.sort_by_key(|&(values, ..)| std::cmp::Reverse(values));
     let listed = first_names(factors.iter().map(|(values, what, unit)| format!("{what} ({values} {unit})")), LISTED);

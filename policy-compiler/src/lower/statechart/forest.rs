@@ -12,11 +12,15 @@ use crate::search::interner::Interner;
 /// A part of a tree that no path has reached.
 pub(super) const UNKNOWN: Tree = Tree::Node(usize::MAX);
 
-#[derive(Default)]
+/// In place of a cell, for the tree of the start.
+pub(super) const START: usize = usize::MAX;
+
 pub(super) struct Forest {
     pub(super) nodes: Vec<Node>,
     /// A row of events for each configuration.
     pub(super) trees: Vec<Tree>,
+    /// It stays unknown unless parameters or guards decide how the statechart starts.
+    pub(super) start: Tree,
 }
 
 /// Follows one path of a tree.
@@ -69,6 +73,10 @@ impl Walk<'_> {
 }
 
 impl Forest {
+    pub(super) fn new() -> Self {
+        Self { nodes: Vec::new(), trees: Vec::new(), start: UNKNOWN }
+    }
+
     pub(super) fn insert(&mut self, cell: usize, path: &[Entry], with_checks: bool, leaf: Tree) {
         let mut last: Option<(usize, usize)> = None;
         for entry in path.iter().filter(|entry| with_checks || !entry.is_check) {
@@ -88,13 +96,17 @@ impl Forest {
     }
 
     fn slot(&mut self, cell: usize, last: Option<(usize, usize)>) -> &mut Tree {
-        if let Some((node, way)) = last { &mut self.nodes[node].next[way] } else { &mut self.trees[cell] }
+        match last {
+            Some((node, way)) => &mut self.nodes[node].next[way],
+            None if cell == START => &mut self.start,
+            None => &mut self.trees[cell],
+        }
     }
 
     /// Without the tests and guards that decide nothing, with equal parts shared, and with each
     /// configuration at its place in `order`.
     pub(super) fn reduced(&self, ops: &[Op], order: &[usize], places: &[usize]) -> Self {
-        let mut reduced = Self::default();
+        let mut reduced = Self::new();
         let mut known = Interner::new();
         let mut replacements = vec![UNKNOWN; self.nodes.len()];
         let replace = |tree: Tree, replacements: &[Tree]| match tree {
@@ -103,7 +115,7 @@ impl Forest {
             other => other,
         };
         let key = |tree: Tree| match tree {
-            Tree::Refuse => [usize::MAX, 0],
+            Tree::Refuse(reason) => [usize::MAX, reason.map_or(0, |reason| reason + 1)],
             Tree::Go { next, list } => [next, list],
             Tree::Node(node) => [usize::MAX - 1, node],
         };
@@ -130,6 +142,7 @@ impl Forest {
                 reduced.trees.push(replace(tree, &replacements));
             }
         }
+        reduced.start = replace(self.start, &replacements);
         reduced
     }
 }

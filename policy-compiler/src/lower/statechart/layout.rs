@@ -1,14 +1,16 @@
 //! What running a statechart looks up: the bits of a configuration, and the rows for each signal.
 
+use super::backlog::Backlog;
 use super::memory::{Memory, memories};
-use crate::model::statechart::folded::Configuration;
-use crate::model::statechart::hierarchy::{Hierarchy, Signal, Trigger};
+use crate::model::statechart::folded::{Awaited, Configuration};
+use crate::model::statechart::hierarchy::{Deferral, Hierarchy, Signal, Trigger};
 use crate::model::{Alphabet, EventId};
 use crate::search::bits::Bits;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
 /// A configuration has a bit for each node, then for each timer, then for each history and node in its state.
+/// Its key is the words of those bits, and then its [`Backlog`].
 pub(super) struct Layout<'a> {
     pub(super) hierarchy: &'a Hierarchy,
     pub(super) bit_count: usize,
@@ -24,6 +26,8 @@ pub(super) struct Layout<'a> {
     pub(super) rows: Box<[Vec<(usize, usize)>]>,
     /// For each event, the timers that send it.
     pub(super) timers: Box<[Vec<usize>]>,
+    /// For each event, the states that defer it.
+    deferrals: Box<[Vec<(usize, &'a Deferral)>]>,
     /// For each node that owns a value, its place in `Options::owners`.
     pub(super) owners: Box<[Option<usize>]>,
 }
@@ -41,6 +45,7 @@ impl<'a> Layout<'a> {
             listeners: vec![Bits::new(count); alphabet.events.len() + hierarchy.internal.len() + count + 1].into(),
             rows: vec![Vec::new(); count].into(),
             timers: vec![Vec::new(); alphabet.events.len()].into(),
+            deferrals: vec![Vec::new(); alphabet.events.len()].into(),
             owners: vec![None; count].into(),
         };
         for (number, timer) in hierarchy.timers.iter().enumerate() {
@@ -56,6 +61,9 @@ impl<'a> Layout<'a> {
             if node.kind == NodeKind::Final && node.parent == 0 {
                 layout.ends.insert(state);
             }
+            for deferral in &node.defers {
+                layout.deferrals[deferral.event.index()].push((state, deferral));
+            }
             layout.list_rows(state, alphabet, budget)?;
         }
         Ok(layout)
@@ -68,15 +76,10 @@ impl<'a> Layout<'a> {
         for (index, row) in hierarchy.nodes[state].rows.iter().enumerate() {
             match &row.trigger {
                 Trigger::On(signals) => rows.extend(signals.iter().map(|&signal| (self.channel(signal), index))),
-                Trigger::After(timer) => rows.push((hierarchy.timers[*timer].event.index(), index)),
+                Trigger::Timer(timer) => rows.push((hierarchy.timers[*timer].event.index(), index)),
                 Trigger::Always => rows.push((self.always(), index)),
                 Trigger::Else => {
-                    let mut is_open: Vec<bool> = alphabet
-                        .ignored
-                        .iter()
-                        .zip(&alphabet.timers)
-                        .map(|(ignored, timer)| !ignored && !timer)
-                        .collect();
+                    let mut is_open: Vec<bool> = alphabet.events().map(|event| alphabet.is_open(event)).collect();
                     for row in [state]
                         .into_iter()
                         .chain(hierarchy.ancestors(state))
@@ -109,6 +112,13 @@ impl<'a> Layout<'a> {
             Signal::Internal(event) => self.timers.len() + event,
             Signal::Done(state) => self.timers.len() + self.hierarchy.internal.len() + state,
         }
+    }
+
+    fn signal(&self, channel: usize) -> Signal {
+        let Some(internal) = channel.checked_sub(self.timers.len()) else {
+            return Signal::Event(EventId::new(channel));
+        };
+        internal.checked_sub(self.hierarchy.internal.len()).map_or(Signal::Internal(internal), Signal::Done)
     }
 
     pub(super) fn always(&self) -> usize {
@@ -146,7 +156,34 @@ impl<'a> Layout<'a> {
         bits.next_shared(&self.listeners[event.index()], 0, self.first_bits.len()).is_some()
     }
 
-    pub(super) fn configuration(&self, bits: &Bits) -> Configuration {
+    /// How many of `event` may be kept, if an active state defers it.
+    pub(super) fn capacity(&self, event: EventId, bits: &Bits) -> Option<usize> {
+        let active = self.deferrals[event.index()].iter().filter(|&&(state, _)| bits.has(state));
+        active.map(|(_, deferral)| deferral.capacity).min()
+    }
+
+    /// The first `defer` of an event that some state defers.
+    pub(super) fn deferral(&self, event: EventId) -> &'a Deferral {
+        self.deferrals[event.index()][0].1
+    }
+
+    pub(super) fn awaited(&self, bits: &Bits, backlog: &Backlog) -> Option<Awaited> {
+        if let Some(&call) = backlog.calls.first() {
+            return Some(Awaited::Outcome(self.hierarchy.calls[call].action));
+        }
+        let due = backlog.kept.iter().find(|&&event| self.capacity(event, bits).is_none())?;
+        Some(Awaited::Offer(self.deferral(*due).offer))
+    }
+
+    pub(super) fn split(&self, key: &[usize]) -> (Bits, Backlog) {
+        let mut bits = Bits::new(self.bit_count);
+        let (words, backlog) = key.split_at(bits.words.len());
+        bits.words.copy_from_slice(words);
+        (bits, Backlog::read(backlog))
+    }
+
+    pub(super) fn configuration(&self, key: &[usize]) -> Configuration {
+        let (bits, backlog) = &self.split(key);
         let mut active = Vec::new();
         let mut timers = Vec::new();
         let count = self.hierarchy.nodes.len();
@@ -158,6 +195,25 @@ impl<'a> Layout<'a> {
             timers: timers.iter().map(|bit| bit - count).collect(),
             has_ended: self.has_ended(bits),
             memories: memories.filter(|(_, states)| !states.is_empty()).collect(),
+            awaited: self.awaited(bits, backlog),
+            kept: backlog.kept.clone(),
+            calls: backlog.calls.clone(),
+            raised: backlog.raised.iter().map(|&channel| self.signal(channel)).collect(),
         }
+    }
+
+    /// The inverse of [`Layout::configuration`].
+    pub(super) fn key(&self, configuration: &Configuration) -> Vec<usize> {
+        let mut bits = Bits::new(self.bit_count);
+        let timers = configuration.timers.iter().map(|&timer| self.timer_bit(timer));
+        let memories = (configuration.memories.iter())
+            .flat_map(|(history, states)| states.iter().map(|&state| self.memory_bit(*history, state)));
+        for bit in [0].into_iter().chain(configuration.active.iter().copied()).chain(timers).chain(memories) {
+            bits.insert(bit);
+        }
+        let mut key = bits.words.to_vec();
+        let raised = configuration.raised.iter().map(|&signal| self.channel(signal)).collect();
+        Backlog { calls: configuration.calls.clone(), raised, kept: configuration.kept.clone() }.write(&mut key);
+        key
     }
 }

@@ -31,8 +31,8 @@ pub(super) fn memories(hierarchy: &Hierarchy, budget: &mut Budget) -> Budgeted<V
     let mut ways = Vec::new();
     // For each state, the ways that may enter it.
     let mut entering: Vec<Vec<usize>> = vec![Vec::new(); hierarchy.nodes.len()];
-    for (source, node) in hierarchy.nodes.iter().enumerate() {
-        let moves = node.rows.iter().flat_map(|row| &row.branches).filter_map(|branch| branch.then.as_ref());
+    for (source, row) in hierarchy.rows() {
+        let moves = row.branches.iter().filter_map(|branch| branch.then.as_ref());
         for then in moves.filter(|then| !then.targets.is_empty()) {
             let plan =
                 Plan::new(hierarchy, hierarchy.domain(source, then.within, &then.targets), &then.targets, &|_| {

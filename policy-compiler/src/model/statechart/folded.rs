@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::hierarchy::Assignment;
-use crate::model::ActionId;
+use super::hierarchy::{Assignment, Signal};
 use crate::model::condition::Test;
+use crate::model::{ActionId, EventId};
 
 /// Where a statechart is, apart from its variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,23 @@ pub struct Configuration {
     pub has_ended: bool,
     /// Each history that has a value, and the states that it remembers.
     pub(crate) memories: Vec<(usize, Vec<usize>)>,
+    /// What it takes next, and nothing else, unless it is at rest.
+    pub awaited: Option<Awaited>,
+    /// The events that it keeps, the oldest first.
+    pub kept: Vec<EventId>,
+    /// The indexes of the calls that wait, in order. The first has been proposed.
+    pub(crate) calls: Vec<usize>,
+    /// The raised events that wait behind those, in order.
+    pub(crate) raised: Vec<Signal>,
+}
+
+/// What a machine that is not at rest takes next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Awaited {
+    /// An outcome of this call.
+    Outcome(ActionId),
+    /// This event, which offers a kept one.
+    Offer(EventId),
 }
 
 /// What a node of a decision tree does.
@@ -33,8 +50,8 @@ pub enum Op {
 /// A decision tree, or a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tree {
-    /// The event is refused.
-    Refuse,
+    /// The event is refused, with the index of the reason if the policy gives one.
+    Refuse(Option<usize>),
     /// The event is handled.
     Go {
         /// The index of the next configuration.
@@ -78,8 +95,10 @@ pub struct Folded {
     pub nodes: Vec<Node>,
     /// Each once.
     pub lists: Vec<List>,
-    /// The index of the start's list.
+    /// The index of the first start's list.
     pub start_list: usize,
+    /// If parameters or guards decide how it starts, the tree that does so from the variables' first values.
+    pub start: Option<Tree>,
     /// A row of events for each configuration.
     pub trees: Vec<Tree>,
 }

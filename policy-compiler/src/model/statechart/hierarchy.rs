@@ -19,6 +19,12 @@ pub(crate) struct Hierarchy {
     /// The raised events that the program cannot send, by name.
     pub(crate) internal: Vec<String>,
     pub(crate) timers: Vec<Timer>,
+    /// Each `call` in the text. One action may have several.
+    pub(crate) calls: Vec<Call>,
+    /// The names in `refuse(..)`, sorted.
+    pub(crate) reasons: Vec<String>,
+    /// How many branches all rows have, those of calls included.
+    pub(crate) branch_count: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -38,15 +44,38 @@ pub(crate) struct Node {
     pub(crate) exit: Vec<Effect>,
     pub(crate) rows: Vec<Row>,
     pub(crate) timers: Vec<usize>,
+    /// By event, and each once.
+    pub(crate) defers: Vec<Deferral>,
 }
 
-/// One `after`.
+/// One event of a `defer` line.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Deferral {
+    pub(crate) event: EventId,
+    /// The event that offers it again.
+    pub(crate) offer: EventId,
+    pub(crate) capacity: usize,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Call {
+    pub(crate) action: ActionId,
+    pub(crate) state: usize,
+    /// Each is `on` some outcomes, and together they have each once. They are in the order of their first.
+    pub(crate) rows: Vec<Row>,
+    pub(crate) span: Span,
+}
+
+/// One `after` or `every`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Timer {
     /// What it sends when it fires.
     pub event: EventId,
     /// How long it runs.
     pub delay: Delay,
+    /// Whether it goes on running when it fires.
+    pub repeats: bool,
     pub(crate) state: usize,
     pub(crate) span: Span,
 }
@@ -71,7 +100,7 @@ pub(crate) enum Trigger {
     /// Sorted, and each once.
     On(Vec<Signal>),
     Else,
-    After(usize),
+    Timer(usize),
     Always,
 }
 
@@ -82,6 +111,8 @@ pub(crate) struct Branch {
     pub(crate) condition: Option<Condition>,
     /// `None` is `refuse`.
     pub(crate) then: Option<Move>,
+    /// The index of the reason for that.
+    pub(crate) reason: Option<usize>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -90,6 +121,8 @@ pub(crate) struct Move {
     /// Sorted, and each once.
     pub(crate) targets: Vec<usize>,
     pub(crate) within: bool,
+    /// The index of the call that it ends in.
+    pub(crate) call: Option<usize>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -98,6 +131,15 @@ pub(crate) enum Effect {
     Raise(Signal),
     Set(Arc<Assignment>, Span),
     SetFlag(usize, Condition, Span),
+    /// The first arm whose condition holds is carried out.
+    If(Vec<Arm>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Arm {
+    /// `None` is `else`.
+    pub(crate) condition: Option<(Condition, Span)>,
+    pub(crate) effects: Vec<Effect>,
 }
 
 /// A variable takes a value.
@@ -123,6 +165,23 @@ impl Node {
 impl Hierarchy {
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         self.by_name.binary_search_by(|&node| self.nodes[node].name.as_str().cmp(name)).ok().map(|at| self.by_name[at])
+    }
+
+    /// The calls that the branches of `row` end in, each before those of its own rows.
+    pub(crate) fn calls_in(&self, row: &Row) -> Vec<usize> {
+        let mut calls = Vec::new();
+        for call in row.branches.iter().filter_map(|branch| branch.then.as_ref()?.call) {
+            calls.push(call);
+            calls.extend(self.calls[call].rows.iter().flat_map(|row| self.calls_in(row)));
+        }
+        calls
+    }
+
+    /// Every row with its state, those of calls included.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (usize, &Row)> {
+        let own = self.nodes.iter().enumerate().map(|(state, node)| (state, &node.rows));
+        let of_calls = self.calls.iter().map(|call| (call.state, &call.rows));
+        own.chain(of_calls).flat_map(|(state, rows)| rows.iter().map(move |row| (state, row)))
     }
 
     /// Whether `node` is strictly inside `outer`.

@@ -4,15 +4,17 @@
 //! [`Chart`](super::Chart) with a state for each combination, and is what proofs and comparisons see.
 //! It is made by running the folded one, so what is proved is what runs.
 
+mod backlog;
 pub(crate) mod folded;
 pub(crate) mod hierarchy;
 pub mod outline;
 pub(crate) mod print;
 
-use self::folded::{Configuration, Folded};
+use self::folded::{Configuration, Folded, Op, Tree};
 use self::hierarchy::{Hierarchy, Timer};
 use super::condition::Variable;
 use super::{Chart, EventId, Origin, StateId, Step};
+use crate::syntax::statechart::NodeKind;
 
 /// What the chart of a statechart knows beyond its steps.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub struct Statechart {
 }
 
 impl Statechart {
-    /// The variables, by name.
+    /// The variables and parameters, by name.
     #[must_use]
     pub fn variables(&self) -> &[Variable] {
         &self.hierarchy.variables
@@ -60,6 +62,37 @@ impl Statechart {
         Some(self.hierarchy.nodes[number].parent)
             .filter(|&parent| parent != 0)
             .map(|parent| self.hierarchy.nodes[parent].name.as_str())
+    }
+
+    /// The names in `refuse(..)`, sorted.
+    #[must_use]
+    pub fn reasons(&self) -> &[String] {
+        &self.hierarchy.reasons
+    }
+
+    /// The reason that the policy gives for refusing `event` in `state`. `ask` answers the guard of an index.
+    pub fn reason(&self, state: StateId, event: EventId, ask: &mut dyn FnMut(usize) -> bool) -> Option<&str> {
+        let events = self.folded.trees.len() / self.folded.configurations.len();
+        let mut tree = self.folded.trees[self.configuration_of(state) * events + event.index()];
+        loop {
+            let node = match tree {
+                Tree::Refuse(reason) => return reason.map(|reason| self.reasons()[reason].as_str()),
+                Tree::Go { .. } => return None,
+                Tree::Node(node) => self.folded.nodes[node],
+            };
+            tree = node.next[usize::from(match &self.folded.ops[node.op] {
+                Op::Ask(guard) => ask(*guard),
+                Op::Test(test) => test.given(self.values(state)),
+                // Nothing is set on the way to a refusal.
+                Op::Set(_) => return None,
+            })];
+        }
+    }
+
+    /// Whether no two innermost states can be active at once.
+    #[must_use]
+    pub fn has_no_regions(&self) -> bool {
+        self.hierarchy.nodes.iter().all(|node| node.kind != NodeKind::Parallel || node.children.len() < 2)
     }
 
     /// The folded form.

@@ -1,11 +1,12 @@
 //! A statechart as it was written, in words. Tables, diagrams and reports of coverage are made from this.
 
 use super::Statechart;
-use super::hierarchy::{Effect, Move, Row, Trigger};
+use super::hierarchy::{Call, Effect, Move, Row, Trigger};
 use super::print::Printer;
 use crate::diagnostic::text::spelled;
 use crate::model::Alphabet;
 pub use crate::syntax::statechart::NodeKind;
+use crate::syntax::statechart::timer_event;
 
 /// The text of a statechart, without its variables.
 #[derive(Debug)]
@@ -57,6 +58,8 @@ pub enum LineKind {
     Exit,
     /// Where a state starts, or a history leads while it has no value.
     Start,
+    /// A deferred event. The whole of it is the trigger.
+    Defer,
     /// A branch that handles its event.
     Branch(usize),
     /// A branch that says `refuse`.
@@ -85,40 +88,58 @@ impl Statechart {
 fn lines(printer: &Printer<'_>, state: usize) -> Vec<Line> {
     let node = &printer.hierarchy.nodes[state];
     let mut lines = Vec::new();
-    let moving = |kind: LineKind, then: &Move| Line {
-        kind,
-        effects: effects(printer, &then.effects),
-        targets: then.targets.clone(),
-        within: then.within,
-        ..Line::default()
-    };
     for (kind, list) in [(LineKind::Entry, &node.entry), (LineKind::Exit, &node.exit)] {
         lines.extend((!list.is_empty()).then(|| Line { kind, effects: effects(printer, list), ..Line::default() }));
     }
-    lines.extend((!node.start.targets.is_empty()).then(|| moving(LineKind::Start, &node.start)));
+    lines.extend((!node.start.targets.is_empty()).then(|| moving(printer, LineKind::Start, &node.start)));
+    let deferral = |it| Line { kind: LineKind::Defer, trigger: printer.deferral(it), ..Line::default() };
+    lines.extend(node.defers.iter().map(deferral));
     for row in &node.rows {
-        for (at, branch) in row.branches.iter().enumerate() {
-            let condition = match (at, branch.condition.as_ref().map(|condition| printer.condition(condition))) {
-                (0, condition) => condition.unwrap_or_default(),
-                (_, None) => "else".to_owned(),
-                (_, Some(condition)) => format!("else if {condition}"),
-            };
-            let line = match &branch.then {
-                Some(then) => moving(LineKind::Branch(branch.number), then),
-                None => Line { kind: LineKind::Refuse(branch.number), ..Line::default() },
-            };
-            lines.push(Line { trigger: trigger(printer, state, row), condition, ..line });
-        }
+        add_row(printer, row, &trigger(printer, state, row), &mut lines);
     }
     lines
+}
+
+fn moving(printer: &Printer<'_>, kind: LineKind, then: &Move) -> Line {
+    let mut effects = effects(printer, &then.effects);
+    let called = then.call.map(|call| printer.alphabet.action_name(printer.hierarchy.calls[call].action));
+    effects.extend(called.map(|name| format!("call({})", spelled(name))));
+    Line { kind, effects, targets: then.targets.clone(), within: then.within, ..Line::default() }
+}
+
+/// A line for each branch, and after one that ends in a call, those of its outcomes.
+fn add_row(printer: &Printer<'_>, row: &Row, trigger: &str, lines: &mut Vec<Line>) {
+    for (at, branch) in row.branches.iter().enumerate() {
+        let condition = match (at, branch.condition.as_ref().map(|condition| printer.condition(condition))) {
+            (0, condition) => condition.unwrap_or_default(),
+            (_, None) => "else".to_owned(),
+            (_, Some(condition)) => format!("else if {condition}"),
+        };
+        let line = if let Some(then) = &branch.then {
+            moving(printer, LineKind::Branch(branch.number), then)
+        } else {
+            let effects = branch.reason.map(|_| printer.refusal(branch)).into_iter().collect();
+            Line { kind: LineKind::Refuse(branch.number), effects, ..Line::default() }
+        };
+        lines.push(Line { trigger: trigger.to_owned(), condition, ..line });
+        let Some(call) = branch.then.as_ref().and_then(|then| then.call) else { continue };
+        let Call { action, rows, .. } = &printer.hierarchy.calls[call];
+        for row in rows {
+            let Trigger::On(outcomes) = &row.trigger else { continue };
+            let call = spelled(printer.alphabet.action_name(*action));
+            let outcomes: Vec<String> = outcomes.iter().map(|&it| format!("{call}.{}", printer.signal(it))).collect();
+            add_row(printer, row, &outcomes.join(", "), lines);
+        }
+    }
 }
 
 fn trigger(printer: &Printer<'_>, state: usize, row: &Row) -> String {
     let text = printer.trigger(&row.trigger);
     let shortened = match row.trigger {
         Trigger::On(_) => text.strip_prefix("on "),
-        Trigger::After(_) => {
-            text.strip_suffix(&format!(" as {}", spelled(&format!("{}_timeout", printer.hierarchy.nodes[state].name))))
+        Trigger::Timer(timer) => {
+            let usual = timer_event(&printer.hierarchy.nodes[state].name, printer.hierarchy.timers[timer].repeats);
+            text.strip_suffix(&format!(" as {}", spelled(&usual)))
         }
         Trigger::Else | Trigger::Always => None,
     };

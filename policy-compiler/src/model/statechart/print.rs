@@ -1,6 +1,6 @@
 //! Spells the parts of a statechart, in one way each. Lock files hold this text, so it never changes.
 
-use super::hierarchy::{Branch, Effect, Hierarchy, Move, Row, Signal, Trigger};
+use super::hierarchy::{Arm, Branch, Call, Deferral, Effect, Hierarchy, Move, Row, Signal, Trigger};
 use crate::diagnostic::text::is_bare;
 use crate::model::Alphabet;
 use crate::model::condition::{Condition, Test, Value};
@@ -30,10 +30,11 @@ impl Printer<'_> {
                 format!("on {}", sorted_list(signals.iter().map(|&signal| self.signal(signal)).collect()))
             }
             Trigger::Else => "on else".to_owned(),
-            Trigger::After(timer) => {
+            Trigger::Timer(timer) => {
                 let timer = &self.hierarchy.timers[*timer];
                 let delay = if self.shows_delays { timer.delay.to_string() } else { "time".to_owned() };
-                format!("after {delay} as {}", self.signal(Signal::Event(timer.event)))
+                let keyword = if timer.repeats { "every" } else { "after" };
+                format!("{keyword} {delay} as {}", self.signal(Signal::Event(timer.event)))
             }
             Trigger::Always => "always".to_owned(),
         }
@@ -41,7 +42,7 @@ impl Printer<'_> {
 
     pub(crate) fn signal(&self, signal: Signal) -> String {
         match signal {
-            Signal::Event(event) => (self.name)(self.alphabet.event_name(event)),
+            Signal::Event(event) => (self.name)(self.alphabet.own_name(event)),
             Signal::Internal(event) => (self.name)(&self.hierarchy.internal[event]),
             Signal::Done(state) => format!("done({})", self.state(state)),
         }
@@ -50,13 +51,36 @@ impl Printer<'_> {
     fn branch(&self, branch: &Branch) -> String {
         let condition =
             branch.condition.as_ref().map_or(String::new(), |condition| format!("if {}", self.condition(condition)));
-        spaced(vec![condition, branch.then.as_ref().map_or("refuse".to_owned(), |then| self.then(then))])
+        spaced(vec![condition, branch.then.as_ref().map_or_else(|| self.refusal(branch), |then| self.then(then))])
     }
 
-    pub(crate) fn then(&self, Move { effects, targets, within }: &Move) -> String {
+    pub(crate) fn refusal(&self, branch: &Branch) -> String {
+        branch.reason.map_or("refuse".to_owned(), |it| format!("refuse({})", (self.name)(&self.hierarchy.reasons[it])))
+    }
+
+    pub(crate) fn deferral(&self, Deferral { event, capacity, .. }: &Deferral) -> String {
+        let limit = if *capacity == 1 { String::new() } else { format!(" up to {capacity}") };
+        format!("defer {}{limit}", self.signal(Signal::Event(*event)))
+    }
+
+    fn call(&self, Call { action, rows, .. }: &Call) -> String {
+        let rows = spaced(rows.iter().map(|row| self.row(row)).collect());
+        format!("call({}) {{ {rows} }}", (self.name)(self.alphabet.action_name(*action)))
+    }
+
+    fn arms(&self, arms: &[Arm]) -> String {
+        let arm = |Arm { condition, effects }: &Arm| {
+            let condition = condition.as_ref().map_or(String::new(), |(it, _)| format!("if {}", self.condition(it)));
+            spaced(vec![condition, "{".to_owned(), self.effects(effects), "}".to_owned()])
+        };
+        arms.iter().map(arm).collect::<Vec<String>>().join(" else ")
+    }
+
+    pub(crate) fn then(&self, Move { effects, targets, within, call }: &Move) -> String {
         let keyword = if *within { "within" } else { "goto" };
         let targets = if targets.is_empty() { String::new() } else { format!("{keyword} {}", self.states(targets)) };
-        spaced(vec![self.effects(effects), targets])
+        let call = call.map_or(String::new(), |call| self.call(&self.hierarchy.calls[call]));
+        spaced(vec![self.effects(effects), targets, call])
     }
 
     pub(crate) fn state(&self, state: usize) -> String {
@@ -75,6 +99,7 @@ impl Printer<'_> {
             Effect::Raise(signal) => format!("raise({})", self.signal(*signal)),
             Effect::Set(assignment, _) => set(assignment.variable, self.value(&assignment.value)),
             Effect::SetFlag(variable, condition, _) => set(*variable, self.condition(condition)),
+            Effect::If(arms) => self.arms(arms),
         };
         spaced(effects.iter().map(effect).collect())
     }
@@ -116,6 +141,11 @@ impl Printer<'_> {
         match value {
             Value::Number(number) => number.to_string(),
             Value::Variable(variable) => self.hierarchy.variables[*variable].name.clone(),
+            Value::Word(variable, word) => self.hierarchy.variables[*variable].spell(*word),
+            Value::Product(pair) if matches!(pair[1], Value::Product(_) | Value::Remainder(..)) => {
+                format!("{} * ({})", operand(&pair[0]), self.value(&pair[1]))
+            }
+            Value::Product(pair) => format!("{} * {}", operand(&pair[0]), operand(&pair[1])),
             Value::Sum(terms) => {
                 let sign =
                     |at: usize, minus: bool| [["", "0 - "], [" + ", " - "]][usize::from(at > 0)][usize::from(minus)];

@@ -16,11 +16,13 @@ pub(super) struct Cursor<'a> {
     pub(super) word: &'a str,
     /// Everything that was tried at `token`.
     pub(super) expected: Vec<&'static str>,
+    /// Whether it is among the assertions, which may name the outcome of a call.
+    pub(super) reads_dots: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(tokens: &'a [Token<'a>]) -> Self {
-        Self { tokens, index: 0, token: &tokens[0], word: tokens[0].text, expected: Vec::new() }
+        Self { tokens, index: 0, token: &tokens[0], word: tokens[0].text, expected: Vec::new(), reads_dots: false }
     }
 
     pub(super) fn move_to(&mut self, index: usize) {
@@ -109,10 +111,21 @@ impl<'a> Cursor<'a> {
         Ok(Name { text: name.to_owned(), span: self.advance() })
     }
 
+    /// A name, or where the cursor `reads_dots` also one such as `start_tx.busy`.
+    fn dotted_name(&mut self) -> Result<Name, Diagnostic> {
+        let first = self.name()?;
+        if !(self.reads_dots && self.at(".")) {
+            return Ok(first);
+        }
+        self.advance();
+        let second = self.name()?;
+        Ok(Name { span: self.since(first.span.start), ..first.dotted(&second) })
+    }
+
     pub(super) fn names(&mut self) -> Result<Vec<Name>, Diagnostic> {
-        let mut names = vec![self.name()?];
+        let mut names = vec![self.dotted_name()?];
         while self.eat(",") {
-            names.push(self.name()?);
+            names.push(self.dotted_name()?);
         }
         Ok(names)
     }
@@ -120,7 +133,7 @@ impl<'a> Cursor<'a> {
     /// `( name )`
     pub(super) fn argument(&mut self) -> Result<Name, Diagnostic> {
         self.expect("(")?;
-        let name = self.name()?;
+        let name = self.dotted_name()?;
         if self.eat(")") {
             return Ok(name);
         }
@@ -142,9 +155,9 @@ impl<'a> Cursor<'a> {
                 .unexpected()
                 .with_help("a count is `{3}` or `{1,3}`; with no upper end, write `X{2} ; X*`"));
         }
-        let number = self.word.parse().unwrap_or(u64::MAX);
+        let (digits, radix) = self.word.strip_prefix("0x").map_or((self.word, 10), |digits| (digits, 16));
         self.advance();
-        Ok(number)
+        Ok(u64::from_str_radix(digits, radix).unwrap_or(u64::MAX))
     }
 
     /// The tokens from number `first` up to the cursor, on one line and without comments.

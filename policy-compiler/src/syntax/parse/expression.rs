@@ -51,8 +51,8 @@ impl Parser<'_> {
     }
 
     fn counts(&mut self, start: usize) -> Parse<(u64, Option<u64>)> {
-        let min = self.cursor.number()?;
-        let max = if self.cursor.eat(",") { self.cursor.number()? } else { min };
+        let min = self.count()?;
+        let max = if self.cursor.eat(",") { self.count()? } else { min };
         self.cursor.expect("}")?;
         if min > max {
             return Err(syntax_error(
@@ -103,7 +103,7 @@ impl Parser<'_> {
         }
         let is_argument = match next.text {
             "(" => return false,
-            "{" => !self.cursor.peek(2).is_number(),
+            "{" => !self.cursor.peek(2).is_number() && !self.constants.contains_key(self.cursor.peek(2).text),
             word => next.name().is_some() && !AFTER_EXPRESSION.contains(&word),
         };
         !is_argument || self.cursor.meant_keyword().is_none()

@@ -1,7 +1,11 @@
-//! The parser, with a file for each part of the grammar. It looks up no name, and never fails.
+//! The parser, with a file for each part of the grammar. It never fails, and looks up no name but a constant's,
+//! which stands for its literal.
 
+mod calls;
+mod constants;
 mod cursor;
 mod docs;
+mod effects;
 pub(crate) mod expression;
 mod hints;
 mod policy;
@@ -12,6 +16,7 @@ mod rules;
 mod statechart;
 mod term;
 mod transitions;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -24,7 +29,8 @@ use crate::syntax::comments::Topic;
 use crate::syntax::expr::Expr;
 use crate::syntax::lexer::{Token, tokens};
 use crate::syntax::name::Span;
-use crate::syntax::tree::Document;
+use crate::syntax::statechart::VariableText;
+use crate::syntax::tree::{Document, Quantity};
 
 /// A part of an item. An error ends the item, and [`Parser::item`] goes on with the next.
 type Parse<T = ()> = Result<T, Diagnostic>;
@@ -50,6 +56,10 @@ struct Parser<'a> {
     /// The name of the rule that is being read.
     rule: Option<String>,
     docs: BTreeMap<(Topic, String), String>,
+    /// The `const` lines so far, each with the place of its name.
+    constants: BTreeMap<String, (Quantity, Span)>,
+    /// The `param` lines, until the statechart takes them.
+    params: Vec<VariableText>,
 }
 
 impl<'a> Parser<'a> {
@@ -62,6 +72,8 @@ impl<'a> Parser<'a> {
             in_definition: false,
             rule: None,
             docs: BTreeMap::new(),
+            constants: BTreeMap::new(),
+            params: Vec::new(),
         }
     }
 
@@ -80,7 +92,7 @@ impl<'a> Parser<'a> {
         }
         Err(Diagnostic::new(Kind::NestingLimit, format!("nesting exceeds {MAX_NESTING} levels"))
             .at(self.cursor.previous_span())
-            .with_note("each state, pair of parentheses, `not` and `%` is a level")
+            .with_note("each state, call, pair of braces or parentheses, `not`, `*` and `%` is a level")
             .with_help("remove the levels that change nothing"))
     }
 }

@@ -2,6 +2,8 @@
 
 use super::cursor::syntax_error;
 use super::recovery::List;
+use super::statechart::too_many;
+use super::variables::MAX_VARIABLES;
 use super::{Parse, Parser};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
@@ -20,6 +22,9 @@ impl Parser<'_> {
         }
         if document.shape.is_none() && self.recovery.gaps.is_empty() {
             self.stop_with(self.no_body());
+        }
+        if let Some(error) = self.stray_param().filter(|_| self.recovery.gaps.is_empty()) {
+            self.stop_with(error);
         }
         document.docs = std::mem::take(&mut self.docs).into_iter().collect();
         document
@@ -98,6 +103,14 @@ impl Parser<'_> {
         if self.cursor.eat("let") {
             document.fragments.extend(self.definition()?);
             return Ok(true);
+        } else if self.at_line_of("const") {
+            declared.constants.push(self.constant()?);
+        } else if self.at_line_of("param") {
+            let param = self.param()?;
+            if self.params.len() == MAX_VARIABLES {
+                return Err(too_many("256 variables", param.name.span));
+            }
+            self.params.push(param);
         } else if self.cursor.eat("ignore") {
             declared.ignored.extend(self.documented_list(&Topic::Event)?);
         } else if self.cursor.eat("events") {
@@ -128,6 +141,7 @@ impl Parser<'_> {
         let next = self.cursor.peek(1);
         let is_stray = self.cursor.token.is_word()
             && can_name_fragment(self.cursor.word)
+            && !matches!(self.cursor.word, "const" | "param")
             && (next.text == "," || (next.is_word() && next.text != "assert"));
         if is_stray && !self.cursor.at_line_start() && self.cursor.expected == [","] {
             return Err(self
@@ -136,6 +150,12 @@ impl Parser<'_> {
                 .with_help("put a comma between two names, and double quotes around one with a space in it"));
         }
         Ok(true)
+    }
+
+    /// Takes `keyword` if a declared name follows it. It is not reserved, so it may also be a fragment that is the body.
+    fn at_line_of(&mut self, keyword: &'static str) -> bool {
+        let next = self.cursor.peek(1);
+        next.name().is_some() && next.text != "assert" && self.cursor.eat(keyword)
     }
 
     fn lints(&mut self, level: LintLevel) -> Parse<Vec<(LintLevel, Name)>> {

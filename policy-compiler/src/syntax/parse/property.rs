@@ -11,6 +11,7 @@ impl Parser<'_> {
     pub(super) fn assertion(&mut self) -> Parse<Property<Expr>> {
         let first = self.cursor.index;
         let start = self.cursor.start();
+        self.cursor.reads_dots = true;
         let claim = if self.cursor.eat("always") {
             self.always()?
         } else if let Some(safety) = self.prefix_property()? {

@@ -15,8 +15,8 @@ use crate::syntax::name::Span;
 const BEFORE_A_NAME: [&str; 7] = ["(", ",", "goto", "on", "from", "start", "state"];
 
 /// A line that begins with one of these goes on with the row above it.
-const INSIDE_A_ROW: [&str; 12] =
-    ["on", "if", "else", "and", "or", "act", "set", "raise", "goto", "within", "refuse", "accept"];
+const INSIDE_A_ROW: [&str; 13] =
+    ["on", "if", "else", "and", "or", "act", "set", "raise", "call", "goto", "within", "refuse", "accept"];
 
 /// The most errors to recover from, counting those that are dropped, so that any text is refused quickly.
 const MAX_RECOVERIES: usize = 200;
@@ -55,6 +55,7 @@ pub(super) enum List {
     System,
     Chart,
     State,
+    Call,
 }
 
 impl List {
@@ -66,8 +67,9 @@ impl List {
             Self::Chart => &["from", "state", "start"],
             Self::State => &[
                 "var", "state", "parallel", "final", "history", "deep", "start", "entry", "exit", "on", "after",
-                "always",
+                "every", "always", "defer",
             ],
+            Self::Call => &["on"],
         }
     }
 
@@ -183,7 +185,11 @@ impl Parser<'_> {
             if start > first && self.ends_gap(list, &tokens[first], open) {
                 break;
             }
-            if list == List::State && self.cursor.at("{") {
+            if list == List::State
+                && self.cursor.at("{")
+                && open == 0
+                && !self.cursor.tokens[first..start].iter().any(|it| matches!(it.text, "call" | "if"))
+            {
                 if let Err(error) = self.block_of_unknown_state() {
                     self.report(error, false);
                 }
@@ -208,6 +214,7 @@ impl Parser<'_> {
             "rule" | "assert" if cursor.at_line_start() => true,
             _ if open > 0 => false,
             word if list.begins(word) => is_keyword,
+            "const" | "param" if list == List::Policy => cursor.at_line_start(),
             _ if !cursor.at_line_start() || cursor.previous().text == "," => false,
             word => {
                 let is_next_row = matches!(list, List::Chart | List::State)

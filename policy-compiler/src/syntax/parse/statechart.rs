@@ -1,17 +1,13 @@
-//! Parses a `statechart`: its variables, and the tree of its states.
+//! Parses a `statechart`: the tree of its states.
 
 use super::cursor::syntax_error;
-use super::policy::bad_name;
 use super::recovery::List;
+use super::variables::MAX_VARIABLES;
 use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NAMES;
-use crate::syntax::comments::Topic;
-use crate::syntax::keywords::can_name_variable;
 use crate::syntax::name::{Name, Span};
-use crate::syntax::statechart::{Move, NodeKind, NodeText, StatechartText, VariableText};
-
-const MAX_VARIABLES: usize = 256;
+use crate::syntax::statechart::{Move, NodeKind, NodeText, StatechartText};
 
 impl Parser<'_> {
     /// The statechart after its keyword.
@@ -19,8 +15,8 @@ impl Parser<'_> {
         let root = Name { text: String::new(), span: self.cursor.previous_span() };
         let ordered = self.cursor.eat("ordered");
         self.cursor.expect("{")?;
-        let mut text =
-            StatechartText { ordered, variables: Vec::new(), nodes: vec![node(root, NodeKind::State, 0, 1)] };
+        let variables = if self.rule.is_none() { std::mem::take(&mut self.params) } else { Vec::new() };
+        let mut text = StatechartText { ordered, variables, nodes: vec![node(root, NodeKind::State, 0, 1)] };
         let mut takes_variables = true;
         self.block(List::State, &mut |this| {
             if !(takes_variables && this.cursor.eat("var")) {
@@ -37,37 +33,6 @@ impl Parser<'_> {
         Ok(text)
     }
 
-    fn variable(&mut self) -> Parse<VariableText> {
-        let token = self.cursor.token;
-        let name = self.documented(Topic::Variable)?;
-        if !token.is_word() || !can_name_variable(&name.text) {
-            return Err(bad_name("variable", token));
-        }
-        let example = |error: Diagnostic| {
-            error.with_help("write `var count: 0..=3 = 0` or `var armed: bool = false`; the proofs need the range")
-        };
-        self.cursor.expect(":").map_err(example)?;
-        let mut range = None;
-        if !self.cursor.eat("bool") {
-            let start = self.cursor.start();
-            let least = self.integer().map_err(example)?;
-            self.cursor.expect("..=").map_err(example)?;
-            let greatest = self.integer()?;
-            let fits = least >= 0 || (i32::try_from(least).is_ok() && i32::try_from(greatest).is_ok());
-            if least > greatest || !fits {
-                let message = if fits { "this range is empty" } else { "this range fits neither `u32` nor `i32`" };
-                return Err(syntax_error(
-                    self.cursor.since(start),
-                    message,
-                    "write the least value that it takes, then the greatest",
-                ));
-            }
-            range = Some((least, greatest));
-        }
-        self.cursor.expect("=").map_err(example)?;
-        Ok(VariableText { name, range, initial: self.term()? })
-    }
-
     /// One item in the state with the number `owner`.
     fn state_item(&mut self, owner: usize, nodes: &mut Vec<NodeText>) -> Parse {
         self.check_place(&nodes[owner], owner == 0)?;
@@ -75,11 +40,13 @@ impl Parser<'_> {
             self.child(kind, owner, nodes)?;
         } else if self.cursor.eat("start") {
             let targets = self.cursor.names()?;
-            nodes[owner].start = Some(Move { targets, effects: self.effects()?, within: false });
+            nodes[owner].start = Some(Move { targets, effects: self.effects()?, ..Move::default() });
         } else if self.cursor.eat("entry") {
             nodes[owner].entry.extend(self.some_effects()?);
         } else if self.cursor.eat("exit") {
             nodes[owner].exit.extend(self.some_effects()?);
+        } else if self.cursor.eat("defer") {
+            nodes[owner].defers.extend(self.defers()?);
         } else {
             let row = self.transition(&nodes[owner].name)?;
             nodes[owner].rows.push(row);
@@ -127,7 +94,7 @@ impl Parser<'_> {
             let effects = self.effects()?;
             let help = "say where it leads while it remembers nothing: `history last goto first`";
             self.cursor.expect_with_help("goto", help)?;
-            nodes[number].start = Some(Move { effects, targets: self.cursor.names()?, within: false });
+            nodes[number].start = Some(Move { effects, targets: self.cursor.names()?, ..Move::default() });
         } else if self.cursor.eat("{") {
             self.state_block(number, nodes)?;
         }
@@ -142,10 +109,13 @@ impl Parser<'_> {
             ("var", _) => {
                 ("a `var` cannot stand here".to_owned(), "move it to the top of the statechart, before all else")
             }
+            ("const" | "param", _) => {
+                (format!("a `{word}` cannot stand here"), "it is a line of the policy; move it above `statechart`")
+            }
             ("from", _) => {
                 ("a statechart has no `from`".to_owned(), "put the row in its state: `state idle { on go goto busy }`")
             }
-            ("after" | "history" | "deep" | "exit", _) if is_root => (
+            ("after" | "every" | "defer" | "history" | "deep" | "exit", _) if is_root => (
                 format!("`{word}` needs a state around it, for the statechart itself is never left"),
                 "move it into a state, or put one state around all the others",
             ),
@@ -161,7 +131,8 @@ impl Parser<'_> {
                 ("a `final` cannot be a region".to_owned(), "put it inside the region that it ends")
             }
             (
-                "on" | "after" | "always" | "start" | "state" | "parallel" | "final" | "history" | "deep",
+                "on" | "after" | "every" | "always" | "defer" | "start" | "state" | "parallel" | "final" | "history"
+                | "deep",
                 NodeKind::Final,
             ) => (
                 format!("a `final` state cannot hold `{word}`"),
@@ -174,10 +145,20 @@ impl Parser<'_> {
 }
 
 fn node(name: Name, kind: NodeKind, parent: usize, end: usize) -> NodeText {
-    NodeText { name, kind, parent, end, start: None, entry: Vec::new(), exit: Vec::new(), rows: Vec::new() }
+    NodeText {
+        name,
+        kind,
+        parent,
+        end,
+        start: None,
+        entry: Vec::new(),
+        exit: Vec::new(),
+        rows: Vec::new(),
+        defers: Vec::new(),
+    }
 }
 
-fn too_many(limit: &str, span: Span) -> Diagnostic {
+pub(super) fn too_many(limit: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Kind::TableLimit, format!("the statechart has more than {limit}"))
         .at(span)
         .with_help("split it into several policies")

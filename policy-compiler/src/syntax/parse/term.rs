@@ -57,21 +57,21 @@ impl Parser<'_> {
         let help = match self.cursor.word {
             "&" => JOINED,
             "=" => "`==` compares",
-            "*" | "/" => "numbers have `+`, `-`, `%`, `min(a, b)` and `max(a, b)`, and nothing else",
+            "/" => "numbers have `+`, `-`, `*`, `%`, `min(a, b)` and `max(a, b)`, and nothing else",
             "==" | "!=" | "<" | "<=" | ">" | ">=" => "compare two at a time: `a < b and b < c`",
             _ => return Ok(()),
         };
         Err(self.cursor.unexpected().with_help(help))
     }
 
-    fn sum(&mut self) -> Parse<Term> {
+    pub(super) fn sum(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
         let is_negated = self.cursor.at("-") && !self.cursor.peek(1).is_number();
-        let mut terms = if is_negated { Vec::new() } else { vec![(false, self.remainder()?)] };
+        let mut terms = if is_negated { Vec::new() } else { vec![(false, self.product()?)] };
         while self.cursor.at("+") || self.cursor.at("-") {
             let minus = self.cursor.at("-");
             self.cursor.advance();
-            terms.push((minus, self.remainder()?));
+            terms.push((minus, self.product()?));
             // `-1 % 4` is 3, so `-n % 4` must not silently be -1.
             if let [(true, Term { form: Form::Remainder(inner, _), span })] = &terms[..]
                 && inner.span.start == span.start
@@ -86,19 +86,25 @@ impl Parser<'_> {
         Ok(if let [(false, _)] = terms[..] { terms.remove(0).1 } else { self.term_since(start, Form::Sum(terms)) })
     }
 
-    fn remainder(&mut self) -> Parse<Term> {
+    fn product(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
         let outside = self.depth;
         let mut term = self.operand()?;
-        while self.cursor.at("%") {
+        while self.cursor.at("%") || self.cursor.at("*") {
+            let multiplies = self.cursor.at("*");
             self.cursor.advance();
             self.descend()?;
+            if multiplies {
+                let factor = self.operand()?;
+                term = self.term_since(start, Form::Product(Box::new([term, factor])));
+                continue;
+            }
             let at = self.cursor.span();
-            let divisor = if self.cursor.token.is_number() { self.integer()? } else { 0 };
-            if divisor == 0 {
+            let divisor = if self.at_integer() { self.integer()? } else { 0 };
+            if divisor <= 0 {
                 return Err(syntax_error(
                     at,
-                    "`%` takes a positive literal",
+                    "`%` takes a positive literal or constant",
                     "write a number from 1 up, as in `count % 4`",
                 ));
             }
@@ -130,7 +136,7 @@ impl Parser<'_> {
             }
             ("min", "(") => Form::Min(self.pair()?),
             ("max", "(") => Form::Max(self.pair()?),
-            _ if word == "-" || self.cursor.token.is_number() => Form::Number(self.integer()?),
+            _ if word == "-" || self.at_integer() => Form::Number(self.integer()?),
             (_, next) if is_word && next != "(" && can_name_variable(word) => Form::Variable(self.cursor.name()?),
             _ => {
                 let help = if word == "!" {
@@ -172,20 +178,8 @@ impl Parser<'_> {
         Ok(Box::new([first, second]))
     }
 
-    /// A literal, with its sign.
-    pub(super) fn integer(&mut self) -> Parse<i64> {
-        let start = self.cursor.start();
-        let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        if !self.cursor.token.is_number() {
-            return Err(self.cursor.missing("a number").with_help("write a whole number in decimal digits"));
-        }
-        let magnitude = self.cursor.number()?;
-        if self.cursor.token.is_word() && self.cursor.token.trivia.is_empty() {
-            return Err(self.cursor.missing("a space").with_help("write a whole number in decimal digits alone"));
-        }
-        u32::try_from(magnitude).map(|magnitude| sign * i64::from(magnitude)).map_err(|_| {
-            syntax_error(self.cursor.since(start), "this number is too large", "literals go up to 4294967295")
-        })
+    fn at_integer(&self) -> bool {
+        self.cursor.token.is_number() || self.next_constant().is_some()
     }
 
     fn term_since(&self, start: usize, form: Form) -> Term {

@@ -42,7 +42,7 @@ pub(crate) fn items(shared: &Shared<'_>, options: &HandlerOptions, naming: &mut 
     let model = &shared.compiled.model;
     let runtime = &shared.invocation.runtime;
     let backend = model.backend();
-    let timers = model.timers();
+    let timers: Vec<_> = model.timers().into_iter().map(|(event, timer)| (event, &timer.delay)).collect();
     let inputs = Inputs::new(shared, options)?;
     let mut owners = data::owners(backend, options, naming)?;
     let usage = Usage::of(model, &inputs.payload_types, &options.owners());

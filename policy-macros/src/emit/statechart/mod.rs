@@ -1,5 +1,7 @@
 //! Emits a statechart. `private/folded.rs` of policy-core runs it.
 
+mod innermost;
+mod params;
 mod programs;
 mod vars;
 
@@ -45,24 +47,27 @@ pub(crate) fn items(
         numbers,
         states: Enum::new("State", "state", names, naming)?,
         guards: Enum::new("Guard", "guard", chart.guards().iter().map(String::as_str).collect(), naming)?,
-        vars: Vars::new(nested.variables(), naming)?,
+        vars: Vars::new(nested.variables(), shared.invocation, naming)?,
     };
     let start = &nested.folded().lists[nested.folded().start_list];
-    let is_quiet = start.actions.is_empty() && start.timers.is_empty();
+    let is_quiet = chart.has_fixed_start() && start.actions.is_empty() && start.timers.is_empty();
     let snapshot = quote!([::core::primitive::u8; #runtime::SNAPSHOT_LEN]);
-    let timers = shared.compiled.model.timers();
     let backend = quote!(#runtime::__private::folded::FoldedBackend);
     let mut items = composite::items(
         shared,
-        &Parts { guards: &emitter.guards, timers, snapshot, backend, is_quiet, engine: emitter.engine() },
+        &Parts { guards: &emitter.guards, snapshot, backend, is_quiet, engine: emitter.engine() },
         naming,
     )?;
-    items.append_all([emitter.types(), emitter.tables(&Packed::new(nested))]);
+    items.append_all([
+        emitter.types(naming)?,
+        emitter.innermost_state(naming)?,
+        emitter.tables(&Packed::new(nested, chart.actions().len())),
+    ]);
     Ok(items)
 }
 
 impl Emitter<'_> {
-    fn types(&self) -> TokenStream {
+    fn types(&self, naming: &mut Naming<'_>) -> Result<TokenStream> {
         let invocation = self.shared.invocation;
         let runtime = &self.shared.invocation.runtime;
         let describe = |index: usize| {
@@ -75,16 +80,28 @@ impl Emitter<'_> {
             "The states as they are written. To store them, save the machine.",
             &describe,
         );
-        let vars = self.vars.emit(runtime);
-        quote! {
+        let vars = self.vars.emit();
+        let (params_type, params) = self.vars.params_type(runtime);
+        let (reason_type, reasons) = if self.nested.reasons().is_empty() {
+            (quote!(#runtime::Nothing), quote!())
+        } else {
+            let names = self.nested.reasons().iter().map(String::as_str).collect();
+            let reasons = Enum::new("RefusalReason", "reason", names, naming)?;
+            (quote!(RefusalReason), reasons.emit(invocation, "The reasons that the policy gives in `refuse(..)`."))
+        };
+        Ok(quote! {
             #states
             #vars
+            #params
+            #reasons
 
             impl #runtime::composite::Statechart for ThisPolicy {
                 type State = State;
                 type Vars = Vars;
+                type Params = #params_type;
+                type Reason = #reason_type;
             }
-        }
+        })
     }
 
     fn engine(&self) -> TokenStream {
@@ -94,12 +111,39 @@ impl Emitter<'_> {
         let cursor = Literal::usize_unsuffixed(self.nested.configuration_of(start));
         let vars = self.vars.literal(self.nested.values(start));
         let list = self.nested.folded().start_list;
+        let not_fixed = (!self.chart.has_fixed_start()).then(|| {
+            quote!(
+                const IS_START_FIXED: ::core::primitive::bool = false;
+            )
+        });
         quote! {
             type Place = #folded::Place<<Self as #folded::Folded>::Cursor, Vars>;
             type List = #folded::List;
-            type Cause = Self::Place;
+            type Cause = #folded::CauseOf<Self>;
+            #not_fixed
             const START: (Self::Place, Self::List) = (#folded::Place { cursor: #cursor, vars: #vars }, #folded::List { number: #list, taken: 0 });
         }
+    }
+
+    /// The part of the impl of `Folded` that most statecharts leave to its defaults.
+    fn optional_tables(&self, Packed { start, awaited, kept, .. }: &Packed) -> TokenStream {
+        let runtime = &self.shared.invocation.runtime;
+        let ty = quote!(#runtime::__private::Numbers);
+        let mut items = TokenStream::new();
+        if let Some((program, leaves)) = start {
+            let leaves = numbers(leaves, runtime);
+            items.extend(quote!(const START_PROGRAM: (::core::primitive::usize, #ty) = (#program, #leaves);));
+            items.extend(self.vars.start_functions(runtime));
+        }
+        if let Some(awaited) = awaited {
+            let awaited = numbers(awaited, runtime);
+            items.extend(quote!(const AWAITED: #ty = #awaited;));
+        }
+        if let Some((bounds, events)) = kept {
+            let [bounds, events] = [bounds, events].map(|it| numbers(it, runtime));
+            items.extend(quote!(const KEPT_BOUNDS: #ty = #bounds; const KEPT: #ty = #events;));
+        }
+        items
     }
 
     fn tables(&self, packed: &Packed) -> TokenStream {
@@ -122,6 +166,7 @@ impl Emitter<'_> {
         let migrations = &self.shared.migrations.list;
         let has_programs = !packed.programs.is_empty();
         let run = Programs { ops: &folded.ops, vars: &self.vars, guards: &self.guards.variants }.emit(&packed.programs);
+        let optional = self.optional_tables(packed);
         let conversions = self.vars.conversions();
         quote! {
             impl #private::folded::Folded for ThisPolicy {
@@ -141,6 +186,7 @@ impl Emitter<'_> {
                 const RUNS: #private::Numbers = #runs;
                 const RUN_COUNT: #usize = #run_count;
                 const MIGRATIONS: &'static [#private::Migration] = #migrations;
+                #optional
                 #run
                 #conversions
             }

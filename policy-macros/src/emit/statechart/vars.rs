@@ -1,50 +1,88 @@
 //! Emits `Vars`, and arithmetic on it.
 
 use policy_compiler::folded::{Assignment, Test, Value, Variable};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
 use syn::Result;
+use syn::ext::IdentExt;
 
-use crate::emit::naming::Naming;
+use crate::emit::naming::{Naming, WORDS};
+use crate::emit::numbers::integer_type;
+use crate::emit::symbols::Enum;
+use crate::input::Invocation;
 
 pub(super) struct Vars<'a> {
-    variables: &'a [Variable],
-    fields: Vec<Ident>,
+    pub(super) variables: &'a [Variable],
+    pub(super) fields: Vec<Ident>,
     /// For each, the author's paragraphs of rustdoc.
-    docs: Vec<String>,
+    pub(super) docs: Vec<String>,
+    /// For each that is one of a list of words, their enum.
+    words: Vec<Option<Enum<'a>>>,
+    invocation: &'a Invocation,
 }
 
-/// The narrowest type for a variable.
-fn type_of(variable: &Variable) -> TokenStream {
-    let Some((least, greatest)) = variable.range else { return quote!(::core::primitive::bool) };
-    let fits = |bits: &u32| {
-        if least < 0 { least >= -(1 << (bits - 1)) && greatest < 1 << (bits - 1) } else { greatest < 1 << bits }
-    };
-    let bits = [8, 16].into_iter().find(fits).unwrap_or(32);
-    let name = Ident::new(&format!("{}{bits}", if least < 0 { 'i' } else { 'u' }), Span::call_site());
-    quote!(::core::primitive::#name)
+fn words<'a>(variable: &'a Variable, naming: &mut Naming<'_>) -> Result<Option<Enum<'a>>> {
+    if variable.words.is_empty() {
+        return Ok(None);
+    }
+    let name = format!("{}Value", naming.type_name(&variable.name).unraw());
+    let words = Enum::new(&name, "word", variable.words.iter().map(String::as_str).collect(), naming)?;
+    Ok(Some(Enum { docs: variable.words.iter().map(|word| naming.doc(WORDS, word)).collect(), ..words }))
 }
 
 impl<'a> Vars<'a> {
-    pub(super) fn new(variables: &'a [Variable], naming: &mut Naming<'_>) -> Result<Self> {
+    pub(super) fn new(variables: &'a [Variable], invocation: &'a Invocation, naming: &mut Naming<'_>) -> Result<Self> {
         let names: Vec<&str> = variables.iter().map(|variable| variable.name.as_str()).collect();
         let fields: Vec<Ident> = names.iter().map(|name| naming.field(name)).collect();
         naming.distinct("variables", &names, &fields)?;
-        Ok(Self { variables, fields, docs: names.iter().map(|name| naming.doc("Vars", name)).collect() })
+        let words = variables.iter().map(|variable| words(variable, naming)).collect::<Result<Vec<_>>>()?;
+        let enums = names.iter().zip(&words).filter_map(|(&name, words)| Some((name, words.as_ref()?.ident.clone())));
+        let (listed, enums): (Vec<&str>, Vec<Ident>) = enums.collect();
+        naming.distinct("variables", &listed, &enums)?;
+        let docs = names.iter().map(|name| naming.doc("Vars", name)).collect();
+        Ok(Self { variables, fields, docs, words, invocation })
     }
 
-    pub(super) fn emit(&self, runtime: &impl ToTokens) -> TokenStream {
+    /// The type of the variable of this index.
+    pub(super) fn type_of(&self, variable: usize) -> TokenStream {
+        match (&self.words[variable], self.variables[variable].range) {
+            (Some(Enum { ident, .. }), _) => quote!(#ident),
+            (None, Some((least, greatest))) => integer_type(least, greatest),
+            (None, None) => quote!(::core::primitive::bool),
+        }
+    }
+
+    /// A number of any type, as the variable of this index has it. That is no boolean.
+    pub(super) fn cast(&self, variable: usize, number: &TokenStream) -> TokenStream {
+        let runtime = &self.invocation.runtime;
+        let ty = self.type_of(variable);
+        let Some(Enum { variants, .. }) = &self.words[variable] else { return quote!(#number as #ty) };
+        let first = &variants[0];
+        quote!(#runtime::__private::get_or(&#ty::ALL, #number as ::core::primitive::usize, #ty::#first))
+    }
+
+    pub(super) fn emit(&self) -> TokenStream {
+        let runtime = &self.invocation.runtime;
         let doc = |(variable, authors): (&Variable, &String)| {
-            let range =
-                variable.range.map_or(String::new(), |(least, greatest)| format!(", from {least} to {greatest}"));
-            format!("{authors}The variable `{}`{range}.", variable.name)
+            let range = variable.range.filter(|_| variable.words.is_empty());
+            let range = range.map_or(String::new(), |(least, greatest)| format!(", from {least} to {greatest}"));
+            format!(
+                "{authors}The {} `{}`{range}.",
+                if variable.is_param() { "parameter" } else { "variable" },
+                variable.name
+            )
         };
+        let enums = self.variables.iter().zip(&self.words).filter_map(|(variable, words)| {
+            Some(words.as_ref()?.emit(self.invocation, &format!("The words that `{}` can be.", variable.name)))
+        });
         let fields = &self.fields;
-        let types = self.variables.iter().map(type_of);
+        let types = (0..fields.len()).map(|variable| self.type_of(variable));
         let docs = self.variables.iter().zip(&self.docs).map(doc);
         let names: Vec<&str> = self.variables.iter().map(|variable| variable.name.as_str()).collect();
         let count = names.len();
         quote! {
+            #(#enums)*
+
             /// The variables of the statechart.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
             #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]
@@ -57,14 +95,20 @@ impl<'a> Vars<'a> {
     }
 
     pub(super) fn literal(&self, values: &[i64]) -> TokenStream {
-        let value = |(variable, &value): (&Variable, &i64)| {
-            let number = Literal::i64_unsuffixed(value);
-            let flag = value != 0;
-            if variable.range.is_some() { quote!(#number) } else { quote!(#flag) }
-        };
         let fields = &self.fields;
-        let values = self.variables.iter().zip(values).map(value);
+        let values = values.iter().enumerate().map(|(variable, &value)| self.literal_of(variable, value));
         quote!(Vars { #(#fields: #values),* })
+    }
+
+    /// A value of the variable of this index.
+    pub(super) fn literal_of(&self, variable: usize, value: i64) -> TokenStream {
+        if let Some(Enum { ident, variants, .. }) = &self.words[variable] {
+            let variant = &variants[self.variables[variable].offset_of(value)];
+            return quote!(#ident::#variant);
+        }
+        let number = Literal::i64_unsuffixed(value);
+        let flag = value != 0;
+        if self.variables[variable].range.is_some() { quote!(#number) } else { quote!(#flag) }
     }
 
     /// `offset` and `vars`, for the impl of `Folded`.
@@ -77,9 +121,8 @@ impl<'a> Vars<'a> {
         let leasts = self.variables.iter().map(|variable| variable.bounds().0);
         let values = self.variables.iter().enumerate().map(|(index, variable)| {
             let least = variable.bounds().0;
-            let kind = type_of(variable);
             if variable.range.is_some() {
-                quote!((offset(#index) as #i64).wrapping_add(#least) as #kind)
+                self.cast(index, &quote!((offset(#index) as #i64).wrapping_add(#least)))
             } else {
                 quote!(offset(#index) != 0)
             }
@@ -116,37 +159,22 @@ impl<'a> Vars<'a> {
         }
     }
 
-    pub(super) fn assignment(&self, Assignment { variable, value }: &Assignment) -> TokenStream {
-        let field = &self.fields[*variable];
-        let variable = &self.variables[*variable];
-        if variable.range.is_none() {
-            let holds = *value != Value::Number(0);
-            return quote!(vars.#field = #holds;);
-        }
-        let value = self.value(value, &self.arithmetic(&[value]));
-        let kind = type_of(variable);
-        quote!(vars.#field = #value as #kind;)
+    pub(super) fn assignment(&self, &Assignment { variable, ref value }: &Assignment) -> TokenStream {
+        let field = &self.fields[variable];
+        let value = match *value {
+            Value::Number(number) if self.variables[variable].range.is_none() => self.literal_of(variable, number),
+            Value::Word(_, word) => self.literal_of(variable, word),
+            _ => self.cast(variable, &self.value(value, &self.arithmetic(&[value]))),
+        };
+        quote!(vars.#field = #value;)
     }
 
     /// A type in which no part of these can overflow. Small targets divide 64 bits in a library call.
     fn arithmetic(&self, values: &[&Value]) -> TokenStream {
-        if values.iter().all(|value| self.magnitude(value) <= i32::MAX.into()) {
+        if values.iter().all(|value| value.magnitude(self.variables) <= i32::MAX.into()) {
             quote!(::core::primitive::i32)
         } else {
             quote!(::core::primitive::i64)
-        }
-    }
-
-    fn magnitude(&self, value: &Value) -> i64 {
-        match value {
-            Value::Number(number) => number.abs(),
-            Value::Variable(variable) => {
-                let (least, greatest) = self.variables[*variable].bounds();
-                least.abs().max(greatest.abs())
-            }
-            Value::Sum(terms) => terms.iter().map(|(_, term)| self.magnitude(term)).sum(),
-            Value::Min(pair) | Value::Max(pair) => self.magnitude(&pair[0]).max(self.magnitude(&pair[1])),
-            Value::Remainder(value, divisor) => self.magnitude(value).max(*divisor),
         }
     }
 
@@ -157,7 +185,11 @@ impl<'a> Vars<'a> {
             quote!(::core::cmp::#function(#one, #other))
         };
         match value {
-            Value::Number(number) => quote!((#number as #kind)),
+            Value::Number(number) | Value::Word(_, number) => quote!((#number as #kind)),
+            Value::Product(pair) => {
+                let [one, other] = pair.each_ref().map(|factor| self.value(factor, kind));
+                quote!(#one.wrapping_mul(#other))
+            }
             Value::Variable(variable) => {
                 let field = &self.fields[*variable];
                 quote!((vars.#field as #kind))

@@ -30,7 +30,6 @@ pub(crate) fn items(shared: &Shared<'_>, system: &RuleSet, naming: &mut Naming<'
     let longest = len.max(shared.migrations.longest);
     let parts = Parts {
         guards: &guards,
-        timers: model.timers(),
         snapshot: quote!([::core::primitive::u8; #len]),
         backend: quote!(#runtime::__private::system::PackedBackend<#len, #longest>),
         is_quiet: packed.start_lists.is_empty(),

@@ -48,7 +48,7 @@ impl<'a> Marked<'a> {
         let numbers = match line.kind {
             LineKind::Branch(branch) | LineKind::Refuse(branch) => list(self.route.branches.get(&branch)?),
             LineKind::Refused => self.route.refused?.0.to_string(),
-            LineKind::Entry | LineKind::Exit | LineKind::Start => return None,
+            LineKind::Entry | LineKind::Exit | LineKind::Start | LineKind::Defer => return None,
         };
         Some(format!("step {numbers}"))
     }
@@ -57,12 +57,9 @@ impl<'a> Marked<'a> {
 fn preface(chart: &Chart, statechart: &Statechart, route: &Route) -> Vec<String> {
     let mut lines = Vec::new();
     for (at, variable) in statechart.variables().iter().enumerate() {
-        let kind = variable.range.map_or("bool".to_owned(), |(least, greatest)| format!("{least}..={greatest}"));
         let last =
             route.marks.end.map(|end| format!(" (the trace ends with {})", variable.spell(statechart.values(end)[at])));
-        let name = printable(&variable.name);
-        let initial = variable.spell(variable.initial);
-        lines.push(format!("var {name}: {kind} = {initial}{}", last.unwrap_or_default()));
+        lines.push(printable(&variable.line()) + &last.unwrap_or_default());
     }
     let ignored: Vec<String> =
         chart.events().filter(|&event| chart.is_ignored(event)).map(|event| spelled(chart.event_name(event))).collect();

@@ -65,6 +65,7 @@ impl Marked<'_> {
         let targets = line.targets.iter().map(|&target| self.name(target)).collect::<Vec<String>>().join(", ");
         let next = match line.kind {
             LineKind::Refuse(_) | LineKind::Refused => "(refused)".to_owned(),
+            LineKind::Defer => "(kept)".to_owned(),
             LineKind::Branch(_) if targets.is_empty() => "(stays)".to_owned(),
             _ if line.within => format!("within {targets}"),
             _ => targets,

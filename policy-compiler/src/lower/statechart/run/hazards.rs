@@ -60,11 +60,14 @@ fn only_enters(hierarchy: &Hierarchy, choice: &Choice<'_>, state: usize) -> bool
         && left.all(is_plain)
 }
 
-/// Whether the timer always enters its own state again. It is a beat then, and no deadline.
+/// Whether the timer repeats, or always enters its own state again. It is a beat then, and no deadline.
 fn is_periodic(hierarchy: &Hierarchy, timer: usize) -> bool {
     let state = hierarchy.timers[timer].state;
-    let rows = hierarchy.nodes[state].rows.iter().filter(|row| row.trigger == Trigger::After(timer));
-    rows.flat_map(|row| &row.branches).all(|branch| branch.then.as_ref().is_some_and(|then| then.targets == [state]))
+    let rows = hierarchy.nodes[state].rows.iter().filter(|row| row.trigger == Trigger::Timer(timer));
+    hierarchy.timers[timer].repeats
+        || rows
+            .flat_map(|row| &row.branches)
+            .all(|branch| branch.then.as_ref().is_some_and(|then| then.targets == [state]))
 }
 
 impl Interpreter<'_> {

@@ -4,7 +4,7 @@ use super::{Halt, Interpreter};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::statechart::plan::Plan;
-use crate::model::statechart::hierarchy::{Effect, Signal};
+use crate::model::statechart::hierarchy::{Arm, Effect, Signal};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::NodeKind;
 
@@ -19,6 +19,9 @@ impl Interpreter<'_> {
             leaving.sort_unstable();
         }
         self.budget.spend(2 * Budget::LOOKUP * (chosen.len() + leaving.len()))?;
+        if !self.hierarchy.calls.is_empty() {
+            self.queue_calls(&chosen, &leaving)?;
+        }
         if !self.layout.memories.is_empty() {
             for &state in &leaving {
                 self.remember(state, &leaving)?;
@@ -81,6 +84,9 @@ impl Interpreter<'_> {
         let node = &self.hierarchy.nodes[state];
         self.carry_out(&node.exit)?;
         self.journal.bits.remove(state);
+        if !self.backlog.calls.is_empty() {
+            self.backlog.calls.retain(|&call| self.hierarchy.calls[call].state != state);
+        }
         for &timer in &node.timers {
             self.journal.bits.remove(self.layout.timer_bit(timer));
         }
@@ -108,11 +114,11 @@ impl Interpreter<'_> {
                 }
             }
             if matches!(node.kind, NodeKind::Final) && node.parent != 0 {
-                self.queue.push_back(self.layout.channel(Signal::Done(node.parent)));
+                self.backlog.raised.push_back(self.layout.channel(Signal::Done(node.parent)));
                 let around = nodes[node.parent].parent;
                 self.budget.spend(8 * (nodes[around].end - around))?;
                 if nodes[around].kind == NodeKind::Parallel && self.is_done(around) {
-                    self.queue.push_back(self.layout.channel(Signal::Done(around)));
+                    self.backlog.raised.push_back(self.layout.channel(Signal::Done(around)));
                 }
             }
         }
@@ -150,13 +156,24 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    fn carry_out_an_arm(&mut self, arms: &[Arm]) -> Result<(), Halt> {
+        for Arm { condition, effects } in arms {
+            match condition {
+                Some((condition, place)) if !self.holds(condition, place)? => {}
+                _ => return self.carry_out(effects),
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn carry_out(&mut self, mut effects: &[Effect]) -> Result<(), Halt> {
         while let [effect, later @ ..] = effects {
             effects = later;
             self.budget.spend(10)?;
             match effect {
                 Effect::Act(action) => self.actions.push(action.index()),
-                Effect::Raise(signal) => self.queue.push_back(self.layout.channel(*signal)),
+                Effect::Raise(signal) => self.backlog.raised.push_back(self.layout.channel(*signal)),
+                Effect::If(arms) => self.carry_out_an_arm(arms)?,
                 Effect::SetFlag(variable, condition, place) => {
                     let holds = self.holds(condition, place)?;
                     self.journal.set_flag(*variable, holds);

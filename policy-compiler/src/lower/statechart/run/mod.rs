@@ -1,26 +1,26 @@
 //! Takes one step of a statechart, as SCXML's Appendix D does: the event, and then `always` rows and
-//! raised events until nothing is left.
+//! raised events until nothing is left, or until a call waits for its outcome.
 
+mod follow_ups;
 mod hazards;
 mod microstep;
 mod select;
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use thiserror::Error;
 
 use self::hazards::Hazards;
 use self::select::{Choice, Stimulus};
+use super::backlog::Backlog;
 use super::journal::Journal;
 use super::layout::Layout;
 use super::plan::Plan;
-use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::answers::{Answer, answer};
 use crate::model::condition::Condition;
 use crate::model::statechart::hierarchy::Hierarchy;
-use crate::model::{Alphabet, EventId};
+use crate::model::{Alphabet, EventId, Sender};
 use crate::search::bits::Bits;
 use crate::search::interner::Interner;
 use crate::settings::{Budget, Budgeted, OutOfBudget};
@@ -52,7 +52,8 @@ pub(super) struct Interpreter<'a> {
     pub(super) answers: Vec<Answer>,
     /// How many of `answers` the step has asked for.
     asked: usize,
-    is_starting: bool,
+    /// The index of the reason for a refusal.
+    pub(super) reason: Option<usize>,
     /// The timer whose step this is.
     fired: Option<usize>,
     /// With the entries of owners among them, numbered as in `List::tasks`.
@@ -61,7 +62,7 @@ pub(super) struct Interpreter<'a> {
     pub(super) started: Vec<usize>,
     /// The numbers of the branches that the step has taken.
     pub(super) taken: Vec<usize>,
-    queue: VecDeque<usize>,
+    backlog: Backlog,
     chosen: Vec<Choice<'a>>,
     /// For each branch that consults no history, its plan.
     plans: Vec<Option<Rc<Plan>>>,
@@ -77,13 +78,7 @@ pub(super) struct Interpreter<'a> {
 impl<'a> Interpreter<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, alphabet: &'a Alphabet, budget: &'a mut Budget) -> Self {
         let hierarchy = layout.hierarchy;
-        let values = hierarchy.variables.iter().map(|variable| variable.initial).collect();
-        let mut branches = 0;
-        for node in &hierarchy.nodes {
-            for row in &node.rows {
-                branches += row.branches.len();
-            }
-        }
+        let values = vec![0; hierarchy.variables.len()];
         Self {
             layout,
             hierarchy,
@@ -92,14 +87,14 @@ impl<'a> Interpreter<'a> {
             journal: Journal::new(Bits::new(layout.bit_count), values),
             answers: Vec::new(),
             asked: 0,
-            is_starting: true,
+            reason: None,
             fired: None,
             actions: Vec::new(),
             started: Vec::new(),
             taken: Vec::new(),
-            queue: VecDeque::new(),
+            backlog: Backlog::default(),
             chosen: Vec::new(),
-            plans: vec![None; branches],
+            plans: vec![None; hierarchy.branch_count],
             visited: vec![0; hierarchy.nodes.len()].into(),
             selections: 0,
             leaving: Vec::new(),
@@ -108,51 +103,94 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn start(&mut self) -> Result<(), Halt> {
+    /// Starts with these values of the variables, and with `answers`.
+    pub(super) fn start(&mut self, values: &[i64]) -> Result<(), Halt> {
         let root = &self.hierarchy.nodes[0];
+        self.journal.bits.words.fill(0);
         self.journal.bits.insert(0);
+        self.journal.values.copy_from_slice(values);
+        self.backlog = Backlog::default();
+        self.clear();
         self.carry_out(&root.entry)?;
         self.carry_out(&root.start.effects)?;
         self.enter(&Plan::new(self.hierarchy, 0, &root.start.targets, &|_| Vec::new()))?;
-        self.settle()?;
-        self.is_starting = false;
-        Ok(())
+        self.settle()
     }
 
-    /// Whether `event` is handled, from where the journal is and with `answers`.
-    pub(super) fn step(&mut self, event: EventId) -> Result<bool, Halt> {
+    /// Goes to the configuration of this key, with these values of the variables.
+    pub(super) fn load(&mut self, key: &[usize], values: &[i64]) {
+        let (words, backlog) = key.split_at(self.journal.bits.words.len());
+        self.journal.bits.words.copy_from_slice(words);
+        self.journal.values.copy_from_slice(values);
+        self.backlog = Backlog::read(backlog);
+    }
+
+    /// That of the configuration where it is.
+    pub(super) fn key(&self) -> Vec<usize> {
+        let mut key = self.journal.bits.words.to_vec();
+        self.backlog.write(&mut key);
+        key
+    }
+
+    fn clear(&mut self) {
         self.journal.entries.clear();
         self.actions.clear();
         self.started.clear();
         self.taken.clear();
         self.asked = 0;
-        let mut stimulus = Stimulus { channel: event.index(), is_from_outside: true, timer: None };
-        let timers = &self.layout.timers[event.index()];
-        if !timers.is_empty() {
-            self.budget.spend(4 * timers.len())?;
-            stimulus.timer = timers.iter().copied().find(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
-            let Some(timer) = stimulus.timer else { return Ok(false) };
-            self.journal.bits.remove(self.layout.timer_bit(timer));
+        self.fired = None;
+        self.reason = None;
+    }
+
+    /// Whether `event` is handled, from where it is and with `answers`. The event must be one that is awaited, or
+    /// else any but an outcome or an offer.
+    pub(super) fn step(&mut self, event: EventId) -> Result<bool, Halt> {
+        self.clear();
+        let is_handled = match self.alphabet.sender(event) {
+            Sender::Program => match self.layout.capacity(event, &self.journal.bits) {
+                Some(capacity) => return Ok(self.keep(event, capacity)),
+                None => self.take(event)?,
+            },
+            Sender::Timer => self.fire(event)?,
+            Sender::Call(_) => self.take_outcome(event)?,
+            Sender::Queue(kept) => self.offer(kept)?,
+        };
+        if is_handled {
+            self.settle()?;
         }
-        self.fired = stimulus.timer;
-        if self.select(stimulus)? {
-            if stimulus.timer.is_none() {
-                self.note_overridden_refusals(event);
-            }
-            self.microstep()?;
-        } else if stimulus.timer.is_none() {
+        Ok(is_handled)
+    }
+
+    /// Whether rows take an event from outside.
+    fn take(&mut self, event: EventId) -> Result<bool, Halt> {
+        if !self.select(Stimulus { channel: event.index(), is_from_outside: true, timer: None })? {
             return Ok(false);
         }
-        self.settle()?;
+        self.note_overridden_refusals(event);
+        self.microstep().map(|()| true)
+    }
+
+    /// Whether a timer with this event runs.
+    fn fire(&mut self, event: EventId) -> Result<bool, Halt> {
+        let timers = &self.layout.timers[event.index()];
+        self.budget.spend(4 * timers.len())?;
+        self.fired = timers.iter().copied().find(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
+        let Some(timer) = self.fired else { return Ok(false) };
+        if !self.hierarchy.timers[timer].repeats {
+            self.journal.bits.remove(self.layout.timer_bit(timer));
+        }
+        if self.select(Stimulus { channel: event.index(), is_from_outside: true, timer: self.fired })? {
+            self.microstep()?;
+        }
         Ok(true)
     }
 
     fn settle(&mut self) -> Result<(), Halt> {
         let mut rounds = 0;
         let mut seen = None;
-        while !self.layout.has_ended(&self.journal.bits) {
+        while self.backlog.calls.is_empty() && !self.layout.has_ended(&self.journal.bits) {
             if !self.select(Stimulus { channel: self.layout.always(), is_from_outside: false, timer: None })? {
-                let Some(channel) = self.queue.pop_front() else { break };
+                let Some(channel) = self.backlog.raised.pop_front() else { break };
                 if !self.select(Stimulus { channel, is_from_outside: false, timer: None })? {
                     continue;
                 }
@@ -165,7 +203,7 @@ impl<'a> Interpreter<'a> {
                     .at(row)
                     .with_help("`always` rows and raised events must come to an end; add a condition, or a `goto` that leaves the loop").into());
             }
-            if rounds > MAX_ROUNDS || self.queue.len() > MAX_ROUNDS || self.journal.entries.len() > MAX_OPS {
+            if rounds > MAX_ROUNDS || self.backlog.raised.len() > MAX_ROUNDS || self.journal.entries.len() > MAX_OPS {
                 return Err(Diagnostic::new(
                     Kind::Unsettled,
                     "a step does not settle within 1,000 rows and 4,000 comparisons and assignments",
@@ -175,7 +213,7 @@ impl<'a> Interpreter<'a> {
                 .into());
             }
         }
-        self.queue.clear();
+        self.end_step()?;
         self.forget_dead_histories()?;
         if !self.started.is_empty() {
             self.started.retain(|&timer| self.journal.bits.has(self.layout.timer_bit(timer)));
@@ -194,7 +232,7 @@ impl<'a> Interpreter<'a> {
                 .zip(&self.journal.values)
                 .map(|(variable, &value)| variable.offset_of(value)),
         );
-        place.extend(self.queue.iter().copied());
+        place.extend(self.backlog.raised.iter().copied());
         self.budget.spend(3 * Budget::LOOKUP + 6 * place.len())?;
         let before = seen.len();
         Ok(seen.intern(&place) < before)
@@ -230,15 +268,6 @@ impl<'a> Interpreter<'a> {
             Ok(holds) => return Ok(holds),
             Err(guard) => guard,
         };
-        if self.is_starting {
-            return Err(Diagnostic::new(
-                Kind::Name,
-                format!("the start would ask the guard {}", quoted(&self.alphabet.guards[first])),
-            )
-            .at(place.clone())
-            .with_help("starting is `const`, and asks nothing; wait in a state for a first event, and ask on that")
-            .into());
-        }
         self.note_stale_guard(first, place);
         loop {
             self.budget.spend(cost + condition.size() * self.asked)?;

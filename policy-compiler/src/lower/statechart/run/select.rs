@@ -54,10 +54,13 @@ impl<'a> Interpreter<'a> {
                 }
             }
         }
+        if self.chosen.iter().any(|choice| choice.branch.then.is_none()) {
+            self.reason = self.chosen.iter().find_map(|choice| choice.branch.reason);
+            return Ok(false);
+        }
         match self.chosen[..] {
             [] => Ok(false),
-            [only] => Ok(only.branch.then.is_some()),
-            _ if self.chosen.iter().any(|choice| choice.branch.then.is_none()) => Ok(false),
+            [_] => Ok(true),
             _ => self.resolve_conflicts(stimulus).map(|()| true),
         }
     }
@@ -75,7 +78,7 @@ impl<'a> Interpreter<'a> {
             at += 1;
             let applies = match row.trigger {
                 Trigger::Else => stimulus.is_from_outside,
-                Trigger::After(timer) => stimulus.timer == Some(timer),
+                Trigger::Timer(timer) => stimulus.timer == Some(timer),
                 Trigger::On(_) | Trigger::Always => true,
             };
             if channel != stimulus.channel || !applies {
@@ -84,9 +87,7 @@ impl<'a> Interpreter<'a> {
             self.budget.spend(Budget::LOOKUP)?;
             if let Some(first) = taken {
                 self.rule_out(source, [first, row], stimulus)?;
-            } else if let Some(branch) = self.first_branch(row)? {
-                let domain = self.domain(source, branch)?;
-                self.chosen.push(Choice { source, row, branch, domain });
+            } else if self.choose_row(source, row)? {
                 taken = Some(row);
                 if self.hierarchy.ordered {
                     break;
@@ -96,14 +97,19 @@ impl<'a> Interpreter<'a> {
         Ok(taken.is_some())
     }
 
-    fn first_branch(&mut self, row: &'a Row) -> Result<Option<&'a Branch>, Halt> {
+    /// Whether a branch of `row` is true. The first that is joins `chosen`.
+    pub(super) fn choose_row(&mut self, source: usize, row: &'a Row) -> Result<bool, Halt> {
         for branch in &row.branches {
             match &branch.condition {
                 Some(condition) if !self.holds(condition, &row.span)? => {}
-                _ => return Ok(Some(branch)),
+                _ => {
+                    let domain = self.domain(source, branch)?;
+                    self.chosen.push(Choice { source, row, branch, domain });
+                    return Ok(true);
+                }
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Fails if any answers let the second row take the stimulus too.

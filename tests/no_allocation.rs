@@ -124,7 +124,7 @@ fn a_runner_allocates_nothing() {
         let (mut runner, input) = (link::Runner::new(Failing, 0).await.unwrap(), link::Input::Up("peer"));
         assert!(runner.handle(&input, 0).await.is_err());
         runner.skip(Some(&input), 0).await.unwrap();
-        assert_eq!(runner.data().up, Some(4));
+        assert_eq!(runner.data().up, Some(&4));
         runner.poll(1).await.unwrap();
         assert!(runner.machine().is_in(link::State::Down));
     });

@@ -74,8 +74,9 @@ pub use migrate::{Migration, migration};
 pub use model::joint::Reply;
 pub use model::kinds::{Backend, Model};
 pub use model::rules::{Enforced, Product, Receiver, Rule, RuleSet};
-pub use model::trace::Traces;
 #[doc(hidden)]
+pub use model::slots::Slots;
+pub use model::trace::Traces;
 pub use model::usage::{Context, MAX_OWNERS, Usage};
 pub use model::{ActionId, Alphabet, Chart, EventId, Origin, Sender, Start, StateId, Step};
 #[doc(hidden)]

@@ -68,6 +68,22 @@ fn a_statechart() {
 }
 
 #[test]
+fn a_driver() {
+    let arguments = "{
+        statechart {
+            state idle { on send goto sending }
+            state sending { entry act(start)  on irq act(serve) goto idle }
+        }
+    }, handlers(
+        context = [u8],
+        payloads(send: &'a mut [u8], irq: Self::Irq),
+        data(idle: Self::Power, sending: &'a mut [u8]),
+        moves(make_sending),
+    )";
+    check("driver", policy, arguments);
+}
+
+#[test]
 fn a_system() {
     let arguments = r#"{
         system {

@@ -32,7 +32,7 @@ async fn hold_a_lease(client: Client) -> Result {
     let mut runner = Runner::new(client, clock.now()).await;
     runner.handle(Input::Start, clock.now()).await?;
 
-    while runner.data().leased.as_ref().is_none_or(|lease| lease.renewals == 0) {
+    while runner.data().leased.is_none_or(|lease| lease.renewals == 0) {
         // Only the waits race. The steps come after, so none is dropped halfway.
         tokio::select! {
             input = runner.handlers().receive() => match runner.handle(input?, clock.now()).await {

@@ -70,7 +70,7 @@ async fn a_lease_is_got_renewed_and_released_through_losses() {
     network.wait().await;
     assert_eq!(network.now, first_asked + Time::from_millis(412_500));
     network.exchange(Kind::Request).await;
-    let lease = network.runner.data().leased.as_ref().unwrap();
+    let lease = network.runner.data().leased.unwrap();
     assert_eq!((lease.renewals, lease.ends_at), (1, network.now + Time::from_secs(600)));
 
     network.runner.handle(Input::Release, network.now).await.unwrap();

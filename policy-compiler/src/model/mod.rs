@@ -7,6 +7,7 @@ pub(crate) mod joint;
 pub(crate) mod kinds;
 pub(crate) mod reach;
 pub(crate) mod rules;
+pub(crate) mod slots;
 mod starts;
 pub(crate) mod statechart;
 pub mod table;

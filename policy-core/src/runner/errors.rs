@@ -30,7 +30,7 @@ pub enum Error<Refusal, Action: Symbol, Failure> {
     /// An earlier step is unfinished where a method that is no action panicked, so nothing was done.
     #[error("a step is unfinished since a method panicked: resume it with its input")]
     Panicked,
-    /// An action has failed in the step of a timer that was due, so the event was not taken. The runner keeps
+    /// An action has failed in the step of a timer or an offer that was due, so the event was not taken. The runner keeps
     /// the rest of that step.
     #[error("action {} of a timer that was due failed before the event: {error}", Quoted(action.name()))]
     TimerFailed {
@@ -95,4 +95,25 @@ impl<Handlers, Blocked: Debug> Debug for NotStarted<Handlers, Blocked> {
 pub struct MissingValue<State: Symbol> {
     /// The first such state.
     pub state: State,
+}
+
+/// Why a runner of a policy with calls or deferred events cannot go on from a machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotRestored<State: Symbol, Event: Symbol, Action: Symbol> {
+    /// A state's value is missing.
+    #[error("{0}")]
+    MissingValue(MissingValue<State>),
+    /// The machine keeps this event more often than there are payloads for it.
+    #[error("event {} is kept, and its payload is missing", Quoted(.0.name()))]
+    MissingPayload(Event),
+    /// The machine waits for an outcome of this call. A runner never saves one that does.
+    #[error("call {} waits for its outcome: step the machine with one first", Quoted(.0.name()))]
+    CallWaits(Action),
+}
+
+impl<State: Symbol, Event: Symbol, Action: Symbol> From<MissingValue<State>> for NotRestored<State, Event, Action> {
+    fn from(missing: MissingValue<State>) -> Self {
+        Self::MissingValue(missing)
+    }
 }

@@ -26,7 +26,7 @@ mod unfinished;
 
 use core::time::Duration;
 
-pub use self::errors::{Error, MissingValue, NotStarted, StartError};
+pub use self::errors::{Error, MissingValue, NotRestored, NotStarted, StartError};
 pub(crate) use self::saved::Standing;
 pub use self::saved::{IntoSaved, Saved, Timers};
 pub use self::ticks::Ticks;

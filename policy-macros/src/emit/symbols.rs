@@ -188,18 +188,19 @@ impl<'a> Enum<'a> {
 
     /// The derives that the call adds to this enum, each once, and its other attributes.
     fn attributes<'i>(&self, invocation: &'i Invocation) -> (Vec<&'i Path>, TokenStream) {
-        let mut derives: Vec<&Path> = invocation.derives.iter().collect();
-        let mut others = TokenStream::new();
-        for own in invocation.attributes.iter().filter(|attributes| attributes.target == self.ident) {
-            derives.extend(&own.derives);
-            others.extend(own.others.clone());
-        }
+        let (own, others) = own_attributes(invocation, &self.ident.to_string());
         let mut seen = BTreeSet::new();
         let is_new = |path: &&Path| {
             !DERIVED.iter().any(|it| last_name(path) == it) && seen.insert(path.to_token_stream().to_string())
         };
-        (derives.iter().copied().filter(is_new).collect(), others)
+        (invocation.derives.iter().chain(own).filter(is_new).collect(), others)
     }
+}
+
+/// The derives and the other attributes that `#[..] enum Name` gives to the enum of that name.
+pub(crate) fn own_attributes<'i>(invocation: &'i Invocation, name: &str) -> (Vec<&'i Path>, TokenStream) {
+    let own = invocation.attributes.iter().filter(|attributes| attributes.target == name);
+    (own.clone().flat_map(|it| &it.derives).collect(), own.map(|it| it.others.clone()).collect())
 }
 
 /// The warning for a call that derives serde's traits. One covers all of its enums.
@@ -217,7 +218,7 @@ pub(crate) fn check_derives(invocation: &Invocation, options: &Options) -> syn::
     }
 }
 
-fn is_serde(path: &Path) -> bool {
+pub(crate) fn is_serde(path: &Path) -> bool {
     ["Serialize", "Deserialize"].iter().any(|derive| last_name(path) == derive && implements(path, "serde", derive))
 }
 

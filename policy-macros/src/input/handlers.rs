@@ -8,7 +8,8 @@ use syn::{Error, Ident, LitStr, Result, Token, Type, parenthesized};
 
 use super::words::{list, more, name, unknown};
 
-const KEYS: [&str; 7] = ["asks", "async", "data", "fallible", "input", "payloads", "rename"];
+const KEYS: [&str; 10] =
+    ["asks", "async", "context", "data", "fallible", "input", "moves", "payloads", "rename", "send"];
 
 /// What a method of the trait is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +52,12 @@ pub(crate) struct HandlerOptions {
     pub(crate) span: Span,
     pub(crate) awaiting: Chosen,
     pub(crate) failing: Chosen,
+    /// Where `send` is written, if the actions' futures must be `Send`.
+    pub(crate) send: Option<Span>,
+    /// What each call lends to every method.
+    pub(crate) context: Option<Type>,
+    /// The methods that take the payload by value.
+    pub(crate) moves: Vec<Ident>,
     /// The user's own enum of events.
     pub(crate) input: Option<Type>,
     pub(crate) payloads: Vec<(LitStr, Type)>,
@@ -79,6 +86,9 @@ impl HandlerOptions {
             span: key.span(),
             awaiting: None,
             failing: None,
+            send: None,
+            context: None,
+            moves: Vec::new(),
             input: None,
             payloads: Vec::new(),
             data: Vec::new(),
@@ -99,10 +109,10 @@ impl HandlerOptions {
             match key.to_string().as_str() {
                 "async" => options.awaiting = Some(chosen(&key, &inside)?),
                 "fallible" => options.failing = Some(chosen(&key, &inside)?),
-                "input" => {
-                    inside.parse::<Token![=]>()?;
-                    options.input = Some(inside.parse()?);
-                }
+                "send" => options.send = Some(key.span()),
+                "context" => options.context = Some(assigned(&inside)?),
+                "input" => options.input = Some(assigned(&inside)?),
+                "moves" => options.moves = list(&inside, <Ident as syn::parse::Parse>::parse)?,
                 "payloads" => options.payloads = list(&inside, typed)?,
                 "data" => options.data = list(&inside, typed)?,
                 "asks" => options.asks = list(&inside, |stream| Ok((stream.parse()?, list(stream, ask)?)))?,
@@ -112,7 +122,18 @@ impl HandlerOptions {
             given.push(key);
             more(&inside)?;
         }
+        if let (Some(span), None) = (options.send, &options.awaiting) {
+            return Err(Error::new(
+                span,
+                "`send` is about futures, and no action awaits\nhelp: add `async`, or remove this",
+            ));
+        }
         Ok(options)
+    }
+
+    /// Every type that the options name.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        self.payloads.iter().chain(&self.data).map(|(_, ty)| ty).chain(&self.input).chain(&self.context)
     }
 
     /// The states that own a value.
@@ -132,9 +153,19 @@ fn chosen(key: &Ident, stream: ParseStream<'_>) -> Result<Vec<Ident>> {
     Ok(methods)
 }
 
-/// `name: Type`
+/// `= Type`
+fn assigned(stream: ParseStream<'_>) -> Result<Type> {
+    stream.parse::<Token![=]>()?;
+    stream.parse()
+}
+
+/// `name: Type`, or `call.outcome: Type`
 fn typed(stream: ParseStream<'_>) -> Result<(LitStr, Type)> {
-    let name = name(stream)?;
+    let mut name = name(stream)?;
+    if stream.parse::<Option<Token![.]>>()?.is_some() {
+        let outcome = super::words::name(stream)?;
+        name = LitStr::new(&format!("{}.{}", name.value(), outcome.value()), outcome.span());
+    }
     stream.parse::<Token![:]>()?;
     if stream.is_empty() {
         return Err(stream.error("expected a type"));

@@ -1,22 +1,20 @@
 //! The Rust types that `handlers(..)` names.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Error, Lifetime, ParenthesizedGenericArguments, Path, PathArguments, Result, TraitBound, Type, TypeFnPtr,
-    TypeReference, parse_quote,
+    Error, Lifetime, ParenthesizedGenericArguments, Path, PathArguments, PathSegment, Result, TraitBound, Type,
+    TypeFnPtr, TypeReference, parse_quote,
 };
 
-/// Replaces each lifetime but `'static`, written or elided. Those of a function's signature are its own, and stay.
-struct Replacer {
-    lifetime: Lifetime,
-    has_replaced: bool,
-}
+/// Visits each lifetime but `'static`, written or elided. Those of a function's signature are its own, and stay.
+struct Lifetimes<F>(F);
 
-impl VisitMut for Replacer {
+impl<F: FnMut(&mut Lifetime)> VisitMut for Lifetimes<F> {
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         if lifetime.ident != "static" {
-            *lifetime = self.lifetime.clone();
-            self.has_replaced = true;
+            self.0(lifetime);
         }
     }
 
@@ -36,38 +34,77 @@ impl VisitMut for Replacer {
     fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut ParenthesizedGenericArguments) {}
 }
 
-/// The type with `lifetime` for all that it borrows.
-pub(crate) fn with_lifetime(ty: &Type, lifetime: Lifetime) -> Type {
+/// Visits each path that begins with `Self`.
+struct SelfPaths<F>(F);
+
+impl<F: FnMut(&mut Type)> VisitMut for SelfPaths<F> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::Path(named) if named.path.segments.first().is_some_and(|it| it.ident == "Self") => self.0(ty),
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}
+
+/// The type with another lifetime for each that it borrows for. An elided one is given as `'_`.
+pub(crate) fn map_lifetimes(ty: &Type, map: impl Fn(&Lifetime) -> Lifetime) -> Type {
     let mut ty = ungrouped(ty).clone();
-    Replacer { lifetime, has_replaced: false }.visit_type_mut(&mut ty);
+    Lifetimes(|lifetime: &mut Lifetime| *lifetime = map(lifetime)).visit_type_mut(&mut ty);
     ty
 }
 
-/// The type for a signature.
-pub(crate) fn elided(ty: &Type) -> Type {
-    with_lifetime(ty, parse_quote!('_))
+/// The lifetimes that it borrows for, but `'static`.
+pub(crate) fn lifetimes(ty: &Type) -> Vec<Lifetime> {
+    let mut all = Vec::new();
+    Lifetimes(|lifetime: &mut Lifetime| all.push(lifetime.clone())).visit_type_mut(&mut ty.clone());
+    all
 }
 
-/// Whether it has a lifetime other than `'static`.
-pub(crate) fn borrows(ty: &Type) -> bool {
-    let mut replacer = Replacer { lifetime: parse_quote!('_), has_replaced: false };
-    replacer.visit_type_mut(&mut ty.clone());
-    replacer.has_replaced
+/// The type with another in place of each `Self::Name`.
+pub(crate) fn map_associated(ty: &Type, map: impl Fn(&PathSegment) -> Type) -> Type {
+    let mut ty = ty.clone();
+    let replace = |path: &mut Type| {
+        if let Some(name) = associated_name(path) {
+            *path = map(name);
+        }
+    };
+    SelfPaths(replace).visit_type_mut(&mut ty);
+    ty
 }
 
-/// How a method takes a payload: a reference as it is, and anything else by reference.
-pub(crate) fn lent(ty: &Type) -> Result<Type> {
-    match elided(ty) {
-        Type::Reference(reference) if reference.mutability.is_some() => {
-            let message =
-                "the methods of a step share its payload, so it cannot be `&mut`\nhelp: lend a `&RefCell` or a `&Cell`";
-            Err(Error::new_spanned(ty, message))
-        }
-        Type::Reference(mut reference) => {
-            reference.lifetime.take_if(|lifetime| lifetime.ident != "static");
-            Ok(Type::Reference(reference))
-        }
-        owned => Ok(parse_quote!(&#owned)),
+/// The paths in it that begin with `Self`.
+pub(crate) fn self_paths(ty: &Type) -> Vec<Type> {
+    let mut all = Vec::new();
+    SelfPaths(|path: &mut Type| all.push(path.clone())).visit_type_mut(&mut ty.clone());
+    all
+}
+
+/// `Name`, with its arguments, if the whole type is `Self::Name`.
+pub(crate) fn associated_name(ty: &Type) -> Option<&PathSegment> {
+    let Type::Path(named) = ungrouped(ty) else { return None };
+    let segments = &named.path.segments;
+    (segments.len() == 2 && segments[0].ident == "Self").then(|| &segments[1])
+}
+
+/// `&T` or `&mut T`.
+pub(crate) fn reference(ty: &Type, is_mutable: bool) -> TokenStream {
+    let mutability = is_mutable.then(|| quote!(mut));
+    match ungrouped(ty) {
+        Type::TraitObject(object) if object.bounds.len() > 1 => quote!(&#mutability (#ty)),
+        _ => quote!(&#mutability #ty),
+    }
+}
+
+/// Whether it is `&mut T`.
+pub(crate) fn is_mutable_reference(ty: &Type) -> bool {
+    matches!(ungrouped(ty), Type::Reference(reference) if reference.mutability.is_some())
+}
+
+/// Whether it is `dyn Trait`.
+pub(crate) fn is_trait_object(ty: &Type) -> bool {
+    match ungrouped(ty) {
+        Type::Paren(inner) => is_trait_object(&inner.elem),
+        other => matches!(other, Type::TraitObject(_)),
     }
 }
 

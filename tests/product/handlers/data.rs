@@ -47,7 +47,7 @@ fn a_value_lives_from_entry_to_the_end_of_the_step_that_leaves() {
     assert_eq!((Rc::strong_count(&first), Rc::strong_count(&second)), (1, 2));
     runner.handle(Input::Release).unwrap();
     assert_eq!(runner.handlers_mut().take(), "deconfigure b, release b");
-    assert_eq!((Rc::strong_count(&second), runner.data().resting.as_deref()), (1, Some("after b")));
+    assert_eq!((Rc::strong_count(&second), runner.data().resting.map(String::as_str)), (1, Some("after b")));
 }
 
 #[test]
@@ -106,6 +106,6 @@ fn a_flat_state_keeps_its_value_until_the_state_changes() {
     for event in [Event::Open, Event::Write, Event::Write, Event::Close] {
         runner.handle(event).unwrap();
     }
-    assert_eq!((runner.data().ready, runner.data().shut), (None, Some("shut")));
+    assert_eq!((runner.data().ready, runner.data().shut), (None, Some(&"shut")));
     assert_eq!(runner.handlers_mut().take(), "shut, 2");
 }

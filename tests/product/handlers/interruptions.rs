@@ -1,13 +1,11 @@
 //! Actions that fail, and futures that are dropped.
 
 use std::future::pending;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use policy_core::runner::Error;
 
-use super::Log;
+use super::{Log, once};
 
 policy_core::policy!(
     "statechart {
@@ -69,14 +67,6 @@ impl Handlers for Flaky {
     }
 }
 
-/// Polls once and drops. That it takes the future shows that it is `Send`.
-fn once<T>(future: impl Future<Output = T> + Send) -> Option<T> {
-    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(output) => Some(output),
-        Poll::Pending => None,
-    }
-}
-
 /// One that is bound to "a", and whose step to "b" at the time 5 stopped at `action`.
 fn interrupted(action: Action, hangs: bool) -> Runner<Flaky> {
     let mut runner = once(Runner::new(Flaky::default(), 0)).unwrap().unwrap();
@@ -101,7 +91,7 @@ fn an_unfinished_step_is_named_and_bars_events_and_timers() {
         let unfinished = runner.unfinished().unwrap();
         assert_eq!((unfinished.event, unfinished.action), (Some(Event::Ack), Some(STEP[at])));
         assert!(unfinished.later().eq(STEP[at + 1..].iter().copied()));
-        assert_eq!(runner.data().bound.as_deref(), Some("b"));
+        assert_eq!(runner.data().bound.map(String::as_str), Some("b"));
         assert_eq!(once(runner.handle(Input::Ack("c"), 6)), Some(Err(Error::Unfinished(STEP[at]))));
         assert_eq!(runner.next_deadline(), Some(5));
         assert_eq!(once(runner.poll(5)), Some(Err(Error::Unfinished(STEP[at]))));

@@ -1,14 +1,24 @@
 //! The option `handlers`.
 
+mod beats;
+mod calls;
+mod context;
 mod data;
+mod deferring;
 mod interruptions;
 mod kinds;
+mod moves;
 mod panics;
 mod payloads;
 mod saving;
+mod slots;
 mod start;
 mod systems;
 mod timers;
+mod types;
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 /// What the handlers were asked to do.
 #[derive(Default)]
@@ -34,3 +44,11 @@ macro_rules! noted {
     )*};
 }
 use noted;
+
+/// Polls once and drops. That it takes the future shows that it is `Send`.
+fn once<T>(future: impl Future<Output = T> + Send) -> Option<T> {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
+    }
+}

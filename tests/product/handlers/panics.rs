@@ -124,7 +124,7 @@ fn no_method_is_called_while_a_future_unwinds() {
         assert_eq!(runner.handlers().log.0, METHODS[..done]);
         assert!(runner.save(1).is_err() && now(runner.handle(Event::Sample, 1)).is_err());
         now(runner.resume(2)).unwrap();
-        assert_eq!((runner.data().hot, runner.next_deadline()), (Some(0), Some(5)));
+        assert_eq!((runner.data().hot, runner.next_deadline()), (Some(&0), Some(5)));
     }
 }
 

@@ -6,14 +6,6 @@ mod payload_of_a_timer {
     policy_core::policy!("statechart { state idle { after 1s as tick } }", handlers(payloads(tick: u8)));
 }
 
-mod mutable_payload {
-    policy_core::policy!("test(offer) ; act(take)", handlers(payloads(offer: &mut [u8])));
-}
-
-mod borrowed_value {
-    policy_core::policy!("statechart { state idle }", handlers(data(idle: &str)));
-}
-
 mod no_variables {
     policy_core::policy!("test(offer) ; act(take)", handlers(asks(take(vars))));
 }
@@ -30,6 +22,10 @@ mod entered_twice {
         }",
         handlers(fallible, data(busy: u8)),
     );
+}
+
+mod send_without_async {
+    policy_core::policy!("test(offer) ; act(take)", handlers(send));
 }
 
 fn main() {}

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::ReadOnlyMachine;
+use super::{Beat, ReadOnlyMachine};
 use crate::__private::Backend;
 use crate::Symbol;
 use crate::composite::Composite;
@@ -16,7 +16,7 @@ const UNSET: u16 = 0;
 const SET: u16 = 1;
 
 /// A deadline for each timer. That of one that does not run means nothing, so a step need not clear it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Deadlines<Instant, const TIMERS: usize> {
     instants: [Instant; TIMERS],
     ranks: [u16; TIMERS],
@@ -40,6 +40,20 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         *instant = deadline;
         *rank = SET;
         self.quiet_until = if deadline < self.quiet_until { deadline } else { self.quiet_until };
+    }
+
+    /// Gives a timer that repeats its next deadline, if it is due.
+    pub fn repeat<P: Composite>(
+        &mut self,
+        timer: usize,
+        beat: &mut Beat<Instant>,
+        now: Instant,
+        after: fn(Instant, Duration) -> Option<Instant>,
+    ) {
+        let period = P::TIMERS.get(timer).and_then(|timer| timer.duration.fixed());
+        if let (Some(period), Some((_, last))) = (period, self.get(timer).filter(|&(_, last)| last <= now)) {
+            self.set(timer, beat.next(last, period, now, after));
+        }
     }
 
     /// Whether a timer with that event runs.

@@ -1,13 +1,17 @@
 //! The parts of a generated `Runner` that are the same for every policy.
 
+mod beat;
 mod deadlines;
+mod follow_ups;
 mod progress;
 
+pub use self::beat::Beat;
 pub use self::deadlines::{Deadlines, Firings, deadline};
+pub use self::follow_ups::{FollowUps, keep, kept_payloads, no_tasks, take_oldest, waiting_call};
 pub use self::progress::{OnDrop, Progress, ROOM_FOR_PANICS, watch};
 pub use super::tasks::{Tasks, tasks};
-use crate::__private::Backend;
-use crate::composite::{Actions, BlockedStart, Composite, Facts, Machine};
+use crate::__private::{Backend, folded, stepper};
+use crate::composite::{Actions, BlockedStart, Composite, Facts, Machine, Statechart};
 use crate::runner::{Error, MissingValue, NotStarted, Saved, StartError};
 use crate::{Definition, ReadOnly, Symbol};
 
@@ -67,12 +71,49 @@ pub fn start<P: Composite, H>(
     }
 }
 
+/// A machine whose start is still to be decided, with the variables that the start's guards see.
+#[inline]
+pub fn unstarted<P: Statechart>(params: P::Params) -> Machine<P> {
+    let (mut place, _) = P::START;
+    place.vars = P::first_vars(params).unwrap_or(place.vars);
+    Machine::of(place)
+}
+
+/// Moves such a machine to its start, and gives the start's tasks.
+#[inline]
+pub fn decide_start<P: Statechart>(
+    machine: &mut ReadOnlyMachine<P>,
+    params: P::Params,
+    guards: impl FnMut(P::Guard) -> bool,
+) -> Actions<P> {
+    let (place, list) = folded::start::<P>(params, guards);
+    *machine = Machine::of(place);
+    Actions { list }
+}
+
+/// # Errors
+/// If a contract blocks an action of the start.
+#[inline]
+pub fn permit_start<P: Composite, R, H>(
+    runner: R,
+    tasks: Actions<P>,
+    facts: &Facts<'_, P>,
+    into_handlers: fn(R) -> H,
+) -> Result<R, NotStarted<H, BlockedStart<P>>> {
+    match stepper::check::<Machine<P>>(tasks, facts) {
+        Ok(_) => Ok(runner),
+        Err(stepper::Block { action, outcome }) => {
+            Err(NotStarted { handlers: into_handlers(runner), blocked: BlockedStart { action, outcome } })
+        }
+    }
+}
+
 #[inline]
 pub fn saved_machine<P: Composite>(saved: Saved<'_, P>) -> Machine<P> {
     saved.machine
 }
 
-/// The error of a timer's step. If an event waited behind it, that must not look like the event's own failure.
+/// The error of a timer's step, or of an offer's. If an event waited behind it, that must not look like the event's own failure.
 #[inline]
 pub fn timer_error<R, A: Symbol, E>(error: Error<R, A, E>, has_event: bool) -> Error<R, A, E> {
     match error {

@@ -9,7 +9,7 @@ use crate::runner::{Error, Unfinished};
 pub const ROOM_FOR_PANICS: usize = cfg!(panic = "unwind") as usize;
 
 /// The step that is under way. With a `ROOM` of 0 it takes no memory and no code, and with 1 it keeps the step.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Progress<T: Tasks, Time, const ROOM: usize>([Option<Step<T, Time>>; ROOM]);
 
 #[derive(Clone, Copy, Debug)]
@@ -83,20 +83,28 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
         self.unfinished().and_then(|unfinished| unfinished.action).map_or(Error::Panicked, at_action)
     }
 
-    /// Whether `given` is the event of the unfinished step.
+    pub fn wrong_input<R, E>(&self) -> Error<R, T::Action, E> {
+        self.error(Error::WrongInput)
+    }
+
+    pub fn event(&self) -> Option<T::Event> {
+        self.step()?.event
+    }
+
+    /// Whether `given` is `lender`, the event whose input the unfinished step has.
     ///
     /// # Errors
     /// If it is not, and the step cannot do without its input.
     pub fn check_input<R, E>(
         &self,
+        lender: Option<T::Event>,
         given: Option<T::Event>,
         needs_input: impl FnOnce(T::Event) -> bool,
     ) -> Result<bool, Error<R, T::Action, E>> {
-        let event = self.step().and_then(|step| step.event);
-        if event != given && event.is_some_and(needs_input) {
-            return Err(self.error(Error::WrongInput));
+        if self.step().is_some() && lender != given && lender.is_some_and(needs_input) {
+            return Err(self.wrong_input());
         }
-        Ok(event == given)
+        Ok(lender == given)
     }
 
     /// The tasks to go on with. The interrupted one is among them, unless it is an action to skip.
@@ -116,6 +124,13 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
     /// The values that the unfinished step still has to make. `is_maker` tells their tasks from the others.
     pub fn unmade(&self, is_maker: fn(&usize) -> bool) -> impl Iterator<Item = usize> + use<T, Time, ROOM> {
         self.undone().filter(is_maker).skip(self.step().map_or(0, |step| step.made_early))
+    }
+
+    /// Whether going on would call a task that is `wanted`. Values that were made early are not made again.
+    pub fn will_call(&self, skips_action: bool, is_maker: fn(&usize) -> bool, wanted: fn(&usize) -> bool) -> bool {
+        let is_skipped = skips_action && self.unfinished().is_some_and(|unfinished| unfinished.action.is_some());
+        let others = self.undone().skip(is_skipped.into()).filter(|task| !is_maker(task));
+        others.chain(self.unmade(is_maker)).any(|task| wanted(&task))
     }
 
     pub fn note_made_early(&mut self) {
@@ -176,20 +191,20 @@ impl<T: Tasks, Time> Step<T, Time> {
     }
 }
 
-/// Calls a function on a runner when a future ends or is dropped, but not while a panic unwinds: a second
-/// panic in the program's code would then abort the process.
+/// Calls a function on a runner and its step's arguments when a future ends or is dropped, but not while a panic
+/// unwinds: a second panic in the program's code would then abort the process.
 #[derive(Debug)]
-pub struct OnDrop<'a, R, F: FnMut(&mut R)> {
-    pub runner: &'a mut R,
+pub struct OnDrop<Parts, F: FnMut(&mut Parts)> {
+    pub parts: Parts,
     pub is_polling: bool,
     pub call: F,
 }
 
-impl<R, F: FnMut(&mut R)> Drop for OnDrop<'_, R, F> {
+impl<Parts, F: FnMut(&mut Parts)> Drop for OnDrop<Parts, F> {
     #[inline]
     fn drop(&mut self) {
         if !self.is_polling {
-            (self.call)(self.runner);
+            (self.call)(&mut self.parts);
         }
     }
 }

@@ -1,94 +1,153 @@
 //! What a runner takes: `Event`, a generated enum with payloads, or the user's own.
 
 use policy_compiler::text::quoted;
+use policy_compiler::{Alphabet, EventId, Sender};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Error, Path, Result, Type, parse_quote};
 
-use super::{Emitter, HandlerOptions, find_each, when};
+use super::generics::{Form, Generics};
+use super::{Emitter, HandlerOptions, find_each};
 use crate::emit::docs::code;
+use crate::emit::naming::Naming;
 use crate::emit::shared::Shared;
-use crate::input::types;
+use crate::emit::symbols::{is_serde, own_attributes};
+use crate::input::{last_name, types};
 
 pub(super) struct Inputs {
-    /// For each event that has a payload, the first place in `payloads(..)` with that type.
+    /// For each event that has a payload, its kind: the first place in `payloads(..)` with that type.
     pub(super) payload_types: Vec<Option<usize>>,
-    /// For each place in `payloads(..)`, the type that a method takes.
-    pub(super) lent: Vec<Type>,
-    /// As a signature has it.
+    /// The kinds of the events that the program sends, in the order of `payloads(..)`.
+    pub(super) sent: Vec<usize>,
+    /// The kinds of the outcomes, each once.
+    pub(super) returned: Vec<usize>,
+    /// As a user would write it.
     pub(super) ty: Type,
-    path: Path,
+    pub(super) path: Path,
 }
 
 impl Inputs {
-    pub(super) fn new(shared: &Shared<'_>, options: &HandlerOptions) -> Result<Self> {
+    pub(super) fn new(
+        shared: &Shared<'_>,
+        options: &HandlerOptions,
+        generics: &Generics,
+        naming: &mut Naming<'_>,
+    ) -> Result<Self> {
         let model = &shared.compiled.model;
         let payloads = &options.payloads;
         let spellings: Vec<String> = payloads
             .iter()
-            .map(|(_, ty)| types::elided(ty).to_token_stream().to_string().split_whitespace().collect())
+            .map(|(_, ty)| generics.spell(ty, Form::Trait).to_token_stream().to_string().split_whitespace().collect())
             .collect();
         let mut payload_types = vec![None; model.events().len()];
+        let mut sent = Vec::new();
+        let mut returned = Vec::new();
+        let events: Vec<EventId> = model.events().collect();
         for (place, event) in find_each(payloads, "event", &shared.events.names)?.into_iter().enumerate() {
-            let name = &payloads[place].0;
-            if model.find_event(&name.value()).is_some_and(|event| model.is_timer(event)) {
-                let message = format!(
-                    "the runner sends a timer's event, so {} can carry nothing\nhelp: keep the value in the timer's state, with `data(..)`",
-                    quoted(&name.value())
-                );
-                return Err(Error::new(name.span(), message));
+            let (name, ty) = &payloads[place];
+            check(model, events[event], !generics.of_function(ty).is_empty())
+                .map_err(|message| Error::new(name.span(), message))?;
+            let kind = spellings.iter().position(|spelling| *spelling == spellings[place]).unwrap_or(place);
+            payload_types[event] = Some(kind);
+            if !model.is_follow_up(events[event]) {
+                sent.push(kind);
+            } else if !returned.contains(&kind) {
+                returned.push(kind);
             }
-            payload_types[event] = spellings.iter().position(|spelling| *spelling == spellings[place]);
+        }
+        for &event in &events {
+            if let Sender::Queue(kept) = model.sender(event) {
+                payload_types[event.index()] = payload_types[kept.index()];
+            }
         }
         let ty = match &options.input {
-            Some(own) => types::elided(own),
-            None if payloads.is_empty() => parse_quote!(Event),
-            None if borrows(options) => parse_quote!(Input<'_>),
-            None => parse_quote!(Input),
+            Some(own) => own.clone(),
+            None if sent.is_empty() => parse_quote!(Event),
+            None => generics.of_item(sent.iter().map(|&kind| &payloads[kind].1)).applied(&naming.enum_name("Input")),
         };
-        let lent = payloads.iter().map(|(_, ty)| types::lent(ty)).collect::<Result<_>>()?;
-        Ok(Self { payload_types, lent, path: types::enum_path(&ty)?, ty })
+        Ok(Self { payload_types, sent, returned, path: types::enum_path(&ty)?, ty })
     }
 }
 
-fn borrows(options: &HandlerOptions) -> bool {
-    options.payloads.iter().any(|(_, ty)| types::borrows(ty))
+/// Whether the event can carry a payload, which `borrows` for one call or not.
+fn check(alphabet: &Alphabet, event: EventId, borrows: bool) -> std::result::Result<(), String> {
+    let name = quoted(alphabet.event_name(event));
+    let is_deferred = alphabet.events().any(|offer| alphabet.sender(offer) == Sender::Queue(event));
+    match alphabet.sender(event) {
+        Sender::Timer => Err(format!(
+            "the runner sends a timer's event, so {name} can carry nothing\nhelp: keep the value in the timer's state, with `data(..)`"
+        )),
+        Sender::Queue(kept) => Err(format!(
+            "{name} has the payload that was kept\nhelp: give the type to {}",
+            quoted(alphabet.event_name(kept))
+        )),
+        Sender::Call(_) if borrows => Err(format!(
+            "the payload of {name} outlasts its call, so it cannot borrow\n\
+             help: give it an owned type, such as a range in place of a slice"
+        )),
+        Sender::Program if borrows && is_deferred => Err(format!(
+            "{name} can be deferred, so its payload cannot borrow for one call\n\
+             help: give it an owned type, or refuse the event and send it again later"
+        )),
+        Sender::Call(_) | Sender::Program => Ok(()),
+    }
 }
 
 impl Emitter<'_> {
-    /// Whether `handle` takes anything but an `Event`.
-    pub(super) fn has_input_enum(&self) -> bool {
-        self.options.input.is_some() || !self.options.payloads.is_empty()
+    pub(super) fn payload_type(&self, kind: usize) -> &Type {
+        &self.options.payloads[kind].1
     }
 
-    /// The indexes of the events that are no timer's.
-    fn sent_events(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn sent_payloads(&self) -> impl Iterator<Item = &Type> {
+        self.inputs.sent.iter().map(|&kind| self.payload_type(kind))
+    }
+
+    /// Whether `handle` takes anything but an `Event`.
+    pub(super) fn has_input_enum(&self) -> bool {
+        self.options.input.is_some() || !self.inputs.sent.is_empty()
+    }
+
+    /// The user's types that an input is made of: their own enum, or the payloads.
+    pub(super) fn input_parts(&self) -> impl Iterator<Item = &Type> {
+        self.options.input.iter().chain(self.sent_payloads().filter(|_| self.options.input.is_none()))
+    }
+
+    /// The indexes of the events that the program sends.
+    pub(super) fn sent_events(&self) -> impl Iterator<Item = usize> {
         let model = &self.shared.compiled.model;
-        model.events().filter(|&event| !model.is_timer(event)).map(policy_compiler::EventId::index)
+        model.events().filter(|&event| model.sender(event) == Sender::Program).map(EventId::index)
     }
 
     pub(super) fn input_enum(&self) -> TokenStream {
-        if self.options.input.is_some() || self.options.payloads.is_empty() {
+        if self.options.input.is_some() || self.inputs.sent.is_empty() {
             return quote!();
         }
         let events = &self.shared.events;
-        let lifetime = when(borrows(self.options), quote!(<'a>));
+        let generics = self.generics.of_item(self.sent_payloads()).declared();
+        // The call's `derive(..)` is for enums of names, and a payload may lack its traits.
+        let (derives, attributes) = own_attributes(self.shared.invocation, "Input");
+        let derive = (!derives.is_empty()).then(|| quote!(#[derive(#(#derives),*)]));
+        let derives_serde = derives.iter().any(|path| is_serde(path));
         let variants = self.sent_events().map(|event| {
             let doc = format!("{}The event {}.", events.docs[event], code(events.names[event]));
             let variant = &events.variants[event];
-            let payload = self.inputs.payload_types[event]
-                .map(|place| types::with_lifetime(&self.options.payloads[place].1, parse_quote!('a)));
+            let payload =
+                self.inputs.payload_types[event].map(|kind| self.generics.spell(self.payload_type(kind), Form::Item));
             let payload = payload.map(|ty| quote!((#ty)));
-            quote!(#[doc = #doc] #variant #payload,)
+            let name = events.names[event];
+            let rename = derives_serde.then(|| quote!(#[serde(rename = #name)]));
+            quote!(#[doc = #doc] #rename #variant #payload,)
         });
         let event = self.event_of(&quote!(self));
         quote! {
             /// The events that a program sends, with their payloads.
-            pub enum Input #lifetime {
+            #derive
+            #attributes
+            pub enum Input #generics {
                 #(#variants)*
             }
 
-            impl #lifetime Input #lifetime {
+            impl #generics Input #generics {
                 /// The event without its payload.
                 #[must_use]
                 #[inline]
@@ -113,23 +172,12 @@ impl Emitter<'_> {
         quote!(match *#input { #(#arms)* })
     }
 
-    /// Binds `payload` in each input that carries the type at this place in `payloads(..)`.
-    pub(super) fn payload_pattern(&self, place: usize) -> TokenStream {
-        let events = self.sent_events().filter(|&event| self.inputs.payload_types[event] == Some(place));
-        let path = &self.inputs.path;
-        let variants = events.map(|event| &self.shared.events.variants[event]);
-        quote!(#(#path::#variants(payload))|*)
-    }
-
-    /// A closure that says whether a step of an event needs its input to go on.
-    pub(super) fn needs_input(&self) -> TokenStream {
+    /// Whether an input may be parsed from outside, where nothing keeps the host's events out of it.
+    pub(super) fn may_parse_host_events(&self) -> bool {
         let model = &self.shared.compiled.model;
-        let runtime = &self.shared.invocation.runtime;
-        let is_asked = self.methods.all().any(|method| method.asks.input);
-        let needs = |event: policy_compiler::EventId| {
-            self.inputs.payload_types[event.index()].is_some() || is_asked && !model.is_timer(event)
-        };
-        let bits = crate::emit::table::bits(model.events().map(needs));
-        quote!(|event| #runtime::__private::bit(#bits, #runtime::Symbol::index(event)))
+        let (derives, _) = own_attributes(self.shared.invocation, "Input");
+        let is_parsed = derives.iter().any(|path| last_name(path).to_string().contains("Deserialize"));
+        (self.options.input.is_some() || is_parsed)
+            && model.events().any(|event| model.is_hosts(event) && model.sender(event) == Sender::Program)
     }
 }

@@ -3,8 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::generics::FunctionGenerics;
+use super::methods::Method;
+use super::parameters::Parameters;
 use super::tasks::dispatch;
 use super::{Emitter, when};
+use crate::input::handlers::Role;
 
 impl Emitter<'_> {
     pub(super) fn interruption_methods(&self) -> TokenStream {
@@ -12,19 +16,14 @@ impl Emitter<'_> {
         let tasks = self.tasks_type();
         let unfinished = quote!(::core::option::Option<#runtime::runner::Unfinished<#tasks>>);
         let (asyncness, awaited) = self.asyncness();
-        let declared = self.step_parameters().declared;
+        let Parameters { declared, passed: forwarded, .. } =
+            self.input_again().and(self.now()).and(self.facts_for_follow_ups()).and(self.context());
         let passed = self.step_parameters().passed;
         let result = self.result_type();
-        let event = self.event_of(&quote!(input));
-        let needs_input = self.needs_input();
-        let check_input = when(
-            self.passes_input(),
-            quote! {
-                let is_own = self.progress.check_input(input.map(|input| #event), #needs_input)?;
-                let input = input.filter(|_| is_own);
-            },
-        );
-        let now = self.now().declared;
+        let FunctionGenerics { generics, bounds } = self.step_generics();
+        let check_input = self.check_input_again();
+        let now = self.now().and(self.context_for_durations()).declared;
+        let spares = self.spares();
         let is_maker = self.is_maker();
         let check_values = when(
             !self.owners.is_empty(),
@@ -33,6 +32,16 @@ impl Emitter<'_> {
         let back_to_step_time = self.back_to_step_time();
         let start_timer = dispatch(&quote!(task), &self.timer_tasks(&quote!(self)));
         let finish = self.finish(&quote!(self));
+        let check_skipping = self.check_skipping();
+        let check_calls = self
+            .waiting_call(&quote!(self.machine))
+            .map(|call| quote!(if #call.is_some() { return ::core::option::Option::None; }));
+        let release = self.release_payload();
+        let mut go_on = quote!(self.carry_out(tasks, #passed) #awaited);
+        if self.has_follow_ups() {
+            let follow_ups = self.take_follow_ups(&quote!(self));
+            go_on = quote!({ #go_on?; #follow_ups });
+        }
         quote! {
             /// The step that a failed action, a dropped future or a panic left unfinished. The runner takes no
             /// event, and cannot be saved, until you `resume`, `skip` or `abandon` it.
@@ -46,24 +55,25 @@ impl Emitter<'_> {
             /// # Errors
             /// If an action fails, or the step needs its input and is given another or none.
             #[inline]
-            pub #asyncness fn resume(&mut self #declared) -> #result {
-                self.go_on(false, #passed) #awaited
+            pub #asyncness fn resume #generics(&mut self #declared) -> #result #bounds {
+                self.go_on(false, #forwarded) #awaited
             }
 
             /// Takes the interrupted action as done, and goes on with its step.
             ///
             /// # Errors
-            /// Those of `resume`.
+            /// Those of `resume`, and if that action is a call.
             #[inline]
-            pub #asyncness fn skip(&mut self #declared) -> #result {
-                self.go_on(true, #passed) #awaited
+            pub #asyncness fn skip #generics(&mut self #declared) -> #result #bounds {
+                self.go_on(true, #forwarded) #awaited
             }
 
             #[inline]
-            #asyncness fn go_on(&mut self, skips_action: ::core::primitive::bool #declared) -> #result {
+            #asyncness fn go_on #generics(&mut self, skips_action: ::core::primitive::bool #declared) -> #result #bounds {
+                #check_skipping
                 #check_input
                 match self.progress.reopen(skips_action) {
-                    ::core::option::Option::Some(tasks) => self.carry_out(tasks, #passed) #awaited,
+                    ::core::option::Option::Some(tasks) => #go_on,
                     ::core::option::Option::None => ::core::result::Result::Ok(()),
                 }
             }
@@ -71,23 +81,34 @@ impl Emitter<'_> {
             /// Ends the unfinished step without its remaining actions, and returns them. The machine stays
             /// where the step took it, with its values and timers.
             ///
-            /// A step that still has a value to make, as after a panic, stays unfinished, and this is `None`.
+            /// A step that ends in a call, or still has a value to make, stays unfinished, and this is `None`.
             #[inline]
             pub fn abandon(&mut self #now) -> #unfinished {
                 let unfinished = self.progress.unfinished()?;
                 #check_values
+                #check_calls
                 #back_to_step_time
+                #spares
                 for task in self.progress.undone() { #start_timer }
                 #finish
+                #release
                 ::core::option::Option::Some(unfinished)
             }
         }
     }
 
     /// A closure that says whether a task makes a value.
-    fn is_maker(&self) -> TokenStream {
-        let makers = self.maker_tasks(&quote!(self), false).into_iter().map(|(task, _)| task);
-        quote!(|task| ::core::matches!(*task, #(#makers)|*))
+    pub(super) fn is_maker(&self) -> TokenStream {
+        self.is_task_of(|method| method.role == Role::Maker)
+    }
+
+    /// A closure that says whether a task calls an action or a maker that is `wanted`.
+    pub(super) fn is_task_of(&self, wanted: impl Fn(&Method) -> bool) -> TokenStream {
+        let first_maker = self.shared.actions.names.len() + self.timers.len();
+        let makers = self.owners.iter().map(|owner| first_maker + owner.number).zip(self.methods.of(Role::Maker));
+        let all = self.methods.of(Role::Action).iter().enumerate().chain(makers);
+        let tasks: Vec<usize> = all.filter(|(_, method)| wanted(method)).map(|(task, _)| task).collect();
+        if tasks.is_empty() { quote!(|_| false) } else { quote!(|task| ::core::matches!(*task, #(#tasks)|*)) }
     }
 
     /// Whether an interrupted step makes its remaining values at once, for the payload may never come again.
@@ -99,15 +120,19 @@ impl Emitter<'_> {
     pub(super) fn carry_out_or_make_values(&self) -> TokenStream {
         let private = &self.private;
         let (asyncness, _) = self.asyncness();
-        let declared = self.step_parameters().declared;
-        let passed = self.step_parameters().passed;
+        let Parameters { declared, passed, names, reborrowed } = self.step_parameters();
+        let FunctionGenerics { generics, bounds } = self.step_generics();
         let tasks = self.tasks_type();
         let result = self.result_type();
         let body = if self.options.awaiting.is_some() {
             quote! {
-                let call = move |runner: &mut Self| runner.make_values_early(#passed);
-                let mut guard = #private::OnDrop { runner: self, is_polling: false, call };
-                let future = ::core::pin::pin!(guard.runner.run_tasks(tasks, #passed));
+                let mut guard = #private::OnDrop {
+                    parts: (self, #names),
+                    is_polling: false,
+                    call: |(runner, #names)| runner.make_values_early(#reborrowed),
+                };
+                let (runner, #names) = &mut guard.parts;
+                let future = ::core::pin::pin!(runner.run_tasks(tasks, #reborrowed));
                 #private::watch(&mut guard.is_polling, future).await
             }
         } else {
@@ -121,11 +146,11 @@ impl Emitter<'_> {
         let make = dispatch(&quote!(task), &self.maker_tasks(&quote!(self), true));
         quote! {
             #[inline]
-            #asyncness fn carry_out(&mut self, tasks: #tasks #declared) -> #result {
+            #asyncness fn carry_out #generics(&mut self, tasks: #tasks #declared) -> #result #bounds {
                 #body
             }
 
-            fn make_values_early(&mut self #declared) {
+            fn make_values_early #generics(&mut self #declared) #bounds {
                 for task in self.progress.unmade(#is_maker) {
                     #make
                     self.progress.note_made_early();

@@ -1,10 +1,10 @@
 //! The methods of `Handlers`: their names, and what each is sure to get or asks for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use policy_compiler::folded::Delay;
+use policy_compiler::folded::{Delay, Timer};
 use policy_compiler::text::quoted;
-use policy_compiler::{Backend, Context, EventId, Usage};
+use policy_compiler::{Backend, Context, EventId, Sender, Usage};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::ext::IdentExt;
@@ -34,34 +34,52 @@ pub(super) struct Method {
     pub(super) ident: Ident,
     pub(super) context: Context,
     pub(super) asks: Asks,
+    /// Whether it is an action that returns an outcome.
+    pub(super) is_call: bool,
+    /// Whether it is a call whose outcomes can go on with the payload of its step.
+    pub(super) passes_payload_on: bool,
     pub(super) awaits: bool,
     pub(super) fails: bool,
+    /// Where `moves(..)` lists it, if it takes the payload by value.
+    pub(super) moves: Option<Span>,
 }
 
-/// Those of each role are in the order of their indexes.
-pub(super) struct Methods(Vec<Method>);
+impl Method {
+    /// Whether it gets what it borrows as `&mut`.
+    pub(super) fn can_change(&self) -> bool {
+        matches!(self.role, Role::Action | Role::Maker)
+    }
+
+    /// Whether it has a parameter for the value of the owner at this place.
+    pub(super) fn takes_value(&self, owner: usize) -> bool {
+        self.context.has_value(owner) || self.asks.values.contains(&owner)
+    }
+}
+
+pub(super) struct Methods {
+    /// Those of each role are in the order of their indexes.
+    all: Vec<Method>,
+    /// For each timer with a named duration, the place of its method in `all`.
+    durations: Vec<Option<usize>>,
+}
 
 impl Methods {
+    /// They get nothing until `set_contexts`.
     pub(super) fn new(
         shared: &Shared<'_>,
         options: &HandlerOptions,
-        timers: &[(EventId, &Delay)],
-        usage: &Usage,
+        timers: &[(EventId, &Timer)],
         naming: &mut Naming<'_>,
     ) -> Result<Self> {
-        let mut durations: BTreeMap<&str, Option<Context>> = BTreeMap::new();
-        for ((_, delay), &context) in timers.iter().zip(&usage.timers) {
-            if let Delay::Named(name) = delay {
-                let known = durations.entry(name).or_default();
-                if let Some(context) = context {
-                    *known = Some(known.map_or(context, |known| known.and(context)));
-                }
-            }
-        }
-        let mut methods = Self(Vec::new());
-        let mut add = |role: Role, name: &str, context: Option<Context>| {
+        let named = timers.iter().map(|(_, timer)| match &timer.delay {
+            Delay::Named(name) => Some(&**name),
+            Delay::Fixed(_) => None,
+        });
+        let durations: BTreeSet<&str> = named.clone().flatten().collect();
+        let mut methods = Self { all: Vec::new(), durations: Vec::new() };
+        let mut add = |role: Role, name: &str| {
             let ident = naming.snake_case(name);
-            methods.0.push(Method {
+            methods.all.push(Method {
                 role,
                 name: name.to_owned(),
                 ident: if role == Role::Maker {
@@ -69,36 +87,48 @@ impl Methods {
                 } else {
                     ident
                 },
-                context: context.unwrap_or_default(),
+                context: Context::default(),
                 asks: Asks::default(),
+                is_call: false,
+                passes_payload_on: false,
                 awaits: false,
                 fails: false,
+                moves: None,
             });
         };
         let model = &shared.compiled.model;
         let owners = options.owners();
-        for (name, &context) in shared.actions.names.iter().zip(&usage.actions) {
-            add(Role::Action, name, context);
+        for name in &shared.actions.names {
+            add(Role::Action, name);
         }
-        for (name, &context) in model.guards().iter().zip(&usage.guards) {
-            add(Role::Guard, name, context);
+        for name in model.guards() {
+            add(Role::Guard, name);
         }
-        for (name, context) in durations {
-            add(Role::Duration, name, context);
+        for name in durations {
+            add(Role::Duration, name);
         }
-        for (name, &context) in owners.iter().zip(&usage.makers) {
-            add(Role::Maker, name, context);
+        for name in &owners {
+            add(Role::Maker, name);
         }
+        let place = |name| methods.all.iter().position(|it| it.role == Role::Duration && it.name == name);
+        methods.durations = named.map(|name| name.and_then(place)).collect();
 
+        for event in model.events() {
+            if let Sender::Call(call) = model.sender(event) {
+                methods.all[call.index()].is_call = true;
+            }
+        }
         options.renames.iter().try_for_each(|rename| methods.rename(rename))?;
         methods.check_distinct(options.span)?;
         methods.choose(&options.awaiting, |method| method.awaits = true)?;
-        methods.choose(&options.failing, |method| method.fails = true)?;
+        methods.choose(&options.failing, |method| method.fails = !method.is_call)?;
+        options.failing.iter().flatten().try_for_each(|ident| methods.check_no_call(ident))?;
+        options.moves.iter().try_for_each(|ident| methods.mark_moving(ident))?;
         let has_vars = match model.backend() {
             Backend::Statechart(chart, _) => !chart.variables().is_empty(),
             Backend::Flat(..) | Backend::System(_) => false,
         };
-        for method in methods.0.iter_mut().filter(|method| method.role == Role::Duration) {
+        for method in methods.all.iter_mut().filter(|method| method.role == Role::Duration) {
             method.asks.now = true;
             method.asks.vars = has_vars;
         }
@@ -107,15 +137,69 @@ impl Methods {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Method> {
-        self.0.iter()
+        self.all.iter()
     }
 
     pub(super) fn of(&self, role: Role) -> &[Method] {
-        &self.0[self.0.partition_point(|it| it.role < role)..self.0.partition_point(|it| it.role <= role)]
+        &self.all[self.all.partition_point(|it| it.role < role)..self.all.partition_point(|it| it.role <= role)]
+    }
+
+    /// The method of each task, as `Usage` numbers them. A timer with a fixed duration has none.
+    pub(super) fn by_task(&self) -> Vec<Option<&Method>> {
+        let timers = self.durations.iter().map(|place| place.map(|place| &self.all[place]));
+        self.of(Role::Action).iter().map(Some).chain(timers).chain(self.of(Role::Maker).iter().map(Some)).collect()
+    }
+
+    /// The tasks that take the payload by value.
+    pub(super) fn moving_tasks(&self) -> Vec<usize> {
+        let tasks = self.by_task().into_iter().enumerate();
+        tasks.filter_map(|(task, method)| method?.moves.map(|_| task)).collect()
+    }
+
+    pub(super) fn set_contexts(&mut self, usage: &Usage) {
+        let of_timers = |place| {
+            let timers = self.durations.iter().zip(&usage.timers).filter(|(method, _)| **method == Some(place));
+            timers.filter_map(|(_, context)| *context).reduce(Context::and)
+        };
+        let first_duration = usage.actions.len() + usage.guards.len();
+        let durations: Vec<_> = (first_duration..).take(self.of(Role::Duration).len()).map(of_timers).collect();
+        let contexts = usage.actions.iter().chain(&usage.guards).chain(&durations).chain(&usage.makers);
+        for (method, context) in self.all.iter_mut().zip(contexts) {
+            method.context = context.unwrap_or_default();
+        }
+        for (method, &passes) in self.all.iter_mut().zip(&usage.passes_payload_on) {
+            method.passes_payload_on = passes;
+        }
+    }
+
+    fn check_no_call(&mut self, ident: &Ident) -> Result<()> {
+        if !self.named(ident)?.is_call {
+            return Ok(());
+        }
+        let message = format!(
+            "`{ident}` is a call, so the policy decides what follows if it fails\n\
+             help: remove this, and give the call an outcome for that, such as `on failed`"
+        );
+        Err(Error::new(ident.span(), message))
+    }
+
+    fn mark_moving(&mut self, ident: &Ident) -> Result<()> {
+        let method = self.named(ident)?;
+        if !method.can_change() {
+            let message = format!(
+                "only an action or the maker of a value can take a payload by value, and `{ident}` is the {} {}\n\
+                 help: remove this",
+                method.role.noun(),
+                quoted(&method.name)
+            );
+            return Err(Error::new(ident.span(), message));
+        }
+        method.moves = Some(ident.span());
+        Ok(())
     }
 
     fn rename(&mut self, Rename { role, name, method }: &Rename) -> Result<()> {
-        let mut alike: Vec<&mut Method> = self.0.iter_mut().filter(|it| it.role == *role).collect();
+        let mut alike: Vec<&mut Method> = self.all.iter_mut().filter(|it| it.role == *role).collect();
         let names: Vec<&str> = alike.iter().map(|method| method.name.as_str()).collect();
         let place = find(name, &format!("`{}` for", role.keyword()), &names)?;
         alike[place].ident = method.clone();
@@ -128,7 +212,7 @@ impl Methods {
         for name in RESERVED {
             seen.insert(name.to_owned(), "the trait's own method".to_owned());
         }
-        for Method { role, name, ident, .. } in &self.0 {
+        for Method { role, name, ident, .. } in &self.all {
             let this = format!("the {} {}", role.noun(), quoted(name));
             if let Some(first) = seen.insert(ident.unraw().to_string(), this.clone()) {
                 let message = format!(
@@ -143,15 +227,15 @@ impl Methods {
     }
 
     fn named(&mut self, ident: &Ident) -> Result<&mut Method> {
-        let names: Vec<String> = self.0.iter().map(|method| method.ident.unraw().to_string()).collect();
+        let names: Vec<String> = self.all.iter().map(|method| method.ident.unraw().to_string()).collect();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        Ok(&mut self.0[find(&LitStr::new(&ident.unraw().to_string(), ident.span()), "method", &names)?])
+        Ok(&mut self.all[find(&LitStr::new(&ident.unraw().to_string(), ident.span()), "method", &names)?])
     }
 
     fn choose(&mut self, chosen: &Chosen, mark: fn(&mut Method)) -> Result<()> {
         let Some(idents) = chosen else { return Ok(()) };
         if idents.is_empty() {
-            self.0.iter_mut().filter(|method| method.role == Role::Action).for_each(mark);
+            self.all.iter_mut().filter(|method| method.role == Role::Action).for_each(mark);
         }
         for ident in idents {
             let method = self.named(ident)?;

@@ -1,73 +1,27 @@
-//! The struct `Runner`, and the parameters and types that its methods share.
+//! The struct `Runner`, and the types that its methods share.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::generics::Generics;
 use super::{Emitter, when};
 
-/// Parameters that only some runners have.
-#[derive(Default)]
-pub(super) struct Parameters {
-    /// Each after a comma.
-    pub(super) declared: TokenStream,
-    /// Each before a comma.
-    pub(super) passed: TokenStream,
-}
-
-impl Parameters {
-    fn one(is_there: bool, name: &TokenStream, ty: &TokenStream) -> Self {
-        if is_there { Self { declared: quote!(, #name: #ty), passed: quote!(#name,) } } else { Self::default() }
-    }
-
-    pub(super) fn and(mut self, more: Self) -> Self {
-        self.declared.extend(more.declared);
-        self.passed.extend(more.passed);
-        self
-    }
-}
-
-struct Field {
-    name: TokenStream,
-    ty: TokenStream,
-    /// Its first value, from the locals `handlers`, `machine`, `data` and `deadlines`.
-    value: TokenStream,
+pub(super) struct Field {
+    pub(super) name: TokenStream,
+    pub(super) ty: TokenStream,
+    /// Its first value, from the locals `handlers`, `machine`, `deadlines` and `now`.
+    pub(super) value: TokenStream,
 }
 
 impl Emitter<'_> {
-    /// Whether any method can get a step's input, or a part of it.
-    pub(super) fn passes_input(&self) -> bool {
-        !self.options.payloads.is_empty() || self.methods.all().any(|method| method.asks.input)
-    }
-
-    pub(super) fn now(&self) -> Parameters {
-        Parameters::one(self.is_timed(), &quote!(now), &quote!(H::Instant))
-    }
-
-    pub(super) fn facts(&self) -> Parameters {
-        let runtime = &self.shared.invocation.runtime;
-        let ty = quote!(&<ThisContract as #runtime::Contract>::Facts<'_>);
-        Parameters::one(self.shared.gate.is_some(), &quote!(facts), &ty)
-    }
-
-    /// What the methods of a step can get from its caller.
-    pub(super) fn step_parameters(&self) -> Parameters {
-        let ty = &self.inputs.ty;
-        Parameters::one(self.passes_input(), &quote!(input), &quote!(::core::option::Option<&#ty>)).and(self.now())
-    }
-
-    /// For the start and for timers.
-    pub(super) fn no_input(&self) -> TokenStream {
-        let ty = &self.inputs.ty;
-        when(self.passes_input(), quote!(let input = ::core::option::Option::<&#ty>::None;))
-    }
-
     /// `async` and `.await`, if any action awaits.
     pub(super) fn asyncness(&self) -> (TokenStream, TokenStream) {
         if self.options.awaiting.is_some() { (quote!(async), quote!(.await)) } else { (quote!(), quote!()) }
     }
 
     pub(super) fn error_type(&self) -> TokenStream {
-        if self.options.failing.is_some() { quote!(RunError<H::Error>) } else { quote!(RunError) }
+        let handlers = &self.generics.handlers;
+        if self.options.failing.is_some() { quote!(RunError<#handlers::Error>) } else { quote!(RunError) }
     }
 
     /// What a method returns that carries out steps.
@@ -94,33 +48,33 @@ impl Emitter<'_> {
         }
     }
 
+    /// The fields that have the user's types in them.
+    fn stored_values(&self) -> impl Iterator<Item = Field> {
+        self.slot_fields().into_iter().chain(self.held_field()).chain(self.queue_fields())
+    }
+
     fn fields(&self) -> Vec<Field> {
         let private = &self.private;
         let option = quote!(::core::option::Option);
+        let handlers = &self.generics.handlers;
         let local = |name: TokenStream, ty| Field { value: name.clone(), name, ty };
         let mut fields = vec![
-            local(quote!(handlers), quote!(H)),
+            local(quote!(handlers), quote!(#handlers)),
             Field { name: quote!(machine), ty: self.machine_type(), value: quote!(machine.__into_read_only()) },
         ];
-        if !self.owners.is_empty() {
-            fields.push(local(quote!(data), quote!(Data)));
-        }
-        for owner in &self.owners {
-            if let Some(old) = &owner.displaced {
-                let ty = &owner.ty;
-                fields.push(Field { name: quote!(#old), ty: quote!(#option<#ty>), value: quote!(#option::None) });
-            }
-        }
+        fields.extend(self.stored_values());
+        fields.extend(self.follow_ups_field());
+        fields.extend(self.beats_field());
         let timers = self.timers.len();
         if timers > 0 {
-            fields.push(local(quote!(deadlines), quote!(#private::Deadlines<H::Instant, #timers>)));
+            fields.push(local(quote!(deadlines), quote!(#private::Deadlines<#handlers::Instant, #timers>)));
         }
         if self.can_block_timers() {
-            let ty = quote!(#option<H::Instant>);
+            let ty = quote!(#option<#handlers::Instant>);
             fields.push(Field { name: quote!(blocked_at), ty, value: quote!(#option::None) });
         }
         let tasks = self.tasks_type();
-        let time = if timers > 0 { quote!(H::Instant) } else { quote!(()) };
+        let time = if timers > 0 { quote!(#handlers::Instant) } else { quote!(()) };
         let room = if self.options.is_interruptible() { quote!(1) } else { quote!({ #private::ROOM_FOR_PANICS }) };
         fields.push(Field {
             name: quote!(progress),
@@ -136,11 +90,33 @@ impl Emitter<'_> {
         quote!(Self { #(#fields),* })
     }
 
+    fn clone_impl(&self) -> TokenStream {
+        let Generics { handlers, call, .. } = &self.generics;
+        let generics = self.generics.of_runner();
+        let runner = self.generics.runner();
+        let clone = quote!(::core::clone::Clone);
+        let values = self.stored_values().map(|field| field.ty);
+        let fields = self.fields().into_iter().map(|Field { name, .. }| quote!(#name: #clone::clone(&self.#name)));
+        // Without `for`, a bound that has no parameter and does not hold is an error.
+        quote! {
+            impl #generics #clone for #runner where #handlers: #clone, #(for<#call> #values: #clone,)* {
+                #[inline]
+                fn clone(&self) -> Self {
+                    Self { #(#fields),* }
+                }
+            }
+        }
+    }
+
     pub(super) fn runner(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let refusal = self.refusal_type();
         let machine = self.machine_type();
         let fields = self.fields().into_iter().map(|Field { name, ty, .. }| quote!(#name: #ty));
+        let handlers = &self.generics.handlers;
+        let generics = self.generics.of_runner();
+        let runner = self.generics.runner();
+        let clone = self.clone_impl();
         let methods = [
             self.constructor(),
             self.restore(),
@@ -156,11 +132,11 @@ impl Emitter<'_> {
             pub type RunError<E = ::core::convert::Infallible> = #runtime::runner::Error<#refusal, Action, E>;
 
             /// A machine that calls its `Handlers`.
-            pub struct Runner<H: Handlers> {
+            pub struct Runner #generics {
                 #(#fields,)*
             }
 
-            impl<H: Handlers> Runner<H> {
+            impl #generics #runner {
                 #(#methods)*
 
                 /// The machine, to look at.
@@ -171,24 +147,26 @@ impl Emitter<'_> {
 
                 /// The handlers.
                 #[inline]
-                pub const fn handlers(&self) -> &H {
+                pub const fn handlers(&self) -> &#handlers {
                     &self.handlers
                 }
 
                 /// The handlers, to change.
                 #[inline]
-                pub const fn handlers_mut(&mut self) -> &mut H {
+                pub const fn handlers_mut(&mut self) -> &mut #handlers {
                     &mut self.handlers
                 }
 
                 /// Gives the handlers back. It leaves no state, so it runs no action.
                 #[inline]
-                pub fn into_handlers(self) -> H {
+                pub fn into_handlers(self) -> #handlers {
                     self.handlers
                 }
             }
 
-            impl<H: Handlers> ::core::fmt::Debug for Runner<H> {
+            #clone
+
+            impl #generics ::core::fmt::Debug for #runner {
                 #[inline]
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     f.debug_struct("Runner").field("machine", &self.machine).finish_non_exhaustive()

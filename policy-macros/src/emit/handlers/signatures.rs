@@ -1,12 +1,15 @@
 //! The trait `Handlers`: how each method is declared and called.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use super::generics::Form;
 use super::methods::Method;
-use super::{Emitter, when};
+use super::payloads::{Access, Payload};
+use super::{Emitter, slots, when};
 use crate::emit::docs::code;
 use crate::input::handlers::Role;
+use crate::input::types;
 
 /// One parameter of a method.
 struct Parameter {
@@ -17,18 +20,20 @@ struct Parameter {
 }
 
 impl Emitter<'_> {
-    /// `this` is the runner. `input`, `now` and, for a guard, `vars` are in scope.
+    /// `this` is the runner. `input`, `now`, `context` and, for a guard, `vars` are in scope.
     fn parameters(&self, method: &Method, this: &TokenStream) -> Vec<Parameter> {
         let option = quote!(::core::option::Option);
         let mut all = Vec::new();
         let mut add = |declaration, argument, binding| all.push(Parameter { declaration, argument, binding });
-        if let Some(place) = method.context.payload {
-            let lent = &self.inputs.lent[place];
-            add(quote!(payload: #lent), quote!(payload), Some((self.payload_pattern(place), quote!(input))));
+        if let Some(ty) = self.context_type(Form::Trait, method.role != Role::Guard) {
+            add(quote!(context: #ty), quote!(context), None);
+        }
+        if let Some(Payload { ty, argument, pattern, source }) = self.bind_payload(method, this) {
+            add(quote!(payload: #ty), argument, Some((pattern, source)));
         }
         if method.asks.input {
-            let ty = &self.inputs.ty;
-            add(quote!(input: #option<&#ty>), quote!(input), None);
+            let ty = self.generics.spell(&self.inputs.ty, Form::Trait);
+            add(quote!(input: #option<&#ty>), self.input(Access::Shared), None);
         }
         if method.asks.now {
             add(quote!(now: Self::Instant), quote!(now), None);
@@ -40,26 +45,29 @@ impl Emitter<'_> {
                 None,
             );
         }
-        let is_mutable = matches!(method.role, Role::Action | Role::Maker);
-        for (place, owner) in self.owners.iter().enumerate() {
-            let field = &owner.field;
-            let ty = &owner.ty;
-            let local = format_ident!("value_{place}");
-            let is_taken = ["payload", "input", "now", "vars"].iter().any(|taken| field == taken);
-            let name = if is_taken { format_ident!("{field}_value") } else { field.clone() };
-            let ty = if is_mutable { quote!(&mut #ty) } else { quote!(&#ty) };
-            let value = match &owner.displaced {
-                Some(old) if method.role == Role::Action => quote!(#this.#old.as_mut().or(#this.data.#field.as_mut())),
-                _ if is_mutable => quote!(#this.data.#field.as_mut()),
-                _ => quote!(#this.data.#field.as_ref()),
-            };
+        for (place, owner) in self.owners.iter().enumerate().filter(|&(place, _)| method.takes_value(place)) {
+            let name = self.parameter_name(&owner.field);
+            let ty = types::reference(&self.generics.spell(&owner.ty, Form::Trait), method.can_change());
+            let local = slots::local(place).into_token_stream();
             if method.context.has_value(place) {
-                add(quote!(#name: #ty), quote!(#local), Some((quote!(#local), value)));
-            } else if method.asks.values.contains(&place) {
-                add(quote!(#name: #option<#ty>), value, None);
+                add(quote!(#name: #ty), local.clone(), Some((local.clone(), local)));
+            } else {
+                add(quote!(#name: #option<#ty>), local, None);
             }
         }
         all
+    }
+
+    /// The name of a value's parameter, which is its field's unless that is one of ours.
+    fn parameter_name(&self, field: &Ident) -> Ident {
+        if !["context", "payload", "input", "now", "vars"].iter().any(|ours| field == ours) {
+            return field.clone();
+        }
+        let mut name = format_ident!("{field}_value");
+        while self.owners.iter().any(|owner| owner.field == name) {
+            name = format_ident!("{name}_");
+        }
+        name
     }
 
     /// A call, as `use_result` puts it to use. `otherwise` is for what the proofs rule out, in place of a panic.
@@ -71,21 +79,30 @@ impl Emitter<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         let ident = &method.ident;
+        let as_trait = self.generics.as_trait();
         let parameters = self.parameters(method, this);
         let arguments = parameters.iter().map(|it| &it.argument);
         let borrow = when(method.role != Role::Guard, quote!(mut));
-        let call = use_result(quote!(<H as Handlers>::#ident(&#borrow #this.handlers #(, #arguments)*)));
+        let call = use_result(quote!(#as_trait::#ident(&#borrow #this.handlers #(, #arguments)*)));
         let (patterns, options): (Vec<_>, Vec<_>) = parameters.iter().filter_map(|it| it.binding.clone()).collect();
-        if patterns.is_empty() {
-            return call;
-        }
-        quote!(if let (#(::core::option::Option::Some(#patterns),)*) = (#(#options,)*) { #call } #otherwise)
+        let call = if patterns.is_empty() {
+            call
+        } else {
+            quote!(if let (#(::core::option::Option::Some(#patterns),)*) = (#(#options,)*) { #call } #otherwise)
+        };
+        let find = self.find_values(method, this);
+        if find.is_empty() { call } else { quote!({ #find #call }) }
     }
 
     fn declaration(&self, place: usize, method: &Method) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let name = code(&method.name);
+        let call = self.call_of(place).filter(|_| method.is_call);
         let (doc, output) = match method.role {
+            Role::Action if call.is_some() => (
+                format!("Makes the call {name}, and says how it ended."),
+                call.map(|call| self.outcome_type(call)).to_token_stream(),
+            ),
             Role::Action if method.fails => (
                 format!("Carries out the action {name}.\n\n# Errors\nAn error leaves the step unfinished."),
                 quote!(::core::result::Result<(), Self::Error>),
@@ -100,12 +117,13 @@ impl Emitter<'_> {
             ),
             Role::Maker => (
                 format!("Makes the value of {name}, as that state is entered."),
-                self.owners[place].ty.to_token_stream(),
+                self.generics.spell(&self.owners[place].ty, Form::Trait).to_token_stream(),
             ),
         };
+        let send = when(self.options.send.is_some(), quote!(+ ::core::marker::Send));
         let output = match method.role {
-            Role::Action if method.awaits => quote!(-> impl ::core::future::Future<Output = #output>),
-            Role::Action if !method.fails => quote!(),
+            Role::Action if method.awaits => quote!(-> impl ::core::future::Future<Output = #output> #send),
+            Role::Action if !method.fails && !method.is_call => quote!(),
             _ => quote!(-> #output),
         };
         let authors = self.shared.actions.docs.get(place).filter(|_| method.role == Role::Action);
@@ -124,14 +142,19 @@ impl Emitter<'_> {
         let roles = Role::ALL.into_iter();
         let methods = roles.flat_map(|role| self.methods.of(role).iter().enumerate());
         let methods = methods.map(|(place, method)| self.declaration(place, method));
+        let send = when(self.options.send.is_some(), quote!(: ::core::marker::Send));
         let error = when(
             self.options.failing.is_some(),
             quote! {
                 /// Why an action failed.
-                type Error;
+                type Error #send;
             },
         );
         let clock = self.clock();
+        let bound = self.generics.bound();
+        let associated = self.associated_types();
+        let context = self.context_type(Form::Trait, true).map(|ty| quote!(context: #ty,));
+        let unused = if context.is_some() { quote!((context, step)) } else { quote!(step) };
         let step = if self.is_composite() {
             quote!(#runtime::composite::Decision<'static, ThisPolicy, #runtime::ReadOnly>)
         } else {
@@ -142,15 +165,16 @@ impl Emitter<'_> {
             pub type Step = #step;
 
             /// What the program does for the policy. A `Runner` calls these methods.
-            pub trait Handlers {
+            pub trait #bound {
+                #associated
                 #error
                 #clock
                 #(#methods)*
 
                 /// Sees each step before its actions, and each refusal. It does nothing by default.
                 #[inline]
-                fn on_step(&mut self, step: &Step) {
-                    let _ = step;
+                fn on_step(&mut self, #context step: &Step) {
+                    let _ = #unused;
                 }
             }
         }

@@ -2,38 +2,28 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse_quote;
 
+use super::generics::FunctionGenerics;
+use super::payloads::Given;
 use super::{Emitter, when};
 use crate::input::handlers::Role;
-use crate::input::types;
 
 impl Emitter<'_> {
     pub(super) fn step_methods(&self) -> TokenStream {
         let timed = when(!self.timers.is_empty(), [self.poll(), self.run()].into_iter().collect());
-        [self.handle(), timed, self.step()].into_iter().collect()
+        [self.handle(), timed, self.steps_method(), self.step()].into_iter().collect()
     }
 
     fn handle(&self) -> TokenStream {
-        let ty = &self.inputs.ty;
-        let (generics, given, unpack) = if self.has_input_enum() {
-            let named = types::with_lifetime(ty, parse_quote!('a));
-            let event = self.event_of(&quote!(input));
-            let unpack = quote! {
-                let input: &#ty = ::core::borrow::Borrow::borrow(&input);
-                let event = #event;
-            };
-            (when(types::borrows(ty), quote!(<'a>)), quote!(input: impl ::core::borrow::Borrow<#named>), unpack)
-        } else {
-            (quote!(), quote!(event: Event), when(self.passes_input(), quote!(let input = &event;)))
-        };
-        let wrap = when(self.passes_input(), quote!(let input = ::core::option::Option::Some(input);));
+        let Given { generics: FunctionGenerics { generics, bounds }, parameter, find_event, pass_on } = self.given();
         let passed = self.step_parameters().and(self.facts()).passed;
         let (asyncness, awaited) = self.asyncness();
         let (doc, body) = if self.timers.is_empty() {
+            let (catch_up, steps) = (self.catch_up(&quote!(true)), self.take_steps());
             let body = quote! {
                 self.progress.check_finished()?;
-                self.step(event, #passed) #awaited
+                #catch_up
+                #steps
             };
             ("Steps the machine, and calls the methods of the step in order.", body)
         } else {
@@ -41,7 +31,7 @@ impl Emitter<'_> {
                        the step in order.";
             (doc, quote!(self.run(::core::option::Option::Some(event), #passed) #awaited))
         };
-        let declared = self.now().and(self.facts()).declared;
+        let declared = self.now().and(self.facts()).and(self.context()).declared;
         let result = self.result_type();
         let method = |name: TokenStream, doc: &str, check: TokenStream| {
             quote! {
@@ -50,10 +40,10 @@ impl Emitter<'_> {
                 /// # Errors
                 /// If the event is not taken, or an action of its step fails.
                 #[inline]
-                pub #asyncness fn #name #generics(&mut self, #given #declared) -> #result {
-                    #unpack
+                pub #asyncness fn #name #generics(&mut self, #parameter #declared) -> #result #bounds {
+                    #find_event
                     #check
-                    #wrap
+                    #pass_on
                     #body
                 }
             }
@@ -70,15 +60,9 @@ impl Emitter<'_> {
         quote!(#handle #trusted)
     }
 
-    /// The user's own enum may be parsed from outside, and nothing keeps the host's events out of that.
-    fn may_parse_host_events(&self) -> bool {
-        let model = &self.shared.compiled.model;
-        self.options.input.is_some() && model.events().any(|event| model.is_hosts(event) && !model.is_timer(event))
-    }
-
     fn poll(&self) -> TokenStream {
         let (asyncness, awaited) = self.asyncness();
-        let declared = self.now().and(self.facts()).declared;
+        let declared = self.now().and(self.facts()).and(self.context()).declared;
         let passed = self.step_parameters().and(self.facts()).passed;
         let no_input = self.no_input();
         let result = self.result_type();
@@ -101,13 +85,15 @@ impl Emitter<'_> {
         let runtime = &self.shared.invocation.runtime;
         let private = &self.private;
         let option = quote!(::core::option::Option);
-        let (asyncness, awaited) = self.asyncness();
+        let (asyncness, _) = self.asyncness();
         let declared = self.step_parameters().and(self.facts()).declared;
-        let passed = self.step_parameters().and(self.facts()).passed;
+        let (catch_up, steps) = (self.catch_up(&quote!(given.is_some())), self.take_steps());
         let result = self.result_type();
         let count = self.timers.len();
         let events = self.timers.iter().map(|(event, _)| &self.shared.events.variants[event.index()]);
-        let own_input = when(self.passes_input(), quote!(let input = input.filter(|_| is_given);));
+        let own_input = self.input_if(&quote!(is_given));
+        let as_trait = self.generics.as_trait();
+        let FunctionGenerics { generics, bounds } = self.step_generics();
         let unblock = when(self.can_block_timers(), quote!(self.blocked_at = #option::None;));
         let block = when(
             self.can_block_timers(),
@@ -125,12 +111,13 @@ impl Emitter<'_> {
         );
         quote! {
             #[inline]
-            #asyncness fn run(&mut self, given: #option<Event> #declared) -> #result {
+            #asyncness fn run #generics(&mut self, given: #option<Event> #declared) -> #result #bounds {
                 self.progress.check_finished()?;
+                #catch_up
                 #unblock
                 let mut firings = #private::Firings::<#count>::NONE;
                 loop {
-                    let next = match self.deadlines.due(&self.machine, now, <H as Handlers>::instant_after) {
+                    let next = match self.deadlines.due(&self.machine, now, #as_trait::instant_after) {
                         #option::None => given,
                         #option::Some(timer) if firings.admit(timer, given.is_some()) => {
                             #runtime::__private::get(const { &[#(Event::#events),*] }, timer)
@@ -143,7 +130,7 @@ impl Emitter<'_> {
                     let #option::Some(event) = next else { return ::core::result::Result::Ok(()) };
                     let is_given = next == given;
                     #own_input
-                    let result = self.step(event, #passed) #awaited;
+                    let result = #steps;
                     if is_given {
                         return result;
                     }
@@ -160,42 +147,52 @@ impl Emitter<'_> {
         let facts = self.facts().passed;
         let result = self.result_type();
         let step = if self.shared.gate.is_some() { quote!(step_gated) } else { quote!(step) };
-        let guards = self.guards();
-        let guards_need_vars = self.methods.of(Role::Guard).iter().any(|guard| guard.asks.vars);
-        let vars = when(guards_need_vars, quote!(let vars = self.machine.vars();));
+        let (vars, guards) = self.guards(&quote!(self));
+        let (count_kept, keep_payload) = self.keep_payload();
+        let is_taken = when(self.has_follow_ups(), quote!(self.follow_ups.next = ::core::option::Option::None;));
+        let beat = self.beat();
         let cell =
             when(self.jumps_by_cell(), quote!(let cell = #runtime::__private::folded::cell(&self.machine, event);));
         let time = self.step_time();
+        let as_trait = self.generics.as_trait();
+        let context = self.context().passed;
+        let FunctionGenerics { generics, bounds } = self.step_generics();
         let decide = quote! {
             #vars
+            #count_kept
             let (tasks, step) = #runtime::__private::stepper::#step(&mut self.machine, event, #facts #guards);
             let tasks = match tasks {
                 ::core::result::Result::Ok(tasks) => tasks,
                 ::core::result::Result::Err(refusal) => {
-                    <H as Handlers>::on_step(&mut self.handlers, &step);
+                    #as_trait::on_step(&mut self.handlers, #context &step);
                     return ::core::result::Result::Err(#runtime::runner::Error::Refused(refusal));
                 }
             };
+            #is_taken
+            #keep_payload
+            #beat
             let mut pending = self.progress.pending(event, tasks, #time);
-            <H as Handlers>::on_step(&mut self.handlers, &step);
+            #as_trait::on_step(&mut self.handlers, #context &step);
         };
         let body = self.carry_out_step(&decide);
         quote! {
             #[inline]
-            #asyncness fn step(&mut self, event: Event #declared) -> #result {
+            #asyncness fn step #generics(&mut self, event: Event #declared) -> #result #bounds {
                 #cell
                 #body
             }
         }
     }
 
-    /// The closure that answers guards.
-    fn guards(&self) -> TokenStream {
+    /// The closure that answers guards, after the statements that it needs. `this` is the runner.
+    pub(super) fn guards(&self, this: &TokenStream) -> (TokenStream, TokenStream) {
         let runtime = &self.shared.invocation.runtime;
         let arms = self.methods.of(Role::Guard).iter().enumerate().map(|(index, method)| {
-            let answer = self.call(method, &quote!(self), &|call| call, &quote!(else { false }));
+            let answer = self.call(method, this, &|call| call, &quote!(else { false }));
             quote!(#index => #answer,)
         });
-        quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false })
+        let need_vars = self.methods.of(Role::Guard).iter().any(|guard| guard.asks.vars);
+        let vars = when(need_vars, quote!(let vars = #this.machine.vars();));
+        (vars, quote!(|guard| match #runtime::Symbol::index(guard) { #(#arms)* _ => false }))
     }
 }

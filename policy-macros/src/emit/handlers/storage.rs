@@ -5,6 +5,7 @@ use policy_compiler::{Chart, Model};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::generics::Generics;
 use super::{Emitter, when};
 
 impl Emitter<'_> {
@@ -12,6 +13,8 @@ impl Emitter<'_> {
         let runtime = &self.shared.invocation.runtime;
         let model = &self.shared.compiled.model;
         let tasks = self.tasks_type();
+        let handlers = &self.generics.handlers;
+        let as_trait = self.generics.as_trait();
         let machine_len = Layout::new(model).size();
         let (doc, now, len, bytes) = if self.timers.is_empty() {
             (
@@ -24,9 +27,9 @@ impl Emitter<'_> {
             let timers = most_timers_at_once(model).max(1);
             (
                 "The machine's snapshot, with what is left of each deadline at `now`. `Saved::open` reads it.",
-                quote!(, now: H::Instant),
+                quote!(, now: #handlers::Instant),
                 quote!(#runtime::__private::runner_snapshot_len(#machine_len, #timers)),
-                quote!(self.deadlines.save(&self.machine, now, <H as Handlers>::instant_after)),
+                quote!(self.deadlines.save(&self.machine, now, #as_trait::instant_after)),
             )
         };
         quote! {
@@ -46,16 +49,18 @@ impl Emitter<'_> {
     pub(super) fn restore(&self) -> TokenStream {
         let runtime = &self.shared.invocation.runtime;
         let private = &self.private;
+        let Generics { handlers, call, .. } = &self.generics;
+        let as_trait = self.generics.as_trait();
         let (doc, generics, source, unpack) = if self.timers.is_empty() {
             ("`Machine::restore(&bytes)?`", quote!(), quote!(machine: Machine), quote!())
         } else {
             let unpack = quote! {
                 let saved = #runtime::runner::IntoSaved::into_saved(saved);
-                let (deadlines, starts_anew) = #private::Deadlines::restore(&saved, now, <H as Handlers>::instant_after);
+                let (deadlines, starts_anew) = #private::Deadlines::restore(&saved, now, #as_trait::instant_after);
                 let machine = #private::saved_machine(saved);
             };
-            let source = quote!(saved: impl #runtime::runner::IntoSaved<'a, ThisPolicy>);
-            ("`Saved::open(&bytes, elapsed)?`", quote!(<'a>), source, unpack)
+            let source = quote!(saved: impl #runtime::runner::IntoSaved<#call, ThisPolicy>);
+            ("`Saved::open(&bytes, elapsed)?`", quote!(<#call>), source, unpack)
         };
         let doc = format!("A runner that goes on from what was saved, such as {doc}. It runs no action.");
         let checks = self.owners.iter().map(|owner| {
@@ -66,34 +71,41 @@ impl Emitter<'_> {
         });
         let restarts = self.timer_tasks(&quote!(runner)).into_iter().enumerate();
         let restarts = restarts.map(|(timer, (_, start))| quote!(if starts_anew[#timer] { #start }));
-        let has_data = !self.owners.is_empty();
-        let errors = when(
-            has_data,
-            quote! {
-                ///
-                /// # Errors
-                /// If `data` lacks the value of an active state. The values of other states are dropped.
-            },
-        );
-        let data = when(has_data, quote!(, data: Data));
-        let (output, end) = if has_data {
-            let output = quote!(::core::result::Result<Self, #runtime::runner::MissingValue<State>>);
-            (output, quote!(::core::result::Result::Ok(runner)))
+        let (check_queues, fill_queues) = self.restore_queues();
+        let check_call = self.waiting_call(&quote!(machine)).map(|call| {
+            quote!(if let ::core::option::Option::Some(call) = #call { return ::core::result::Result::Err(#runtime::runner::NotRestored::CallWaits(call)); })
+        });
+        let data = self.data_type(&quote!(Data), &quote!());
+        let data = when(self.has_data(), quote!(, data: #data));
+        let (errors, error) = if check_call.is_some() || !self.queues.is_empty() {
+            let doc = "If a call waits, or `data` lacks the value of an active state or the payload of a kept event.";
+            (Some(doc), quote!(#runtime::runner::NotRestored<State, Event, Action>))
         } else {
-            (quote!(Self), quote!(runner))
+            let doc = "If `data` lacks the value of an active state. The values of other states are dropped.";
+            (self.has_data().then_some(doc), quote!(#runtime::runner::MissingValue<State>))
         };
-        let now = self.now().declared;
+        let (output, end) = match errors {
+            Some(_) => (quote!(::core::result::Result<Self, #error>), quote!(::core::result::Result::Ok(runner))),
+            None => (quote!(Self), quote!(runner)),
+        };
+        let errors = errors.map(|errors| quote!(#[doc = "\n# Errors"] #[doc = #errors]));
+        let now = self.now().and(self.context_for_durations()).declared;
         let literal = self.runner_literal();
-        let finish = self.drop_left_values(&quote!(runner));
+        let fill = self.fill_slots();
+        let spares = self.spares();
         quote! {
             #[doc = #doc]
             #errors
             #[inline]
-            pub fn restore #generics(handlers: H, #source #data #now) -> #output {
+            pub fn restore #generics(handlers: #handlers, #source #data #now) -> #output {
                 #unpack
+                #check_call
                 #(#checks)*
+                #check_queues
                 let mut runner = #literal;
-                #finish
+                #fill
+                #fill_queues
+                #spares
                 #(#restarts)*
                 #end
             }

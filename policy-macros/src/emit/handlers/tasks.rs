@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
 
+use super::generics::FunctionGenerics;
 use super::{Emitter, when};
 use crate::input::handlers::Role;
 
@@ -24,8 +25,11 @@ impl Emitter<'_> {
     pub(super) fn action_tasks(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
         let runtime = &self.shared.invocation.runtime;
         let methods = self.methods.of(Role::Action).iter().zip(&self.shared.actions.variants);
-        let statements = methods.map(|(method, variant)| {
+        let statements = methods.enumerate().map(|(action, (method, variant))| {
             let awaited = when(method.awaits, quote!(.await));
+            if let Some(made) = self.call_of(action) {
+                return self.call(method, this, &|call| self.make_call(made, &quote!(#call #awaited), this), &quote!());
+            }
             let checked = when(
                 method.fails,
                 quote!(.map_err(|error| #runtime::runner::Error::Failed { action: Action::#variant, error })?),
@@ -38,18 +42,11 @@ impl Emitter<'_> {
     /// A statement for each owner. One that is `early` keeps the old value for the actions that are left.
     pub(super) fn maker_tasks(&self, this: &TokenStream, early: bool) -> Vec<(usize, TokenStream)> {
         let first = self.shared.actions.names.len() + self.timers.len();
-        let task = |(owner, method): (&super::Owner, _)| {
-            let field = &owner.field;
-            let store = |call| {
-                if let Some(old) = owner.displaced.as_ref().filter(|_| early) {
-                    quote!(let value = #call; #this.#old = #this.data.#field.replace(value);)
-                } else {
-                    quote!(#this.data.#field = ::core::option::Option::Some(#call);)
-                }
-            };
+        let task = |(place, (owner, method)): (usize, (&super::Owner, _))| {
+            let store = |call| self.store_value(place, &call, this, early);
             (first + owner.number, self.call(method, this, &store, &quote!()))
         };
-        self.owners.iter().zip(self.methods.of(Role::Maker)).map(task).collect()
+        self.owners.iter().zip(self.methods.of(Role::Maker)).enumerate().map(task).collect()
     }
 
     /// The statements of every task, by its number.
@@ -68,13 +65,16 @@ impl Emitter<'_> {
         let tasks = self.tasks_type();
         let declared = self.step_parameters().declared;
         let result = self.result_type();
+        let FunctionGenerics { generics, bounds } = self.step_generics();
+        let spares = self.spares();
         let body = self.in_a_loop();
         let finish = self.finish(&quote!(self));
         quote! {
             #wrapper
 
             #[inline]
-            #asyncness fn #name(&mut self, tasks: #tasks #declared) -> #result {
+            #asyncness fn #name #generics(&mut self, tasks: #tasks #declared) -> #result #bounds {
+                #spares
                 #body
                 #finish
                 ::core::result::Result::Ok(())
@@ -86,9 +86,8 @@ impl Emitter<'_> {
         let private = &self.private;
         let mut statements = self.statements(&quote!(self));
         if self.makes_values_early() {
-            for ((task, make), owner) in self.maker_tasks(&quote!(self), false).into_iter().zip(&self.owners) {
-                let old = owner.displaced.iter();
-                let drop_old = quote!(#(self.#old = ::core::option::Option::None;)*);
+            for (place, (task, make)) in self.maker_tasks(&quote!(self), false).into_iter().enumerate() {
+                let drop_old = self.drop_replaced_value(place);
                 statements.insert(task, quote!(if self.progress.take_made_early() { #drop_old } else { #make }));
             }
         }
@@ -140,15 +139,16 @@ impl Emitter<'_> {
         let (_, awaited) = self.asyncness();
         let in_a_loop = quote!(self.carry_out(tasks, #passed) #awaited);
         let drop_left_values = self.drop_left_values(&quote!(self));
+        let spares = self.spares();
         let end = quote!(pending.end(); #drop_left_values ::core::result::Result::Ok(()));
         if !self.is_composite() && !self.options.is_interruptible() {
             let tasks = self.flat_tasks();
-            return quote!(#decide #tasks #end);
+            return quote!(#decide #spares #tasks #end);
         }
         let Some(in_a_row) = self.in_a_row() else { return quote!(let tasks = { #decide tasks }; #in_a_loop) };
         quote! {
             #decide
-            if #runtime::__private::IS_WIDE { #in_a_row #end } else { ::core::mem::drop(pending); #in_a_loop }
+            if #runtime::__private::IS_WIDE { #spares #in_a_row #end } else { ::core::mem::drop(pending); #in_a_loop }
         }
     }
 
@@ -156,8 +156,10 @@ impl Emitter<'_> {
     pub(super) fn carry_out_start(&self, this: &TokenStream) -> TokenStream {
         let tasks = match self.backend {
             Backend::Flat(chart, _) => vec![chart.actions().len() + chart.start().index()],
-            Backend::Statechart(_, nested) => nested.folded().lists[nested.folded().start_list].tasks.clone(),
-            Backend::System(_) => {
+            Backend::Statechart(chart, nested) if chart.has_fixed_start() => {
+                nested.folded().lists[nested.folded().start_list].tasks.clone()
+            }
+            Backend::Statechart(..) | Backend::System(_) => {
                 let passed = self.step_parameters().passed;
                 return quote!(let _ = #this.carry_out(tasks, #passed););
             }
@@ -165,7 +167,8 @@ impl Emitter<'_> {
         let statements = self.statements(this);
         let calls = tasks.iter().map(|task| statements.get(task));
         let drop_left_values = self.drop_left_values(this);
-        quote!(#(#calls)* #drop_left_values)
+        let spares = self.spares();
+        quote!(#spares #(#calls)* #drop_left_values)
     }
 
     /// The statechart, if a wide target has each list's calls in a row.

@@ -4,6 +4,7 @@ use policy_compiler::folded::Delay;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::runner::Field;
 use super::{Emitter, when};
 use crate::input::handlers::Role;
 
@@ -15,9 +16,10 @@ impl Emitter<'_> {
 
     /// The trait's items for it.
     pub(super) fn clock(&self) -> TokenStream {
+        let send = when(self.options.send.is_some(), quote!(+ ::core::marker::Send));
         let instant = quote! {
             /// A reading of the program's clock.
-            type Instant: ::core::marker::Copy + ::core::cmp::PartialOrd;
+            type Instant: ::core::marker::Copy + ::core::cmp::PartialOrd #send;
         };
         let addition = quote! {
             /// The instant that is `duration` after `now`, or `None` if the clock never gets there. For most
@@ -32,7 +34,8 @@ impl Emitter<'_> {
     /// For each timer, its task and an expression for its deadline. `this` is the runner.
     pub(super) fn deadlines(&self, this: &TokenStream) -> Vec<(usize, TokenStream)> {
         let private = &self.private;
-        let after = quote!(<H as Handlers>::instant_after);
+        let as_trait = self.generics.as_trait();
+        let after = quote!(#as_trait::instant_after);
         let durations = self.methods.of(Role::Duration);
         let deadline = |delay: &Delay| match delay {
             Delay::Fixed(duration) => {
@@ -46,7 +49,7 @@ impl Emitter<'_> {
                 self.call(method, this, &resolve, &quote!(else { ::core::option::Option::None }))
             }
         };
-        (self.shared.actions.names.len()..).zip(self.timers.iter().map(|(_, delay)| deadline(delay))).collect()
+        (self.shared.actions.names.len()..).zip(self.timers.iter().map(|(_, timer)| deadline(&timer.delay))).collect()
     }
 
     /// A statement that starts each timer.
@@ -60,6 +63,34 @@ impl Emitter<'_> {
     /// A statement that sets `now` back to the step's own, for its timers count from there however late it is settled.
     pub(super) fn back_to_step_time(&self) -> TokenStream {
         when(!self.timers.is_empty(), quote!(let now = self.progress.time().unwrap_or(now);))
+    }
+
+    /// The index and the event of each `every`.
+    fn repeating_timers(&self) -> impl Iterator<Item = (usize, &proc_macro2::Ident)> {
+        let repeating = self.timers.iter().enumerate().filter(|(_, (_, timer))| timer.repeats);
+        repeating.map(|(index, (event, _))| (index, &self.shared.events.variants[event.index()]))
+    }
+
+    pub(super) fn beats_field(&self) -> Option<Field> {
+        let private = &self.private;
+        let handlers = &self.generics.handlers;
+        let count = self.repeating_timers().count();
+        let (ty, value) =
+            (quote!([#private::Beat<#handlers::Instant>; #count]), quote!([#private::Beat::new(now); #count]));
+        (count > 0).then(|| Field { name: quote!(beats), ty, value })
+    }
+
+    /// Statements that give an `every` its next deadline, once the step of its `event` is decided.
+    pub(super) fn beat(&self) -> TokenStream {
+        let as_trait = self.generics.as_trait();
+        let beat = |(place, (timer, event))| {
+            quote! {
+                if event == Event::#event {
+                    self.deadlines.repeat::<ThisPolicy>(#timer, &mut self.beats[#place], now, #as_trait::instant_after);
+                }
+            }
+        };
+        self.repeating_timers().enumerate().map(|it: (usize, _)| beat(it)).collect()
     }
 
     pub(super) fn can_block_timers(&self) -> bool {
@@ -76,6 +107,7 @@ impl Emitter<'_> {
             return quote!();
         }
         let option = quote!(::core::option::Option);
+        let handlers = &self.generics.handlers;
         let unblock = when(self.can_block_timers(), quote!(self.blocked_at = #option::None;));
         let after_block = when(
             self.can_block_timers(),
@@ -89,20 +121,20 @@ impl Emitter<'_> {
             /// When to call `poll` next, unless no timer has a deadline. It leaves out the deadlines that had
             /// passed when a contract blocked a timer, for only other facts can help those.
             #[inline]
-            pub fn next_deadline(&self) -> #option<H::Instant> {
+            pub fn next_deadline(&self) -> #option<#handlers::Instant> {
                 #after_block
                 self.progress.time().or_else(|| self.deadlines.earliest(&self.machine))
             }
 
             /// The event of each running timer, with its deadline if it has one.
             #[inline]
-            pub fn deadlines(&self) -> impl ::core::iter::Iterator<Item = (Event, #option<H::Instant>)> {
+            pub fn deadlines(&self) -> impl ::core::iter::Iterator<Item = (Event, #option<#handlers::Instant>)> {
                 self.deadlines.all(&self.machine)
             }
 
             /// Moves or drops the deadline of the timer that sends `event`, and says whether that timer runs.
             #[inline]
-            pub fn set_deadline(&mut self, event: Event, deadline: #option<H::Instant>) -> ::core::primitive::bool {
+            pub fn set_deadline(&mut self, event: Event, deadline: #option<#handlers::Instant>) -> ::core::primitive::bool {
                 #unblock
                 self.deadlines.set_by_event(&self.machine, event, deadline)
             }

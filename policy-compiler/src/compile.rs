@@ -1,24 +1,22 @@
 //! The one way from a policy to its checked chart.
 
+mod proofs;
 mod runnable;
 pub(crate) mod separate;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use thiserror::Error;
 
+use self::proofs::{Proofs, prove};
 use crate::contract::Contracts;
-use crate::diagnostic::text::{first_names, printable, quoted};
-use crate::diagnostic::{Diagnostic, Kind, Lint, Mistakes, Severity, Source};
-use crate::lower::{Lowered, lower};
+use crate::diagnostic::{Diagnostic, Lint, Mistakes, Severity, Source};
+use crate::lower::lower;
 use crate::model::kinds::Model;
-use crate::model::rules::{Product, RuleSet};
+use crate::model::rules::Product;
 use crate::model::{Alphabet, Chart, Origin};
-use crate::prove::names::resolve_claim;
+use crate::prove::checker_of;
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
-use crate::prove::{Counterexample, ModelChecker, Prover, Subject, assumption, checker_of};
-use crate::resolve::claim::Claim;
 use crate::resolve::read::read_policy;
 use crate::resolve::risks::Risks;
 use crate::settings::warnings::Warnings;
@@ -26,13 +24,8 @@ use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
 use crate::syntax::expr::Expr;
 use crate::syntax::parse::expression::within_nesting;
-use crate::syntax::tree::{Body, Constant, Declared, Policy, Property, Shape};
+use crate::syntax::tree::{Body, Constant, Declared, Policy, Shape};
 use crate::{lints, lock};
-
-/// The most failed assertions that one compilation reports.
-const MAX_FAILURES: usize = 20;
-/// The most rules that an undecided assertion names.
-const MAX_LISTED_RULES: usize = 40;
 
 /// An accepted policy.
 #[derive(Clone, Debug)]
@@ -52,6 +45,9 @@ pub struct Compiled {
     /// Its `const` lines.
     #[doc(hidden)]
     pub constants: Vec<Constant>,
+    /// Whether some proof needs timers to fire when the text says.
+    #[doc(hidden)]
+    pub proofs_rest_on_time: bool,
 }
 
 /// An accepted expression.
@@ -234,7 +230,7 @@ fn check(
     lints::check(policy, &lowered, &*checker, progressing.is_some(), budget, &mut warnings).map_err(placed)?;
     // A misspelled event is the cause of any assertion that fails after it.
     let assertions = if warnings.has(Lint::MisspelledEvent) { &[] } else { &policy.assertions[..] };
-    let Proofs { failures, caveats } =
+    let Proofs { failures, caveats, rest_on_time } =
         prove(assertions, &lowered, &*checker, &risks, budget, &mut warnings).map_err(placed)?;
     drop(checker);
 
@@ -267,7 +263,15 @@ fn check(
         caveats,
     };
     let constants = policy.declared.constants.clone();
-    Ok(Compiled { model: lowered.model, certificate, warnings, options, docs: policy.docs.clone(), constants })
+    Ok(Compiled {
+        model: lowered.model,
+        certificate,
+        warnings,
+        options,
+        docs: policy.docs.clone(),
+        constants,
+        proofs_rest_on_time: rest_on_time,
+    })
 }
 
 /// Options and flags outrank the policy's own lines.
@@ -282,68 +286,4 @@ fn with_lines_of(policy: &Policy, given: &Options) -> Options {
         }
     }
     options
-}
-
-#[derive(Default)]
-struct Proofs {
-    failures: Vec<Diagnostic>,
-    /// One for each assertion that holds.
-    caveats: Vec<Option<String>>,
-}
-
-fn prove(
-    assertions: &[Property],
-    lowered: &Lowered<'_>,
-    checker: &dyn ModelChecker,
-    risks: &Risks,
-    budget: &mut Budget,
-    warnings: &mut Warnings<'_>,
-) -> Result<Proofs, Diagnostic> {
-    let with_ends = lowered.with_ends.as_ref().map(|product| Prover::new(Subject::Product(product)));
-    let mut proofs = Proofs::default();
-    let mut spare = Budget::for_warning();
-    let mut for_risks = Budget::for_compiling();
-    let mut for_futures = Budget::for_warning();
-    for property in assertions {
-        if proofs.failures.len() == MAX_FAILURES {
-            break;
-        }
-        let claim = resolve_claim(&property.claim, &lowered.model, &lowered.vocabulary)?;
-        let verdict = match (&claim, &with_ends) {
-            (Claim::Obligation(_), Some(prover)) => prover.refute(&claim, budget),
-            _ => checker.refute(&claim, budget),
-        };
-        let verdict = verdict.map_err(|it| match &lowered.model {
-            Model::Single(_) | Model::Product(_) => it.cause.into(),
-            Model::System(system) => undecided(property, system, &it.rules),
-        });
-        if let Some(Counterexample { run, cause, help, .. }) = verdict? {
-            let error = Diagnostic::new(Kind::Assertion, format!("assertion failed: {}", printable(&property.text)));
-            let trace = lowered.model.spell(&run, budget)?;
-            proofs.failures.push(error.at(property.span.clone()).with_trace(trace).with_note(cause).with_help(help));
-        } else {
-            let vacuity = lints::vacuity(property, &claim, checker, &mut spare, warnings);
-            let mut caveats: Vec<String> = vacuity.into_iter().collect();
-            caveats.extend(assumption(&lowered.model, &claim));
-            caveats.extend(lints::held_up(
-                property,
-                &claim,
-                risks,
-                (&lowered.model, checker),
-                (&mut for_risks, &mut for_futures),
-                warnings,
-            ));
-            proofs.caveats.push((!caveats.is_empty()).then(|| caveats.join("; ")));
-        }
-    }
-    Ok(proofs)
-}
-
-fn undecided(property: &Property, system: &RuleSet, involved: &BTreeSet<usize>) -> Diagnostic {
-    let message = format!("this assertion is undecided, for it exceeds the work budget: {}", printable(&property.text));
-    let names = first_names(involved.iter().map(|&rule| quoted(&system.rules[rule].name)), MAX_LISTED_RULES);
-    let note = (!names.is_empty()).then(|| format!("it involves at least these rules: {names}"));
-    note.into_iter().fold(Diagnostic::new(Kind::WorkLimit, message), Diagnostic::with_note)
-        .at(property.span.clone())
-        .with_help("assert something that fewer rules bear on, enforce it as a rule, or move those rules to a system of their own")
 }

@@ -61,7 +61,7 @@ pub use compile::{Certificate, Compiled, CompiledExpr, Rejection, compile, compi
 pub use compile::{Embedding, compile_embedded};
 #[doc(hidden)]
 pub use diagnostic::text;
-pub use diagnostic::{Answers, Beginning, Diagnostic, Kind, Lint, Place, Position, Severity, Source, Trace};
+pub use diagnostic::{Answers, Beginning, Diagnostic, Kind, Lint, Place, Position, Severity, Source, Timeline, Trace};
 #[doc(hidden)]
 pub use lints::derives::derived_serde;
 pub use lock::{Fingerprint, Lock, Unhashed, UnhashedChange};
@@ -101,7 +101,7 @@ pub mod folded {
     pub use crate::model::statechart::Statechart;
     pub use crate::model::statechart::folded::{Awaited, Configuration, Folded, List, Node, Op, Tree};
     pub use crate::model::statechart::hierarchy::{Assignment, Timer};
-    pub use crate::syntax::statechart::Delay;
+    pub use crate::syntax::statechart::{Delay, Leeway};
     pub use crate::syntax::term::Comparison;
 }
 

@@ -81,7 +81,7 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
     for property in &policy.assertions {
         match &property.claim {
             Claim::Safety(_) if assertions.iter().any(|earlier| earlier.text == property.text) => {}
-            Claim::Safety(safety) => {
+            Claim::Safety(safety) if safety.within.is_none() => {
                 let monitor = Monitor::new(safety, &lowered.vocabulary);
                 assertions.push(Assertion::new(&property.text, &monitor, &lowered.model));
             }

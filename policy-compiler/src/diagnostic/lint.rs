@@ -56,6 +56,8 @@ lints! {
     MisspelledEvent = "misspelled_event", Error;
     /// A state is named once, and is close to another state's name. It is only a warning where both may be meant.
     MisspelledState = "misspelled_state", Error;
+    /// No run lets a timer fire, for another always comes first.
+    NeverFires = "never_fires", Error;
     /// No run handles an event.
     NeverHandled = "never_handled", Warning;
     /// No run keeps proposing actions or comes to an end.

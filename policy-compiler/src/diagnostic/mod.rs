@@ -13,7 +13,7 @@ use std::ops::Range;
 pub(crate) use self::errors::{Errors, MAX_ERRORS, Mistakes};
 pub use self::lint::{Lint, Severity};
 pub use self::source::{Position, Source};
-pub use self::trace::{Answers, Beginning, Trace};
+pub use self::trace::{Answers, Beginning, Timeline, Trace};
 
 /// What a diagnostic is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -230,6 +230,12 @@ impl Diagnostic {
     #[must_use]
     pub fn answers(&self) -> &[Answers] {
         self.0.trace.as_ref().map_or(&[], |trace| &trace.answers)
+    }
+
+    /// When the events of [`Diagnostic::trace`] come, if the policy has timers or the assertion a bound.
+    #[must_use]
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.0.trace.as_ref()?.timeline.as_ref()
     }
 
     /// More about the cause.

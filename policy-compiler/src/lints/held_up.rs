@@ -32,7 +32,8 @@ pub(crate) fn check(
     (budget, for_futures): (&mut Budget, &mut Budget),
     warnings: &mut Warnings<'_>,
 ) -> Vec<String> {
-    if !matches!(claim, Claim::Handles(..) | Claim::Reachable(_) | Claim::Obligation(_)) {
+    let is_deadline = matches!(claim, Claim::Window(window) if window.monitor.relation.is_obligation());
+    if !is_deadline && !claim.asks_for_a_way() && !matches!(claim, Claim::Handles(..)) {
         return Vec::new();
     }
     let mut caveats = Vec::new();

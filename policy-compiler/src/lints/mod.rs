@@ -10,6 +10,7 @@ pub(crate) mod migration;
 mod overrides;
 mod progress;
 mod proposals;
+mod starved;
 mod statechart;
 mod suspicious;
 mod timer_loops;
@@ -73,6 +74,7 @@ pub(crate) fn check(
     on_its_own_budget(Lint::ZeroTimerLoop, policy, warnings, &|budget, warnings| {
         lowered.model.charts().into_iter().try_for_each(|chart| timer_loops::check(chart, budget, warnings))
     });
+    starved::check(&lowered.model, policy, warnings);
     on_its_own_budget(Lint::MisspelledState, policy, warnings, &|budget, warnings| {
         lowered.notes.facts.iter().try_for_each(|facts| match facts {
             Facts::Rows(rows) => typos::misspelled_states(&rows.states, budget, warnings),
@@ -119,7 +121,8 @@ fn repeated_actions(policy: &Policy, lowered: &Lowered<'_>, checker: &dyn ModelC
     let mut spare = Budget::for_warning();
     let mut is_held_back = |name: &Name| {
         let action = vec![Letter::Action(name.clone())];
-        let at_most_once = Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new() };
+        let at_most_once =
+            Safety { relation: Relation::After, x: action.clone(), y: action, z: Vec::new(), within: None };
         let claim = Claim::Safety(Monitor::new(&at_most_once, &lowered.vocabulary));
         lowered.mentions.len() > 1 && matches!(checker.refute(&claim, &mut spare), Ok(None))
     };

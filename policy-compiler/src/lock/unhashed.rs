@@ -18,13 +18,16 @@ use crate::model::statechart::Statechart;
 use crate::model::statechart::print::canonical_name;
 use crate::model::{Chart, Origin};
 use crate::prml::render_string;
+use crate::syntax::statechart::Delay;
 
 /// It sorts after every key of a manifest, so the whole file is canonical too.
 pub(super) const KEY: &str = "unhashed:";
 
 pub(super) const DURATION: &str = "duration";
 const EVENT: &str = "event";
+const LIMIT: &str = "limit";
 const OBLIGATION: &str = "obligation";
+const RANGE: &str = "range";
 pub(super) const RULE_TIE: &str = "rule_tie";
 pub(super) const TIMER_TIE: &str = "timer_tie";
 
@@ -73,6 +76,14 @@ impl Unhashed {
                 Origin::Generated | Origin::Authored => {}
                 Origin::Statechart(statechart) => this.add_timers(chart, statechart),
             }
+        }
+        for (_, timer) in model.timers() {
+            if let (Delay::Named(name), Some(range)) = (&timer.delay, &timer.leeway.range) {
+                this.add(RANGE, name, format!("{}..={}", Delay::Fixed(*range.start()), Delay::Fixed(*range.end())));
+            }
+        }
+        if let Some(latency) = model.latency() {
+            this.add(LIMIT, "latency", Delay::Fixed(latency).to_string());
         }
         let timed: Vec<&Rule> = model.rules().iter().filter(|rule| !rule.chart.timers().is_empty()).collect();
         for pair in timed.windows(2) {

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
+use std::time::Duration;
 
 use super::rules::{Product, Rule, RuleSet};
 use super::statechart::Statechart;
@@ -96,6 +97,12 @@ impl Model {
             all.extend(timers.filter_map(|it| Some((self.find_event(chart.event_name(it.event))?, it))));
         }
         all
+    }
+
+    /// How late its timers may be, if it has any and says so.
+    #[must_use]
+    pub fn latency(&self) -> Option<Duration> {
+        self.charts().into_iter().find_map(|chart| chart.timers().first())?.leeway.latency
     }
 
     /// Any other policy is a system of one rule with no name, which also takes the ignored events.

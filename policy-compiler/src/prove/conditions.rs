@@ -21,8 +21,8 @@ impl Prover<'_> {
     /// `always handles`
     pub(super) fn refused_run(&self, events: &[EventId], when: &Condition, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
-        let traces = self.traces(budget)?;
-        for state in traces.nearest_first().filter(|&state| chart.awaited(state).is_none()) {
+        let runs = self.runs(budget)?;
+        for state in runs.nearest_first().filter(|&state| chart.awaited(state).is_none() && runs.allows(state, None)) {
             budget.spend(Budget::LOOKUP + 8 * events.len())?;
             for &event in events {
                 let cell = chart.cell(state, event);
@@ -32,7 +32,7 @@ impl Prover<'_> {
                 let handled: Vec<&[Answer]> = cell.iter().map(|step| &chart.answers[step.answers][..]).collect();
                 for refused in gaps(&[], &handled, budget)? {
                     let Some(answers) = self.subject.witness(when, true, state, &refused, budget)? else { continue };
-                    let mut run = chart.letters(&traces.steps_to(state));
+                    let mut run = chart.letters(&runs.steps_before(state, None));
                     let refusers = self.subject.refusers(state, event, &answers);
                     run.push((event, answers));
                     let event = quoted(chart.event_name(event));
@@ -40,7 +40,7 @@ impl Prover<'_> {
                     let cause =
                         format!("the last {event} of this shortest counterexample is refused in {name}{refusers}");
                     let help = "handle the event there, or leave that state out with `if`";
-                    return Ok(Some(Counterexample { run, ending: Ending::Refused, cause, help }));
+                    return Ok(Some(Counterexample::new(run, Ending::Refused, cause, help)));
                 }
             }
         }
@@ -49,12 +49,12 @@ impl Prover<'_> {
 
     /// A run to where `condition` can come to `wanted`. For `always C` that is false.
     pub(super) fn run_to(&self, condition: &Condition, wanted: bool, budget: &mut Budget) -> Verdict {
-        let traces = self.traces(budget)?;
-        for state in traces.nearest_first().filter(|&state| !self.chart.is_calling(state)) {
+        let runs = self.runs(budget)?;
+        for state in runs.nearest_first().filter(|&state| !self.chart.is_calling(state)) {
             if self.subject.witness(condition, wanted, state, &[], budget)?.is_some() {
                 let name = self.subject.describe(state);
                 let cause = format!("this shortest counterexample ends in {name}, where the condition is {wanted}");
-                return Ok(Some(Counterexample::handled(self.chart.letters(&traces.steps_to(state)), cause)));
+                return Ok(Some(Counterexample::handled(self.chart.letters(&runs.steps_to(state)), cause)));
             }
         }
         Ok(None)
@@ -69,7 +69,7 @@ impl Prover<'_> {
         budget: &mut Budget,
     ) -> Verdict {
         let chart = self.chart;
-        let traces = self.traces(budget)?;
+        let runs = self.runs(budget)?;
         let spoiled =
             if moment == Moment::After { self.calls_that_may_end_outside(condition, budget)? } else { Vec::new() };
         for start in chart.starts() {
@@ -98,12 +98,12 @@ impl Prover<'_> {
             }
         }
         budget.spend(4 * chart.size() + Budget::LOOKUP * chart.states.len())?;
-        for state in traces.nearest_first() {
-            for step in chart.row(state) {
+        for state in runs.nearest_first() {
+            for step in runs.row(chart, state) {
                 let Some(letter) = x.first_in(chart.event_of(step), &chart.outputs[step.output]) else { continue };
                 if moment == Moment::After && chart.is_calling(step.target) {
                     if spoiled[step.target.index()] {
-                        let run = chart.letters(&[traces.steps_to(state), vec![*step]].concat());
+                        let run = chart.letters(&runs.steps_through(state, step));
                         return self.ending_after_calls(run, letter, step.target, condition, budget);
                     }
                     continue;
@@ -114,7 +114,7 @@ impl Prover<'_> {
                 else {
                     continue;
                 };
-                let mut run = chart.letters(&traces.steps_to(state));
+                let mut run = chart.letters(&runs.steps_before(state, Some(step.event)));
                 run.push((step.event, answers));
                 let why = match moment {
                     Moment::Before => {

@@ -6,6 +6,8 @@
 //! and its counterexample ends with the step at risk.
 
 use super::reachability::Goal;
+use super::time::Destination;
+use super::time::monitors::states_with_a_way;
 use super::{Counterexample, Ending, Prover, Verdict};
 use crate::diagnostic::text::quoted;
 use crate::model::condition::Condition;
@@ -16,7 +18,7 @@ use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::risks::{Cause, Risk, Risks};
 use crate::search::explorer::Explorer;
-use crate::settings::Budget;
+use crate::settings::{Budget, Budgeted};
 
 const UNTIL_SETTLED: &str = "the runner refuses every event and timer until the program settles the step";
 const WHILE_DUE: &str = "the timer stays due, and the runner takes no other event";
@@ -28,23 +30,28 @@ impl Prover<'_> {
             Claim::Handles(events, when) => self.held_up_event(events, when, risks, budget),
             Claim::Reachable(reachable) => self.held_up_goal(reachable, risks, budget),
             Claim::Obligation(monitor) => self.held_up_obligation(monitor, risks, budget),
+            Claim::Window(window) => self.held_up_deadline(&window.monitor, risks, budget),
             _ => Ok(None),
         }
     }
 
     fn held_up_event(&self, events: &[EventId], when: &Condition, risks: &Risks, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
-        let traces = self.traces(budget)?;
+        let runs = self.runs(budget)?;
         let applies = self.subject.states_where(when, budget)?;
-        let states = || traces.nearest_first().filter(|state| applies[state.index()]);
+        let states = || runs.nearest_first().filter(|state| applies[state.index()]);
         for state in states() {
             budget.spend(8 * events.len())?;
-            for step in events.iter().flat_map(|&event| chart.cell(state, event)) {
+            for step in events
+                .iter()
+                .filter(|&&event| runs.allows(state, Some(event)))
+                .flat_map(|&event| chart.cell(state, event))
+            {
                 if let Some(risk) = risks.of(&chart.outputs[step.output])
                     && let Some(answers) =
                         self.subject.witness(when, true, state, &chart.answers[step.answers], budget)?
                 {
-                    let mut run = chart.letters(&traces.steps_to(state));
+                    let mut run = chart.letters(&runs.steps_before(state, Some(step.event)));
                     run.push((step.event, answers));
                     let outcome = if risk.cause == Cause::Blocked { "is refused" } else { "is left unfinished" };
                     let event = quoted(chart.event_name(step.event));
@@ -54,7 +61,7 @@ impl Prover<'_> {
             }
         }
         if let Some((state, (timer, risk))) = states().find_map(|it| Some((it, risks.blocked_timer(chart, it)?))) {
-            let run = chart.letters(&[traces.steps_to(state), vec![timer]].concat());
+            let run = chart.letters(&[runs.steps_to(state), vec![timer]].concat());
             return Ok(Some(self.held_up(run, risk, &format!("{WHILE_DUE} in {}", self.subject.describe(state)))));
         }
         self.unfinished_in(&applies, risks, budget)
@@ -65,18 +72,43 @@ impl Prover<'_> {
         let when = reachable.when.as_ref().unwrap_or(&Condition::Always(true));
         let applies = self.subject.states_where(when, budget)?;
         let needs_a_step: Vec<bool> = applies.iter().zip(&goal.met).map(|(&applies, &met)| applies && !met).collect();
-        let sure = self.sure_to_reach(&goal, risks);
-        let traces = self.traces(budget)?;
-        match traces.nearest_first().find(|state| needs_a_step[state.index()] && !sure[state.index()]) {
-            Some(state) => Ok(self.first_risk(traces.steps_to(state), state, &goal, risks)),
+        let sure = self.sure_to_reach(&goal, risks, budget)?;
+        let runs = self.runs(budget)?;
+        match runs.nearest_first().find(|state| needs_a_step[state.index()] && !sure[state.index()]) {
+            Some(state) => Ok(self.first_risk(runs.steps_to(state), state, &goal, risks)),
             None => self.unfinished_in(&needs_a_step, risks, budget),
         }
     }
 
     fn held_up_obligation(&self, monitor: &Monitor, risks: &Risks, budget: &mut Budget) -> Verdict {
+        let goal = Goal { met: vec![false; self.chart.states.len()], letters: monitor.owed(), by: None };
+        let sure = self.sure_to_reach(&goal, risks, budget)?;
+        self.held_up_owing(monitor, risks, &sure, &|steps, state| self.first_risk(steps, state, &goal, risks), budget)
+    }
+
+    /// A deadline counts on every timer that runs while something is owed.
+    fn held_up_deadline(&self, monitor: &Monitor, risks: &Risks, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
-        let goal = Goal { met: vec![false; chart.states.len()], letters: monitor.owed(), by: None };
-        let sure = self.sure_to_reach(&goal, risks);
+        let sure: Vec<bool> = risks.stuck_states(chart).into_iter().map(|is_stuck| !is_stuck).collect();
+        let blocked = |steps: Vec<Step>, state: StateId| {
+            let (timer, risk) = risks.blocked_timer(chart, state)?;
+            Some(self.held_up(chart.letters(&[steps, vec![timer]].concat()), risk, WHILE_DUE))
+        };
+        self.held_up_owing(monitor, risks, &sure, &blocked, budget)
+    }
+
+    /// A run in which an action fails while something is owed, or which owes in a state that is not `sure`. `go_on`
+    /// takes that one to its risk.
+    fn held_up_owing(
+        &self,
+        monitor: &Monitor,
+        risks: &Risks,
+        sure: &[bool],
+        go_on: &dyn Fn(Vec<Step>, StateId) -> Option<Counterexample>,
+        budget: &mut Budget,
+    ) -> Verdict {
+        let chart = self.chart;
+        let runs = self.runs(budget)?;
         // Whether nothing is owed after a step, or else an action that can fail while something is.
         let after = |settled: bool, event: Option<EventId>, output: usize| {
             let mut settled = event.map_or(settled, |event| monitor.after(settled, RunLetter::Event(event)));
@@ -104,9 +136,9 @@ impl Prover<'_> {
             let state = StateId::new(found.node(next)[0]);
             let settled = found.node(next)[1] == 1;
             if !settled && !sure[state.index()] {
-                return Ok(self.first_risk(found.trace(next), state, &goal, risks));
+                return Ok(go_on(found.trace(next), state));
             }
-            for step in chart.row(state) {
+            for step in runs.row(chart, state) {
                 match after(settled, chart.event_of(step), step.output) {
                     Ok(settled) => found.visit(next, *step, &[step.target.index(), settled]),
                     Err(risk) => return owing(&found.trace_through(next, *step), risk),
@@ -130,11 +162,11 @@ impl Prover<'_> {
                 return stopped(&start.run(), start.target, risk);
             }
         }
-        let traces = self.traces(budget)?;
-        for state in traces.nearest_first() {
-            for step in chart.row(state) {
+        let runs = self.runs(budget)?;
+        for state in runs.nearest_first() {
+            for step in runs.row(chart, state) {
                 if let Some(risk) = failure(step.target, step.output) {
-                    return stopped(&[traces.steps_to(state), vec![*step]].concat(), step.target, risk);
+                    return stopped(&runs.steps_through(state, step), step.target, risk);
                 }
             }
         }
@@ -142,22 +174,31 @@ impl Prover<'_> {
     }
 
     /// For each state, whether some way from it to the goal has no risk.
-    fn sure_to_reach(&self, goal: &Goal<'_>, risks: &Risks) -> Vec<bool> {
+    fn sure_to_reach(&self, goal: &Goal<'_>, risks: &Risks, budget: &mut Budget) -> Budgeted<Vec<bool>> {
         let chart = self.chart;
         let stuck = risks.stuck_states(chart);
-        let is_taken = |state: StateId, step: &Step| {
-            goal.may_use(step) && !stuck[state.index()] && risks.block(&chart.outputs[step.output]).is_none()
+        let is_taken =
+            |state: StateId, step: &Step| !stuck[state.index()] && risks.block(&chart.outputs[step.output]).is_none();
+        let goes_on =
+            |state: StateId, step: &Step| is_taken(state, step) && risks.failure(&chart.outputs[step.output]).is_none();
+        let has_letter = |state: StateId, step: &Step| {
+            let actions = risks.before_failure(&chart.outputs[step.output]);
+            goal.may_use(step)
+                && is_taken(state, step)
+                && goal.letters.first_in(chart.event_of(step), actions).is_some()
         };
-        let predecessors = predecessors(chart, &|(state, step)| {
-            is_taken(state, step) && risks.failure(&chart.outputs[step.output]).is_none()
+        let predecessors = predecessors(chart, &|(state, step)| goal.may_use(step) && goes_on(state, step));
+        let sure = can_reach(chart, &predecessors, &|state| {
+            goal.met[state.index()] || chart.row(state).iter().any(|step| has_letter(state, step))
         });
-        can_reach(chart, &predecessors, &|state| {
-            let has_letter = |step: &Step| {
-                let actions = risks.before_failure(&chart.outputs[step.output]);
-                is_taken(state, step) && goal.letters.first_in(chart.event_of(step), actions).is_some()
-            };
-            goal.met[state.index()] || chart.row(state).iter().any(has_letter)
-        })
+        let Some(time) = self.in_time(budget)? else { return Ok(sure) };
+        let may_use = |state, step: &Step| (goal.may_use(step) || time.0.is_timer(step.event)) && goes_on(state, step);
+        let destination = Destination { met: &goal.met, is_met_by: &has_letter, may_use: &may_use };
+        Ok(states_with_a_way(time, &destination, budget)?
+            .into_iter()
+            .zip(sure)
+            .map(|(in_time, sure)| in_time && sure)
+            .collect())
     }
 
     /// Goes on from `steps`, which lead to `from`, along a shortest way to the goal until its first risk.
@@ -171,7 +212,18 @@ impl Prover<'_> {
         let chart = self.chart;
         let no_other_way = format!("from {} no way there is free of such a step", self.subject.describe(from));
         let mut state = from;
-        for step in self.shortest_way(from, goal) {
+        let is_at_risk = |state, step: &Step| {
+            risks.of(&chart.outputs[step.output]).is_some() || risks.blocked_timer(chart, state).is_some()
+        };
+        let to_goal = self.shortest_way(from, &|step| goal.may_use(step), &|_, step| {
+            goal.met[step.target.index()] || goal.is_met_by(chart, step)
+        });
+        // That way has no risk only if time rules it out.
+        let has_risk = std::iter::once(from)
+            .chain(to_goal.iter().map(|step| step.target))
+            .zip(&to_goal)
+            .any(|(state, step)| is_at_risk(state, step));
+        for step in if has_risk { to_goal } else { self.shortest_way(from, &|_| true, &is_at_risk) } {
             let own = risks.of(&chart.outputs[step.output]).map(|risk| (step, risk));
             if let Some((last, risk)) = own.or_else(|| risks.blocked_timer(chart, state)) {
                 steps.push(last);
@@ -188,12 +240,18 @@ impl Prover<'_> {
         None
     }
 
-    fn shortest_way(&self, from: StateId, goal: &Goal<'_>) -> Vec<Step> {
+    fn shortest_way(
+        &self,
+        from: StateId,
+        may_use: &dyn Fn(&Step) -> bool,
+        is_last: &dyn Fn(StateId, &Step) -> bool,
+    ) -> Vec<Step> {
         let chart = self.chart;
         let mut found = Explorer::new(&[from.index()]);
         while let Some(next) = found.dequeue() {
-            for step in chart.row(StateId::new(found.node(next)[0])).iter().filter(|step| goal.may_use(step)) {
-                if goal.met[step.target.index()] || goal.is_met_by(chart, step) {
+            let state = StateId::new(found.node(next)[0]);
+            for step in chart.row(state).iter().filter(|step| may_use(step)) {
+                if is_last(state, step) {
                     return found.trace_through(next, *step);
                 }
                 found.visit(next, *step, &[step.target.index()]);
@@ -216,6 +274,6 @@ impl Prover<'_> {
             ),
         };
         let cause = format!("{who} proposes {action}; if {event}, {effect}");
-        Counterexample { run, ending: Ending::HeldUp(risk), cause, help }
+        Counterexample::new(run, Ending::HeldUp(risk), cause, help)
     }
 }

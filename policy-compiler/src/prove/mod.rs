@@ -2,14 +2,17 @@
 
 mod conditions;
 mod held_up;
+pub(crate) mod judge;
 pub(crate) mod names;
 mod obligation;
 pub(crate) mod progress;
 mod reachability;
+mod runs;
 mod safety;
 pub(crate) mod simulation;
 mod subject;
 pub(crate) mod system;
+pub(crate) mod time;
 pub(crate) mod vacuity;
 
 use std::cell::OnceCell;
@@ -17,12 +20,14 @@ use std::collections::BTreeSet;
 
 use thiserror::Error;
 
+use self::runs::Runs;
 pub(crate) use self::subject::Subject;
 use self::system::SystemProver;
+use self::time::{Clockwork, Extent, Reached, Schedule};
 use crate::diagnostic::text::quoted;
 use crate::model::kinds::Model;
-use crate::model::trace::{Letter, Traces};
-use crate::model::{Alphabet, Chart, EventId, StateId};
+use crate::model::trace::Letter;
+use crate::model::{Chart, StateId};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, RunLetter};
 use crate::resolve::risks::Risk;
@@ -35,6 +40,7 @@ pub(crate) trait ModelChecker {
     fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool>;
 }
 
+/// It lets timers fire in any order.
 pub(crate) fn checker_of(model: &Model) -> Box<dyn ModelChecker + '_> {
     match model {
         Model::Single(chart) => Box::new(Prover::new(Subject::Single(chart))),
@@ -47,9 +53,11 @@ pub(crate) fn checker_of(model: &Model) -> Box<dyn ModelChecker + '_> {
 pub(crate) struct Prover<'a> {
     subject: Subject<'a>,
     chart: &'a Chart,
+    /// Without one, any timer may fire at any moment.
+    clockwork: Option<Clockwork<'a>>,
     /// These are found when a claim first needs them, and kept for the others.
     predecessors: OnceCell<Vec<Vec<StateId>>>,
-    traces: OnceCell<Traces>,
+    runs: OnceCell<Runs>,
     /// The letters that some run has.
     seen: OnceCell<Letters>,
 }
@@ -60,12 +68,18 @@ pub(crate) struct Counterexample {
     pub(crate) ending: Ending,
     pub(crate) cause: String,
     pub(crate) help: &'static str,
+    /// It has none if time plays no part.
+    pub(crate) schedule: Option<Schedule>,
 }
 
 impl Counterexample {
+    fn new(run: Vec<Letter>, ending: Ending, cause: String, help: &'static str) -> Self {
+        Self { run, ending, cause, help, schedule: None }
+    }
+
     /// One whose last event is handled, and should not have been.
     fn handled(run: Vec<Letter>, cause: String) -> Self {
-        Self { run, ending: Ending::Handled, cause, help: "make the policy refuse this run, or correct the assertion" }
+        Self::new(run, Ending::Handled, cause, "make the policy refuse this run, or correct the assertion")
     }
 }
 
@@ -79,6 +93,8 @@ pub(crate) enum Ending {
     Ended,
     /// Its last step, or else its start, has this risk.
     HeldUp(Risk),
+    /// Its X and Y can be this far apart.
+    Timed(Extent),
 }
 
 /// `Ok(None)` is a proof.
@@ -91,11 +107,13 @@ pub(crate) struct Undecided {
     pub(crate) cause: OutOfBudget,
     /// The rules of a system that the proof had taken in by then.
     pub(crate) rules: BTreeSet<usize>,
+    /// The events of the timers whose deadlines multiply.
+    pub(crate) timers: Vec<String>,
 }
 
 impl From<OutOfBudget> for Undecided {
     fn from(cause: OutOfBudget) -> Self {
-        Self { cause, rules: BTreeSet::new() }
+        Self { cause, rules: BTreeSet::new(), timers: Vec::new() }
     }
 }
 
@@ -119,17 +137,29 @@ impl ModelChecker for Prover<'_> {
             Claim::Ensures(x, condition) => self.step_outside(x, condition, conditions::Moment::After, budget),
             Claim::Despite(claim, risks) => self.held_up_run(claim, risks, budget),
             Claim::Lifted(monitor) => self.forbidding_run(monitor, budget),
+            Claim::Window(window) | Claim::Worst(window) => {
+                let in_any_order = OnceCell::new();
+                let clockwork = self.clockwork.as_ref();
+                let clockwork =
+                    clockwork.unwrap_or_else(|| in_any_order.get_or_init(|| Clockwork::in_any_order(self.subject)));
+                self.window_run(clockwork, window, matches!(claim, Claim::Worst(_)), budget)
+            }
         }
     }
 
-    fn has(&self, letter: RunLetter, _: &mut Budget) -> Budgeted<bool> {
+    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool> {
+        let in_time = self.in_time(budget)?;
         let seen = self.seen.get_or_init(|| {
             let mut seen = Letters::of_none(self.chart);
             for start in self.chart.starts() {
                 seen.add(None, self.chart.start_proposals(start));
             }
-            for step in &self.chart.steps {
-                seen.add(self.chart.event_of(step), self.chart.proposals(step));
+            for state in self.chart.states() {
+                for step in self.chart.row(state) {
+                    if in_time.is_none_or(|(_, reached)| reached.allows(state, Some(step.event))) {
+                        seen.add(self.chart.event_of(step), self.chart.proposals(step));
+                    }
+                }
             }
             seen
         });
@@ -143,16 +173,37 @@ impl<'a> Prover<'a> {
             subject,
             chart: subject.chart(),
             predecessors: OnceCell::new(),
-            traces: OnceCell::new(),
+            clockwork: None,
+            runs: OnceCell::new(),
             seen: OnceCell::new(),
         }
     }
 
-    fn traces(&self, budget: &mut Budget) -> Budgeted<&Traces> {
-        if self.traces.get().is_none() {
-            budget.spend(4 * self.chart.size() + 2 * Budget::LOOKUP * self.chart.states.len())?;
+    /// The clockwork, unless timers can fire in any order under it too.
+    fn order(&self) -> Option<&Clockwork<'a>> {
+        self.clockwork.as_ref().filter(|clockwork| clockwork.orders_steps)
+    }
+
+    fn runs(&self, budget: &mut Budget) -> Budgeted<&Runs> {
+        if let Some(runs) = self.runs.get() {
+            return Ok(runs);
         }
-        Ok(self.traces.get_or_init(|| self.chart.shortest_traces()))
+        let runs = if let Some(clockwork) = self.order() {
+            Runs::InTime(Reached::new(clockwork, budget)?)
+        } else {
+            budget.spend(4 * self.chart.size() + 2 * Budget::LOOKUP * self.chart.states.len())?;
+            Runs::InAnyOrder(self.chart.shortest_traces())
+        };
+        Ok(self.runs.get_or_init(|| runs))
+    }
+
+    /// That clockwork, and what runs get to under it.
+    fn in_time(&self, budget: &mut Budget) -> Budgeted<Option<(&Clockwork<'a>, &Reached)>> {
+        let Some(clockwork) = self.order() else { return Ok(None) };
+        Ok(match self.runs(budget)? {
+            Runs::InTime(reached) => Some((clockwork, reached)),
+            Runs::InAnyOrder(_) => None,
+        })
     }
 
     /// Such as "the start proposes 'x'", for the letter at fault at the end of a run.
@@ -169,21 +220,4 @@ impl<'a> Prover<'a> {
             RunLetter::Action(action) => format!("proposes {}", quoted(self.chart.action_name(action))),
         }
     }
-}
-
-/// What a proof of this claim takes for granted.
-pub(crate) fn assumption(alphabet: &Alphabet, claim: &Claim) -> Option<String> {
-    let by = match claim {
-        Claim::Reachable(reachable) => reachable.by.as_ref(),
-        Claim::Obligation(_) => None,
-        _ => return None,
-    };
-    let usable = |event: EventId| by.is_none_or(|by| by[event.index()]);
-    let choices = [
-        (!alphabet.guards.is_empty(), "some answers of the guards"),
-        (alphabet.has_calls(), "some outcomes of the calls"),
-        (alphabet.events().any(|event| alphabet.is_timer(event) && usable(event)), "some order of the timers"),
-    ];
-    let choices: Vec<&str> = choices.into_iter().filter(|&(is_made, _)| is_made).map(|(_, choice)| choice).collect();
-    (!choices.is_empty()).then(|| format!("for {}", choices.join(" and ")))
 }

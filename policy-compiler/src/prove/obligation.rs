@@ -15,6 +15,28 @@ impl Prover<'_> {
             |step: &Step| monitor.owed().first_in(chart.event_of(step), &chart.outputs[step.output]).is_some();
         let predecessors = self.predecessors.get_or_init(|| predecessors(chart, &|_| true));
         let coreachable = can_reach(chart, predecessors, &|state| chart.row(state).iter().any(settles));
+        let unmet = |state: StateId, trace: &dyn Fn() -> Vec<Step>| {
+            let (ending, why, help) = if !coreachable[state.index()] {
+                (
+                    Ending::Handled,
+                    "the obligation is open and can no longer be met",
+                    "give that state a way to meet it, or correct the assertion",
+                )
+            } else if chart.states[state.index()].may_end {
+                (
+                    Ending::Ended,
+                    "the run may end with the obligation open",
+                    "let no run end there, or correct the assertion",
+                )
+            } else {
+                return None;
+            };
+            let cause = format!("this shortest counterexample leads to {}, where {why}", self.subject.describe(state));
+            Some(Counterexample::new(chart.letters(&trace()), ending, cause, help))
+        };
+        if let Some(time) = self.in_time(budget)? {
+            return self.unmet_in_time(time, monitor, &unmet, budget);
+        }
         let after = |settled: bool, event, output: usize| {
             usize::from(matches!(monitor.step(settled, event, &chart.outputs[output]), Ok(true)))
         };
@@ -26,23 +48,8 @@ impl Prover<'_> {
             budget.spend(2 * Budget::LOOKUP + 12 * chart.size() / chart.states.len())?;
             let state = StateId::new(found.node(next)[0]);
             let settled = found.node(next)[1] == 1;
-            if !settled && (chart.states[state.index()].may_end || !coreachable[state.index()]) {
-                let (ending, why, help) = if coreachable[state.index()] {
-                    (
-                        Ending::Ended,
-                        "the run may end with the obligation open",
-                        "let no run end there, or correct the assertion",
-                    )
-                } else {
-                    (
-                        Ending::Handled,
-                        "the obligation is open and can no longer be met",
-                        "give that state a way to meet it, or correct the assertion",
-                    )
-                };
-                let cause =
-                    format!("this shortest counterexample leads to {}, where {why}", self.subject.describe(state));
-                return Ok(Some(Counterexample { run: chart.letters(&found.trace(next)), ending, cause, help }));
+            if !settled && let Some(found) = unmet(state, &|| found.trace(next)) {
+                return Ok(Some(found));
             }
             for step in chart.row(state) {
                 found.visit(next, *step, &[step.target.index(), after(settled, chart.event_of(step), step.output)]);

@@ -1,6 +1,8 @@
 //! `always reachable`: searches backwards from the goal.
 
+use super::time::Destination;
 use super::{Counterexample, Ending, Prover, Verdict};
+use crate::model::condition::Condition;
 use crate::model::reach::{can_reach, predecessors};
 use crate::model::{Chart, StateId, Step};
 use crate::resolve::claim::Reachable;
@@ -51,25 +53,34 @@ impl Prover<'_> {
         } else {
             can_reach(chart, self.predecessors.get_or_init(|| predecessors(chart, &|_| true)), &is_goal)
         };
-        if !coreachable.contains(&false) {
-            return Ok(None);
-        }
-        let traces = self.traces(budget)?;
-        for state in traces.nearest_first().filter(|&state| !coreachable[state.index()] && !chart.is_calling(state)) {
-            if let Some(when) = when
-                && self.subject.witness(when, true, state, &[], budget)?.is_none()
-            {
-                continue;
+        if coreachable.contains(&false) {
+            let runs = self.runs(budget)?;
+            for state in runs.nearest_first().filter(|&state| !coreachable[state.index()] && !chart.is_calling(state)) {
+                if let Some(when) = when
+                    && self.subject.witness(when, true, state, &[], budget)?.is_none()
+                {
+                    continue;
+                }
+                let name = self.subject.describe(state);
+                let run = if by.is_some() { "run of those events" } else { "run" };
+                let cause = format!("this shortest counterexample ends in {name}, and no {run} leads to it from there");
+                let help = "give that state a way back, or correct the assertion";
+                return Ok(Some(Counterexample::new(
+                    chart.letters(&runs.steps_to(state)),
+                    Ending::Handled,
+                    cause,
+                    help,
+                )));
             }
-            let name = self.subject.describe(state);
-            let run = if by.is_some() { "run of those events" } else { "run" };
-            return Ok(Some(Counterexample {
-                ending: Ending::Handled,
-                run: chart.letters(&traces.steps_to(state)),
-                cause: format!("this shortest counterexample ends in {name}, and no {run} leads to it from there"),
-                help: "give that state a way back, or correct the assertion",
-            }));
         }
-        Ok(None)
+        let Some(time) = self.in_time(budget)? else { return Ok(None) };
+        let mut applies = self.subject.states_where(when.as_ref().unwrap_or(&Condition::Always(true)), budget)?;
+        chart.states().for_each(|state| applies[state.index()] &= !chart.is_calling(state));
+        let destination = Destination {
+            met: &goal.met,
+            is_met_by: &|_, step| goal.is_met_by(chart, step),
+            may_use: &|_, step| goal.may_use(step) || time.0.is_timer(step.event),
+        };
+        self.dead_end_in_time(time, &destination, &applies, budget)
     }
 }

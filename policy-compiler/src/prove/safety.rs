@@ -1,5 +1,6 @@
 //! `requires` and `never`: runs the monitor beside the chart.
 
+use super::time::monitors;
 use super::{Counterexample, Prover, Verdict};
 use crate::model::{Chart, StateId, Step};
 use crate::resolve::monitor::{Monitor, RunLetter};
@@ -9,7 +10,11 @@ use crate::syntax::tree::Relation;
 
 impl Prover<'_> {
     pub(super) fn unsafe_run(&self, monitor: &Monitor, budget: &mut Budget) -> Verdict {
-        Ok(violation(self.chart, monitor, budget)?.map(|(steps, letter)| {
+        let found = match self.order() {
+            Some(clockwork) => monitors::violation(clockwork, monitor, budget)?,
+            None => violation(self.chart, monitor, budget)?,
+        };
+        Ok(found.map(|(steps, letter)| {
             let why = match monitor.relation {
                 Relation::Requires => " without what it requires",
                 Relation::Never | Relation::OnlyIf | Relation::LeadsTo | Relation::Eventually => "",

@@ -7,7 +7,8 @@ use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::model::answers::{Answer, answer_to};
 use crate::model::condition::{Condition, StateRef, Test, Valuation};
 use crate::model::rules::{Product, Rule};
-use crate::model::{Chart, EventId, StateId};
+use crate::model::statechart::hierarchy::Timer;
+use crate::model::{Chart, EventId, StateId, Step};
 use crate::settings::{Budget, Budgeted};
 
 /// How many rules a message lists.
@@ -18,6 +19,12 @@ pub(crate) enum Subject<'a> {
     Single(&'a Chart),
     Product(&'a Product),
     Part(&'a Part),
+}
+
+/// A timer, and the subject's id for its event.
+pub(super) struct TimerOf<'a> {
+    pub(super) timer: &'a Timer,
+    pub(super) event: EventId,
 }
 
 impl<'a> Subject<'a> {
@@ -33,6 +40,48 @@ impl<'a> Subject<'a> {
         match self {
             Self::Single(_) => (&[], &[]),
             Self::Product(product) | Self::Part(Part { product, .. }) => (&product.factors.rules, product.tuple(state)),
+        }
+    }
+
+    /// Those of each rule in turn, and so in the order in which equal deadlines fire.
+    pub(super) fn timers(self) -> Vec<TimerOf<'a>> {
+        let own = self.chart().timers().iter().map(|timer| TimerOf { timer, event: timer.event });
+        let of_rule = |rule: &'a Rule| {
+            rule.chart.timers().iter().map(|timer| TimerOf { timer, event: rule.events[timer.event.index()] })
+        };
+        own.chain(self.rules(self.chart().start).0.iter().flat_map(of_rule)).collect()
+    }
+
+    /// Indexes into [`Subject::timers`], from those that `pick` gives for each rule in its own state.
+    fn timers_of_rules(self, state: StateId, pick: &dyn Fn(&'a Rule, StateId) -> &'a [usize]) -> Vec<usize> {
+        let (rules, tuple) = self.rules(state);
+        let mut timers = Vec::new();
+        let mut first = 0;
+        for (rule, &own) in rules.iter().zip(tuple).filter(|(rule, _)| !rule.chart.timers().is_empty()) {
+            timers.extend(pick(rule, own).iter().map(|timer| first + timer));
+            first += rule.chart.timers().len();
+        }
+        timers
+    }
+
+    /// Sorted.
+    pub(super) fn running_timers(self, state: StateId) -> Vec<usize> {
+        match self {
+            Self::Single(chart) => chart.running_timers(state).to_vec(),
+            Self::Product(_) | Self::Part(_) => {
+                self.timers_of_rules(state, &|rule, own| rule.chart.running_timers(own))
+            }
+        }
+    }
+
+    pub(super) fn timers_started_by(self, state: StateId, step: &Step) -> Vec<usize> {
+        match self {
+            Self::Single(chart) => chart.timers_started_by(state, step).to_vec(),
+            Self::Product(_) | Self::Part(_) => self.timers_of_rules(state, &|rule, own| {
+                let mut ask = |guard: usize| answer_to(rule.guard(guard), &self.chart().answers[step.answers]);
+                let event = rule.events.binary_search(&step.event);
+                event.map_or(&[], |event| rule.chart.started_timers(own, EventId::new(event), &mut ask))
+            }),
         }
     }
 

@@ -9,12 +9,14 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::simulation::{Attempt, Simulation};
+use super::time::outsiders::Replay;
+use super::time::{TimedProver, Timing};
 use super::{Counterexample, Ending, ModelChecker, Prover, Subject, Undecided, Verdict};
 use crate::automata::part::Part;
 use crate::model::condition::Condition;
 use crate::model::rules::{Receiver, RuleSet};
 use crate::model::{ActionId, EventId};
-use crate::resolve::claim::Claim;
+use crate::resolve::claim::{Claim, Window};
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::resolve::risks::Risks;
 use crate::settings::{Budget, Budgeted};
@@ -30,6 +32,8 @@ pub(crate) enum Refinement<T> {
 
 pub(crate) struct SystemProver<'a> {
     system: &'a RuleSet,
+    /// Without one, any timer may fire at any moment.
+    timing: Option<Timing>,
     /// The letters that a quick simulation came across.
     seen: OnceCell<Letters>,
 }
@@ -49,6 +53,10 @@ impl ModelChecker for SystemProver<'_> {
                 }
             }
         }
+        // Only a timer's own rule knows when it fires.
+        for event in events.iter().filter(|&&event| self.timing.is_some() && self.system.is_timer(event)) {
+            rules.extend(self.system.receivers[event.index()].iter().map(|&(rule, _)| rule));
+        }
         match claim {
             Claim::Handles(events, when) => return self.refused_run(events, when, &rules, budget),
             Claim::Reachable(_) | Claim::Obligation(_) => self.connect(&mut rules, &events),
@@ -66,7 +74,7 @@ impl ModelChecker for SystemProver<'_> {
     }
 
     fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool> {
-        if self.seen.get_or_init(|| self.sample()).contains(letter) {
+        if self.timing.is_none() && self.seen.get_or_init(|| self.sample()).contains(letter) {
             return Ok(true);
         }
         Ok(self.refute(&Claim::Safety(Monitor::never(Letters::only(letter, self.system))), budget)?.is_some())
@@ -75,7 +83,11 @@ impl ModelChecker for SystemProver<'_> {
 
 impl<'a> SystemProver<'a> {
     pub(crate) fn new(system: &'a RuleSet) -> Self {
-        Self { system, seen: OnceCell::new() }
+        Self { system, timing: None, seen: OnceCell::new() }
+    }
+
+    pub(super) fn in_time(system: &'a RuleSet, timing: Timing) -> Self {
+        Self { timing: Some(timing), ..Self::new(system) }
     }
 
     /// Tries to enable each event, going on from the last and then from the start. A letter that this meets needs no
@@ -176,7 +188,7 @@ impl<'a> SystemProver<'a> {
             match self.try_part(claim, &rules, events, budget) {
                 Ok(Refinement::Done(verdict)) => return Ok(verdict),
                 Ok(Refinement::Add(missing)) => rules.insert(missing),
-                Err(cause) => return Err(Undecided { cause, rules }),
+                Err(undecided) => return Err(Undecided { rules, ..undecided }),
             };
         }
     }
@@ -188,11 +200,14 @@ impl<'a> SystemProver<'a> {
         rules: &BTreeSet<usize>,
         events: &[EventId],
         budget: &mut Budget,
-    ) -> Budgeted<Refinement<Option<Counterexample>>> {
+    ) -> Result<Refinement<Option<Counterexample>>, Undecided> {
         let part = Part::new(self.system, rules, events, budget)?;
-        let Some(mut found) = Prover::new(Subject::Part(&part)).refute(&claim.projected(&part.events), budget)? else {
-            return Ok(Refinement::Done(None));
+        let projected = claim.projected(&part.events);
+        let verdict = match self.timing {
+            Some(timing) => TimedProver::new(Subject::Part(&part), timing).refute(&projected, budget)?,
+            None => Prover::new(Subject::Part(&part)).refute(&projected, budget)?,
         };
+        let Some(mut found) = verdict else { return Ok(Refinement::Done(None)) };
         budget.spend(self.system.rules.len())?;
         let mut simulation = Simulation::new(self.system);
         let handled = found.run.len() - usize::from(found.ending == Ending::Refused);
@@ -218,6 +233,13 @@ impl<'a> SystemProver<'a> {
         }
         if let Some((simulation, refusers)) = first_refusal {
             return Ok(Refinement::Add(choose_refuser(&simulation, &refusers, claim, budget)?));
+        }
+        if let Some(schedule) = found.schedule.as_mut().filter(|_| self.timing.is_some()) {
+            let mut replay = Replay::new(self.system, rules);
+            if let Some(refuser) = replay.follow(&found.run, handled, schedule, budget)? {
+                return Ok(Refinement::Add(refuser));
+            }
+            (simulation, found.run, schedule.timeline) = (replay.simulation, replay.run, replay.timeline);
         }
         let goes_on = |&rule: &usize| !self.system.rules[rule].chart.states[simulation.states[rule].index()].may_end;
         Ok((0..self.system.rules.len())
@@ -252,7 +274,9 @@ fn choose_refuser(
     budget: &mut Budget,
 ) -> Budgeted<usize> {
     let banned = match claim {
-        Claim::Safety(monitor) => Some(if monitor.relation == Relation::After { &monitor.z } else { &monitor.y }),
+        Claim::Safety(monitor) | Claim::Window(Window { monitor, .. }) => {
+            Some(if monitor.relation == Relation::After { &monitor.z } else { &monitor.y })
+        }
         _ => None,
     };
     for &refuser in refusers.iter().filter(|_| refusers.len() > 1) {

@@ -2,7 +2,7 @@
 
 use super::{Counterexample, ModelChecker, Prover, Verdict};
 use crate::model::{EventId, Step};
-use crate::resolve::claim::{Claim, Reachable};
+use crate::resolve::claim::{Claim, Reachable, Window};
 use crate::resolve::monitor::{Letters, Monitor, RunLetter};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Relation;
@@ -32,6 +32,7 @@ impl Vacuity {
 pub(crate) fn vacuity(claim: &Claim, checker: &dyn ModelChecker, budget: &mut Budget) -> Budgeted<Option<Vacuity>> {
     Ok(match claim {
         Claim::Safety(Monitor { relation: Relation::Never, .. }) => None,
+        Claim::Window(Window { monitor, .. }) => vacuity(&Claim::Safety(monitor.clone()), checker, budget)?,
         Claim::Safety(Monitor { x, .. })
         | Claim::Obligation(Monitor { x, .. })
         | Claim::OnlyIf(x, _)
@@ -80,11 +81,11 @@ impl Prover<'_> {
         if let Some(start) = chart.starts().into_iter().find(|start| forbids(None, start.output)) {
             return found(&start.run());
         }
-        let traces = self.traces(budget)?;
-        for state in traces.nearest_first() {
+        let runs = self.runs(budget)?;
+        for state in runs.nearest_first() {
             budget.spend(Budget::LOOKUP + 6 * chart.size() / chart.states.len())?;
-            if let Some(step) = chart.row(state).iter().find(|step| forbids(chart.event_of(step), step.output)) {
-                return found(&[traces.steps_to(state), vec![*step]].concat());
+            if let Some(step) = runs.row(chart, state).find(|step| forbids(chart.event_of(step), step.output)) {
+                return found(&runs.steps_through(state, step));
             }
         }
         Ok(None)

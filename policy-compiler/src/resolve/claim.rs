@@ -1,5 +1,7 @@
 //! What an assertion claims, with its names looked up.
 
+use std::time::Duration;
+
 use super::monitor::{Letters, Monitor};
 use super::risks::Risks;
 use super::scope::Scope;
@@ -20,13 +22,30 @@ pub(crate) enum Claim {
     OnlyIf(Letters, Condition),
     Ensures(Letters, Condition),
     Obligation(Monitor),
+    Window(Window),
     // The prover makes up the rest, to find out why a claim holds.
+    /// No run has both X and Y. The counterexample breaks the window, or else is the one that comes closest.
+    Worst(Window),
     /// In each step, Z follows every Y, and nothing else in that step is restricted.
     Lifted(Monitor),
     /// The condition is false in every state, whatever the guards answer.
     Nowhere(Condition),
     /// The claim holds even when the steps at risk cannot be counted on.
     Despite(Box<Claim>, Risks),
+}
+
+/// `leads to` or `never .. after`, with `within`.
+#[derive(Clone)]
+pub(crate) struct Window {
+    pub(crate) monitor: Monitor,
+    /// `None` is the loosest that there could be.
+    pub(crate) limit: Option<Duration>,
+}
+
+impl Window {
+    fn projected(&self, events: &[EventId]) -> Self {
+        Self { monitor: self.monitor.projected(events), limit: self.limit }
+    }
 }
 
 #[derive(Clone)]
@@ -43,6 +62,9 @@ impl Claim {
     pub(crate) fn new(claim: &tree::Claim, vocabulary: &Vocabulary, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
         let optional = |term: &Option<Term>| term.as_ref().map(|term| scope.condition(term)).transpose();
         Ok(match claim {
+            tree::Claim::Safety(safety) if safety.within.is_some() => {
+                Self::Window(Window { monitor: Monitor::new(safety, vocabulary), limit: safety.within })
+            }
             tree::Claim::Safety(safety) if safety.relation.is_obligation() => {
                 Self::Obligation(Monitor::new(safety, vocabulary))
             }
@@ -82,12 +104,25 @@ impl Claim {
         })
     }
 
+    /// Whether it says that something can still happen.
+    pub(crate) fn asks_for_a_way(&self) -> bool {
+        matches!(self, Self::Reachable(_) | Self::Obligation(_))
+    }
+
+    /// Whether a sequence of steps is all that it takes to break it.
+    pub(crate) fn is_about_order_alone(&self) -> bool {
+        !self.asks_for_a_way() && !matches!(self, Self::Window(_) | Self::Worst(_) | Self::Despite(..))
+    }
+
     /// The sets of letters that it names.
     pub(crate) fn letters(&self) -> Vec<&Letters> {
         match self {
             Self::Safety(Monitor { x, y, z, .. })
             | Self::Obligation(Monitor { x, y, z, .. })
             | Self::Lifted(Monitor { x, y, z, .. }) => vec![x, y, z],
+            Self::Window(Window { monitor, .. }) | Self::Worst(Window { monitor, .. }) => {
+                vec![&monitor.x, &monitor.y, &monitor.z]
+            }
             Self::Reachable(Reachable { letters, .. }) | Self::OnlyIf(letters, _) | Self::Ensures(letters, _) => {
                 vec![letters]
             }
@@ -106,7 +141,7 @@ impl Claim {
             | Self::Nowhere(it)
             | Self::OnlyIf(_, it)
             | Self::Ensures(_, it) => vec![it],
-            Self::Safety(_) | Self::Obligation(_) | Self::Lifted(_) => Vec::new(),
+            Self::Safety(_) | Self::Obligation(_) | Self::Window(_) | Self::Worst(_) | Self::Lifted(_) => Vec::new(),
             Self::Despite(claim, _) => return claim.state_refs(),
         };
         while let Some(condition) = pending.pop() {
@@ -123,6 +158,8 @@ impl Claim {
         match self {
             Self::Safety(monitor) => Self::Safety(monitor.projected(events)),
             Self::Obligation(monitor) => Self::Obligation(monitor.projected(events)),
+            Self::Window(window) => Self::Window(window.projected(events)),
+            Self::Worst(window) => Self::Worst(window.projected(events)),
             Self::Lifted(monitor) => Self::Lifted(monitor.projected(events)),
             Self::Reachable(Reachable { letters, condition, by, when }) => Self::Reachable(Reachable {
                 letters: letters.projected(events),

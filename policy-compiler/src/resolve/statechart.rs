@@ -183,10 +183,11 @@ impl Resolver<'_> {
                 Trigger::On(signals)
             }
             TriggerText::Else => Trigger::Else,
-            TriggerText::Timer { delay, event, repeats } => {
+            TriggerText::Timer { delay, leeway, event, repeats } => {
                 self.timers.push(Timer {
                     event: self.vocabulary.event(event),
                     delay: delay.clone(),
+                    leeway: leeway.clone(),
                     repeats: *repeats,
                     state,
                     span: span.clone(),

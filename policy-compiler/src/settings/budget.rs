@@ -67,6 +67,11 @@ impl Budget {
         Self { units: 80_000_000, exhausted: OutOfBudget::Comparing }
     }
 
+    /// For judging all assertions of a policy in time.
+    pub(crate) fn for_time() -> Self {
+        Self { units: 200_000_000, exhausted: OutOfBudget::Compiling }
+    }
+
     /// For one kind of warning, so that looking for it takes nothing from the budget of the policy.
     pub(crate) fn for_warning() -> Self {
         Self { units: 25_000_000, exhausted: OutOfBudget::Compiling }

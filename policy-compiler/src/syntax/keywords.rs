@@ -20,6 +20,9 @@ pub(super) const TOP_LEVEL: &[&str] = &[
     "assert",
 ];
 
+/// These begin a line before the body too, and may be names as well.
+pub(super) const UNRESERVED_LINES: [&str; 4] = ["const", "duration", "latency", "param"];
+
 /// The words that could begin a condition or follow one.
 const IN_CONDITIONS: [&str; 12] =
     ["and", "assert", "else", "false", "goto", "handles", "not", "or", "reachable", "refuse", "true", "within"];

@@ -1,6 +1,7 @@
 //! A statechart as it was written.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::name::{Name, Span};
@@ -103,6 +104,7 @@ pub(crate) enum TriggerText {
     /// `after`, or `every` if it repeats.
     Timer {
         delay: Delay,
+        leeway: Leeway,
         event: Name,
         repeats: bool,
     },
@@ -127,6 +129,15 @@ pub enum Delay {
     Fixed(Duration),
     /// As the program says for this name.
     Named(String),
+}
+
+/// What the `duration` and `latency` lines say of a timer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leeway {
+    /// The lengths that its named duration may have.
+    pub range: Option<RangeInclusive<Duration>>,
+    /// How late it may fire.
+    pub latency: Option<Duration>,
 }
 
 /// A fixed one is in the largest unit that counts it whole.

@@ -181,6 +181,8 @@ pub(crate) struct Safety<L> {
     pub(crate) x: Vec<L>,
     pub(crate) y: Vec<L>,
     pub(crate) z: Vec<L>,
+    /// Only an assertion has one.
+    pub(crate) within: Option<Duration>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -204,7 +206,8 @@ impl Relation {
 
 impl<L> Safety<L> {
     pub(crate) fn map<M>(&self, mut convert: impl FnMut(&[L]) -> Vec<M>) -> Safety<M> {
-        Safety { relation: self.relation, x: convert(&self.x), y: convert(&self.y), z: convert(&self.z) }
+        let Self { relation, within, .. } = *self;
+        Safety { relation, x: convert(&self.x), y: convert(&self.y), z: convert(&self.z), within }
     }
 
     pub(crate) fn letters(&self) -> impl Iterator<Item = &L> {

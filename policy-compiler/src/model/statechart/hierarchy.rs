@@ -1,11 +1,12 @@
 //! The tree of a statechart's states, with numbers for names.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::model::condition::{Condition, Value, Variable};
 use crate::model::{ActionId, EventId};
 use crate::syntax::name::Span;
-use crate::syntax::statechart::{Delay, NodeKind};
+use crate::syntax::statechart::{Delay, Leeway, NodeKind};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Hierarchy {
@@ -74,6 +75,8 @@ pub struct Timer {
     pub event: EventId,
     /// How long it runs.
     pub delay: Delay,
+    /// What proofs assume of it.
+    pub leeway: Leeway,
     /// Whether it goes on running when it fires.
     pub repeats: bool,
     pub(crate) state: usize,
@@ -149,6 +152,17 @@ pub struct Assignment {
     pub variable: usize,
     /// A boolean gets the number 0 or 1.
     pub value: Value,
+}
+
+impl Timer {
+    /// The least time that it runs for, and the most if there is one.
+    pub(crate) fn lengths(&self) -> (Duration, Option<Duration>) {
+        match (&self.delay, &self.leeway.range) {
+            (Delay::Fixed(length), _) => (*length, Some(*length)),
+            (Delay::Named(_), Some(range)) => (*range.start(), Some(*range.end())),
+            (Delay::Named(_), None) => (Duration::ZERO, None),
+        }
+    }
 }
 
 impl Node {

@@ -15,6 +15,7 @@ mod rows;
 mod rules;
 mod statechart;
 mod term;
+mod timing;
 mod transitions;
 mod variables;
 
@@ -22,6 +23,7 @@ use std::collections::BTreeMap;
 
 use self::cursor::Cursor;
 use self::recovery::Recovery;
+use self::timing::TimingLines;
 use crate::diagnostic::{Diagnostic, Errors, Kind};
 use crate::settings::Budget;
 use crate::settings::limits::MAX_NESTING;
@@ -60,6 +62,7 @@ struct Parser<'a> {
     constants: BTreeMap<String, (Quantity, Span)>,
     /// The `param` lines, until the statechart takes them.
     params: Vec<VariableText>,
+    timing: TimingLines,
 }
 
 impl<'a> Parser<'a> {
@@ -74,6 +77,7 @@ impl<'a> Parser<'a> {
             docs: BTreeMap::new(),
             constants: BTreeMap::new(),
             params: Vec::new(),
+            timing: TimingLines::default(),
         }
     }
 

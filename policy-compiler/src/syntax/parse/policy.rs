@@ -8,7 +8,7 @@ use super::{Parse, Parser};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::syntax::comments::Topic;
-use crate::syntax::keywords::{TOP_LEVEL, can_name_fragment};
+use crate::syntax::keywords::{TOP_LEVEL, UNRESERVED_LINES, can_name_fragment};
 use crate::syntax::lexer::Token;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::tree::{Body, Document, Fragment, LintLevel, Shape};
@@ -23,7 +23,9 @@ impl Parser<'_> {
         if document.shape.is_none() && self.recovery.gaps.is_empty() {
             self.stop_with(self.no_body());
         }
-        if let Some(error) = self.stray_param().filter(|_| self.recovery.gaps.is_empty()) {
+        if let Some(error) =
+            self.stray_param().or_else(|| self.timing.stray_range()).filter(|_| self.recovery.gaps.is_empty())
+        {
             self.stop_with(error);
         }
         document.docs = std::mem::take(&mut self.docs).into_iter().collect();
@@ -111,6 +113,10 @@ impl Parser<'_> {
                 return Err(too_many("256 variables", param.name.span));
             }
             self.params.push(param);
+        } else if self.at_latency() {
+            self.latency()?;
+        } else if self.at_line_of("duration") {
+            self.duration_range()?;
         } else if self.cursor.eat("ignore") {
             declared.ignored.extend(self.documented_list(&Topic::Event)?);
         } else if self.cursor.eat("events") {
@@ -141,7 +147,7 @@ impl Parser<'_> {
         let next = self.cursor.peek(1);
         let is_stray = self.cursor.token.is_word()
             && can_name_fragment(self.cursor.word)
-            && !matches!(self.cursor.word, "const" | "param")
+            && !UNRESERVED_LINES.contains(&self.cursor.word)
             && (next.text == "," || (next.is_word() && next.text != "assert"));
         if is_stray && !self.cursor.at_line_start() && self.cursor.expected == [","] {
             return Err(self

@@ -27,6 +27,10 @@ impl Parser<'_> {
                 Claim::Safety(self.infix_property(&x)?.ok_or_else(|| self.cursor.unexpected())?)
             }
         };
+        if self.cursor.at("within") {
+            let help = "only `X leads to Y` and `never X after Y` take one";
+            return Err(syntax_error(self.cursor.span(), "this property cannot have a bound in time", help));
+        }
         Ok(Property { claim, text: self.cursor.one_line(first), span: self.cursor.since(start) })
     }
 
@@ -137,8 +141,17 @@ impl Parser<'_> {
         } else if self.cursor.eat("after") {
             safety.relation = Relation::After;
             safety.y.push(self.union()?);
+            safety.within = self.window()?;
             if self.cursor.eat("until") {
                 safety.z.push(self.union()?);
+                if self.cursor.at("within") {
+                    let help = "write `never X after Y within D until Z`";
+                    return Err(syntax_error(
+                        self.cursor.span(),
+                        "`within` counts from what `after` names, and follows that",
+                        help,
+                    ));
+                }
             }
         }
         Ok(Some(safety))
@@ -154,10 +167,12 @@ impl Parser<'_> {
         } else {
             return Ok(None);
         };
-        Ok(Some(Safety { y: vec![self.union()?], ..about(relation, x.clone()) }))
+        let y = vec![self.union()?];
+        let within = if relation == Relation::LeadsTo { self.window()? } else { None };
+        Ok(Some(Safety { y, within, ..about(relation, x.clone()) }))
     }
 }
 
 fn about(relation: Relation, x: Expr) -> Safety<Expr> {
-    Safety { relation, x: vec![x], y: Vec::new(), z: Vec::new() }
+    Safety { relation, x: vec![x], y: Vec::new(), z: Vec::new(), within: None }
 }

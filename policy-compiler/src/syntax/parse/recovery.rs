@@ -7,7 +7,7 @@
 use super::{Parse, Parser};
 use crate::diagnostic::text::nearest;
 use crate::diagnostic::{Diagnostic, Errors, Kind};
-use crate::syntax::keywords::TOP_LEVEL;
+use crate::syntax::keywords::{TOP_LEVEL, UNRESERVED_LINES};
 use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::name::Span;
 
@@ -214,7 +214,7 @@ impl Parser<'_> {
             "rule" | "assert" if cursor.at_line_start() => true,
             _ if open > 0 => false,
             word if list.begins(word) => is_keyword,
-            "const" | "param" if list == List::Policy => cursor.at_line_start(),
+            word if list == List::Policy && UNRESERVED_LINES.contains(&word) => cursor.at_line_start(),
             _ if !cursor.at_line_start() || cursor.previous().text == "," => false,
             word => {
                 let is_next_row = matches!(list, List::Chart | List::State)

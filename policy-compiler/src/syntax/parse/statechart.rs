@@ -6,6 +6,7 @@ use super::variables::MAX_VARIABLES;
 use super::{Parse, Parser};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::limits::MAX_NAMES;
+use crate::syntax::keywords::UNRESERVED_LINES;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::statechart::{Move, NodeKind, NodeText, StatechartText};
 
@@ -109,7 +110,7 @@ impl Parser<'_> {
             ("var", _) => {
                 ("a `var` cannot stand here".to_owned(), "move it to the top of the statechart, before all else")
             }
-            ("const" | "param", _) => {
+            _ if UNRESERVED_LINES.contains(&word) => {
                 (format!("a `{word}` cannot stand here"), "it is a line of the policy; move it above `statechart`")
             }
             ("from", _) => {

@@ -93,7 +93,7 @@ impl Parser<'_> {
             Name { text: timer_event(&owner.text, repeats), span: self.cursor.since(start) }
         };
         self.keep_doc(Topic::Event, &event, &doc)?;
-        Ok(TriggerText::Timer { delay, event, repeats })
+        Ok(TriggerText::Timer { leeway: self.timing.leeway(&delay), delay, event, repeats })
     }
 
     fn delay(&mut self) -> Parse<Delay> {

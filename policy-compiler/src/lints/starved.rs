@@ -1,0 +1,41 @@
+//! Finds timers that another always beats.
+
+use crate::diagnostic::text::{first_names, quoted};
+use crate::diagnostic::{Lint, Severity, Trace};
+use crate::model::Chart;
+use crate::model::kinds::Model;
+use crate::prove::time::starvation::{Starved, starved_timers};
+use crate::settings::warnings::Warnings;
+use crate::settings::{Budget, Budgeted};
+use crate::syntax::tree::Policy;
+
+/// How many timers a message lists.
+const LISTED: usize = 6;
+
+/// Only its own rule stops a timer, so each chart of a system is checked by itself. No proof rests on this search, so
+/// running out of work is only a warning.
+pub(super) fn check(model: &Model, policy: &Policy, warnings: &mut Warnings<'_>) {
+    let budget = &mut Budget::for_warning();
+    if warnings.wants(Lint::NeverFires) && model.charts().into_iter().any(|it| warn(it, budget, warnings).is_err()) {
+        warnings.skipped_as(Severity::Warning, Lint::NeverFires, Some(policy.head.clone()));
+    }
+}
+
+fn warn(chart: &Chart, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budgeted<()> {
+    let timers = chart.timers();
+    let name = |timer: usize| quoted(chart.event_name(timers[timer].event));
+    for Starved { timer, rivals, run, timeline } in starved_timers(chart, budget)? {
+        let trace = Trace { timeline, ..chart.spell(&run, budget)? };
+        let names = first_names(rivals.iter().copied().map(name), LISTED);
+        let rival = if rivals.len() == 1 { names } else { format!("one of {names}") };
+        let message = format!("the timer {} never fires, for {rival} always comes first", name(timer));
+        warnings.add(Lint::NeverFires, &message, |warning| {
+            warning
+                .at(timers[timer].span.clone())
+                .labelled(timers[rivals[0]].span.clone(), "the one that comes first")
+                .with_trace(trace)
+                .with_help("let the other's `goto` stay inside this timer's state, for leaving it stops the timer, or correct a duration")
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! What holds when timers fire in the order of their deadlines.
+//!
+//! The chart stays as it is, so snapshots do too. Searches pair its states with zones.
+
+mod clockwork;
+mod federation;
+pub(super) mod monitors;
+pub(super) mod outsiders;
+mod reached;
+mod schedule;
+mod search;
+pub(crate) mod starvation;
+mod ways;
+mod windows;
+mod zone;
+
+use std::cell::OnceCell;
+
+pub(super) use self::clockwork::Clockwork;
+pub(crate) use self::clockwork::Timing;
+pub(super) use self::reached::Reached;
+pub(crate) use self::schedule::Schedule;
+use self::schedule::{Coda, schedule};
+pub(super) use self::ways::Destination;
+pub(crate) use self::windows::Extent;
+use super::{Counterexample, ModelChecker, Prover, Subject, Undecided, Verdict};
+use crate::resolve::claim::Claim;
+use crate::resolve::monitor::{Letters, RunLetter};
+use crate::settings::{Budget, Budgeted};
+
+/// Checks the claims about one chart, in time. It follows as few timers as it can.
+pub(super) struct TimedProver<'a> {
+    subject: Subject<'a>,
+    timing: Timing,
+    any_order: Prover<'a>,
+    full: OnceCell<Prover<'a>>,
+    /// The one that leaves out the bystanders, if there are any, and the letters of their steps.
+    coarse: OnceCell<Option<(Prover<'a>, Letters)>>,
+}
+
+impl ModelChecker for TimedProver<'_> {
+    fn refute(&self, claim: &Claim, budget: &mut Budget) -> Verdict {
+        if claim.is_about_order_alone() {
+            let Some(mut found) = self.any_order.refute(claim, budget)? else { return Ok(None) };
+            add_times(self.full(budget)?, &mut found, budget)?;
+            if found.schedule.as_ref().is_some_and(|schedule| schedule.keeps_the_beat) {
+                return Ok(Some(found));
+            }
+        }
+        if let Some((coarse, hidden)) = self.coarse(budget)?
+            && !claim.letters().into_iter().flat_map(Letters::members).any(|letter| hidden.contains(letter))
+        {
+            // Only a counterexample needs the beats, so that it can be replayed.
+            let found = refute_in_time(coarse, claim, budget)?;
+            if found.is_none() || matches!(claim, Claim::Worst(_)) {
+                return Ok(found);
+            }
+        }
+        refute_in_time(self.full(budget)?, claim, budget)
+    }
+
+    fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool> {
+        match self.coarse(budget)? {
+            Some((coarse, _)) => coarse.has(letter, budget),
+            None => self.full(budget)?.has(letter, budget),
+        }
+    }
+}
+
+impl<'a> TimedProver<'a> {
+    pub(super) fn new(subject: Subject<'a>, timing: Timing) -> Self {
+        Self { subject, timing, any_order: Prover::new(subject), full: OnceCell::new(), coarse: OnceCell::new() }
+    }
+
+    fn following(&self, is_followed: &dyn Fn(usize) -> bool) -> Prover<'a> {
+        Prover { clockwork: Some(Clockwork::new(self.subject, self.timing, is_followed)), ..Prover::new(self.subject) }
+    }
+
+    fn full(&self, budget: &mut Budget) -> Budgeted<&Prover<'a>> {
+        if self.full.get().is_none() {
+            budget.spend(8 * Budget::LOOKUP * self.subject.chart().states.len())?;
+        }
+        Ok(self.full.get_or_init(|| self.following(&|_| true)))
+    }
+
+    fn coarse(&self, budget: &mut Budget) -> Budgeted<&Option<(Prover<'a>, Letters)>> {
+        let full = self.full(budget)?;
+        Ok(self.coarse.get_or_init(|| {
+            let clockwork = full.clockwork.as_ref()?;
+            let bystanders = Some(clockwork.bystanders()).filter(|bystanders| bystanders.contains(&true))?;
+            let chart = clockwork.chart;
+            let mut hidden = Letters::of_none(chart);
+            for state in chart.states() {
+                for &timer in clockwork.running(state).iter().filter(|&&timer| bystanders[timer]) {
+                    for step in chart.cell(state, clockwork.timers[timer].event) {
+                        hidden.add(Some(step.event), chart.proposals(step));
+                    }
+                }
+            }
+            Some((self.following(&|timer| !bystanders[timer]), hidden))
+        }))
+    }
+}
+
+fn refute_in_time(prover: &Prover<'_>, claim: &Claim, budget: &mut Budget) -> Verdict {
+    let timers = || prover.clockwork.as_ref().map_or(Vec::new(), Clockwork::multiplying_timers);
+    let verdict = prover.refute(claim, budget).map_err(|undecided| Undecided { timers: timers(), ..undecided })?;
+    let Some(mut found) = verdict else { return Ok(None) };
+    if prover.order().is_some() {
+        // Dropping a zone that another includes can drop the shortest run with it.
+        found.cause = found.cause.replace("this shortest ", "this ");
+    }
+    if found.schedule.is_none() && !matches!(claim, Claim::Despite(..)) {
+        add_times(prover, &mut found, budget)?;
+    }
+    Ok(Some(found))
+}
+
+/// It has none afterwards if time rules it out.
+fn add_times(prover: &Prover<'_>, found: &mut Counterexample, budget: &mut Budget) -> Budgeted<()> {
+    if let Some(clockwork) = &prover.clockwork {
+        found.schedule = schedule(clockwork, &found.run, &Coda::default(), budget)?;
+    }
+    Ok(())
+}

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::{mem, panic, thread};
 
 use crate::error::{ErrorKind, Result};
-use crate::row::Row;
+use crate::row::{Params, Row};
 
 /// The most rows that a visitor gets at once. What it looks up for that many fits in the fastest cache.
 pub const ROWS_AT_ONCE: usize = 128;
@@ -21,6 +21,8 @@ struct Batch {
     bytes: Vec<u8>,
     /// As many for each row.
     guards: Vec<Option<bool>>,
+    /// For each row, up to the last that has some.
+    params: Vec<Option<Params>>,
     /// One for each row, or none at all.
     times: Vec<i128>,
     rows: Vec<Packed>,
@@ -37,6 +39,7 @@ impl Batch {
     fn emptied(mut self) -> Self {
         self.bytes.clear();
         self.guards.clear();
+        self.params.clear();
         self.times.clear();
         self.rows.clear();
         self
@@ -60,6 +63,16 @@ impl Batch {
         if let Some(&time) = row.time {
             self.times.push(time);
         }
+        if let Some(params) = row.params {
+            self.add_params(params);
+        }
+    }
+
+    /// To the latest row.
+    #[cold]
+    fn add_params(&mut self, params: &Params) {
+        self.params.resize(self.rows.len() - 1, None);
+        self.params.push(Some(params.clone()));
     }
 
     fn visit(&self, visit: VisitRows<'_>) -> Result<()> {
@@ -71,9 +84,11 @@ impl Batch {
             state: &self.bytes[state..end],
             guards: &[],
             time: None,
+            params: None,
         };
         let mut guards = self.guards.chunks((self.guards.len() / self.rows.len().max(1)).max(1));
         let mut times = self.times.iter();
+        let mut params = self.params.iter();
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         self.rows.chunks(ROWS_AT_ONCE).try_for_each(|packed| {
             rows.clear();
@@ -83,6 +98,9 @@ impl Batch {
             }
             for (row, time) in rows.iter_mut().zip(&mut times) {
                 row.time = Some(time);
+            }
+            for (row, params) in rows.iter_mut().zip(&mut params) {
+                row.params = params.as_ref();
             }
             visit(&rows)
         })

@@ -10,11 +10,14 @@ use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::lines::Lines;
 use crate::object::{Members, json_cause};
 use crate::rewind::Rewind;
+use crate::row::Params;
 use crate::rows::{self, Rows, Sink};
 use crate::{damage, json_array, misplaced};
 
 /// The field that holds the guards' answers.
 const GUARDS: Column<'static> = Column { name: "guards", role: Role::State };
+/// The field that holds the parameters.
+const PARAMS: Column<'static> = Column { name: "params", role: Role::State };
 
 type Fields<'a> = [(String, &'a RawValue)];
 
@@ -32,6 +35,12 @@ pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_,
         };
         // Skipping such a row would skip a misspelled answer along with its event.
         check_guards(&guards, columns).map_err(|error| error.at_line(line))?;
+        if rows.reads_params() {
+            match params(&fields, columns) {
+                Ok(params) => rows.set_params(params),
+                Err(error) => return rows.bad(line, error),
+            }
+        }
         let cells = cells(&fields, &guards, columns, rows.needs_state());
         if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
             return rows.bad(line, error);
@@ -112,6 +121,19 @@ fn guards<'t>(fields: &Fields<'t>, columns: &Columns<'_>) -> Result<Vec<(String,
             Error::new(problem, r#"write an object of booleans, such as {"door_shut": true}"#)
         }),
     }
+}
+
+fn params(fields: &Fields<'_>, columns: &Columns<'_>) -> Result<Option<Params>> {
+    let Some(object) = field(fields, PARAMS, columns)?.map(RawValue::get).filter(|&it| it != "null") else {
+        return Ok(None);
+    };
+    let Members(members) = serde_json::from_str(object).map_err(|_| {
+        let problem = format!("the field 'params' is {}, which is no object", quoted(object));
+        Error::new(problem, r#"write an object of values, such as {"listen_only": true, "channel": 3}"#)
+    })?;
+    let spelled = |value: &str| serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
+    let given = members.into_iter().filter(|(_, value)| value.get() != "null");
+    Ok(Some(Params(given.map(|(name, value)| (name, spelled(value.get()))).collect())))
 }
 
 /// A misspelled answer would leave its guard unanswered, unnoticed.

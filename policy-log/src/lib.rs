@@ -66,5 +66,5 @@ pub use lines::Lines;
 pub use object::{Members, json_cause};
 pub use options::{Input, Options};
 pub use reader::Reader;
-pub use row::{BadRow, EmptyCase, Ending, Row, Skipped, boolean};
+pub use row::{BadRow, EmptyCase, Ending, Params, Row, Skipped, boolean};
 pub use time::check_time_format;

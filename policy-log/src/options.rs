@@ -38,6 +38,8 @@ pub struct Options {
     pub until: Option<String>,
     /// The questions that a row may answer with yes or no: in a column of that name, or in JSON's object `guards`.
     pub guards: Vec<String>,
+    /// Read JSON's object `params`. Otherwise a field of that name is the log's own.
+    pub reads_params: bool,
     /// Take the rows in the order of the log, even if its times run backwards.
     pub file_order: bool,
     /// Go on after a row that cannot be read.

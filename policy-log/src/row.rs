@@ -21,13 +21,19 @@ pub struct Row<'a> {
     pub guards: &'a [Option<bool>],
     /// In nanoseconds, if a time column is picked and its unit is known.
     pub time: Option<&'a i128>,
+    /// JSON's object `params`, if the options ask for it and the row has one.
+    pub params: Option<&'a Params>,
 }
 
+/// Names and their values. A string has no quotes, and any other value is as JSON spells it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Params(pub Vec<(String, String)>);
+
 impl<'a> Row<'a> {
-    /// An event of this row's key that is in no file, but follows from the passing of time.
+    /// An event of this row's key that is in no file, but follows from earlier ones or from the passing of time.
     #[must_use]
-    pub fn implied(&self, event: &'a str, time: &'a i128) -> Self {
-        Self { line: 0, event: event.as_bytes(), state: &[], guards: &[], time: Some(time), ..*self }
+    pub fn implied(&self, event: &'a str, time: Option<&'a i128>) -> Self {
+        Self { line: 0, event: event.as_bytes(), state: &[], guards: &[], time, params: None, ..*self }
     }
 
     /// A key at a time, with no event.

@@ -7,7 +7,7 @@ use crate::file::{Format, LogFile};
 use crate::misplaced::{self, Lookalikes};
 use crate::options::Options;
 use crate::order::{self, Disorder, Order};
-use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
+use crate::row::{EmptyCase, Ending, Params, Row, Skipped, boolean};
 use crate::time::{self, Time};
 use crate::timeline::Timeline;
 
@@ -42,6 +42,7 @@ pub(crate) struct Rows<'a, V> {
     state: Vec<u8>,
     time: Option<Time>,
     guards: Vec<Option<bool>>,
+    params: Option<Params>,
 }
 
 impl<'a, V: Sink> Rows<'a, V> {
@@ -73,6 +74,7 @@ impl<'a, V: Sink> Rows<'a, V> {
             state: Vec::new(),
             time: None,
             guards: vec![None; options.guards.len()],
+            params: None,
         }
     }
 
@@ -82,6 +84,7 @@ impl<'a, V: Sink> Rows<'a, V> {
         self.watched = None;
         self.has_sought_times = false;
         self.guards.fill(None);
+        self.params = None;
         self.timeline.begin_file();
     }
 
@@ -164,7 +167,7 @@ impl<'a, V: Sink> Rows<'a, V> {
     pub(crate) fn pass(&mut self, line: u64, event: &[u8], key: &[u8], state: &[u8]) -> Result<()> {
         self.last_line = line;
         self.count += 1;
-        (self.sink)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None })
+        (self.sink)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None, params: None })
     }
 
     /// Makes a row of a cell for each column. If that fails, the row is bad.
@@ -197,6 +200,15 @@ impl<'a, V: Sink> Rows<'a, V> {
         key.as_bytes().clone_into(&mut self.key);
     }
 
+    pub(crate) fn reads_params(&self) -> bool {
+        self.options.reads_params
+    }
+
+    /// Gives the row that is being made its parameters.
+    pub(crate) fn set_params(&mut self, params: Option<Params>) {
+        self.params = params;
+    }
+
     /// Notes a case that has no row. Its key has these cells.
     pub(crate) fn add_empty_case(&mut self, line: u64, cells: &[&str]) {
         let mut key = Vec::new();
@@ -211,8 +223,8 @@ impl<'a, V: Sink> Rows<'a, V> {
         self.last_line = line;
         self.is_at_start = false;
         self.count += 1;
-        let Self { file, event, key, state, guards, .. } = self;
-        let row = Row { file: *file, line, event, key, state, guards, time: None };
+        let Self { file, event, key, state, guards, params, .. } = self;
+        let row = Row { file: *file, line, event, key, state, guards, time: None, params: params.as_ref() };
         match self.time {
             Some(time) => self.timeline.push(time, &row).map_err(|error| error.at_line(line)),
             None => (self.sink)(&row),

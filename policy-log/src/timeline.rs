@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::error::{Error, Result};
 use crate::file::LogFile;
-use crate::row::Row;
+use crate::row::{Params, Row};
 use crate::time::{self, Kind, Time};
 
 /// A time has 94 bits: those of an `i64`, and 30 for its billionths. This makes it positive.
@@ -50,6 +50,7 @@ struct Payload {
     event: Vec<u8>,
     state: Vec<u8>,
     guards: Vec<Option<bool>>,
+    params: Option<Params>,
 }
 
 impl Timeline {
@@ -73,6 +74,7 @@ impl Timeline {
         row.event.clone_into(&mut self.payload.event);
         row.state.clone_into(&mut self.payload.state);
         row.guards.clone_into(&mut self.payload.guards);
+        self.payload.params = row.params.cloned();
         let key = self.keys.number(row.key);
         let payload = self.payloads.number(&self.payload);
         self.entries.push(Entry { time: pack(time.billionths, time.kind == Kind::Epoch), index, line, key, payload });
@@ -136,11 +138,20 @@ impl Timeline {
         let keys = std::mem::take(&mut self.keys).into_list();
         let payloads = std::mem::take(&mut self.payloads).into_list();
         for entry in &self.entries {
-            let Payload { event, state, guards } = &payloads[entry.payload as usize];
+            let Payload { event, state, guards, params } = &payloads[entry.payload as usize];
             let key = &keys[entry.key as usize];
             let time = unpack(entry.time);
             let time = has_units.then_some(&time);
-            sink(&Row { file: self.file_of(entry), line: entry.line.into(), event, key, state, guards, time })?;
+            sink(&Row {
+                file: self.file_of(entry),
+                line: entry.line.into(),
+                event,
+                key,
+                state,
+                guards,
+                time,
+                params: params.as_ref(),
+            })?;
         }
         Ok(has_units.then_some(end))
     }

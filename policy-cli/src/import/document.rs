@@ -14,11 +14,11 @@ const MOST_SUGGESTIONS: usize = 20;
 const XINCLUDE: &str = "http://www.w3.org/2001/XInclude";
 
 const STATES: &[&str] = &["state", "parallel", "final", "history"];
-const EFFECTS: &[&str] = &["raise", "log", "send", "cancel", "assign", "script"];
-const WITHOUT_COUNTERPART: &[&str] = &["invoke", "foreach", "if", "donedata"];
+const EFFECTS: &[&str] = &["raise", "log", "send", "cancel", "assign", "script", "if"];
+const IN_IF: &[&str] = &["raise", "log", "send", "cancel", "assign", "script", "if", "elseif", "else"];
+const WITHOUT_COUNTERPART: &[&str] = &["invoke", "foreach", "donedata"];
 
-const NO_COUNTERPART: &str = "take it out, and let the program do that work: `<log label=\"name\"/>` becomes an \
-                              action, and transitions with a `cond` can choose between actions";
+const NO_COUNTERPART: &str = "take it out, and let the program do that work: `<log label=\"name\"/>` becomes an action";
 const MALFORMED: &str = "correct it as SCXML 1.0 asks";
 
 /// The attributes that an element may have, and the elements that it may hold. `None` is carried over as source.
@@ -40,12 +40,27 @@ fn grammar(name: &str) -> Option<(&'static [&'static str], &'static [&'static st
         "transition" => (&["event", "cond", "target", "type"], EFFECTS),
         "onentry" | "onexit" => (&[], EFFECTS),
         "raise" => (&["event"], &[]),
+        "if" => (&["cond"], IN_IF),
+        "elseif" => (&["cond"], &[]),
+        "else" => (&[], &[]),
         _ => return None,
     })
 }
 
 pub(super) fn is_state(element: Element<'_>) -> bool {
     STATES.contains(&element.name)
+}
+
+/// All that a block holds, with what is in its `<if>`s, in the order of the file.
+pub(super) fn content(block: Element<'_>) -> Vec<Element<'_>> {
+    let mut all = Vec::new();
+    for child in block.children() {
+        all.push(child);
+        if child.name == "if" {
+            all.extend(content(child));
+        }
+    }
+    all
 }
 
 /// A state or a history.
@@ -207,6 +222,7 @@ fn fault(element: Element<'_>) -> Option<String> {
     let tag = element.tag();
     let transitions = element.named("transition").count();
     let is_plain = |it: Element<'_>| it.get("target").is_some() && it.get("event").or(it.get("cond")).is_none();
+    let arms = || element.children().filter(|child| matches!(child.name, "elseif" | "else"));
     Some(match (element.name, element.get("type")) {
         ("history", Some(kind)) if !matches!(kind, "deep" | "shallow") => {
             format!("the `type` of {tag} is {}, and not deep or shallow", quoted(kind))
@@ -218,6 +234,10 @@ fn fault(element: Element<'_>) -> Option<String> {
             format!("{tag} takes one <transition>, with a `target` and no `event` or `cond`")
         }
         ("initial", _) if transitions == 0 => format!("{tag} has no <transition>"),
+        ("if" | "elseif", _) if element.get("cond").is_none() => format!("{tag} has no `cond`"),
+        ("if", _) if arms().skip_while(|arm| arm.name != "else").nth(1).is_some() => {
+            format!("{tag} has an <elseif> or <else> after its <else>")
+        }
         ("raise", _) if element.list("event").count() != 1 => format!("{tag} needs the name of one `event`"),
         ("scxml" | "state", _)
             if element.named("initial").count() + usize::from(element.get("initial").is_some()) > 1 =>

@@ -27,9 +27,10 @@ pub(super) struct RowText {
 }
 
 impl RowText {
-    pub(super) fn add_condition(&mut self, transition: Element<'_>, document: &Document<'_>, report: &mut Report) {
-        let Some(cond) = transition.get("cond") else { return };
-        let line = transition.line();
+    /// The `cond` of a `<transition>`, `<if>` or `<elseif>`.
+    pub(super) fn add_condition(&mut self, element: Element<'_>, document: &Document<'_>, report: &mut Report) {
+        let Some(cond) = element.get("cond") else { return };
+        let line = element.line();
         if let Some((text, unknown)) = condition::translate(cond, document) {
             for id in unknown {
                 report.differs(line, "`In` names no state, so it is false", &quoted(id));
@@ -39,14 +40,21 @@ impl RowText {
         }
         let name = report.name(Placeholder::Guard, cond, cond, line);
         report.differs(line, GUARDS, "");
-        if transition.get("event").is_none() {
+        if element.name == "transition" && element.get("event").is_none() {
             report.differs(line, EVENTLESS_GUARDS, "");
         }
         self.comments.push(format!("{name}: {cond}"));
         self.words.push(format!("if guard({name})"));
     }
 
-    pub(super) fn add_effects(&mut self, block: Element<'_>, state: &str, timers: &Timers<'_>, report: &mut Report) {
+    pub(super) fn add_effects(
+        &mut self,
+        block: Element<'_>,
+        state: &str,
+        document: &Document<'_>,
+        timers: &Timers<'_>,
+        report: &mut Report,
+    ) {
         for node in block.nodes() {
             match node {
                 Node::Comment(comment) => self.comments.push(comment.to_owned()),
@@ -56,9 +64,29 @@ impl RowText {
                         self.comments.push(effect.source().to_owned());
                     }
                 }
+                // The importer joins no branches with `else`, so no `else` after these braces can be taken for theirs.
+                Node::Element(effect) if effect.name == "if" => {
+                    self.open_arm(effect, document, report);
+                    self.add_effects(effect, state, document, timers, report);
+                    self.words.push("}".to_owned());
+                }
+                Node::Element(arm) if matches!(arm.name, "elseif" | "else") => {
+                    self.words.push("} else".to_owned());
+                    self.open_arm(arm, document, report);
+                }
                 Node::Element(effect) if !timers.replaces(effect) => self.add_effect(effect, state, report),
                 Node::Element(_) | Node::Text(_) => {}
             }
+        }
+    }
+
+    fn open_arm(&mut self, arm: Element<'_>, document: &Document<'_>, report: &mut Report) {
+        if arm.name != "else" {
+            self.add_condition(arm, document, report);
+        }
+        // A long row goes on in the next line between words, and the brace should stay with its condition.
+        if let Some(last) = self.words.last_mut() {
+            last.push_str(" {");
         }
     }
 

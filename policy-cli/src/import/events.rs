@@ -6,7 +6,7 @@ use std::ops::Bound;
 use foldhash::HashMap;
 use policy_compiler::text::quoted;
 
-use super::document::Document;
+use super::document::{Document, content};
 use super::layout::spell;
 use super::problems::Problems;
 use super::report::Report;
@@ -45,7 +45,7 @@ fn stems_of(event: &str) -> impl Iterator<Item = &str> {
 }
 
 fn raised(block: Element<'_>) -> impl Iterator<Item = &str> {
-    block.children().filter_map(raised_event)
+    content(block).into_iter().filter_map(raised_event)
 }
 
 impl Events {
@@ -81,7 +81,7 @@ impl Events {
             }
         }
         let heard: BTreeSet<&str> = document.blocks.iter().flat_map(|block| block.list("event")).map(stem).collect();
-        for send in document.blocks.iter().flat_map(|block| block.children()).filter(|&send| !timers.replaces(send)) {
+        for send in document.blocks.iter().flat_map(|&block| content(block)).filter(|&send| !timers.replaces(send)) {
             if let Some(event) = event_to_self(send).filter(|event| stems_of(event).any(|stem| heard.contains(stem))) {
                 let difference =
                     "an event that the chart sends itself must be sent back by the program, after the step";
@@ -194,7 +194,7 @@ fn completes(state: Element<'_>) -> bool {
 
 /// A name has a stem for each dot, so the work on one grows with the square of its length.
 fn check_lengths(document: &Document<'_>) -> Result<(), Problems> {
-    let blocks = document.blocks.iter().flat_map(|&block| block.children().chain([block]));
+    let blocks = document.blocks.iter().flat_map(|&block| content(block).into_iter().chain([block]));
     let mut elements = document.states.iter().map(|state| state.element).chain(blocks);
     let is_long = |element: &Element<'_>| {
         element

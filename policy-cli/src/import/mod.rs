@@ -1,7 +1,8 @@
 //! `policy import`: SCXML to the text of a statechart.
 //!
 //! `xml` reads a tree, and `document` checks it and names its states. `timers` and `events` find what its rows wait
-//! for. `write` then walks it once, and notes in `report` what the program has to supply.
+//! for. `write` then walks it once, and notes in `report` what the program has to supply. `rust_names` looks at
+//! the compiled result.
 
 mod condition;
 mod document;
@@ -10,6 +11,7 @@ mod events;
 mod layout;
 mod problems;
 mod report;
+mod rust_names;
 mod sends;
 mod timers;
 mod write;
@@ -39,11 +41,18 @@ pub fn import(args: &ImportArgs) -> Result<Exit> {
     let text = xml_text(input::open(&args.file)?);
     text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| input::unreadable(&args.file, &error))?;
-    let (text, report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+    let (text, mut report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
     terminal::print_exactly(&text)?;
 
     let source = Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error))?;
     let compiled = compile(&source, &options);
+    let chart = compiled.as_ref().ok().and_then(|compiled| compiled.model.charts().pop());
+    report.rename = chart.and_then(rust_names::rename_option);
+    if let Some(rename) = &report.rename {
+        terminal::print_exactly(&format!(
+            "\n# Names that are alike in Rust need this option of `policy!`:\n# {rename}\n"
+        ))?;
+    }
     if let Some(warning) = report.into_warning(compiled.as_ref().map_or(&[], |compiled| &compiled.warnings)) {
         terminal::warning(&format!("{name}: {warning}"));
     }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use policy_compiler::Diagnostic;
 use policy_compiler::text::printable;
 
+use super::rust_names::OWN_METHODS;
 use crate::terminal::{counted, listed};
 
 /// The longest name that is made up, and the most of its source that the warning shows.
@@ -46,8 +47,10 @@ pub(super) struct Report {
     differences: Vec<(&'static str, Vec<String>)>,
     /// By source.
     names: HashMap<(Placeholder, String), String>,
-    /// Each as [`normalized`] gives it.
-    taken: HashSet<(Placeholder, String)>,
+    /// Each as [`normalized`] gives it. Guards, actions and durations are all methods of one trait.
+    taken: HashSet<String>,
+    /// The option of the macro that keeps the file's own names apart, if they need one.
+    pub rename: Option<String>,
     /// For each name that was wanted, its last number.
     numbers: HashMap<String, usize>,
 }
@@ -73,7 +76,7 @@ fn slug(hint: &str) -> String {
 impl Report {
     /// Keeps made-up names clear of an action that the file names itself.
     pub(super) fn reserve(&mut self, label: &str) {
-        self.taken.insert((Placeholder::Action, normalized(label)));
+        self.taken.insert(normalized(label));
     }
 
     /// The name of something that the program supplies. The same source has the same name.
@@ -84,7 +87,9 @@ impl Report {
         }
         let wanted = slug(hint);
         let mut name = wanted.clone();
-        while !self.taken.insert((placeholder, normalized(&name))) {
+        while OWN_METHODS.iter().any(|own| normalized(own) == normalized(&name))
+            || !self.taken.insert(normalized(&name))
+        {
             let number = self.numbers.entry(normalized(&wanted)).or_insert(1);
             *number += 1;
             name = format!("{wanted}_{number}");
@@ -130,6 +135,9 @@ impl Report {
                 self.differences.into_iter().map(|(text, places)| format!("  {text} ({})", listed(places.into_iter()))),
             );
             lines.push("  an event that no row takes is refused, where SCXML drops it".to_owned());
+        }
+        if let Some(rename) = self.rename {
+            lines.push(format!("names that are alike in Rust need this option of `policy!`:\n  {rename}"));
         }
         if !warnings.is_empty() {
             let codes: BTreeSet<&str> = warnings.iter().map(|warning| warning.kind().code()).collect();

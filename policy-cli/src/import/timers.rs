@@ -6,7 +6,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use policy_compiler::folded;
 
-use super::document::Document;
+use super::document::{Document, content};
 use super::sends::{event_to_self, fixed, raised_event, string_literal};
 use super::xml::Element;
 
@@ -56,14 +56,15 @@ impl<'a> Timers<'a> {
         let mut candidates = Vec::new();
         let mut cancels = HashMap::<usize, Vec<usize>>::default();
         for (state, element) in document.states.iter().map(|state| state.element).enumerate() {
-            let content = |block| element.named(block).flat_map(Element::children);
+            // What stands under an `<if>` may not happen, so it makes no timer.
+            let direct = |block| element.named(block).flat_map(Element::children);
             let mut on_exit: HashMap<Handle<'_>, Vec<usize>> = HashMap::default();
-            for cancel in content("onexit").filter(|it| it.name == "cancel" && element.name != "final") {
+            for cancel in direct("onexit").filter(|it| it.name == "cancel" && element.name != "final") {
                 if let Some(handle) = handle(cancel) {
                     on_exit.entry(handle).or_default().push(cancel.offset());
                 }
             }
-            for timer in content("onentry").filter_map(|send| timer(send, state)) {
+            for timer in direct("onentry").filter_map(|send| timer(send, state)) {
                 if let Some(offsets) = handle(timer.send).and_then(|handle| on_exit.remove(&handle)) {
                     cancels.insert(timer.send.offset(), offsets);
                     candidates.push(timer);
@@ -76,7 +77,7 @@ impl<'a> Timers<'a> {
         let mut used_events: HashSet<&str> = sent.iter().map(String::as_str).collect();
         let mut used_handles = HashSet::default();
         for effect in
-            document.blocks.iter().flat_map(|block| block.children()).filter(|it| !parts.contains(&it.offset()))
+            document.blocks.iter().flat_map(|&block| content(block)).filter(|it| !parts.contains(&it.offset()))
         {
             used_events.extend(raised_event(effect).or(event_to_self(effect)));
             if matches!(effect.name, "send" | "cancel") {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::document::{Document, is_state};
+use super::document::{Document, content, is_state};
 use super::effects::RowText;
 use super::events::Events;
 use super::layout::{Layout, spell, with_commas};
@@ -32,7 +32,8 @@ pub(super) fn statechart<'a>(
     events: &'a Events,
     report: &'a mut Report,
 ) -> Result<String, Problems> {
-    for label in document.blocks.iter().flat_map(|block| block.named("log")).filter_map(|log| log.get("label")) {
+    let logs = document.blocks.iter().flat_map(|&block| content(block)).filter(|effect| effect.name == "log");
+    for label in logs.filter_map(|log| log.get("label")) {
         report.reserve(label);
     }
     let mut writer = Writer { document, timers, events, report, out: Layout::default() };
@@ -142,7 +143,7 @@ impl<'a> Writer<'a> {
 
     fn effects(&mut self, block: Element<'_>, keyword: &str, state: &str) {
         let mut row = RowText::default();
-        row.add_effects(block, state, self.timers, self.report);
+        row.add_effects(block, state, self.document, self.timers, self.report);
         let keyword = (!row.words.is_empty()).then(|| keyword.to_owned());
         self.write(&row, keyword.as_slice(), &[]);
     }
@@ -151,7 +152,7 @@ impl<'a> Writer<'a> {
     fn default_effects(&mut self, element: Element<'_>, state: &str) -> RowText {
         let mut row = comments(element);
         for transition in element.named("transition") {
-            row.add_effects(transition, state, self.timers, self.report);
+            row.add_effects(transition, state, self.document, self.timers, self.report);
         }
         row
     }
@@ -192,16 +193,17 @@ impl<'a> Writer<'a> {
             self.out.comment(&format!("No event matches: {}", element.source()));
             return Ok(());
         }
-        if element.get("cond").is_some_and(reads_event) && self.events.takes_inner(element) {
+        let reader = [element].into_iter().chain(content(element)).find(|it| it.get("cond").is_some_and(reads_event));
+        if let Some(reader) = reader.filter(|_| self.events.takes_inner(element)) {
             return Err(Problems::one(
-                element.line(),
+                reader.line(),
                 "this `cond` reads `_event` of an event that the chart raises, and a guard sees only the one from outside",
                 "raise an event of its own for each case, and take the `cond` out",
             ));
         }
         let mut row = RowText::default();
         row.add_condition(element, self.document, self.report);
-        row.add_effects(element, state, self.timers, self.report);
+        row.add_effects(element, state, self.document, self.timers, self.report);
         let keyword = if element.get("type") == Some("internal") { "within" } else { "goto" };
         let mut triggers = Vec::new();
         let targets = targets(keyword, element.list("target"));

@@ -155,6 +155,9 @@ pub struct DiffArgs {
     /// Leave this event's steps out of the old policy's histories (may repeat)
     #[arg(long, value_name = "EVENT")]
     pub drop: Vec<String>,
+    /// What a parameter that only the new policy has was in the old one (may repeat)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::log::params::setting)]
+    pub param: Vec<(String, String)>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use policy_compiler::Answers;
+use policy_compiler::{Answers, Beginning};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::exit::{Failure, Result};
 use crate::terminal;
@@ -12,6 +12,20 @@ use crate::terminal;
 /// For each event of a trace, an object of what the guards answered.
 pub fn answers(steps: &[Answers]) -> Value {
     steps.iter().map(|step| step.iter().cloned().collect::<Value>()).collect()
+}
+
+/// The parameters and the answers that decided a start.
+pub fn beginning(Beginning { params, answers }: &Beginning) -> Value {
+    json!({ "params": self::params(params), "answers": answers.iter().cloned().collect::<Value>() })
+}
+
+/// An object of booleans, numbers and words, as in a serialized decision.
+pub fn params(params: &[(String, String)]) -> Value {
+    let value = |spelling: &str| {
+        let flag = spelling.parse::<bool>().map(Value::from);
+        flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
+    };
+    params.iter().map(|(name, spelling)| (name.as_str(), value(spelling))).collect()
 }
 
 /// Writes one line.

@@ -56,6 +56,11 @@ impl<S: Copy> Machines<S> {
         entries.into_iter().map(|entry| (self.key(&entry), entry.state))
     }
 
+    /// Every key's state, in no order.
+    pub fn states(&self) -> impl Iterator<Item = S> {
+        self.slots.iter().flatten().map(|entry| entry.state)
+    }
+
     /// The first two keys that differ only in letter case.
     pub fn case_twins(&self) -> Option<[&str; 2]> {
         // Most logs have no letter in both cases, which one pass over the bytes shows.

@@ -1,10 +1,11 @@
 //! The deadlines of each key's timers by the clock of a log, for `run` and `audit`.
 //!
 //! A key's timers fire when its next row comes, or the log ends. They fire in the order of their deadlines, then of
-//! the text, and each at its deadline, from which the timers that it starts count.
+//! the text, and each at its deadline, from which the timers that it starts count. One that a call held up fires
+//! when the call ends.
 
 use foldhash::HashMap;
-use policy_compiler::folded::Delay;
+use policy_compiler::folded::{Awaited, Delay};
 use policy_compiler::text::{quoted, spelled};
 use policy_compiler::{Chart, EventId, Schedule, StateId, Timing};
 use policy_log::{Ending, Row};
@@ -24,6 +25,8 @@ struct Deadline {
     rank: (usize, usize),
     rule: usize,
     timer: usize,
+    /// When it fires. That is later than `time` if a call held it up.
+    fires_at: i128,
 }
 
 /// One rule, or the whole of a statechart.
@@ -42,6 +45,8 @@ pub struct Timers<'a> {
     rules: Vec<Rule<'a>>,
     /// Of each key that has some.
     deadlines: HashMap<Box<[u8]>, Vec<Deadline>>,
+    /// Since when, for each key that has an offer due.
+    offers: HashMap<Box<[u8]>, i128>,
     /// Since the latest row.
     firings: u32,
 }
@@ -63,15 +68,16 @@ impl<'a> Timers<'a> {
         };
         let rules: Vec<Rule<'_>> = charts.into_iter().zip(schedule).map(rule).collect();
         let has_timers = rules.iter().any(|rule| !rule.timings.is_empty());
-        has_timers.then(|| Self { log, rules, deadlines: HashMap::default(), firings: 0 })
+        has_timers.then(|| Self { log, rules, deadlines: HashMap::default(), offers: HashMap::default(), firings: 0 })
     }
 
     /// Starts the timers of a key's start, at its first row. In another state nothing says how long they have run.
-    pub fn begin(&mut self, row: &Row<'_>) {
+    /// `picked` is the start of a policy that is one statechart.
+    pub fn begin(&mut self, row: &Row<'_>, picked: Option<StateId>) {
         if row.state.is_empty() {
             for rule in 0..self.rules.len() {
                 let chart = self.rules[rule].chart;
-                self.start(rule, chart.running_timers(chart.start()), row);
+                self.start(rule, chart.running_timers(picked.unwrap_or(chart.start())), row);
             }
         }
     }
@@ -92,7 +98,43 @@ impl<'a> Timers<'a> {
         let started = if row.time.is_some() { chart.started_timers(before, own, &mut ask) } else { &[] };
         let running = chart.running_timers(after);
         self.retain(row.key, |it| it.rule != rule || running.contains(&it.timer) && !started.contains(&it.timer));
+        if let Some(&now) = row.time {
+            if chart.is_timer(own) && !row.is_implied() {
+                self.beat(row.key, now, |it| it.rule == rule && chart.timers()[it.timer].event == own);
+            }
+            self.follow_up(row.key, now, [before, after].map(|state| chart.awaited(state)));
+        }
         self.start(rule, started, row);
+    }
+
+    /// Moves the repeating timer that `has_fired` on to its first beat after `now`, so that missed ones come as one.
+    fn beat(&mut self, key: &[u8], now: i128, has_fired: impl Fn(&Deadline) -> bool) {
+        for deadline in self.deadlines.get_mut(key).into_iter().flatten().filter(|it| has_fired(it)) {
+            if let Delay::Fixed(period) = self.rules[deadline.rule].timings[deadline.timer].delay {
+                let period = period.as_nanos().max(1);
+                let missed = now.max(deadline.time).abs_diff(deadline.time) / period;
+                deadline.time = deadline.time.saturating_add_unsigned((missed + 1).saturating_mul(period));
+                deadline.fires_at = deadline.time;
+            }
+        }
+    }
+
+    /// Notes what a key awaited before and after a step.
+    fn follow_up(&mut self, key: &[u8], now: i128, [before, after]: [Option<Awaited>; 2]) {
+        if before.is_some() {
+            self.offers.remove(key);
+            for deadline in self.deadlines.get_mut(key).into_iter().flatten() {
+                deadline.fires_at = deadline.fires_at.max(now);
+            }
+        }
+        if let Some(Awaited::Offer(_)) = after {
+            self.offers.insert(key.into(), now);
+        }
+    }
+
+    /// The time of the step that made a key's offer due.
+    pub fn offered_at(&self, key: &[u8]) -> Option<i128> {
+        self.offers.get(key).copied()
     }
 
     /// Notes that a verdict rests on a key's rule still being in `state`.
@@ -109,10 +151,10 @@ impl<'a> Timers<'a> {
         self.retain(key, |it| it.rule != rule);
     }
 
-    /// Takes the next timer that is due before `row`, and gives its event and its deadline. The caller must step it.
-    /// A row that records a timer takes the place of its firing.
-    pub fn next_due(&mut self, row: &Row<'_>) -> Result<Option<(&'a str, i128)>> {
-        let first = row.time.and_then(|&now| {
+    /// Takes the next timer that is due before `row`, and gives its event and its time. The caller must step it.
+    /// A row that records a timer takes the place of its firing, and none fires while a call waits.
+    pub fn next_due(&mut self, row: &Row<'_>, is_calling: bool) -> Result<Option<(&'a str, i128)>> {
+        let first = row.time.filter(|_| !is_calling).and_then(|&now| {
             self.deadlines.get(row.key)?.iter().copied().min().filter(|deadline| deadline.time <= now)
         });
         let due = first.map(|deadline| (self.rules[deadline.rule].event(deadline.timer), deadline));
@@ -130,8 +172,12 @@ impl<'a> Timers<'a> {
                 "split the log at its long pauses, or pass `--recorded-timers` if it has a row for each timer that fired",
             ));
         }
-        self.retain(row.key, |it| *it != deadline);
-        Ok(Some((event, deadline.time)))
+        if self.rules[deadline.rule].chart.timers()[deadline.timer].repeats {
+            self.beat(row.key, deadline.fires_at, |it| *it == deadline);
+        } else {
+            self.retain(row.key, |it| *it != deadline);
+        }
+        Ok(Some((event, deadline.fires_at)))
     }
 
     /// The rules with timers that neither the log's clock nor its rows could fire, each with the cause and the fix.
@@ -169,7 +215,13 @@ impl<'a> Timers<'a> {
         for &timer in timers.iter().filter(|_| !self.log.records_timers()) {
             if let Timing { delay: Delay::Fixed(length), rank } = self.rules[rule].timings[timer] {
                 let time = now.saturating_add_unsigned(length.as_nanos());
-                self.deadlines.entry(row.key.into()).or_default().push(Deadline { time, rank, rule, timer });
+                self.deadlines.entry(row.key.into()).or_default().push(Deadline {
+                    time,
+                    rank,
+                    rule,
+                    timer,
+                    fires_at: time,
+                });
             }
         }
     }

@@ -12,6 +12,7 @@ use super::rules::{ASKS, BROKEN, Receiver, Rules, VIOLATES};
 use super::starts::Starts;
 use super::summary::{Summary, Tally};
 use crate::doubt::Doubt;
+use crate::due::FollowUps;
 use crate::exit::Result;
 use crate::log::{Log, Skipped};
 use crate::machines::Machines;
@@ -44,6 +45,8 @@ pub(super) struct Auditor<'a> {
     timers: Option<Timers<'a>>,
     /// For each event, how often the log's clock fired it, and then for each action, how often monitors saw it.
     derived: Vec<u64>,
+    /// How many offers no row records.
+    offered: u64,
 }
 
 impl<'a> Auditor<'a> {
@@ -58,7 +61,7 @@ impl<'a> Auditor<'a> {
             log,
             output,
             events: Events::new(rules.system),
-            starts: Starts::new(rules),
+            starts: Starts::new(rules, log),
             keys: Machines::new(),
             cases: Cases::new(rules.start.len()),
             tallies: rules.list.iter().map(|_| Tally::default()).collect(),
@@ -67,12 +70,13 @@ impl<'a> Auditor<'a> {
             broken: Vec::new(),
             timers: Timers::new(rules.system.charts(), None, log),
             derived: vec![0; rules.monitors.len()],
+            offered: 0,
         }
     }
 
     pub(super) fn judge(&mut self, rows: &[Row<'_>]) -> Result<()> {
         let log = self.log;
-        if self.timers.is_some() || self.rules.has_monitors {
+        if self.timers.is_some() || self.rules.has_monitors || self.rules.defers {
             return rows.iter().try_for_each(|row| self.judge_with_derived(row));
         }
         self.keys.prefetch(rows.iter().map(|row| row.key));
@@ -98,7 +102,7 @@ impl<'a> Auditor<'a> {
     fn find_case(&mut self, row: &Row<'_>) -> Result<()> {
         let case = self.keys.state(row.key, || {
             text(row.key)?;
-            self.starts.standings(text(row.state)?).map(|standings| self.cases.begin(&standings))
+            self.starts.standings(row).map(|standings| self.cases.begin(&standings))
         })?;
         self.batch_cases.push(*case);
         Ok(())
@@ -178,7 +182,7 @@ impl<'a> Auditor<'a> {
         for case in &ending.empty_cases {
             self.case_of(&Row { file: case.file, line: case.line, ..Row::moment(&case.key, None) })?;
         }
-        self.fire_last_timers(ending)
+        self.take_last_due(ending)
     }
 
     /// Ends every case, in the order in which they began.
@@ -186,8 +190,12 @@ impl<'a> Auditor<'a> {
         let rules = self.rules;
         let keys = std::mem::replace(&mut self.keys, Machines::new());
         let mut conforming = 0;
+        let mut follow_ups = FollowUps::new(self.offered);
         for (key, case) in keys.in_order() {
             let standings = self.cases.get(case).standings();
+            if let Some(place) = rules.place(standings) {
+                follow_ups.end_in(place);
+            }
             let mut faults = 0;
             for (rule, tally) in rules.list.iter().zip(&mut self.tallies) {
                 let broken = rule.field.get(standings) & BROKEN;
@@ -209,6 +217,14 @@ impl<'a> Auditor<'a> {
         doubts.extend(Doubt::keys(&keys, self.log));
         doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, &rules.system.rules, ending)));
         let cases = (keys.count() as u64, conforming);
-        Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, doubts, Skipped::of(ending)))
+        Ok(Summary::new(
+            rules,
+            self.tallies,
+            (&self.events, &self.derived),
+            cases,
+            follow_ups,
+            doubts,
+            Skipped::of(ending),
+        ))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use policy_compiler::text::{quoted, spelled};
+use policy_compiler::text::{quoted, spelled_event};
 use serde::Serialize;
 
 use crate::terminal::listed;
@@ -37,6 +37,6 @@ impl fmt::Display for Finding<'_> {
         if self.last_events.is_empty() {
             return f.write_str("no events");
         }
-        f.write_str(&listed(self.last_events.iter().map(|name| name.as_deref().map_or("?".to_owned(), spelled))))
+        f.write_str(&listed(self.last_events.iter().map(|name| name.as_deref().map_or("?".to_owned(), spelled_event))))
     }
 }

@@ -27,8 +27,8 @@ pub fn audit(args: &AuditArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]))?;
     let policy = load(args)?;
     let rules = Rules::new(&policy, args.allow_unknown)?;
-    let log_options = args.log.to_options(policy.system.guards());
-    let log = Log::new(&args.log, &log_options)?;
+    let log_options = args.log.to_options(policy.system.guards(), &policy.system.charts());
+    let log = Log::new(&args.log, &log_options, &policy.system.charts())?;
     // A pipe may stay silent for hours, so its violations do not wait for a batch or a buffer to fill.
     let is_live = args.json && log.reader.is_stream();
     let mut auditor = Auditor::new(&rules, &log, args.json.then(|| Output::new(true, is_live, log.progress())));

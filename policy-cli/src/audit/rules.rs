@@ -4,9 +4,10 @@
 
 use std::borrow::Cow;
 
-use policy_compiler::{Alphabet, Assertion, EventId, Reading, RuleSet, Separated, StateId};
+use policy_compiler::{Alphabet, Assertion, Chart, EventId, Reading, RuleSet, Sender, Separated, StateId};
 
 use super::two_state::TwoStateRules;
+use crate::due;
 use crate::exit::{Failure, Result};
 
 /// The rule that an `events` line stands for.
@@ -75,10 +76,15 @@ pub(super) struct Rules<'a> {
     pub receivers: Vec<Vec<Receiver>>,
     /// For each event, the rules of two states that ask no guard. They are taken out of `receivers`.
     pub two_state: Vec<Vec<TwoStateRules>>,
-    /// For each event and then each action, its receivers among the assertions that name an action or a timer.
-    /// No row shows those, so these assertions monitor what the rules do, and only while each rule's state is known.
+    /// For each event and then each action, its receivers among the assertions that name an action, a timer or an
+    /// event that can be deferred. No row shows when those come, so these assertions monitor what the rules do, and
+    /// only while each rule's state is known.
     pub monitors: Vec<Vec<Receiver>>,
     pub has_monitors: bool,
+    /// The policy's one statechart, if it calls or defers.
+    pub with_follow_ups: Option<&'a Chart>,
+    /// Whether it defers.
+    pub defers: bool,
     /// The members that monitors rest on.
     pub monitored: Vec<usize>,
     /// For each event, the members that receive it and are monitored or have timers, each with its own id for it.
@@ -110,6 +116,8 @@ impl<'a> Rules<'a> {
             two_state: Vec::new(),
             monitors: (0..system.events().len() + system.actions().len()).map(|_| Vec::new()).collect(),
             has_monitors: false,
+            with_follow_ups: system.charts().into_iter().find(|chart| chart.events().any(|it| chart.is_follow_up(it))),
+            defers: system.charts().into_iter().any(due::defers),
             monitored: Vec::new(),
             observed: vec![Vec::new(); system.events().len()],
             unreceived: Vec::new(),
@@ -167,6 +175,14 @@ impl<'a> Rules<'a> {
         own.filter(move |(_, rule)| bits >> rule.field.shift & 1 != 0).map(|(number, _)| number)
     }
 
+    /// Where a case is in a statechart that calls or defers, unless it has left that.
+    pub(super) fn place(&self, standings: &[u64]) -> Option<(&'a Chart, StateId)> {
+        let chart = self.with_follow_ups?;
+        let body = &self.list[0];
+        let now = body.field.get(standings);
+        (!body.is_lost(now)).then(|| (chart, body.state(now)))
+    }
+
     fn add(&mut self, name: Cow<'a, str>, kind: Kind<'a>) -> usize {
         let (state_bits, start) = match kind {
             Kind::Member(member) => (member.bits(), standing(member.chart.start())),
@@ -202,7 +218,9 @@ impl<'a> Rules<'a> {
         let rule = self.add(format!("assert {}", assertion.text).into(), Kind::Assertion(assertion));
         let system = self.system;
         let field = self.list[rule].field;
-        let is_monitor = !assertion.actions.is_empty() || assertion.events.iter().any(|&(it, _)| system.is_timer(it));
+        let can_be_kept = |event| self.defers && system.events().any(|it| system.sender(it) == Sender::Queue(event));
+        let is_derived = |&(event, _): &(EventId, _)| system.is_timer(event) || can_be_kept(event);
+        let is_monitor = !assertion.actions.is_empty() || assertion.events.iter().any(is_derived);
         self.has_monitors |= is_monitor;
         let receivers = if is_monitor { &mut self.monitors } else { &mut self.receivers };
         for (letter, readings) in letters(assertion, system) {
@@ -217,7 +235,7 @@ impl<'a> Rules<'a> {
     fn find_observed(&mut self) {
         for (rule, member) in self.list.iter().map_while(Rule::member).enumerate() {
             let has_timers = !member.chart.timers().is_empty();
-            let is_monitored = self.has_monitors && (has_timers || member.chart.actions().len() > 0);
+            let is_monitored = self.has_monitors && (has_timers || self.defers || member.chart.actions().len() > 0);
             self.monitored.extend(is_monitored.then_some(rule));
             for (own, event) in member.chart.events().zip(&member.events).filter(|_| has_timers || is_monitored) {
                 self.observed[event.index()].push((rule, own));

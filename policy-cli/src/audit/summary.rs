@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use policy_compiler::text::{nearest, printable, spelled};
+use policy_compiler::text::{nearest, printable, spelled, spelled_event};
 use serde::{Serialize, Serializer};
 
 use super::activation::{is_assertion_tested, is_tested};
@@ -11,6 +11,7 @@ use super::events::Events;
 use super::finding::Finding;
 use super::rules::{Kind, Rule, Rules};
 use crate::doubt::Doubt;
+use crate::due::FollowUps;
 use crate::exit::Result;
 use crate::json;
 use crate::log::Skipped;
@@ -48,6 +49,8 @@ pub(super) struct Summary<'a> {
     skipped: Option<Skipped>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timers_fired: Option<u64>,
+    #[serde(flatten)]
+    follow_ups: FollowUps<'a>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     unjudged_assertions: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,6 +76,7 @@ impl<'a> Summary<'a> {
         tallies: Vec<Tally<'a>>,
         (events, derived): (&Events, &[u64]),
         (cases, conforming): (u64, u64),
+        follow_ups: FollowUps<'a>,
         doubts: Vec<Doubt>,
         skipped: Option<Skipped>,
     ) -> Self {
@@ -103,6 +107,7 @@ impl<'a> Summary<'a> {
             assertions: shown.filter(|it| matches!(it.kind, Kind::Assertion(_))).map(|it| &*it.name).collect(),
             unjudged_assertions: rules.unjudged,
             timers_fired: Some(derived[..events.known].iter().sum()).filter(|&count| count > 0),
+            follow_ups,
             doubts,
             events: counts.iter().sum(),
             unknown: counts[events.known..].iter().sum(),
@@ -127,6 +132,7 @@ impl<'a> Summary<'a> {
         let mut lines = vec![format!("{events} of {cases}: {} conforming", self.conforming)];
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
+        lines.extend(self.follow_ups.lines("case"));
         let shown = |name: &str, lead: &str| {
             if self.assertions.contains(&name) { printable(name) } else { format!("{lead}{}", spelled(name)) }
         };
@@ -164,8 +170,8 @@ impl<'a> Summary<'a> {
 
     fn unknown_event(&self, name: &str, count: u64) -> String {
         let meant = nearest(name, self.known_events.iter().copied());
-        let meant = meant.map(|meant| format!(" (did you mean {}?)", spelled(meant)));
-        format!("{count} {}{}", spelled(name), meant.unwrap_or_default())
+        let meant = meant.map(|meant| format!(" (did you mean {}?)", spelled_event(meant)));
+        format!("{count} {}{}", spelled_event(name), meant.unwrap_or_default())
     }
 }
 

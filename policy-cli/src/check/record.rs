@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use policy_compiler::contract::{Contract, Contracts};
-
-use policy_compiler::{Backend, Chart, Compiled, Diagnostic, Kind, Place, Rule, Severity, Source, StateId};
+use policy_compiler::folded::Statechart;
+use policy_compiler::{Backend, Chart, Compiled, Diagnostic, Kind, Place, Rule, Sender, Severity, Source, StateId};
 use serde_json::{Value, json};
 
 use super::{Verdict, table_bytes};
-use crate::json::answers;
+use crate::json::{answers, beginning};
 
 pub(super) fn unreadable(path: &Path, message: &str) -> Value {
     json!({ "file": path.to_string_lossy(), "error": "unreadable", "message": message, "diagnostics": [] })
@@ -51,7 +51,7 @@ fn chart(Compiled { model, certificate, .. }: &Compiled) -> Value {
             record["start"] = chart.state_name(chart.start()).into();
             record["states"] = chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect();
         }
-        Backend::Statechart(chart, _) => record["start"] = chart.state_name(chart.start()).into(),
+        Backend::Statechart(chart, statechart) => add_statechart(&mut record, chart, statechart),
         Backend::System(system) => {
             // Progress is not checked of a system, and only its rules have a start.
             record["progress"] = Value::Null;
@@ -65,12 +65,48 @@ fn chart(Compiled { model, certificate, .. }: &Compiled) -> Value {
     if !messages.is_empty() {
         record["messages"] = messages.into_iter().collect();
     }
-    let hosts = model.events().filter(|&event| model.is_hosts(event) && !model.is_timer(event));
+    let hosts = model.events().filter(|&event| model.is_hosts(event) && model.sender(event) == Sender::Program);
     let hosts: Vec<&str> = hosts.map(|event| model.event_name(event)).collect();
     if !hosts.is_empty() {
         record["host"] = hosts.into();
     }
     record
+}
+
+/// A statechart has each key but `start` only if there is something to say.
+fn add_statechart(record: &mut Value, chart: &Chart, statechart: &Statechart) {
+    if chart.has_fixed_start() {
+        record["start"] = chart.state_name(chart.start()).into();
+    } else {
+        let start = |start| {
+            let mut record = beginning(&chart.beginning(start));
+            record["next"] = chart.state_name(start.target).into();
+            record["actions"] = chart.start_proposals(start).iter().map(|&action| chart.action_name(action)).collect();
+            record
+        };
+        record["start"] = Value::Null;
+        record["start_actions"] = Value::Null;
+        record["starts"] = chart.starts().into_iter().map(start).collect();
+    }
+    let mut calls: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut deferred = Vec::new();
+    for event in chart.events() {
+        match chart.sender(event) {
+            Sender::Call(call) => calls.entry(chart.action_name(call)).or_default().push(chart.own_name(event)),
+            Sender::Queue(kept) => deferred.push(chart.event_name(kept)),
+            Sender::Program | Sender::Timer => {}
+        }
+    }
+    let params = chart.variables().iter().filter(|it| it.is_param()).map(|it| (it.name.as_str(), it.domain()));
+    let lists: [(&str, Value); 4] = [
+        ("calls", calls.into_iter().collect()),
+        ("deferred", deferred.into()),
+        ("params", params.collect()),
+        ("reasons", statechart.reasons().into()),
+    ];
+    for (key, list) in lists.into_iter().filter(|(_, list)| *list != json!([]) && *list != json!({})) {
+        record[key] = list;
+    }
 }
 
 fn rule(rule: &Rule) -> Value {
@@ -137,6 +173,9 @@ fn rejection(error: &Diagnostic, source: &Source) -> Value {
 fn with_answers(mut record: Value, diagnostic: &Diagnostic) -> Value {
     if diagnostic.answers().iter().any(|answers| !answers.is_empty()) {
         record["answers"] = answers(diagnostic.answers());
+    }
+    if let Some(start) = diagnostic.beginning().filter(|start| !start.is_empty()) {
+        record["start"] = beginning(start);
     }
     record
 }

@@ -87,13 +87,14 @@ impl<'a> Mapping<'a> {
 }
 
 /// What is proved stays out of the option, so that each build proves it again.
-fn option(lock: &str, Translation { renames, drops, .. }: &Translation, open: Vec<String>) -> String {
+fn option(lock: &str, Translation { renames, drops, params }: &Translation, open: Vec<String>) -> String {
     let mut option = vec![format!("{lock:?}")];
     let renames: Vec<String> =
         renames.iter().map(|(old, new)| format!("{} => {}", rust_token(old), rust_token(new))).collect();
     for (word, list) in [("rename", renames), ("drop", drops.iter().map(|name| rust_token(name)).collect())] {
         option.extend((!list.is_empty()).then(|| format!("{word}({})", list.join(", "))));
     }
+    option.extend(params.iter().map(super::params::entry));
     option.extend(open);
     format!("migrate({})", option.join(", "))
 }

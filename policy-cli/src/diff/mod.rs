@@ -1,6 +1,7 @@
 //! `policy diff`.
 
 mod mapping;
+mod params;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,9 +26,13 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let old = Policy::load(&args.old, &args.options)?;
     let new = Policy::load(&args.new, &args.options)?;
     let models = [&old.lock.model, &new.lock.model];
-    let translation = Translation { renames: args.rename.clone(), drops: args.drop.clone(), ..Translation::default() };
+    let translation =
+        Translation { renames: args.rename.clone(), drops: args.drop.clone(), params: args.param.clone() };
+    params::check(models, &translation)?;
     let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
-    let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &translation, &new.options)).transpose()?;
+    let assumed = params::assumed(models, &translation);
+    let completed = Translation { params: [&args.param[..], &assumed].concat(), ..translation.clone() };
+    let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &completed, &new.options)).transpose()?;
     let same_fingerprint = models[0].fingerprint() == models[1].fingerprint();
     let rules = rule_changes(models[0], models[1], &translation);
     let lock = lock_path(&args.old, old.is_lock);
@@ -41,7 +46,10 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
             record["rules"] = rules.into_iter().collect();
         }
         if let Some(mapping) = mapping {
-            mapping.add_to(&mut record, &lock, &translation);
+            mapping.add_to(&mut record, &lock, &completed);
+            if !assumed.is_empty() {
+                record["assumed_params"] = json::params(&assumed);
+            }
         }
         json::print(&record)?;
     } else {
@@ -55,7 +63,10 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
             Some(_) if same_fingerprint => {
                 lines.push("the fingerprint is the same: saved states need no mapping".into());
             }
-            Some(mapping) => lines.extend(mapping.lines(&lock, &translation)),
+            Some(mapping) => {
+                lines.extend(assumed.iter().map(params::assumption));
+                lines.extend(mapping.lines(&lock, &completed));
+            }
             None if changes.differences.is_empty() && !same_fingerprint => {
                 lines.push("the fingerprint differs: saved states need `migrate(..)`".into());
             }
@@ -136,8 +147,15 @@ fn difference_lines(differences: &[Difference]) -> Vec<String> {
     };
     let mut lines = vec![format!("{BAD}different{BAD:#}: the new policy {extent}")];
     for difference in differences {
-        let [old, new] = difference.phrases();
-        let when = if difference.trace.events.is_empty() { "at the start" } else { "on the last event" };
+        let is_start = difference.trace.events.is_empty();
+        let mut phrases = difference.phrases();
+        for (phrase, response) in phrases.iter_mut().zip(&difference.responses) {
+            if is_start && *response == Response::Refuses {
+                "has no such value of a parameter".clone_into(phrase);
+            }
+        }
+        let [old, new] = phrases;
+        let when = if is_start { "at the start" } else { "on the last event" };
         lines.push(format!("{}: {}", difference.change.code().replace('-', " "), difference.trace));
         lines.push(format!("  {when} the old policy {old}; the new one {new}"));
     }
@@ -171,6 +189,9 @@ fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
         if !are_flat {
             record["answers"] = json::answers(&it.trace.answers);
         }
+        if !it.trace.start.is_empty() {
+            record["start"] = json::beginning(&it.trace.start);
+        }
         record
     };
     let mut record = json!({
@@ -187,6 +208,9 @@ fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
         let only = if *is_new { "new" } else { "old" };
         record["restart"] =
             json!({ "timer": timer, "only": only, "trace": run.events, "answers": json::answers(&run.answers) });
+        if !run.start.is_empty() {
+            record["restart"]["start"] = json::beginning(&run.start);
+        }
     }
     record
 }

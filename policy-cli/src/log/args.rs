@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use policy_compiler::Chart;
 use policy_log::{Input, Options};
 
-use super::guards;
+use super::{guards, params};
 use crate::input;
 
 #[derive(Debug, Args)]
@@ -48,9 +49,12 @@ pub struct LogArgs {
     /// Take the rows in the order of the log, even if its times run backwards; with --time-column, those of equal time
     #[arg(long)]
     file_order: bool,
-    /// What a guard answers where a row does not say (may repeat)
+    /// What a guard answers at the start, and where a row does not say (may repeat)
     #[arg(long, value_name = "NAME=BOOL", value_parser = guards::answer)]
     pub(super) guard: Vec<(String, bool)>,
+    /// The value of a parameter, where a key's first row does not say (may repeat)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = params::setting)]
+    pub(super) param: Vec<(String, String)>,
     /// Go on after a row that cannot be read, and report it in the summary
     #[arg(long)]
     skip_bad_rows: bool,
@@ -95,7 +99,7 @@ impl LogArgs {
         self.paths.is_empty() && self.format.is_none_or(|format| format == Format::Lines)
     }
 
-    pub fn to_options(&self, guards: &[String]) -> Options {
+    pub fn to_options(&self, guards: &[String], charts: &[&Chart]) -> Options {
         let input =
             |path: &Path| Input { path: (!input::is_stdin(path)).then(|| path.into()), name: input::name(path) };
         Options {
@@ -114,6 +118,7 @@ impl LogArgs {
             time_format: self.time_format.clone(),
             until: self.until.clone(),
             guards: guards.to_vec(),
+            reads_params: params::declared(charts).next().is_some(),
             file_order: self.file_order,
             skip_bad_rows: self.skip_bad_rows,
             trust_quotes: self.trust_quotes,

@@ -23,6 +23,14 @@ pub(super) fn no_such_guard(name: &str, guards: &[String], otherwise: &str) -> S
     if guards.is_empty() { otherwise.to_owned() } else { suggest(name, guards.iter().map(String::as_str)) }
 }
 
+/// What stops a replay when `asker` needs an answer that only `--guard` can give.
+pub fn unanswered_without_row(asker: &str, guard: &str) -> Failure {
+    Failure::new(
+        format!("{asker} asks the guard {}, which no row answers", quoted(guard)),
+        format!("pass `--guard {0}=true` or `--guard {0}=false`", spelled(guard)),
+    )
+}
+
 impl<'a> Guards<'a> {
     pub(super) fn new(names: &'a [String], given: &[(String, bool)]) -> Result<Self> {
         let mut flags = vec![None; names.len()];
@@ -55,10 +63,7 @@ impl<'a> Guards<'a> {
         let name = &self.names[guard];
         let event = String::from_utf8_lossy(row.event);
         if row.is_implied() {
-            return Failure::new(
-                format!("the timer {} fires and asks the guard {}, which no row answers", quoted(&event), quoted(name)),
-                format!("pass `--guard {0}=true` or `--guard {0}=false`", spelled(name)),
-            );
+            return unanswered_without_row(&format!("{} comes with no row of its own, and", quoted(&event)), name);
         }
         Failure::new(
             format!("the event {} asks the guard {}, and nothing answers it", quoted(&event), quoted(name)),

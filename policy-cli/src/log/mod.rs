@@ -1,16 +1,19 @@
-//! A log as `run` and `audit` see it: `policy-log` reads it, and this adds the flags, the answers of guards, a
-//! progress bar and messages that are safe on a terminal.
+//! A log as `run` and `audit` see it: `policy-log` reads it, and this adds the flags, the answers of guards, the
+//! parameters, a progress bar and messages that are safe on a terminal.
 
 mod args;
 mod guards;
+pub mod params;
 mod skipped;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use policy_compiler::Chart;
 use policy_compiler::text::{printable, quoted};
 use policy_log::{Ending, ErrorKind, Options, Reader, Row};
 
 pub use self::args::LogArgs;
-pub use self::guards::Guards;
+pub use self::guards::{Guards, unanswered_without_row};
+use self::params::Params;
 pub use self::skipped::Skipped;
 use crate::exit::{Failure, Result};
 use crate::terminal::counted;
@@ -24,15 +27,17 @@ pub struct Log<'a> {
     pub reader: Reader<'a>,
     progress: ProgressBar,
     pub guards: Guards<'a>,
+    pub params: Params<'a>,
 }
 
 impl<'a> Log<'a> {
     /// Checks the flags, and reads nothing yet.
-    pub fn new(args: &'a LogArgs, options: &'a Options) -> Result<Self> {
+    pub fn new(args: &'a LogArgs, options: &'a Options, charts: &[&'a Chart]) -> Result<Self> {
         let reader = Reader::new(options)?;
         let long_length = reader.length().filter(|&length| length >= LONG_LOG_BYTES);
         let progress = long_length.map_or_else(ProgressBar::hidden, progress_bar);
-        Ok(Self { args, reader, progress, guards: Guards::new(&options.guards, &args.guard)? })
+        let guards = Guards::new(&options.guards, &args.guard)?;
+        Ok(Self { args, reader, progress, guards, params: Params::new(charts, &args.param)? })
     }
 
     /// What messages call a row's file.

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use policy_compiler::text::{printable, quoted, spelled};
+use policy_compiler::Beginning;
+use policy_compiler::text::{printable, quoted, spelled, spelled_event};
 use policy_log::Row;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange};
+use crate::json;
 use crate::log::Log;
 use crate::terminal::{BAD, GOOD, listed};
 
@@ -16,8 +19,10 @@ pub(super) struct Decision<'a> {
     /// Only if there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
-    /// A timer that the log's clock fires has none.
+    /// A timer or an offer that no row records has none.
     line: Option<u64>,
+    #[serde(skip)]
+    pub is_offer: bool,
     key: Option<String>,
     pub event: String,
     status: Status,
@@ -46,10 +51,25 @@ struct Unhandled<'a> {
     suggestion: Option<&'a str>,
 }
 
-/// What comes before the first decision.
-#[derive(Serialize)]
+/// What comes before the first decision, or before each key's if keys can start in several ways.
 pub(super) struct Start<'a> {
-    pub start: Detail<'a>,
+    key: Option<String>,
+    beginning: Beginning,
+    detail: Detail<'a>,
+}
+
+impl<'a> Start<'a> {
+    pub(super) fn fixed(detail: Detail<'a>) -> Self {
+        Self { key: None, beginning: Beginning::default(), detail }
+    }
+
+    pub(super) fn picked(row: &Row<'_>, (beginning, detail): (Beginning, Detail<'a>)) -> Self {
+        Self { key: key_of(row), beginning, detail }
+    }
+}
+
+fn key_of(row: &Row<'_>) -> Option<String> {
+    (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned())
 }
 
 impl<'a> Decision<'a> {
@@ -63,7 +83,8 @@ impl<'a> Decision<'a> {
         Self {
             file: (log.has_several_files() && !row.is_implied()).then(|| log.name(row.file)),
             line: (!row.is_implied()).then_some(row.line),
-            key: (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned()),
+            is_offer: false,
+            key: key_of(row),
             event: String::from_utf8_lossy(row.event).into_owned(),
             status: match refusal {
                 None => Status::Handled,
@@ -86,18 +107,20 @@ impl fmt::Display for Decision<'_> {
         }
         match self.line {
             Some(line) => write!(f, "line {line}: ")?,
+            None if self.is_offer => f.write_str("offer: ")?,
             None => f.write_str("timer: ")?,
         }
         if let Some(key) = &self.key {
             write!(f, "{}: ", quoted(key))?;
         }
-        f.write_str(&spelled(&self.event))?;
+        f.write_str(&spelled_event(&self.event))?;
         if let Some(Detail { guards: Some(guards), .. }) = &self.detail
             && !guards.is_empty()
         {
             write!(f, "({})", listed(guards.iter().map(|(guard, answer)| format!("{} = {answer}", spelled(guard)))))?;
         }
-        let Some(Unhandled { refusal: Refusal { allowed, rules, messages }, suggestion }) = &self.refusal else {
+        let Some(Unhandled { refusal: Refusal { allowed, rules, messages, reason, guard }, suggestion }) = &self.refusal
+        else {
             write!(f, ": {}", self.change)?;
             return proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions));
         };
@@ -113,11 +136,17 @@ impl fmt::Display for Decision<'_> {
             };
             write!(f, " by rule{} {}", if rules.len() == 1 { "" } else { "s" }, listed(rules.iter().map(told)))?;
         }
+        if let Some(guard) = guard {
+            write!(f, " by guard {}", spelled(guard))?;
+        }
+        if let Some(reason) = reason {
+            write!(f, " (reason: {})", spelled(reason))?;
+        }
         if let Some(meant) = suggestion {
-            write!(f, " (did you mean {}?)", spelled(meant))?;
+            write!(f, " (did you mean {}?)", spelled_event(meant))?;
         }
         match self.change {
-            StateChange::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled))),
+            StateChange::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled_event))),
             StateChange::ByRule { .. } if self.status == Status::Refused && rules.is_empty() => {
                 f.write_str(", for no rule receives it")
             }
@@ -140,11 +169,29 @@ impl fmt::Display for StateChange<'_> {
 
 impl fmt::Display for Start<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("start")?;
-        if !self.start.active.is_empty() {
-            write!(f, ": {}", self.start.active.iter().copied().map(spelled).collect::<Vec<String>>().join("+"))?;
+        let Self { key, beginning, detail } = self;
+        if let Some(key) = key {
+            write!(f, "{}: ", quoted(key))?;
         }
-        proposal(f, &self.start.actions)
+        if beginning.is_empty() { f.write_str("start") } else { beginning.fmt(f) }?;
+        if !detail.active.is_empty() {
+            write!(f, ": {}", detail.active.iter().copied().map(spelled).collect::<Vec<String>>().join("+"))?;
+        }
+        proposal(f, &detail.actions)
+    }
+}
+
+impl Serialize for Start<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { key, beginning, detail } = self;
+        if beginning.is_empty() {
+            return serializer.collect_map([("start", detail)]);
+        }
+        let mut start = json!(detail);
+        start["key"] = key.as_deref().into();
+        start["params"] = json::params(&beginning.params);
+        start["guards"] = beginning.answers.iter().cloned().collect();
+        serializer.collect_map([("start", start)])
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> Flat<'a> {
 impl<'a> Stepper<'a> for Flat<'a> {
     type State = StateId;
 
-    fn begin(&mut self, name: Option<&str>) -> Result<StateId> {
+    fn begin(&mut self, name: Option<&str>, _: &Row<'_>) -> Result<StateId> {
         let chart = self.chart;
         let Some(name) = name else { return Ok(chart.start()) };
         chart.find_state(name).ok_or_else(|| {

@@ -13,7 +13,7 @@ use std::io::{self, IsTerminal};
 
 use indicatif::ProgressBar;
 use policy_compiler::Backend;
-use policy_compiler::text::spelled;
+use policy_compiler::text::spelled_event;
 use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
@@ -34,20 +34,18 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
     let policy = &Policy::load(&args.policy.file, &args.policy.options)?;
     let model = &policy.lock.model;
-    let log_options = args.log.to_options(model.guards());
-    let log = Log::new(&args.log, &log_options)?;
+    let log_options = args.log.to_options(model.guards(), &model.charts());
+    let log = Log::new(&args.log, &log_options, &model.charts())?;
     match model.backend() {
         Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
-        Backend::Statechart(chart, statechart) => {
-            replay(Statechart::new(chart, statechart, &log.guards), policy, &log, args)
-        }
+        Backend::Statechart(chart, statechart) => replay(Statechart::new(chart, statechart, &log), policy, &log, args),
         Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
     }
 }
 
 fn replay<'a>(stepper: impl Stepper<'a>, policy: &'a Policy, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
     if let Some(start) = stepper.start().filter(|_| !args.quiet) {
-        Output::new(args.json, true, log.progress()).write(&Start { start })?;
+        Output::new(args.json, true, log.progress()).write(&Start::fixed(start))?;
     }
     let mut replay = Replay::new(stepper, policy, log);
     let ending = if args.log.may_be_typed() && io::stdin().is_terminal() {
@@ -73,7 +71,7 @@ fn read_log<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Re
         if !is_live {
             replay.prepare(rows);
         }
-        if replay.timers.is_some() {
+        if !replay.is_plain {
             return rows.iter().try_for_each(|row| replay.step_in_time(row, (!args.quiet).then_some(&mut output)));
         }
         rows.iter().try_for_each(|row| step(replay, row, (!args.quiet).then_some(&mut output)))
@@ -98,9 +96,15 @@ fn prompt<'a>(replay: &mut Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Resu
     } else {
         "Type an event, or Ctrl-D to end.\n"
     });
+    let blank = Row::default();
+    if !replay.is_plain {
+        replay.begin(&blank, (!args.quiet).then_some(&mut output))?;
+    }
     loop {
+        // Nobody should have to type an offer.
+        replay.take_due(&blank, (!args.quiet).then_some(&mut output))?;
         let (state, allowed) = replay.stepper.prompt(replay.unkeyed_state());
-        terminal::say(&format!("{state} [{}]> ", terminal::listed(allowed.into_iter().map(spelled))));
+        terminal::say(&format!("{state} [{}]> ", terminal::listed(allowed.into_iter().map(spelled_event))));
         match lines.next_line()? {
             Some((_, "")) => {}
             Some((line, event)) => step(

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 use policy_compiler::text::nearest;
-use policy_compiler::{EventId, Model};
+use policy_compiler::{Chart, EventId, Model, Sender};
 use policy_log::{Ending, Row, text};
 
-use super::decision::Decision;
+use super::decision::{Decision, Start};
 use super::stepper::Stepper;
+use crate::due::{self, Due};
 use crate::exit::Result;
 use crate::loading::Policy;
 use crate::log::Log;
@@ -27,6 +28,12 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub first_refusals: Vec<Decision<'a>>,
     /// How many of the handled events are timers that the log's clock fired.
     pub fired: u64,
+    /// How many of them are offers that no row records.
+    pub offered: u64,
+    /// Whether each step has a row, and all keys start alike. Then [`Self::step`] is all that a row needs.
+    pub is_plain: bool,
+    /// Whether the policy calls or defers.
+    pub has_follow_ups: bool,
     /// `None` if the policy has no timer.
     pub timers: Option<Timers<'a>>,
     pub model: &'a Model,
@@ -39,11 +46,15 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
     pub(super) fn new(stepper: S, policy: &'a Policy, log: &'a Log<'a>) -> Self {
         let model = &policy.lock.model;
         let events = model.events().map(|event| (model.event_name(event).as_bytes(), event)).collect();
+        let is_plain = |chart: &&Chart| chart.timers().is_empty() && chart.has_fixed_start() && !due::defers(chart);
         Self {
             stepper,
             log,
             unknown: 0,
             fired: 0,
+            offered: 0,
+            has_follow_ups: model.events().any(|event| model.is_follow_up(event)),
+            is_plain: model.charts().iter().all(is_plain),
             timers: Timers::new(model.charts(), policy.locked_schedule(), log),
             first_refusals: Vec::new(),
             model,
@@ -60,10 +71,7 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     pub(super) fn step(&mut self, row: &Row<'_>) -> Result<Step<S::State>> {
-        let state = self.machines.state(row.key, || {
-            text(row.key)?;
-            self.stepper.begin(Some(text(row.state)?).filter(|name| !name.is_empty()))
-        })?;
+        let state = self.machines.state(row.key, || first_state(&mut self.stepper, row))?;
         let event = self.events.get(row.event).copied();
         let is_handled = if let Some(event) = event {
             self.stepper.step(state, event, row)?
@@ -79,37 +87,53 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
         Ok(step)
     }
 
-    /// Takes the step of a row in a policy with timers. Those that are due fire first, and `output` gets each decision.
+    /// Takes the step of a row in a policy that is not plain. What is due comes first, and `output` gets each decision.
     pub(super) fn step_in_time(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
-        if let (None, Some(timers)) = (self.machines.get(row.key), &mut self.timers) {
-            timers.begin(row);
-        }
-        self.fire_timers(row, output.as_deref_mut())?;
+        self.begin(row, output.as_deref_mut())?;
+        self.take_due(row, output.as_deref_mut())?;
         self.step_with_timers(row, output)
     }
 
-    /// Begins the cases that have no row, and fires the timers that are due when the log ends.
+    /// Starts the machine and the timers of a row's key, if that is new.
+    pub(super) fn begin(&mut self, row: &Row<'_>, output: Option<&mut Output>) -> Result<()> {
+        if self.machines.get(row.key).is_some() {
+            return Ok(());
+        }
+        let state = self.machines.state(row.key, || first_state(&mut self.stepper, row));
+        let state = *state.map_err(|failure| self.log.blame(row, failure))?;
+        if let Some(timers) = &mut self.timers {
+            timers.begin(row, self.stepper.place(state).map(|(_, state)| state));
+        }
+        let Some(output) = output else { return Ok(()) };
+        self.stepper.picked_start().map_or(Ok(()), |start| output.write(&Start::picked(row, start)))
+    }
+
+    /// Begins the cases that have no row, and takes what is due when the log ends.
     pub(super) fn finish(&mut self, ending: &Ending, mut output: Option<&mut Output>) -> Result<()> {
         for case in &ending.empty_cases {
-            self.machines.state(&case.key, || self.stepper.begin(None))?;
+            let row = Row { file: case.file, line: case.line, ..Row::moment(&case.key, None) };
+            self.begin(&row, output.as_deref_mut())?;
         }
-        if ending.time.is_some() && self.timers.is_some() {
+        if ending.time.is_some() && self.timers.is_some() || self.model.charts().into_iter().any(due::defers) {
             let keys: Vec<Vec<u8>> = self.machines.in_order().map(|(key, _)| key.to_vec()).collect();
             for key in &keys {
-                self.fire_timers(&Row::moment(key, ending.time.as_ref()), output.as_deref_mut())?;
+                self.take_due(&Row::moment(key, ending.time.as_ref()), output.as_deref_mut())?;
             }
         }
         Ok(())
     }
 
-    fn fire_timers(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
-        while let Some(timers) = &mut self.timers
-            && let Some((event, time)) = timers.next_due(row).map_err(|failure| self.log.blame(row, failure))?
-        {
-            self.fired += 1;
-            self.step_with_timers(&row.implied(event, &time), output.as_deref_mut())?;
+    /// Takes the offers and the timers that come before a row.
+    pub(super) fn take_due(&mut self, row: &Row<'_>, mut output: Option<&mut Output>) -> Result<()> {
+        loop {
+            let place = if self.has_follow_ups { self.machines.get(row.key) } else { None };
+            let place = place.and_then(|state| self.stepper.place(state));
+            let due = Due::before(row, place, self.timers.as_mut()).map_err(|failure| self.log.blame(row, failure))?;
+            let Some(Due { event, time, is_offer }) = due else { return Ok(()) };
+            self.offered += u64::from(is_offer);
+            self.fired += u64::from(!is_offer);
+            self.step_with_timers(&row.implied(event, time.as_ref()), output.as_deref_mut())?;
         }
-        Ok(())
     }
 
     fn step_with_timers(&mut self, row: &Row<'_>, output: Option<&mut Output>) -> Result<()> {
@@ -130,7 +154,10 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
         let names = self.model.events().map(|event| self.model.event_name(event));
         let nearest = || nearest(&String::from_utf8_lossy(row.event), names);
         let suggestion = if event.is_none() { nearest() } else { None };
-        Decision::new(self.log, row, self.stepper.outcome(state, event, row), event.is_some(), suggestion)
+        let outcome = self.stepper.outcome(state, event, row);
+        let mut decision = Decision::new(self.log, row, outcome, event.is_some(), suggestion);
+        decision.is_offer = event.is_some_and(|event| matches!(self.model.sender(event), Sender::Queue(_)));
+        decision
     }
 
     pub(super) fn machine_count(&self) -> u64 {
@@ -141,4 +168,10 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
     pub(super) fn unkeyed_state(&self) -> Option<S::State> {
         self.machines.get(&[])
     }
+}
+
+/// Where the key whose first row this is begins.
+fn first_state<'a, S: Stepper<'a>>(stepper: &mut S, row: &Row<'_>) -> Result<S::State> {
+    text(row.key)?;
+    stepper.begin(Some(text(row.state)?).filter(|name| !name.is_empty()), row)
 }

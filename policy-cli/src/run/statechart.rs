@@ -1,13 +1,14 @@
 //! Steps a statechart, whose steps ask guards and propose lists of actions.
 
 use foldhash::HashSet;
-use policy_compiler::{ActionId, Chart, EventId, StateId, Visit, folded};
+use policy_compiler::{ActionId, Beginning, Chart, EventId, Start, StateId, Visit, folded};
 use policy_log::Row;
 
 use super::stepper::{Detail, Name, Outcome, Refusal, StateChange, Stepper, action_names, handled_events};
 use super::tally::{Counts, Tally};
 use crate::exit::Result;
-use crate::log::Guards;
+use crate::log::{Guards, Log};
+use crate::starter::Starter;
 use crate::state_names::StateNames;
 use crate::timers::Timers;
 
@@ -15,6 +16,9 @@ pub(super) struct Statechart<'a> {
     chart: &'a Chart,
     source: &'a folded::Statechart,
     guards: &'a Guards<'a>,
+    starter: Starter<'a>,
+    /// That of the latest key, unless it began elsewhere.
+    latest_start: Option<Start>,
     /// Made when first needed.
     names: Option<StateNames<'a>>,
     /// The latest step, and its actions if it was handled.
@@ -25,16 +29,33 @@ pub(super) struct Statechart<'a> {
 }
 
 impl<'a> Statechart<'a> {
-    pub(super) fn new(chart: &'a Chart, source: &'a folded::Statechart, guards: &'a Guards<'a>) -> Self {
+    pub(super) fn new(chart: &'a Chart, source: &'a folded::Statechart, log: &'a Log<'a>) -> Self {
         Self {
             chart,
             source,
-            guards,
+            guards: &log.guards,
+            starter: Starter::new(chart, log),
+            latest_start: None,
             names: None,
             latest: None,
             visits: HashSet::default(),
             counts: Counts::new(chart),
         }
+    }
+
+    fn start_detail(&self, start: Start) -> Detail<'a> {
+        let actions = action_names(self.chart, self.chart.start_proposals(start));
+        Detail { active: self.chart.active(start.target), actions, guards: None }
+    }
+
+    fn refusal(&self, state: StateId, event: Option<EventId>, row: &Row<'_>) -> Refusal<'a> {
+        let mut guard = None;
+        let mut ask = |asked: usize| {
+            guard = Some(self.chart.guards()[asked].as_str());
+            self.guards.answer(row, asked) == Some(true)
+        };
+        let reason = event.and_then(|event| self.source.reason(state, event, &mut ask));
+        Refusal { reason, guard, ..Refusal::new(self.allowed(state, row), []) }
     }
 
     /// The events that `state` may handle, given the answers of `row`.
@@ -47,11 +68,17 @@ impl<'a> Statechart<'a> {
 impl<'a> Stepper<'a> for Statechart<'a> {
     type State = StateId;
 
-    fn begin(&mut self, name: Option<&str>) -> Result<StateId> {
+    fn begin(&mut self, name: Option<&str>, row: &Row<'_>) -> Result<StateId> {
         let Some(name) = name else {
-            self.counts.propose(self.chart.start_actions(), 1);
-            return Ok(self.chart.start());
+            let start = match self.latest_start {
+                Some(start) if self.chart.has_fixed_start() => start,
+                _ => self.starter.pick(row)?,
+            };
+            self.latest_start = Some(start);
+            self.counts.propose(self.chart.start_proposals(start), 1);
+            return Ok(start.target);
         };
+        self.latest_start = None;
         self.names.get_or_insert_with(|| StateNames::new(self.chart)).find(name, "the statechart has no combination")
     }
 
@@ -92,7 +119,7 @@ impl<'a> Stepper<'a> for Statechart<'a> {
             change: StateChange::Whole { before: Name::of(self.chart, before), after: Name::of(self.chart, state) },
             action: names.first().copied(),
             detail: Some(Detail { active: self.chart.active(state), actions: names, guards: Some(guards) }),
-            refusal: actions.is_none().then(|| Refusal::new(self.allowed(state, row), [])),
+            refusal: actions.is_none().then(|| self.refusal(state, event, row)),
         }
     }
 
@@ -108,17 +135,21 @@ impl<'a> Stepper<'a> for Statechart<'a> {
     }
 
     fn start(&self) -> Option<Detail<'a>> {
-        let chart = self.chart;
-        Some(Detail {
-            active: chart.active(chart.start()),
-            actions: action_names(chart, chart.start_actions()),
-            guards: None,
-        })
+        self.chart.has_fixed_start().then(|| self.start_detail(self.chart.starts()[0]))
+    }
+
+    fn picked_start(&self) -> Option<(Beginning, Detail<'a>)> {
+        let start = self.latest_start.filter(|_| !self.chart.has_fixed_start())?;
+        Some((self.chart.beginning(start), self.start_detail(start)))
+    }
+
+    fn place(&self, state: StateId) -> Option<(&'a Chart, StateId)> {
+        Some((self.chart, state))
     }
 
     fn tally(&self) -> Tally<'a> {
         let mut tally = self.counts.tally(self.chart);
-        tally.add_branches(None, self.chart, self.source, &self.visits);
+        tally.add_branches(None, self.chart, self.source, &self.starter.picked(), &self.visits);
         tally
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use policy_compiler::{ActionId, Alphabet, Chart, EventId, Rule, StateId, Visit};
+use policy_compiler::{ActionId, Alphabet, Beginning, Chart, EventId, Rule, StateId, Visit};
 use policy_log::Row;
 use serde::Serialize;
 
@@ -14,8 +14,8 @@ pub(super) trait Stepper<'a>: Send {
     /// What is kept for each key. A machine whose state is large keeps it itself, and gives an index.
     type State: Copy + Send;
 
-    /// A new machine, in the state of this name or else at the start.
-    fn begin(&mut self, name: Option<&str>) -> Result<Self::State>;
+    /// A new machine for the key whose first row this is, in the state of this name or else at the start.
+    fn begin(&mut self, name: Option<&str>, row: &Row<'_>) -> Result<Self::State>;
 
     /// Takes the step, counts it, and says whether it was handled.
     fn step(&mut self, state: &mut Self::State, event: EventId, row: &Row<'_>) -> Result<bool>;
@@ -29,8 +29,18 @@ pub(super) trait Stepper<'a>: Send {
     /// What a prompt shows: the name of a state, or else of the start, and the events that it allows.
     fn prompt(&self, state: Option<Self::State>) -> (Name<'a>, Vec<&'a str>);
 
-    /// What starting does, for a machine whose start can do anything.
+    /// What starting does, for a machine whose start can do anything, and is the same for every key.
     fn start(&self) -> Option<Detail<'a>> {
+        None
+    }
+
+    /// What decided the start of the latest key and what that did, if keys can start in several ways.
+    fn picked_start(&self) -> Option<(Beginning, Detail<'a>)> {
+        None
+    }
+
+    /// Where a key is, if the policy is one statechart. No other kind calls, defers or has parameters.
+    fn place(&self, _state: Self::State) -> Option<(&'a Chart, StateId)> {
         None
     }
 
@@ -97,7 +107,7 @@ pub(super) struct Detail<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub active: Vec<&'a str>,
     pub actions: Vec<&'a str>,
-    /// Those that the step asked. The start asks none.
+    /// Those that the step asked. A start that is the same for every key has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guards: Option<BTreeMap<&'a str, bool>>,
 }
@@ -109,6 +119,12 @@ pub(super) struct Refusal<'a> {
     /// Of those `rules` that have one.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub messages: BTreeMap<&'a str, &'a str>,
+    /// The name in `refuse(..)`. In a serialized decision of the runtime, `reason` is a sentence.
+    #[serde(rename = "refusal_reason", skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'a str>,
+    /// The guard whose answer settled a statechart's refusal. As in the runtime, that is the last that the step asked.
+    #[serde(rename = "refusal_guard", skip_serializing_if = "Option::is_none")]
+    pub guard: Option<&'a str>,
 }
 
 impl<'a> Refusal<'a> {
@@ -116,7 +132,7 @@ impl<'a> Refusal<'a> {
         let rules: BTreeMap<&str, Option<&str>> =
             rules.into_iter().map(|rule| (rule.name.as_str(), rule.message.as_deref())).collect();
         let messages = rules.iter().filter_map(|(&rule, &message)| Some((rule, message?))).collect();
-        Self { allowed, rules: rules.into_keys().collect(), messages }
+        Self { allowed, rules: rules.into_keys().collect(), messages, reason: None, guard: None }
     }
 }
 

@@ -13,6 +13,7 @@ use super::stepper::Stepper;
 use super::tally::{Tally, Untaken};
 use crate::args::RunArgs;
 use crate::doubt::Doubt;
+use crate::due::FollowUps;
 use crate::exit::Result;
 use crate::json;
 use crate::log::Skipped;
@@ -27,6 +28,8 @@ pub(super) struct Summary<'a> {
     unknown: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     timers_fired: Option<u64>,
+    #[serde(flatten)]
+    follow_ups: FollowUps<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     doubts: Vec<Doubt>,
     actions: BTreeMap<&'a str, u64>,
@@ -44,7 +47,13 @@ impl<'a> Summary<'a> {
         let Tally { handled, refused, actions, refused_by, transitions, never_taken } = replay.stepper.tally();
         let unknown = replay.unknown;
         let first_refusals = &replay.first_refusals;
-        let handled = handled - replay.fired;
+        let handled = handled - replay.fired - replay.offered;
+        let mut follow_ups = FollowUps::new(replay.offered);
+        if replay.has_follow_ups {
+            for place in replay.machines.states().filter_map(|state| replay.stepper.place(state)) {
+                follow_ups.end_in(place);
+            }
+        }
         let mut doubts = Vec::from_iter(Doubt::keys(&replay.machines, replay.log));
         if unknown > 0 {
             doubts.extend(first_refusals.first().and_then(|first| Doubt::misread(replay.log, &first.event)));
@@ -62,6 +71,7 @@ impl<'a> Summary<'a> {
             refused,
             unknown,
             timers_fired: (replay.fired > 0).then_some(replay.fired),
+            follow_ups,
             doubts,
             actions,
             refused_by,
@@ -87,6 +97,7 @@ impl<'a> Summary<'a> {
         lines.push(format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown"));
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
+        lines.extend(self.follow_ups.lines("key"));
         if !actions.is_empty() {
             let actions = actions.iter().map(|(action, count)| format!("{count} {}", spelled(action)));
             lines.push(format!("actions proposed: {}", listed(actions)));

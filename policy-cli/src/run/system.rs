@@ -93,6 +93,14 @@ impl<'a> System<'a> {
         system.events().filter(is_allowed).map(|event| system.event_name(event)).collect()
     }
 
+    /// The name in the `refuse(..)` by which a rule refused the latest step.
+    fn reason(&self, rule: usize, state: StateId, event: EventId) -> Option<&'a str> {
+        let member = &self.set.rules[rule];
+        let Origin::Statechart(statechart) = member.chart.origin() else { return None };
+        let own = member.chart.find_event(self.set.event_name(event))?;
+        statechart.reason(state, own, &mut |guard| self.answers.get(&member.guard(guard)) == Some(&true))
+    }
+
     /// The rules that the latest step, which was handled, took to another state.
     fn moved(&self, states: &[StateId], event: EventId) -> Vec<Moved<'a>> {
         let steps = self.set.receivers[event.index()].iter().zip(&self.before);
@@ -108,7 +116,7 @@ impl<'a> Stepper<'a> for System<'a> {
     /// An index of `machines`.
     type State = usize;
 
-    fn begin(&mut self, name: Option<&str>) -> Result<usize> {
+    fn begin(&mut self, name: Option<&str>, _: &Row<'_>) -> Result<usize> {
         if let Some(name) = name {
             return Err(Failure::new(
                 format!("a system cannot begin in {}, for each of its rules has a state of its own", quoted(name)),
@@ -153,8 +161,9 @@ impl<'a> Stepper<'a> for System<'a> {
         let states = &self.machines[machine];
         let members = &self.set.rules;
         let refusal = |rules: &[usize]| {
+            let reason = event.and_then(|event| rules.iter().find_map(|&rule| self.reason(rule, states[rule], event)));
             let rules = rules.iter().map(|&rule| &members[rule]);
-            Some(Refusal::new(self.allowed(states, row), rules))
+            Some(Refusal { reason, ..Refusal::new(self.allowed(states, row), rules) })
         };
         let (moved, actions, refusal) = match (event, &self.reply) {
             (Some(event), Reply::Handled(actions)) => {
@@ -198,7 +207,9 @@ impl<'a> Stepper<'a> for System<'a> {
             let record = &self.records[rule];
             refused_by.extend((record.refused > 0).then_some((name.as_str(), record.refused)));
             match chart.origin() {
-                Origin::Statechart(statechart) => tally.add_branches(Some(name), chart, statechart, &record.visits),
+                Origin::Statechart(statechart) => {
+                    tally.add_branches(Some(name), chart, statechart, &chart.starts(), &record.visits)
+                }
                 Origin::Generated | Origin::Authored => tally.add_edges(Some(name), chart, |state, event| {
                     record.taken[state.index() * chart.events().len() + event.index()]
                 }),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use policy_compiler::folded::Statechart;
-use policy_compiler::{ActionId, Alphabet, Chart, EventId, StateId, Visit};
+use policy_compiler::{ActionId, Alphabet, Chart, EventId, Start, StateId, Visit};
 use serde::Serialize;
 
 /// What is counted at each step.
@@ -85,16 +85,17 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Adds the branches of a statechart, whose handled steps were `visits`.
+    /// Adds the branches of a statechart, which began by `starts` and whose handled steps were `visits`.
     pub(super) fn add_branches(
         &mut self,
         rule: Option<&'a str>,
         chart: &'a Chart,
         statechart: &'a Statechart,
+        starts: &[Start],
         visits: &HashSet<Visit>,
     ) {
         let visits: Vec<Visit> = visits.iter().cloned().collect();
-        for (branch, is_taken) in policy_tools::coverage(chart, statechart, &[chart.starts()[0]], &visits) {
+        for (branch, is_taken) in policy_tools::coverage(chart, statechart, starts, &visits) {
             self.transitions += 1;
             self.never_taken.extend((!is_taken).then(|| Untaken {
                 rule,

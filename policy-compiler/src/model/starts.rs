@@ -2,6 +2,7 @@
 
 use super::answers::{guard_of, holds};
 use super::{ActionId, Chart, StateId, Step};
+use crate::diagnostic::Beginning;
 
 /// One way in which a chart starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,12 @@ impl Chart {
     #[must_use]
     pub fn start_proposals(&self, start: Start) -> &[ActionId] {
         &self.outputs[start.output]
+    }
+
+    /// The parameters and the answers that lead to a start.
+    #[must_use]
+    pub fn beginning(&self, start: Start) -> Beginning {
+        self.trace(&self.letters(&start.run())).start
     }
 
     /// The start that these pick. `param` gives the value of the parameter of an index among the variables, and `ask`

@@ -1,17 +1,18 @@
-//! What no row shows: the timers that the log's clock fires, and the actions that the rules propose.
+//! What no row shows: the timers that the log's clock fires, offers, and the actions that the rules propose.
 //!
-//! Only a policy with timers, or with an assertion about actions, takes this slower way.
+//! Only a policy with timers or deferred events, or with an assertion about actions, takes this slower way.
 
 use policy_log::{Ending, Row};
 
 use super::Auditor;
 use crate::audit::rules::{BROKEN, Receiver, VIOLATES};
+use crate::due::Due;
 use crate::exit::Result;
 
 impl Auditor<'_> {
     pub(super) fn judge_with_derived(&mut self, row: &Row<'_>) -> Result<()> {
         let case = self.case_of(row)?;
-        self.fire_timers(case, row)?;
+        self.take_due(case, row)?;
         let event = self.events.count(row.event).map_err(|failure| self.log.blame(row, failure))?;
         self.take(case, event, row)
     }
@@ -25,26 +26,24 @@ impl Auditor<'_> {
         if self.keys.count() > count {
             self.cases.set_place(case, (row.file, row.line));
             if let Some(timers) = &mut self.timers {
-                timers.begin(row);
+                timers.begin(row, self.starts.picked());
             }
-            let system = self.rules.system;
-            self.step_monitors(
-                case,
-                system.start_actions().iter().map(|action| system.events().len() + action.index()),
-            );
+            let events = self.rules.system.events().len();
+            self.step_monitors(case, self.starts.actions().into_iter().map(|action| events + action.index()));
             self.report_broken(row.key, case)?;
         }
         Ok(case)
     }
 
-    /// A timer breaks no rule of its own, so after a case's last row it matters only to monitors.
-    pub(super) fn fire_last_timers(&mut self, ending: &Ending) -> Result<()> {
-        if self.timers.is_none() || !self.rules.has_monitors {
+    /// A timer breaks no rule of its own, so after a case's last row it matters only to monitors, calls and offers.
+    pub(super) fn take_last_due(&mut self, ending: &Ending) -> Result<()> {
+        let is_watched = self.rules.has_monitors || self.rules.with_follow_ups.is_some();
+        if !(self.rules.defers || self.timers.is_some() && is_watched) {
             return Ok(());
         }
         let cases: Vec<(Vec<u8>, usize)> = self.keys.in_order().map(|(key, case)| (key.to_vec(), case)).collect();
         for (key, case) in cases {
-            self.fire_timers(case, &Row::moment(&key, ending.time.as_ref()))?;
+            self.take_due(case, &Row::moment(&key, ending.time.as_ref()))?;
             for &number in &self.rules.monitored {
                 let rule = &self.rules.list[number];
                 let now = rule.field.get(self.cases.get(case).standings());
@@ -56,18 +55,20 @@ impl Auditor<'_> {
         Ok(())
     }
 
-    fn fire_timers(&mut self, case: usize, row: &Row<'_>) -> Result<()> {
-        while let Some(timers) = &mut self.timers
-            && let Some((name, time)) = timers.next_due(row).map_err(|failure| self.log.blame(row, failure))?
-        {
+    /// Takes the offers and the timers that come before a row.
+    fn take_due(&mut self, case: usize, row: &Row<'_>) -> Result<()> {
+        loop {
+            let place = self.rules.place(self.cases.get(case).standings());
+            let due = Due::before(row, place, self.timers.as_mut()).map_err(|failure| self.log.blame(row, failure))?;
+            let Some(Due { event: name, time, is_offer }) = due else { return Ok(()) };
             let event = self.events.number(name);
-            self.derived[usize::from(event)] += 1;
-            self.take(case, event, &row.implied(name, &time))?;
+            self.offered += u64::from(is_offer);
+            self.derived[usize::from(event)] += u64::from(!is_offer);
+            self.take(case, event, &row.implied(name, time.as_ref()))?;
         }
-        Ok(())
     }
 
-    /// One step of all rules. That of a timer stays at the place of the case's last row.
+    /// One step of all rules. That of a timer or an offer stays at the place of the case's last row.
     fn take(&mut self, case: usize, event: u16, row: &Row<'_>) -> Result<()> {
         let rules = self.rules;
         let guards = &self.log.guards;
@@ -80,12 +81,17 @@ impl Auditor<'_> {
             self.cases.set_place(case, place);
         }
         let mut actions = Vec::new();
+        let mut taken = Some(usize::from(event));
         for (&(number, own), before) in observed.iter().zip(before) {
             let rule = &rules.list[number];
             let after = standing(self, number);
             let Some(member) = rule.member().filter(|_| !rule.is_lost(before)) else { continue };
             let before = rule.state(before);
             let after = (!rule.is_lost(after)).then(|| rule.state(after));
+            if let Some(after) = after.filter(|_| rules.defers) {
+                let name = member.chart.taken_event(own, after).map(|own| member.chart.event_name(own));
+                taken = name.map(|name| self.events.number(name).into());
+            }
             if let Some(timers) = &mut self.timers {
                 timers.step(number, own, (before, after), row);
                 if after.is_none() {
@@ -105,7 +111,7 @@ impl Auditor<'_> {
         }
         if usize::from(event) < self.events.known {
             let actions = actions.iter().map(|action| rules.system.events().len() + action.index());
-            self.step_monitors(case, [usize::from(event)].into_iter().chain(actions));
+            self.step_monitors(case, taken.into_iter().chain(actions));
         }
         self.report_broken(row.key, case)
     }

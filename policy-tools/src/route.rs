@@ -1,6 +1,6 @@
 //! Where a counterexample goes in a chart, for whatever draws it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use policy_compiler::table::Marks;
 use policy_compiler::text::first_names;
@@ -15,6 +15,8 @@ pub struct Route {
     pub(crate) marks: Marks,
     /// For a branch of a statechart, which steps take it. The start is step 0.
     pub(crate) branches: BTreeMap<usize, Vec<usize>>,
+    /// For a state of a statechart and an event, which steps keep the event while the state is active.
+    pub(crate) deferrals: BTreeMap<(usize, EventId), Vec<usize>>,
     /// The number and the event of the last step, if it is refused.
     pub(crate) refused: Option<(usize, EventId)>,
 }
@@ -58,6 +60,9 @@ impl Route {
                 self.refused = Some((number, event));
                 break;
             };
+            if chart.taken_event(event, target).is_none() {
+                self.mark_kept(chart, state, event, number);
+            }
             visits.push(Visit { state, event, answers });
             state = target;
         }
@@ -68,6 +73,18 @@ impl Route {
         let steps = steps.into_iter().map(|(cell, numbers)| (cell, list(&numbers) + note(cell))).collect();
         self.marks = Marks { steps, end: Some(state) };
         visits
+    }
+
+    fn mark_kept(&mut self, chart: &Chart, state: StateId, event: EventId, number: usize) {
+        let Origin::Statechart(statechart) = chart.origin() else { return };
+        let nodes = statechart.outline(chart).nodes;
+        let innermost = chart.active(state);
+        let leaves = (1..nodes.len()).filter(|&node| innermost.contains(&nodes[node].name));
+        let active: BTreeSet<usize> =
+            leaves.flat_map(|leaf| nodes[leaf].ancestors.iter().copied().chain([leaf])).collect();
+        for node in active {
+            self.deferrals.entry((node, event)).or_default().push(number);
+        }
     }
 }
 

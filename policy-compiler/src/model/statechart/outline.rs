@@ -1,10 +1,10 @@
 //! A statechart as it was written, in words. Tables, diagrams and reports of coverage are made from this.
 
 use super::Statechart;
-use super::hierarchy::{Call, Effect, Move, Row, Trigger};
+use super::hierarchy::{Call, Deferral, Effect, Move, Row, Trigger};
 use super::print::Printer;
 use crate::diagnostic::text::spelled;
-use crate::model::Alphabet;
+use crate::model::{Alphabet, EventId};
 pub use crate::syntax::statechart::NodeKind;
 use crate::syntax::statechart::timer_event;
 
@@ -59,7 +59,7 @@ pub enum LineKind {
     /// Where a state starts, or a history leads while it has no value.
     Start,
     /// A deferred event. The whole of it is the trigger.
-    Defer,
+    Defer(EventId),
     /// A branch that handles its event.
     Branch(usize),
     /// A branch that says `refuse`.
@@ -92,7 +92,8 @@ fn lines(printer: &Printer<'_>, state: usize) -> Vec<Line> {
         lines.extend((!list.is_empty()).then(|| Line { kind, effects: effects(printer, list), ..Line::default() }));
     }
     lines.extend((!node.start.targets.is_empty()).then(|| moving(printer, LineKind::Start, &node.start)));
-    let deferral = |it| Line { kind: LineKind::Defer, trigger: printer.deferral(it), ..Line::default() };
+    let deferral =
+        |it: &Deferral| Line { kind: LineKind::Defer(it.event), trigger: printer.deferral(it), ..Line::default() };
     lines.extend(node.defers.iter().map(deferral));
     for row in &node.rows {
         add_row(printer, row, &trigger(printer, state, row), &mut lines);

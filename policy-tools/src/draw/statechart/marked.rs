@@ -43,12 +43,13 @@ impl<'a> Marked<'a> {
         &self.nodes[self.nodes[state].ancestors.first().copied().unwrap_or(0)]
     }
 
-    /// Such as `step 1, 3`, if the route takes `line`.
-    pub(crate) fn steps(&self, line: &Line) -> Option<String> {
+    /// Such as `step 1, 3`, if the route takes this line of `state`.
+    pub(crate) fn steps(&self, state: usize, line: &Line) -> Option<String> {
         let numbers = match line.kind {
             LineKind::Branch(branch) | LineKind::Refuse(branch) => list(self.route.branches.get(&branch)?),
             LineKind::Refused => self.route.refused?.0.to_string(),
-            LineKind::Entry | LineKind::Exit | LineKind::Start | LineKind::Defer => return None,
+            LineKind::Defer(event) => list(self.route.deferrals.get(&(state, event))?),
+            LineKind::Entry | LineKind::Exit | LineKind::Start => return None,
         };
         Some(format!("step {numbers}"))
     }

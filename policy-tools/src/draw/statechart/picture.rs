@@ -77,11 +77,11 @@ impl Picture {
 
     /// Lines between the same two ends share an arrow. Those of `state` begin at `first`.
     fn add_arrows(&mut self, outline: &Marked<'_>, state: usize, line: &Line, first: usize) {
-        let is_marked = outline.steps(line).is_some();
+        let is_marked = outline.steps(state, line).is_some();
         if line.kind == LineKind::Refused {
             self.arrows.push(Arrow {
                 ends: [End::Box(state), End::Refused],
-                label: label(outline, line, None),
+                label: label(outline, state, line, None),
                 is_marked,
             });
         }
@@ -95,7 +95,7 @@ impl Picture {
                 (true, []) => Some("(within)".to_owned()),
                 (within, _) => Some(format!("({}with {})", if within { "within, " } else { "" }, others.join(", "))),
             };
-            let mut label = label(outline, line, remark);
+            let mut label = label(outline, state, line, remark);
             if line.kind == LineKind::Start && state > 0 && self.is_frame(state) {
                 label.insert(0, "(start)".to_owned());
             }
@@ -115,7 +115,7 @@ fn shape(outline: &Marked<'_>, state: usize) -> Shape {
     let name = outline.name(state);
     let notes = node.lines.iter().filter(|line| line.targets.is_empty() && line.kind != LineKind::Refused);
     let is_end = outline.ends.contains(&state);
-    let mut text: Vec<String> = notes.clone().flat_map(|line| label(outline, line, None)).collect();
+    let mut text: Vec<String> = notes.clone().flat_map(|line| label(outline, state, line, None)).collect();
     text.extend(is_end.then(|| ENDS_HERE.to_owned()));
     if let NodeKind::History { deep } = node.kind {
         text.extend([if deep { "H*" } else { "H" }.to_owned(), name]);
@@ -127,26 +127,30 @@ fn shape(outline: &Marked<'_>, state: usize) -> Shape {
         inner: node.inner.clone(),
         label: text,
         is_region: outline.parent(state).kind == NodeKind::Parallel,
-        is_marked: is_end || notes.clone().any(|line| outline.steps(line).is_some()),
+        is_marked: is_end || notes.clone().any(|line| outline.steps(state, line).is_some()),
     }
 }
 
 /// Such as `step 2: push [x < 3] / creak, latch`, in as many lines as it needs.
-fn label(outline: &Marked<'_>, line: &Line, remark: Option<String>) -> Vec<String> {
+fn label(outline: &Marked<'_>, state: usize, line: &Line, remark: Option<String>) -> Vec<String> {
     let trigger = match line.kind {
         LineKind::Entry => "entry",
         LineKind::Exit => "exit",
         _ => &line.trigger,
     };
-    let mut pieces: Vec<String> = outline.steps(line).iter().map(|steps| format!("{steps}:")).collect();
+    let mut pieces: Vec<String> = outline.steps(state, line).iter().map(|steps| format!("{steps}:")).collect();
     pieces.extend(trigger.split_inclusive(", ").map(|piece| piece.trim_end().to_owned()));
     pieces.extend((!line.condition.is_empty()).then(|| format!("[{}]", line.condition)));
     for (at, effect) in line.effects.iter().enumerate() {
         let before = if at == 0 { "/ " } else { "" };
         let after = if at + 1 < line.effects.len() { "," } else { "" };
-        pieces.push(format!("{before}{effect}{after}"));
+        // An effect under conditions may go on in the next line after each of its blocks.
+        let effect = format!("{before}{effect}{after}");
+        pieces.extend(effect.split_inclusive(" } ").map(|piece| piece.trim_end().to_owned()));
     }
-    pieces.extend(matches!(line.kind, LineKind::Refuse(_)).then(|| "(refused)".to_owned()).into_iter().chain(remark));
+    // A refusal with a reason has said so among its effects.
+    let is_bare_refusal = matches!(line.kind, LineKind::Refuse(_)) && line.effects.is_empty();
+    pieces.extend(is_bare_refusal.then(|| "(refused)".to_owned()).into_iter().chain(remark));
     let mut lines: Vec<String> = Vec::new();
     for piece in pieces {
         match lines.last_mut() {

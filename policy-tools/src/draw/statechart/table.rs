@@ -65,12 +65,12 @@ impl Marked<'_> {
         let targets = line.targets.iter().map(|&target| self.name(target)).collect::<Vec<String>>().join(", ");
         let next = match line.kind {
             LineKind::Refuse(_) | LineKind::Refused => "(refused)".to_owned(),
-            LineKind::Defer => "(kept)".to_owned(),
+            LineKind::Defer(_) => "(kept)".to_owned(),
             LineKind::Branch(_) if targets.is_empty() => "(stays)".to_owned(),
             _ if line.within => format!("within {targets}"),
             _ => targets,
         };
-        let steps = self.steps(line).map_or(String::new(), |steps| format!("<- {steps}"));
+        let steps = self.steps(state, line).map_or(String::new(), |steps| format!("<- {steps}"));
         [String::new(), event.to_owned(), line.condition.clone(), next, line.effects.join(", "), steps]
     }
 }

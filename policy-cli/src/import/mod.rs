@@ -19,7 +19,7 @@ mod xml;
 
 use std::io::Read;
 
-use policy_compiler::{Source, compile};
+use policy_compiler::{Rejection, Source, compile};
 use policy_log::xml_text;
 
 use crate::args::ImportArgs;
@@ -33,6 +33,8 @@ use timers::Timers;
 
 /// What messages call the text that was printed.
 const OUTPUT: &str = "<output>";
+/// The compiler guesses at slips of the pen, but in SCXML two spellings are two names.
+const ALLOW_ALIKE: &str = "# The names are those of the source, however they look.\nallow(suspicious_name)\n\n";
 
 pub fn import(args: &ImportArgs) -> Result<Exit> {
     let options = args.options.to_options()?;
@@ -41,11 +43,21 @@ pub fn import(args: &ImportArgs) -> Result<Exit> {
     let text = xml_text(input::open(&args.file)?);
     text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| input::unreadable(&args.file, &error))?;
-    let (text, mut report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+    let (mut text, mut report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+
+    let read = |text: &str| Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error));
+    let mut source = read(&text)?;
+    let mut compiled = compile(&source, &options);
+    let errors = compiled.as_ref().err().into_iter().flat_map(Rejection::errors);
+    let guesses = errors.filter(|error| error.kind().code() == "suspicious_name");
+    report.alike = guesses.map(|error| error.message().to_owned()).collect();
+    if !report.alike.is_empty() {
+        text.insert_str(0, ALLOW_ALIKE);
+        source = read(&text)?;
+        compiled = compile(&source, &options);
+    }
     terminal::print_exactly(&text)?;
 
-    let source = Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error))?;
-    let compiled = compile(&source, &options);
     let chart = compiled.as_ref().ok().and_then(|compiled| compiled.model.charts().pop());
     report.rename = chart.and_then(rust_names::rename_option);
     if let Some(rename) = &report.rename {

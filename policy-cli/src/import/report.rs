@@ -51,6 +51,8 @@ pub(super) struct Report {
     taken: HashSet<String>,
     /// The option of the macro that keeps the file's own names apart, if they need one.
     pub rename: Option<String>,
+    /// What the compiler says of names that look like slips.
+    pub alike: Vec<String>,
     /// For each name that was wanted, its last number.
     numbers: HashMap<String, usize>,
 }
@@ -135,6 +137,10 @@ impl Report {
                 self.differences.into_iter().map(|(text, places)| format!("  {text} ({})", listed(places.into_iter()))),
             );
             lines.push("  an event that no row takes is refused, where SCXML drops it".to_owned());
+        }
+        if !self.alike.is_empty() {
+            lines.push("these names are kept as they are:".to_owned());
+            lines.extend(self.alike.iter().map(|message| format!("  {}", printable(message))));
         }
         if let Some(rename) = self.rename {
             lines.push(format!("names that are alike in Rust need this option of `policy!`:\n  {rename}"));

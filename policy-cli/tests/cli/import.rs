@@ -317,3 +317,68 @@ fn a_condition_on_a_raised_event_is_refused() {
     assert_eq!(import(&body(""), "").code, 0);
     assert!(import(&body("<raise event='r'/>"), "").stderr.contains("line 2: this `cond` reads `_event`"));
 }
+
+#[test]
+fn one_arm_of_an_if_runs_in_its_place() {
+    let body = r#"<state id="a"><onexit><if cond="In('a')"><log label="left"/></if></onexit>
+        <transition event="go"><log label="first"/>
+          <if cond="hot"><log label="fan"/><if cond="wet"><raise event="ring"/></if>
+          <elseif cond="wet"/><elseif cond="false"/><log label="never"/><else/><log label="rest"/></if>
+          <log label="last"/></transition>
+        <transition event="ring" target="b"/></state><state id="b"/>"#;
+    let imported = import(body, "--allow stale_guard");
+    assert!(imported.code == 0 && imported.stdout.contains("events go\n"), "{imported:#?}");
+    let mut session = Session::new();
+    session.write("chart.policy", imported.stdout);
+    for (hot, wet, actions) in [
+        (true, true, json!(["first", "fan", "last", "left"])),
+        (true, false, json!(["first", "fan", "last"])),
+        (false, true, json!(["first", "last"])),
+        (false, false, json!(["first", "rest", "last"])),
+    ] {
+        let flags = format!("--allow stale_guard --guard hot={hot} --guard wet={wet}");
+        assert_eq!(session.pipe("go", &format!("run chart.policy --json {flags}")).json_lines()[1]["actions"], actions);
+    }
+}
+
+#[test]
+fn an_if_that_is_malformed_is_refused() {
+    for (effects, cause) in [
+        ("<if/>", "<if> has no `cond`"),
+        ("<if cond='a'><elseif/></if>", "<elseif> has no `cond`"),
+        ("<if cond='a'><else/><elseif cond='b'/></if>", "after its <else>"),
+        ("<else/>", "<else>"),
+    ] {
+        let ran = import(&format!("<state><onentry>{effects}</onentry></state>"), "");
+        assert!(ran.code == 1 && ran.stderr.contains("line 2") && ran.stderr.contains(cause), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_send_under_an_if_is_no_timer() {
+    let timer = TIMER.replace("<onentry>", "<onentry><if cond='x'>").replace("</onentry>", "</if></onentry>");
+    let Ran { stdout, .. } = import(&format!("<state>{timer}<transition event='t'/></state>"), "");
+    assert!(stdout.contains("entry if guard(x) { act(send_t) }") && !stdout.contains("after"), "{stdout}");
+}
+
+#[test]
+fn the_start_may_ask_a_guard() {
+    let body = "<state id='a'><transition cond='warm' target='b'/></state><state id='b'/>";
+    let (mut session, imported) = (Session::new(), import(body, "--event e"));
+    assert_eq!(imported.code, 0, "{imported:#?}");
+    session.write("chart.policy", imported.stdout);
+    for (warm, state) in [(true, "b"), (false, "a")] {
+        let lines = session.pipe("e", &format!("run chart.policy --json --guard warm={warm}")).json_lines();
+        assert_eq!(lines[0]["start"]["active"], json!([state]));
+    }
+}
+
+#[test]
+fn names_that_look_like_slips_are_kept_and_listed() {
+    let body = "<state><transition event='e'><log label='heat_on'/><log label='heatOn'/></transition></state>";
+    let Ran { code, stdout, stderr } = import(body, "");
+    assert!(code == 0 && stderr.contains("looks like a slip"), "{stderr}");
+    assert!(stdout.ends_with("# rename(\"heat_on\" = HeatOn2)\n"), "{stdout}");
+    assert_eq!(Session::new().pipe(stdout, "check -").code, 0);
+    assert_eq!(import(body, "--deny suspicious_name").code, 1);
+}

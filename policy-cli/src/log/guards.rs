@@ -26,7 +26,7 @@ pub(super) fn no_such_guard(name: &str, guards: &[String], otherwise: &str) -> S
 /// What stops a replay when `asker` needs an answer that only `--guard` can give.
 pub fn unanswered_without_row(asker: &str, guard: &str) -> Failure {
     Failure::new(
-        format!("{asker} asks the guard {}, which no row answers", quoted(guard)),
+        format!("{asker} asks the guard {}, which nothing answers", quoted(guard)),
         format!("pass `--guard {0}=true` or `--guard {0}=false`", spelled(guard)),
     )
 }
@@ -63,7 +63,7 @@ impl<'a> Guards<'a> {
         let name = &self.names[guard];
         let event = String::from_utf8_lossy(row.event);
         if row.is_implied() {
-            return unanswered_without_row(&format!("{} comes with no row of its own, and", quoted(&event)), name);
+            return unanswered_without_row(&format!("{} has no row, and", quoted(&event)), name);
         }
         Failure::new(
             format!("the event {} asks the guard {}, and nothing answers it", quoted(&event), quoted(name)),

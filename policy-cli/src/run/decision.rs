@@ -119,7 +119,8 @@ impl fmt::Display for Decision<'_> {
         {
             write!(f, "({})", listed(guards.iter().map(|(guard, answer)| format!("{} = {answer}", spelled(guard)))))?;
         }
-        let Some(Unhandled { refusal: Refusal { allowed, rules, messages, reason, guard }, suggestion }) = &self.refusal
+        let Some(Unhandled { refusal: Refusal { allowed, rules, messages, reason, guard }, suggestion }) =
+            &self.refusal
         else {
             write!(f, ": {}", self.change)?;
             return proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions));

@@ -93,14 +93,6 @@ impl<'a> System<'a> {
         system.events().filter(is_allowed).map(|event| system.event_name(event)).collect()
     }
 
-    /// The name in the `refuse(..)` by which a rule refused the latest step.
-    fn reason(&self, rule: usize, state: StateId, event: EventId) -> Option<&'a str> {
-        let member = &self.set.rules[rule];
-        let Origin::Statechart(statechart) = member.chart.origin() else { return None };
-        let own = member.chart.find_event(self.set.event_name(event))?;
-        statechart.reason(state, own, &mut |guard| self.answers.get(&member.guard(guard)) == Some(&true))
-    }
-
     /// The rules that the latest step, which was handled, took to another state.
     fn moved(&self, states: &[StateId], event: EventId) -> Vec<Moved<'a>> {
         let steps = self.set.receivers[event.index()].iter().zip(&self.before);
@@ -161,9 +153,8 @@ impl<'a> Stepper<'a> for System<'a> {
         let states = &self.machines[machine];
         let members = &self.set.rules;
         let refusal = |rules: &[usize]| {
-            let reason = event.and_then(|event| rules.iter().find_map(|&rule| self.reason(rule, states[rule], event)));
             let rules = rules.iter().map(|&rule| &members[rule]);
-            Some(Refusal { reason, ..Refusal::new(self.allowed(states, row), rules) })
+            Some(Refusal::new(self.allowed(states, row), rules))
         };
         let (moved, actions, refusal) = match (event, &self.reply) {
             (Some(event), Reply::Handled(actions)) => {

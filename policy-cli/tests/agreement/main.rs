@@ -1,6 +1,8 @@
-//! The code that `contract!` generates and `policy eval` agree.
+//! The command agrees with the code that the macros generate. This file compares `contract!` and `policy eval`.
 
+mod device;
 mod generate;
+mod imported;
 #[path = "../../../tests/scratch/scratch_crate.rs"]
 mod scratch_crate;
 

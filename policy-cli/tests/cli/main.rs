@@ -5,6 +5,7 @@ mod audit_model;
 mod check;
 mod diff;
 mod docs;
+mod drivers;
 mod eval;
 mod exports;
 mod faults;

@@ -143,7 +143,7 @@ fn timers_that_nothing_could_fire_are_no_success() {
 #[test]
 fn a_timer_that_cannot_be_followed_stops_the_replay() {
     let asking = "statechart { state a { on go  after 1s if guard(ok) goto b } state b }";
-    assert_says(&replay("audit", asking, "go,0 go,5", CLOCK), 2, "the timer 'a_timeout' fires and asks the guard 'ok'");
+    assert_says(&replay("audit", asking, "go,0 go,5", CLOCK), 2, "'a_timeout' has no row, and asks the guard 'ok'");
     assert_says(&replay("audit", asking, "go,0 go,5", &format!("{CLOCK} --guard ok=true")), 1, "go, a_timeout, go");
     let spinning = "allow(zero_timer_loop) statechart { state a { on go  after 0s goto a } }";
     assert_says(&replay("run -q", spinning, "go,0", CLOCK), 2, "more than 1,000,000 times");

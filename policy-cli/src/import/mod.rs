@@ -1,7 +1,8 @@
 //! `policy import`: SCXML to the text of a statechart.
 //!
 //! `xml` reads a tree, and `document` checks it and names its states. `timers` and `events` find what its rows wait
-//! for. `write` then walks it once, and notes in `report` what the program has to supply.
+//! for. `write` then walks it once, and notes in `report` what the program has to supply. `rust_names` looks at
+//! the compiled result.
 
 mod condition;
 mod document;
@@ -10,6 +11,7 @@ mod events;
 mod layout;
 mod problems;
 mod report;
+mod rust_names;
 mod sends;
 mod timers;
 mod write;
@@ -17,7 +19,7 @@ mod xml;
 
 use std::io::Read;
 
-use policy_compiler::{Source, compile};
+use policy_compiler::{Rejection, Source, compile};
 use policy_log::xml_text;
 
 use crate::args::ImportArgs;
@@ -31,6 +33,8 @@ use timers::Timers;
 
 /// What messages call the text that was printed.
 const OUTPUT: &str = "<output>";
+/// The compiler guesses at slips of the pen, but in SCXML two spellings are two names.
+const ALLOW_ALIKE: &str = "# The names are those of the source, however they look.\nallow(suspicious_name)\n\n";
 
 pub fn import(args: &ImportArgs) -> Result<Exit> {
     let options = args.options.to_options()?;
@@ -39,11 +43,28 @@ pub fn import(args: &ImportArgs) -> Result<Exit> {
     let text = xml_text(input::open(&args.file)?);
     text.and_then(|text| text.take(xml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| input::unreadable(&args.file, &error))?;
-    let (text, report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+    let (mut text, mut report) = translate(bytes, &args.event).map_err(|problems| problems.into_failure(&name))?;
+
+    let read = |text: &str| Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error));
+    let mut source = read(&text)?;
+    let mut compiled = compile(&source, &options);
+    let errors = compiled.as_ref().err().into_iter().flat_map(Rejection::errors);
+    let guesses = errors.filter(|error| error.kind().code() == "suspicious_name");
+    report.alike = guesses.map(|error| error.message().to_owned()).collect();
+    if !report.alike.is_empty() {
+        text.insert_str(0, ALLOW_ALIKE);
+        source = read(&text)?;
+        compiled = compile(&source, &options);
+    }
     terminal::print_exactly(&text)?;
 
-    let source = Source::read(OUTPUT, text.as_bytes()).map_err(|error| Failure::unreadable(&error))?;
-    let compiled = compile(&source, &options);
+    let chart = compiled.as_ref().ok().and_then(|compiled| compiled.model.charts().pop());
+    report.rename = chart.and_then(rust_names::rename_option);
+    if let Some(rename) = &report.rename {
+        terminal::print_exactly(&format!(
+            "\n# Names that are alike in Rust need this option of `policy!`:\n# {rename}\n"
+        ))?;
+    }
     if let Some(warning) = report.into_warning(compiled.as_ref().map_or(&[], |compiled| &compiled.warnings)) {
         terminal::warning(&format!("{name}: {warning}"));
     }

@@ -108,7 +108,7 @@ impl<'a> Stepper<'a> for System<'a> {
     /// An index of `machines`.
     type State = usize;
 
-    fn begin(&mut self, name: Option<&str>) -> Result<usize> {
+    fn begin(&mut self, name: Option<&str>, _: &Row<'_>) -> Result<usize> {
         if let Some(name) = name {
             return Err(Failure::new(
                 format!("a system cannot begin in {}, for each of its rules has a state of its own", quoted(name)),
@@ -198,7 +198,9 @@ impl<'a> Stepper<'a> for System<'a> {
             let record = &self.records[rule];
             refused_by.extend((record.refused > 0).then_some((name.as_str(), record.refused)));
             match chart.origin() {
-                Origin::Statechart(statechart) => tally.add_branches(Some(name), chart, statechart, &record.visits),
+                Origin::Statechart(statechart) => {
+                    tally.add_branches(Some(name), chart, statechart, &chart.starts(), &record.visits)
+                }
                 Origin::Generated | Origin::Authored => tally.add_edges(Some(name), chart, |state, event| {
                     record.taken[state.index() * chart.events().len() + event.index()]
                 }),

@@ -4,7 +4,6 @@ use core::net::Ipv4Addr;
 use core::time::Duration;
 
 use embassy_time::{Instant, Timer};
-use policy_core::runner::Due;
 
 use crate::board::say;
 use crate::simulated::{Signal, WIRES};
@@ -45,11 +44,6 @@ impl Handlers for Driver {
 
     async fn send_probe(&mut self) {
         WIRES.send(Signal::Probe).await;
-    }
-
-    fn backoff(&mut self, _now: Instant, vars: Vars) -> Due<Instant> {
-        // The step's `now` is from before its actions, and `power_off` takes a while.
-        Due::At(Instant::now() + embassy_time::Duration::from_millis(300 << vars.tries))
     }
 
     async fn dial(&mut self) {

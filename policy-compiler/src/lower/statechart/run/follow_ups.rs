@@ -6,6 +6,7 @@ use crate::diagnostic::text::{first_names, quoted, spelled};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::EventId;
 use crate::model::statechart::hierarchy::{Row, Signal, Trigger};
+use crate::syntax::statechart::NodeKind;
 
 /// The most raised events that may wait behind a call. Each queue of them is a configuration.
 const MAX_RAISED: usize = 16;
@@ -17,14 +18,24 @@ impl Interpreter<'_> {
     pub(super) fn queue_calls(&mut self, chosen: &[Choice<'_>], leaving: &[usize]) -> Result<(), Halt> {
         for choice in chosen.iter().rev() {
             let Some(call) = choice.branch.then.as_ref().and_then(|then| then.call) else { continue };
-            let leaves =
-                |other: &&Choice<'_>| other.domain.is_some_and(|it| self.hierarchy.is_inside(choice.source, it));
-            if let Some(other) = chosen.iter().find(leaves).filter(|_| leaving.binary_search(&choice.source).is_ok()) {
+            // The top level is never left, but it ends with a `final` of its own.
+            let ends = |&state: &usize| {
+                self.hierarchy.nodes[state].kind == NodeKind::Final && self.hierarchy.nodes[state].parent == 0
+            };
+            let leaves = |other: &&Choice<'_>| match choice.source {
+                0 => other.branch.then.as_ref().is_some_and(|then| then.targets.iter().any(ends)),
+                source => {
+                    other.domain.is_some_and(|it| self.hierarchy.is_inside(source, it))
+                        && leaving.binary_search(&source).is_ok()
+                }
+            };
+            if let Some(other) = chosen.iter().find(leaves) {
                 let state = self.hierarchy.nodes[choice.source].name.clone();
-                let message = format!(
-                    "the statechart is ambiguous: one row leaves {} while another makes a call there",
-                    quoted(&state)
-                );
+                let clash = match choice.source {
+                    0 => "one row ends the machine while another makes a call".to_owned(),
+                    _ => format!("one row leaves {} while another makes a call there", quoted(&state)),
+                };
+                let message = format!("the statechart is ambiguous: {clash}");
                 return Err(Diagnostic::new(Kind::Ambiguous { state, actions: Vec::new() }, message)
                     .labelled(choice.row.span.clone(), "this row calls")
                     .labelled(other.row.span.clone(), "and this one leaves")

@@ -67,7 +67,8 @@ impl Prover<'_> {
         let needs_a_step: Vec<bool> = applies.iter().zip(&goal.met).map(|(&applies, &met)| applies && !met).collect();
         let sure = self.sure_to_reach(&goal, risks);
         let traces = self.traces(budget)?;
-        match traces.nearest_first().find(|state| needs_a_step[state.index()] && !sure[state.index()]) {
+        let mut states = traces.nearest_first().filter(|&state| !self.chart.is_calling(state));
+        match states.find(|state| needs_a_step[state.index()] && !sure[state.index()]) {
             Some(state) => Ok(self.first_risk(traces.steps_to(state), state, &goal, risks)),
             None => self.unfinished_in(&needs_a_step, risks, budget),
         }

@@ -83,13 +83,14 @@ impl Parser<'_> {
             .with_help(help)
     }
 
-    /// A literal with its sign, or a constant.
+    /// A literal or a constant, with its sign.
     pub(super) fn integer(&mut self) -> Parse<i64> {
         let start = self.cursor.start();
+        let sign = if self.cursor.eat("-") { -1 } else { 1 };
         match self.next_constant() {
             Some(Quantity::Number(number)) => {
                 self.cursor.advance();
-                return Ok(number);
+                return Ok(sign * number);
             }
             Some(Quantity::Duration(_)) => {
                 let message = format!("{} is a duration, and a number belongs here", quoted(self.cursor.word));
@@ -101,7 +102,6 @@ impl Parser<'_> {
             }
             None => {}
         }
-        let sign = if self.cursor.eat("-") { -1 } else { 1 };
         if !self.cursor.token.is_number() {
             return Err(self.cursor.missing("a number").with_help("write a whole number, such as `12` or `0x0c`"));
         }

@@ -66,7 +66,8 @@ impl Parser<'_> {
 
     pub(super) fn sum(&mut self) -> Parse<Term> {
         let start = self.cursor.start();
-        let is_negated = self.cursor.at("-") && !self.cursor.peek(1).is_number();
+        let next = self.cursor.peek(1);
+        let is_negated = self.cursor.at("-") && !next.is_number() && !self.constants.contains_key(next.text);
         let mut terms = if is_negated { Vec::new() } else { vec![(false, self.product()?)] };
         while self.cursor.at("+") || self.cursor.at("-") {
             let minus = self.cursor.at("-");

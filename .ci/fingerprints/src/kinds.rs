@@ -30,7 +30,7 @@ pub const KINDS: [Kind; 6] = [
 ];
 
 fn statechart(seed: u64) -> String {
-    statechart::random::Author::new(seed).chart.text()
+    statechart::random::Author::plain(seed).chart.text()
 }
 
 fn system(seed: u64) -> String {

@@ -118,7 +118,7 @@ fn a_limit_ends_the_search_for_errors() {
     assert_eq!(errors(&text).iter().map(Diagnostic::kind).collect::<Vec<_>>(), [&Kind::NestingLimit]);
 }
 
-/// The policies in the workspace's examples.
+/// The policies in the workspace's examples, and one with all the forms that a driver needs.
 fn real_policies() -> Vec<String> {
     let mut paths = Vec::new();
     for folder in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap() {
@@ -127,6 +127,7 @@ fn real_policies() -> Vec<String> {
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "policy"));
     paths.sort();
     assert!(paths.len() >= 10);
+    paths.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/locks/driver.policy"));
     paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 

@@ -7,17 +7,24 @@ use policy_compiler::{Compiled, Embedding, Lint, Options, Rejection, Source, com
 
 pub struct Move {
     pub event: String,
+    /// What properties read for the event.
+    pub letter: Option<String>,
     pub answers: usize,
     pub target: usize,
     pub actions: Vec<&'static str>,
 }
 
-/// It starts in world 0.
+#[derive(Default)]
 pub struct Machine {
-    pub start: Vec<&'static str>,
+    /// Each world that it can start in, with the actions of that.
+    pub starts: Vec<(usize, Vec<&'static str>)>,
     /// For each world, its handled steps.
     pub moves: Vec<Vec<Move>>,
     pub timers: Vec<String>,
+    /// The worlds in which a call waits.
+    pub calling: BTreeSet<usize>,
+    /// Those, and the worlds in which an offer is due.
+    pub awaiting: BTreeSet<usize>,
 }
 
 /// A condition is the pairs of a world and answers for which it holds.
@@ -104,12 +111,15 @@ impl Program {
             all.push(Place { world, is_stopped: self.can_stop_in(machine, world), owes });
             all
         };
-        let mut pending = outcomes(0, matches!(claim, Claim::LeadsTo(None, _)), &machine.start);
+        let owes = matches!(claim, Claim::LeadsTo(None, _));
+        let mut pending: Vec<Place> =
+            machine.starts.iter().flat_map(|(world, actions)| outcomes(*world, owes, actions)).collect();
         let mut places = BTreeSet::new();
         while let Some(place) = pending.pop() {
             if places.insert(place) && !place.is_stopped {
                 for step in &machine.moves[place.world] {
-                    pending.extend(outcomes(step.target, read(place.owes, &step.event), &step.actions));
+                    let owes = step.letter.as_ref().map_or(place.owes, |letter| read(place.owes, letter));
+                    pending.extend(outcomes(step.target, owes, &step.actions));
                 }
             }
         }
@@ -126,7 +136,7 @@ impl Program {
                     steps.iter().filter(|it| by.is_none_or(|by| by.contains(&it.event)) && !self.gates(it));
                 let is_win = usable.any(|step| {
                     let done = step.actions.iter().copied().take_while(|action| !self.fallible.contains(action));
-                    done.chain([step.event.as_str()]).any(|it| Some(it) == letter)
+                    done.chain(step.letter.as_deref()).any(|it| Some(it) == letter)
                         || (self.finishes(step) && wins[step.target])
                 });
                 wins[world] |= is_win && !self.can_stop_in(machine, world);
@@ -139,7 +149,14 @@ impl Program {
 
     /// For a claim that holds of the bare machine.
     fn keeps(&self, machine: &Machine, claim: &Claim) -> bool {
-        let mut places = self.places(machine, claim).into_iter();
+        // A runner that has not stopped only passes through these.
+        let passed = match claim {
+            Claim::Handles { .. } => &machine.awaiting,
+            Claim::Reachable { .. } => &machine.calling,
+            Claim::LeadsTo(..) => &BTreeSet::new(),
+        };
+        let mut places =
+            self.places(machine, claim).into_iter().filter(|it| it.is_stopped || !passed.contains(&it.world));
         match claim {
             Claim::Handles { event, when } => places.all(|place| {
                 when.range((place.world, 0)..(place.world + 1, 0)).all(|&(world, answers)| {
@@ -210,7 +227,7 @@ pub fn compare(text: &str, machine: &Machine, claims: &[(String, Claim)], progra
     let rejection = program.compile(&text, &options).err();
     assert_eq!(rejection.is_some(), caveats.iter().flatten().any(|it| it.contains("unless")), "{text}\n{program:?}");
     for error in rejection.iter().flat_map(Rejection::errors) {
-        let mut ends = vec![(0, &machine.start)];
+        let mut ends: Vec<_> = machine.starts.iter().map(|(world, actions)| (*world, actions)).collect();
         for event in error.trace().unwrap() {
             let steps = ends.iter().flat_map(|&(world, _)| &machine.moves[world]).filter(|step| step.event == *event);
             ends = steps.map(|step| (step.target, &step.actions)).collect::<BTreeSet<_>>().into_iter().collect();

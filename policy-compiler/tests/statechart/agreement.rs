@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use policy_compiler::{Chart, Diagnostic, Source, StateId, compile};
+use policy_compiler::folded::Awaited;
+use policy_compiler::{Backend, Chart, Diagnostic, Source, StateId, compile};
 
-use crate::model::graph::{Graph, Stop};
-use crate::model::interpreter::{Fault, Run};
+use crate::model::graph::{FORMS, Graph, Stop};
+use crate::model::interpreter::{Fault, Run, World};
 use crate::model::random::{Author, seeds};
 use crate::model::tree::{ALL_ANSWERS, Answers, GUARDS, Statechart};
 use crate::support::{AsModel, event_names};
@@ -13,16 +14,44 @@ use crate::support::{AsModel, event_names};
 /// The next state and the actions, or `None` for a refusal.
 pub type Outcome<'a> = Option<(StateId, Vec<&'a str>)>;
 
+fn bit(chart: &Chart, guard: usize) -> Answers {
+    1 << GUARDS.iter().position(|&name| name == chart.guards()[guard]).unwrap()
+}
+
 /// Also gives the guards that were asked.
 pub fn step<'a>(chart: &'a Chart, state: StateId, event: &str, answers: Answers) -> (Outcome<'a>, Answers) {
     let mut asked = 0;
     let mut ask = |guard: usize| {
-        let bit = 1 << GUARDS.iter().position(|&name| name == chart.guards()[guard]).unwrap();
-        asked |= bit;
-        Some(answers & bit != 0)
+        asked |= bit(chart, guard);
+        Some(answers & bit(chart, guard) != 0)
     };
     let step = chart.find_event(event).and_then(|event| chart.step(state, event, &mut ask).unwrap());
     (step.map(|(next, actions)| (next, actions.iter().map(|&it| chart.action_name(it)).collect())), asked)
+}
+
+/// Where it starts and what that proposes, with the parameters among `values`.
+pub fn start<'a>(chart: &'a Chart, values: &[i64], answers: Answers) -> (StateId, Vec<&'a str>) {
+    let mut ask = |guard| Some(answers & bit(chart, guard) != 0);
+    let start = chart.pick_start(&|param| values[param], &mut ask).unwrap().unwrap();
+    (start.target, chart.start_proposals(start).iter().map(|&action| chart.action_name(action)).collect())
+}
+
+/// The forms that a test's statecharts have shown.
+#[derive(Default)]
+pub struct Sample(BTreeMap<&'static str, usize>);
+
+impl Sample {
+    pub fn add(&mut self, chart: &Statechart, graph: &Graph) {
+        for form in graph.forms(chart) {
+            *self.0.entry(form).or_default() += 1;
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_every_form(&self) {
+        println!("{:?}", self.0);
+        assert_eq!(FORMS.into_iter().find(|form| !self.0.contains_key(form)), None);
+    }
 }
 
 /// The sound random statecharts.
@@ -32,27 +61,54 @@ pub fn sound(usual: u64) -> impl Iterator<Item = (Author, Graph)> {
 
 fn same_steps(model: &Statechart, graph: &Graph, chart: &Chart) -> Result<(), String> {
     let check = |holds: bool, what: &dyn Fn() -> String| if holds { Ok(()) } else { Err(what()) };
-    let start: Vec<&str> = chart.start_actions().iter().map(|&action| chart.action_name(action)).collect();
-    check(start == graph.start.actions, &|| format!("the start gives {start:?}, not {:?}", graph.start))?;
     check(event_names(chart) == model.events(), &|| format!("the events are {:?}", event_names(chart)))?;
-    let mut states = BTreeMap::from([(0, chart.start())]);
-    for (number, (world, steps)) in graph.worlds.iter().zip(&graph.steps).enumerate() {
-        let (state, name) = (states[&number], chart.state_name(states[&number]));
+    let whole = chart.model();
+    let Backend::Statechart(_, statechart) = whole.backend() else { panic!("no statechart") };
+    // One world can stand for several states, for whether a history has been forgotten depends on the way there.
+    let mut pending = Vec::new();
+    for expected in &graph.starts {
+        let target = expected.target.unwrap();
+        let (state, actions) = start(chart, &graph.worlds[target].values, expected.answers);
+        pending.push((target, state));
+        check(actions == expected.actions, &|| format!("the start gives {actions:?}, not {expected:?}"))?;
+    }
+    let mut seen = BTreeSet::new();
+    while let Some((number, state)) = pending.pop() {
+        if !seen.insert((number, state)) {
+            continue;
+        }
+        let (world, steps, name) = (&graph.worlds[number], &graph.steps[number], chart.state_name(state));
         let is_same = chart.active(state) == model.innermost(world) && chart.values(state) == world.values;
         check(is_same, &|| format!("{name} stands for {:?} in {world:?}", model.innermost(world)))?;
+        let awaited = chart.awaited(state).map(|awaited| match awaited {
+            Awaited::Outcome(call) => chart.action_name(call),
+            Awaited::Offer(event) => chart.event_name(event),
+        });
+        let kept: Vec<&str> = chart.kept(state).iter().map(|&event| chart.event_name(event)).collect();
+        let is_same = awaited == world.awaited(model).as_deref() && kept == world.kept;
+        check(is_same, &|| format!("{name} awaits {awaited:?} and keeps {kept:?} in {world:?}"))?;
         for expected in steps {
+            let event = chart.find_event(&expected.event).unwrap();
             let (found, asked) = step(chart, state, &expected.event, expected.answers);
             let is_same = match (&found, expected.target) {
                 (Some((next, actions)), Some(target)) => {
-                    *actions == expected.actions && states.entry(target).or_insert(*next) == next
+                    let letter = chart.taken_event(event, *next).map(|it| chart.event_name(it));
+                    pending.push((target, *next));
+                    *actions == expected.actions && letter == expected.letter.as_deref()
                 }
-                (found, target) => found.is_none() && target.is_none(),
+                (None, None) => {
+                    let mut ask = |guard| expected.answers & bit(chart, guard) != 0;
+                    statechart.reason(state, event, &mut ask) == expected.reason
+                }
+                _ => false,
             };
             let describe = || format!("{name} asks {asked} and gives {found:?}, not {expected:?}, in {world:?}");
             check(is_same && asked & !expected.needed == 0, &describe)?;
         }
     }
-    check(states.values().collect::<BTreeSet<_>>().len() == chart.states().len(), &|| "a state is never reached".into())
+    check(seen.iter().map(|pair| pair.1).collect::<BTreeSet<_>>().len() == chart.states().len(), &|| {
+        "a state is never reached".into()
+    })
 }
 
 fn fault_of(error: &Diagnostic) -> Option<Fault> {
@@ -61,31 +117,61 @@ fn fault_of(error: &Diagnostic) -> Option<Fault> {
         ("does not settle", Fault::NeverSettles),
         ("range", Fault::OutOfRange),
         ("timers", Fault::TimersClash),
-        ("the start", Fault::StartAsks),
+        ("wait behind this call", Fault::Backlog),
+        ("would be refused", Fault::KeptRefused),
+        ("can wait for ever", Fault::NeverOffered),
+        ("calling for ever", Fault::CallsForEver),
     ];
+    if error.help().is_some_and(|help| help.contains("has ended")) {
+        return Some(Fault::KeptAtTheEnd);
+    }
     let fault = phrases.into_iter().find(|(phrase, _)| error.message().contains(phrase)).map(|(_, fault)| fault);
     fault.or((error.kind().code() == "ambiguous").then_some(Fault::Ambiguous))
 }
 
-/// Whether the error's trace goes wrong in the model as it says, whatever the guards that it leaves out answer.
-fn replays(model: &Statechart, error: &Diagnostic) -> bool {
-    ALL_ANSWERS.into_iter().all(|others| {
-        let mut run = Run::start(model);
-        for (event, given) in error.trace().unwrap_or_default().iter().zip(error.answers()) {
-            let Ok(Run { world, handled: true, .. }) = run else { return false };
+/// Where the error's trace ends in the model, for all parameters and answers that it leaves out. `None` is a refusal.
+fn replay(model: &Statechart, error: &Diagnostic) -> Vec<Option<Result<World, Fault>>> {
+    let beginning = error.beginning().cloned().unwrap_or_default();
+    let fits = |values: &Vec<i64>| {
+        let mut pairs = model.variables.iter().zip(values);
+        pairs.all(|(it, &value)| beginning.params.iter().all(|given| given.0 != it.name || given.1 == it.spell(value)))
+    };
+    let end = |values: &[i64], others: Answers| {
+        let answers = |given: &[(String, bool)]| {
             let answer = |guard: usize| {
                 given.iter().find(|it| it.0 == GUARDS[guard]).map_or(others >> guard & 1, |it| it.1.into())
             };
-            run = Run::step(model, &world, event, (0..GUARDS.len()).map(|guard| answer(guard) << guard).sum());
+            (0..GUARDS.len()).map(|guard| answer(guard) << guard).sum()
+        };
+        let mut run = Run::start(model, values, answers(&beginning.answers));
+        for (event, given) in error.trace().unwrap_or_default().iter().zip(error.answers()) {
+            let Ok(Run { world, handled: true, .. }) = run else { return None };
+            run = Run::step(model, &world, event, answers(given));
         }
-        run.is_err_and(|fault| Some(fault) == fault_of(error))
+        Some(run.map(|run| run.world))
+    };
+    let settings: Vec<Vec<i64>> = model.settings().into_iter().filter(fits).collect();
+    assert!(!settings.is_empty(), "{beginning}");
+    settings.iter().flat_map(|values| ALL_ANSWERS.map(|others| end(values, others))).collect()
+}
+
+/// Whether the error's trace goes wrong in the model as it says.
+fn explains(model: &Statechart, stop: &Stop, error: &Diagnostic) -> bool {
+    let Some(fault) = fault_of(error) else { return false };
+    replay(model, error).into_iter().all(|end| match (stop, end) {
+        (Stop::Faults(length, _), Some(Err(found))) => {
+            found == fault && error.trace().unwrap_or_default().len() == *length
+        }
+        (Stop::DeadEnds(dead_ends), Some(Ok(world))) => dead_ends.contains(&(fault, world)),
+        _ => false,
     })
 }
 
 #[test]
 fn every_step_and_every_error_agrees_with_the_model() {
     let (mut counts, mut wrong) = (BTreeMap::<String, usize>::new(), Vec::new());
-    for seed in seeds(300) {
+    let mut sample = Sample::default();
+    for seed in seeds(500) {
         let model = Author::new(seed).chart;
         let source = Source::new(&model.text());
         let mut count = |what: &str, more: usize| *counts.entry(what.to_owned()).or_default() += more;
@@ -96,15 +182,16 @@ fn every_step_and_every_error_agrees_with_the_model() {
             }
             (Ok(graph), Ok(compiled)) => {
                 count("sound", 1);
+                sample.add(&model, &graph);
                 count("steps", graph.steps.iter().map(Vec::len).sum());
                 count("with forgotten history", (compiled.chart().states().len() < graph.worlds.len()).into());
                 same_steps(&model, &graph, &compiled.chart())
             }
-            (Err(Stop::Faults(length, faults)), Err(rejection)) => {
+            (Err(stop), Err(rejection)) => {
                 let error = rejection.first();
                 count(&format!("{:?}", fault_of(error)), 1);
-                let is_same = error.trace().unwrap_or_default().len() == length && replays(&model, error);
-                is_same.then_some(()).ok_or_else(|| format!("{faults:?} after {length}, but {}", error.render(&source)))
+                let why = || format!("{:.300}, but {}", format!("{stop:?}"), error.render(&source));
+                explains(&model, &stop, error).then_some(()).ok_or_else(why)
             }
             (Ok(_), Err(rejection)) => Err(format!("sound, but {}", rejection.first().render(&source))),
             (Err(stop), Ok(_)) => Err(format!("accepted, but {stop:?}")),
@@ -116,7 +203,9 @@ fn every_step_and_every_error_agrees_with_the_model() {
     if let Some((seed, text, why)) = wrong.first() {
         panic!("{} disagree, and seed {seed} is the smallest:\n{text}{why}", wrong.len());
     }
-    for what in ["Ambiguous", "NeverSettles", "OutOfRange", "TimersClash", "StartAsks"] {
+    sample.assert_every_form();
+    let of_steps = ["Ambiguous", "NeverSettles", "OutOfRange", "TimersClash"];
+    for what in of_steps.into_iter().chain(["Backlog", "KeptRefused", "KeptAtTheEnd", "NeverOffered", "CallsForEver"]) {
         assert!(counts.contains_key(&format!("Some({what})")), "{what}");
     }
     assert!(

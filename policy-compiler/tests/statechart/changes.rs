@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use policy_compiler::{Change, Chart, Inference};
+use policy_compiler::folded::Awaited;
+use policy_compiler::{Change, Chart, Inference, StateId};
 
-use crate::agreement::{Outcome, sound, step};
+use crate::agreement::{Outcome, Sample, sound, start, step};
 use crate::model::graph::{Graph, Step};
 use crate::model::random::Author;
 use crate::model::tree::{ALL_ANSWERS, Answers};
 use crate::support::{chart, diff, event_names, infer_mapping, through_lock};
 
 /// Each sound statechart, and a sound one with one row written anew.
-fn edits() -> impl Iterator<Item = [(String, Graph); 2]> {
+fn edits() -> Vec<[(String, Graph); 2]> {
+    let mut sample = Sample::default();
     let edit = |(mut author, old): (Author, Graph)| {
         let (before, state) = (author.chart.text(), author.state());
         let place = author.rng.choice(0..author.chart.states[state].rows.len())?;
@@ -20,9 +22,12 @@ fn edits() -> impl Iterator<Item = [(String, Graph); 2]> {
         let behind = author.chart.text();
         let raised = |text: &str| ["raise(r)", "raise(s)"].map(|effect| text.contains(effect));
         let new = Graph::of(&author.chart).ok().filter(|_| raised(&before) == raised(&behind))?;
+        sample.add(&author.chart, &new);
         Some([(before, old), (behind, new)])
     };
-    sound(200).filter(|(_, graph)| graph.worlds.len() < 100).filter_map(edit)
+    let edits = sound(300).filter(|(_, graph)| graph.worlds.len() < 100).filter_map(edit).collect();
+    sample.assert_every_form();
+    edits
 }
 
 fn locked(text: &str) -> Chart {
@@ -31,18 +36,21 @@ fn locked(text: &str) -> Chart {
 
 /// For each kind of change, the length of the shortest run that shows it.
 fn changes(old: &Graph, new: &Graph) -> BTreeMap<Change, usize> {
-    let (mut found, mut seen, mut pending) =
-        (BTreeMap::new(), BTreeSet::new(), VecDeque::from([(0, &old.start, &new.start)]));
+    fn handled(graph: &Graph, world: usize) -> BTreeMap<(&str, Answers), &Step> {
+        let steps = graph.steps[world].iter().filter(|step| step.target.is_some());
+        steps.map(|step| ((step.event.as_str(), step.answers), step)).collect()
+    }
+    let (mut found, mut seen) = (BTreeMap::new(), BTreeSet::new());
+    let mut pending: VecDeque<_> = old.starts.iter().zip(&new.starts).map(|(a, b)| (0, Some(a), Some(b))).collect();
     while let Some((length, before, now)) = pending.pop_front() {
-        let change = match (before.target, now.target) {
-            (None, None) => None,
-            (None, Some(_)) => Some(Change::NewlyAllowed),
-            (Some(_), None) => Some(Change::NewlyRefused),
-            (Some(a), Some(b)) => {
-                if seen.insert((a, b)) {
-                    pending.extend(
-                        old.steps[a].iter().zip(&new.steps[b]).map(|(a, b): (&Step, &Step)| (length + 1, a, b)),
-                    );
+        let change = match (before, now) {
+            (None, _) => Some(Change::NewlyAllowed),
+            (_, None) => Some(Change::NewlyRefused),
+            (Some(before), Some(now)) => {
+                if seen.insert((before.target, now.target)) {
+                    let (a, b) = (handled(old, before.target.unwrap()), handled(new, now.target.unwrap()));
+                    let letters = a.keys().chain(b.keys());
+                    pending.extend(letters.map(|it| (length + 1, a.get(it).copied(), b.get(it).copied())));
                 }
                 (before.actions != now.actions).then_some(Change::AnotherAction)
             }
@@ -71,6 +79,10 @@ fn letters(chart: &Chart) -> Vec<(&str, Answers)> {
     event_names(chart).into_iter().flat_map(|event| ALL_ANSWERS.map(move |answers| (event, answers))).collect()
 }
 
+fn is_calling(chart: &Chart, state: StateId) -> bool {
+    matches!(chart.awaited(state), Some(Awaited::Outcome(_)))
+}
+
 /// A number for each state, which those that behave alike share.
 fn classes(chart: &Chart) -> Vec<usize> {
     let steps = |state| letters(chart).iter().map(|&(event, answers)| step(chart, state, event, answers).0).collect();
@@ -95,9 +107,14 @@ fn classes(chart: &Chart) -> Vec<usize> {
 #[test]
 fn a_combination_is_mapped_exactly_when_all_its_histories_say_where_it_goes() {
     let (mut proved, mut doubtful) = (0, 0);
-    for [(before, _), (behind, _)] in edits() {
+    for [(before, graph), (behind, _)] in edits() {
         let (old, new) = (locked(&before), chart(&behind));
-        let (mut ends, mut pending) = (BTreeSet::new(), vec![(old.start(), Some(new.start()))]);
+        let starts = |it: &Step| {
+            let values = &graph.worlds[it.target.unwrap()].values;
+            (start(&old, values, it.answers).0, Some(start(&new, values, it.answers).0))
+        };
+        let mut pending: Vec<_> = graph.starts.iter().map(starts).collect();
+        let mut ends = BTreeSet::new();
         while let Some((state, partner)) = pending.pop() {
             for (event, answers) in if ends.insert((state, partner)) { letters(&old) } else { Vec::new() } {
                 let next = |chart, state| step(chart, state, event, answers).0.map(|(next, _)| next);
@@ -106,7 +123,10 @@ fn a_combination_is_mapped_exactly_when_all_its_histories_say_where_it_goes() {
         }
         let classes = classes(&new);
         for (state, inference) in old.states().zip(infer_mapping(&old, &new).unwrap()) {
-            let partners = ends.iter().filter(|end| end.0 == state).map(|end| end.1.map(|it| classes[it.index()]));
+            // A snapshot from outside a call does not say its outcome.
+            let fits = |&partner: &StateId| is_calling(&old, state) || !is_calling(&new, partner);
+            let partners =
+                ends.iter().filter(|end| end.0 == state).map(|end| end.1.filter(fits).map(|it| classes[it.index()]));
             let partners: BTreeSet<Option<usize>> = partners.collect();
             let expected = partners.first().copied().flatten().filter(|_| partners.len() == 1);
             let found = match inference {

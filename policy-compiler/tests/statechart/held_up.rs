@@ -1,21 +1,25 @@
 //! The compiler and the model agree on which proofs survive a contract and fallible actions.
 
-use crate::agreement::sound;
+use crate::agreement::{Sample, sound};
 use crate::model::graph::Graph;
 use crate::model::random::{ACTIONS, Author};
-use crate::model::tree::{ALL_ANSWERS, GUARDS, IGNORED};
+use crate::model::tree::{ALL_ANSWERS, GUARDS};
+use crate::properties::{actions, all_actions, events, is_taken_in, letter};
 use crate::runner_model::{Claim, Condition, Counts, Machine, Move, Program, compare};
 
 fn machine(author: &Author, graph: &Graph) -> Machine {
     let handled = |step: &crate::model::graph::Step| {
         let (event, actions) = (step.event.clone(), step.actions.clone());
-        Some(Move { event, answers: step.answers, target: step.target?, actions })
+        Some(Move { event, letter: step.letter.clone(), answers: step.answers, target: step.target?, actions })
     };
     let timers = (0..author.chart.states.len()).flat_map(|state| author.chart.timers(state));
+    let worlds = || 0..graph.worlds.len();
     Machine {
-        start: graph.start.actions.clone(),
+        starts: graph.starts.iter().map(|start| (start.target.unwrap(), start.actions.clone())).collect(),
         moves: graph.steps.iter().map(|steps| steps.iter().filter_map(handled).collect()).collect(),
         timers: timers.map(|(name, _)| name.to_owned()).collect(),
+        calling: worlds().filter(|&it| !graph.worlds[it].calls.is_empty()).collect(),
+        awaiting: worlds().filter(|&it| graph.worlds[it].awaited(&author.chart).is_some()).collect(),
     }
 }
 
@@ -27,20 +31,21 @@ fn condition(author: &mut Author, graph: &Graph, asks: bool) -> (String, Conditi
 }
 
 fn claim(author: &mut Author, graph: &Graph, text: &str) -> (String, Claim) {
-    let is_named = |event: &&str| *event != IGNORED && !text.contains(&format!("raise({event})"));
-    let events: Vec<String> = author.chart.events().into_iter().filter(is_named).map(str::to_owned).collect();
-    let actions = ACTIONS.into_iter().filter(|action| text.contains(action));
-    let letters: Vec<(String, String)> = (events.iter().map(|event| (format!("test({event})"), event.clone())))
-        .chain(actions.map(|action| (format!("act({action})"), action.to_owned())))
-        .collect();
+    let events = events(author, text);
+    let names = events.iter().cloned().chain(actions(text).map(str::to_owned));
+    let letters: Vec<(String, String)> = names.map(|name| (letter(&name), name)).collect();
     let [(xs, x), (ys, y)] = [(); 2].map(|()| author.rng.choice(&letters).unwrap().clone());
-    let [event, other] = [(); 2].map(|()| author.rng.choice(&events).unwrap().clone());
+    let sent: Vec<&String> = events.iter().filter(|event| !event.contains('.')).collect();
+    let event = author.rng.choice(sent).unwrap().clone();
+    let other = author.rng.choice(&events).unwrap().clone();
     let kind = author.rng.u8(..8);
     let asks = kind < 2 && GUARDS.iter().all(|guard| text.contains(&format!("guard({guard})")));
     let (whens, when) = condition(author, graph, asks);
-    let (goals, goal) = condition(author, graph, false);
+    let (goals, mut goal) = condition(author, graph, false);
+    goal.retain(|&(world, _)| graph.worlds[world].calls.is_empty());
     let by = author.rng.bool().then(|| vec![event.clone(), other]);
     let rest = format!("{} if {whens}", by.as_ref().map_or(String::new(), |by| format!(" by {}", by.join(", "))));
+    let by = by.map(|by| author.chart.events().into_iter().filter(|event| is_taken_in(&by, event)).collect());
     match kind {
         0 | 1 => (format!("always handles {event} if {whens}"), Claim::Handles { event, when }),
         2 => (format!("always reachable {goals}{rest}"), Claim::Reachable { letter: None, goal, by, when }),
@@ -57,12 +62,19 @@ fn claim(author: &mut Author, graph: &Graph, text: &str) -> (String, Claim) {
 #[test]
 fn proofs_survive_where_they_do_in_the_model() {
     let mut counts = Counts::default();
-    for (mut author, graph) in sound(150) {
+    let mut sample = Sample::default();
+    for (mut author, graph) in sound(250) {
+        sample.add(&author.chart, &graph);
         let text = author.chart.text();
         let claims: Vec<_> = (0..20).map(|_| claim(&mut author, &graph, &text)).collect();
-        let program = Program::random(&mut author.rng, &ACTIONS);
+        let mut program = Program::random(&mut author.rng, &all_actions().collect::<Vec<_>>());
+        // No contract may block an outcome or an offer, and a call tells its failure by an outcome.
+        let follow_ups = || graph.steps.iter().flatten().filter(|step| step.event.contains('.'));
+        program.gated.retain(|action| follow_ups().all(|step| !step.actions.contains(action)));
+        program.fallible.retain(|action| ACTIONS.contains(action));
         compare(&text, &machine(&author, &graph), &claims, &program, &mut counts);
     }
     println!("{counts:?}");
+    sample.assert_every_form();
     assert!(counts.0.iter().flatten().all(|&count| count >= 5), "{counts:?}");
 }

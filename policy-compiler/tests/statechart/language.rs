@@ -8,7 +8,7 @@ fn inside(items: &str) -> String {
 
 /// The first error points at `place`, and its report says so.
 #[track_caller]
-fn wrong(text: &str, place: &str, says: &str) {
+pub fn wrong(text: &str, place: &str, says: &str) {
     let text = if text.contains("statechart") { text.to_owned() } else { inside(text) };
     let source = policy_compiler::Source::new(&text);
     let error = policy_compiler::compile(&source, &policy_compiler::Options::default()).unwrap_err();

@@ -11,7 +11,7 @@ fn widest() -> Options {
 }
 
 /// What `size` makes of `most` builds and can be locked. What it makes of one more is refused.
-fn edge(most: usize, says: &str, size: impl Fn(usize) -> String + Sync) {
+pub fn edge(most: usize, says: &str, size: impl Fn(usize) -> String + Sync) {
     on_small_stack(|| {
         let model = compiled(&format!("statechart {{ {} }}", size(most))).model;
         assert_eq!(Model::from_lock(&Source::new(&model.manifest())).unwrap().fingerprint(), model.fingerprint());

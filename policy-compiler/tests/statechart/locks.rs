@@ -4,11 +4,12 @@ use fastrand::Rng;
 use policy_compiler::{Chart, Kind, Lock, Model, Source};
 use policy_tools::prml;
 
-use crate::agreement::sound;
+use crate::agreement::{Sample, sound};
+use crate::model::spelling::respelled;
 use crate::support::{AsModel, chart, diff, event_names, model, state_names};
 
 /// A policy, its lock file, its combinations in the order that snapshots count them, and what `sha256sum` prints.
-const GOLDEN: [[&str; 4]; 2] = [
+const GOLDEN: [[&str; 4]; 3] = [
     [
         include_str!("../data/locks/statechart.policy"),
         include_str!("../data/locks/statechart.lock"),
@@ -20,6 +21,12 @@ const GOLDEN: [[&str; 4]; 2] = [
         include_str!("../data/locks/odd-statechart.lock"),
         include_str!("../data/locks/odd-statechart.states"),
         "b372b1d4c01e4380f47f75395aca7f1cb74870711f5d9e41ecf5f52c205496b2",
+    ],
+    [
+        include_str!("../data/locks/driver.policy"),
+        include_str!("../data/locks/driver.lock"),
+        include_str!("../data/locks/driver.states"),
+        "6007c4c3d51eb5051b4b823ce0c6373f8fd922089b23ce623291c03382bbc7cf",
     ],
 ];
 
@@ -71,11 +78,13 @@ fn every_lock_is_canonical_and_reads_back_whatever_its_names() {
     ];
     let words = [
         "any", "else", "goto", "state", "start", "on", "done", "if", "as", "timers", "refuse", "ordered", "in", "not",
-        "act",
+        "act", "call", "defer", "every", "kept", "up",
     ];
-    for (mut author, _) in sound(100) {
+    let mut sample = Sample::default();
+    for (mut author, graph) in sound(200) {
+        sample.add(&author.chart, &graph);
         let (rng, mut text, mut taken) = (&mut author.rng, author.chart.text(), Vec::new());
-        for name in ["q1", "q2", "q3", "a", "r", "t0", "beep", "g", "noise"] {
+        for name in ["q1", "q2", "q3", "a", "r", "t0", "beep", "g", "noise", "b", "poll", "ok", "muted"] {
             let joined: String = (0..3).map(|_| rng.choice(pieces).unwrap()).collect();
             let odd = if rng.bool() { joined } else { rng.choice(words).unwrap().to_owned() };
             if !taken.contains(&odd) {
@@ -98,14 +107,19 @@ fn every_lock_is_canonical_and_reads_back_whatever_its_names() {
         );
         assert_same_numbers(&read(&chart.model().manifest()), &chart, &text);
     }
+    sample.assert_every_form();
 }
 
 #[test]
-fn durations_comments_and_orders_with_no_meaning_change_neither_fingerprint_nor_numbers() {
-    for (author, _) in sound(100) {
+fn durations_comments_constants_and_orders_with_no_meaning_change_neither_fingerprint_nor_numbers() {
+    let mut sample = Sample::default();
+    for (mut author, graph) in sound(200) {
+        sample.add(&author.chart, &graph);
         let shuffled = author.chart.text_in(&mut Some(Rng::with_seed(author.rng.get_seed())));
+        let shuffled = respelled(&shuffled, &mut author.rng);
         assert_same_numbers(&chart(&author.chart.text()), &chart(&shuffled), &shuffled);
     }
+    sample.assert_every_form();
 }
 
 #[test]

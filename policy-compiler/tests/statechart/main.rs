@@ -1,13 +1,16 @@
 //! Statecharts, through the public API. `STATECHART_SEEDS=N` tries N random ones in each test.
 
 mod agreement;
+mod calls;
 mod changes;
+mod constants;
+mod deferring;
 mod held_up;
 mod language;
 mod limits;
 mod locks;
 mod migration;
-#[expect(dead_code, reason = "only generated code tells which timers a step started")]
+#[expect(dead_code, reason = "other crates use the rest")]
 mod model;
 mod properties;
 #[path = "../policy/runner_model.rs"]
@@ -15,3 +18,5 @@ mod runner_model;
 #[path = "../policy/support.rs"]
 #[expect(dead_code, reason = "the rest serves flat policies")]
 mod support;
+mod upgrades;
+mod values;

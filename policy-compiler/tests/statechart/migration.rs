@@ -1,15 +1,28 @@
 //! What an author can say in `migrate(..)` about a statechart.
 
-use policy_compiler::{Inference, Overrides, Target, Trace, migration};
+use policy_compiler::{Inference, Overrides, Target, Trace, Translation, migration};
 
 use crate::support::{AsModel, chart, diff, infer_mapping, joined, through_lock};
 
 /// Each old combination and where it goes, or the error's message.
 fn mapping(old: &str, new: &str, entries: &[(&str, Target)]) -> Result<Vec<String>, String> {
+    translated(old, new, entries, Translation::default())
+}
+
+pub fn translated(
+    old: &str,
+    new: &str,
+    entries: &[(&str, Target)],
+    translation: Translation,
+) -> Result<Vec<String>, String> {
     let (old, new) = (through_lock(&chart(old)), chart(new));
     let states = entries.iter().map(|(name, target)| ((*name).to_owned(), target.clone())).collect();
-    let found =
-        migration(&old.model(), &new, &Overrides { states, ..Overrides::default() }, &crate::support::lenient());
+    let found = migration(
+        &old.model(),
+        &new,
+        &Overrides { states, translation, ..Overrides::default() },
+        &crate::support::lenient(),
+    );
     let targets = found.map_err(|error| error.message().to_owned())?.states;
     let line = |state| {
         format!("{} => {}", old.state_name(state), targets[state.index()].map_or("refuse", |it| new.state_name(it)))
@@ -17,7 +30,7 @@ fn mapping(old: &str, new: &str, entries: &[(&str, Target)]) -> Result<Vec<Strin
     Ok(old.states().map(line).collect())
 }
 
-fn state(name: &str) -> Target {
+pub fn state(name: &str) -> Target {
     Target::State(name.to_owned())
 }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use policy_compiler::{Diagnostic, Rejection, Source, compile};
 
-use crate::agreement::sound;
+use crate::agreement::{Sample, sound};
 use crate::model::graph::{Graph, Step};
 use crate::model::random::{ACTIONS, Author};
-use crate::model::tree::{ALL_ANSWERS, Condition, GUARDS, IGNORED};
+use crate::model::tree::{ALL_ANSWERS, Answers, CALLS, Condition, GUARDS, IGNORED, Statechart, Value};
 
 const KINDS: usize = 11;
 
@@ -16,15 +16,12 @@ struct Letters(Vec<String>);
 
 impl Letters {
     fn new(author: &mut Author, text: &str) -> Self {
-        let actions = ACTIONS.into_iter().filter(|action| text.contains(action)).map(str::to_owned);
-        let all: Vec<String> = actions.chain(events(author, text)).collect();
+        let all: Vec<String> = actions(text).map(str::to_owned).chain(events(author, text)).collect();
         Self((0..author.rng.usize(1..3)).map(|_| author.rng.choice(&all).unwrap().clone()).collect())
     }
 
     fn text(&self) -> String {
-        let letter =
-            |name: &String| format!("{}({name})", if ACTIONS.contains(&name.as_str()) { "act" } else { "test" });
-        self.0.iter().map(letter).collect::<Vec<_>>().join(" | ")
+        self.0.iter().map(|name| letter(name)).collect::<Vec<_>>().join(" | ")
     }
 
     fn has(&self, letter: &str) -> bool {
@@ -36,19 +33,73 @@ impl Letters {
     }
 }
 
+/// Every action that a statechart can have, with the calls.
+pub fn all_actions() -> impl Iterator<Item = &'static str> {
+    ACTIONS.into_iter().chain(CALLS.map(|call| call.0))
+}
+
+pub fn actions(text: &str) -> impl Iterator<Item = &'static str> {
+    all_actions().filter(|action| text.contains(action))
+}
+
 /// Those that a property may name.
-fn events(author: &Author, text: &str) -> Vec<String> {
-    let is_named = |event: &&str| *event != IGNORED && !text.contains(&format!("raise({event})"));
-    author.chart.events().into_iter().filter(is_named).map(str::to_owned).collect()
+pub fn events(author: &Author, text: &str) -> Vec<String> {
+    let is_named =
+        |event: &String| event != IGNORED && !event.contains(".kept") && !text.contains(&format!("raise({event})"));
+    author.chart.events().into_iter().filter(is_named).collect()
+}
+
+/// An action or an event, as a property spells it.
+pub fn letter(name: &str) -> String {
+    format!("{}({name})", if all_actions().any(|action| action == name) { "act" } else { "test" })
+}
+
+/// Whether a `by` with these names takes in `event`.
+pub fn is_taken_in(named: &[String], event: &str) -> bool {
+    let is_unnamed = |call: &str| named.iter().all(|name| name.split_once('.').is_none_or(|it| it.0 != call));
+    named.iter().any(|name| name == event) || event.split_once('.').is_some_and(|it| is_unnamed(it.0))
 }
 
 fn letters(step: &Step) -> impl Iterator<Item = &str> {
-    std::iter::once(step.event.as_str()).chain(step.actions.iter().copied())
+    step.letter.as_deref().into_iter().chain(step.actions.iter().copied())
+}
+
+/// Whether it names nothing but parameters and guards.
+fn is_known_at_the_start(chart: &Statechart, condition: &Condition) -> bool {
+    fn is_known(chart: &Statechart, value: &Value) -> bool {
+        match value {
+            Value::Literal(_) | Value::Word(_) => true,
+            Value::Variable(variable) => chart.variables[*variable].initial.is_none(),
+            Value::Binary(_, both) => both.iter().all(|it| is_known(chart, it)),
+            Value::Remainder(value, _) => is_known(chart, value),
+        }
+    }
+    match condition {
+        Condition::Literal(_) | Condition::Guard(_) => true,
+        Condition::In(_) => false,
+        Condition::Flag(variable) => is_known(chart, &Value::Variable(*variable)),
+        Condition::Compare(_, a, b) => is_known(chart, a) && is_known(chart, b),
+        Condition::Not(inner) => is_known_at_the_start(chart, inner),
+        Condition::And(both) | Condition::Or(both) => both.iter().all(|it| is_known_at_the_start(chart, it)),
+    }
+}
+
+/// Whether each step with an X ends where `holds`, or in calls after which it does.
+fn ensures(graph: &Graph, x: &Letters, holds: impl Fn(usize, Answers) -> bool) -> bool {
+    let is_calling = |world: usize| !graph.worlds[world].calls.is_empty();
+    let breaks = |world| !is_calling(world) && !ALL_ANSWERS.into_iter().all(|answers| holds(world, answers));
+    let is_outcome = |step: &Step| CALLS.iter().any(|call| step.event.starts_with(call.0));
+    let spoiled = graph.leads_to((0..graph.worlds.len()).map(breaks).collect(), is_outcome);
+    graph.steps.iter().flatten().chain(&graph.starts).filter(|step| x.are_in(step)).all(|step| {
+        let target = step.target.unwrap();
+        if is_calling(target) { !spoiled[target] } else { holds(target, step.answers) }
+    })
 }
 
 /// Whether `read`, which keeps one bit, never gives `None` on any run.
 fn monitor(graph: &Graph, read: impl Fn(bool, &str) -> Option<bool>) -> bool {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![(false, &graph.start)]);
+    let (mut seen, mut pending) =
+        (BTreeSet::new(), graph.starts.iter().map(|start| (false, start)).collect::<Vec<_>>());
     while let Some((bit, step)) = pending.pop() {
         let Some(target) = step.target else { continue };
         let Some(bit) = letters(step).try_fold(bit, &read) else { return false };
@@ -59,30 +110,21 @@ fn monitor(graph: &Graph, read: impl Fn(bool, &str) -> Option<bool>) -> bool {
     true
 }
 
-/// For each world, whether steps that are `usable` lead from it to one that is `reached`.
-fn leads_to(graph: &Graph, mut reached: Vec<bool>, usable: impl Fn(&Step) -> bool) -> Vec<bool> {
-    loop {
-        let before = reached.clone();
-        for (world, steps) in graph.steps.iter().enumerate().rev() {
-            reached[world] |=
-                steps.iter().any(|step| usable(step) && step.target.is_some_and(|target| reached[target]));
-        }
-        if reached == before {
-            return reached;
-        }
-    }
-}
-
 /// A property of that kind, and whether it holds.
 fn property(kind: usize, author: &mut Author, graph: &Graph, text: &str) -> (String, bool) {
     let [x, y, z] = [(); 3].map(|()| Letters::new(author, text));
     let asks = matches!(kind, 6..=8) && GUARDS.iter().all(|guard| text.contains(&format!("guard({guard})")));
     let (when, goal, events) = (author.condition(2, asks), author.state(), events(author, text));
+    // An outcome is always handled, so `always handles` may name none.
+    let events: Vec<String> = events.into_iter().filter(|event| kind != 8 || !event.contains('.')).collect();
     let named: Vec<String> = (0..author.rng.usize(1..3)).map(|_| author.rng.choice(&events).unwrap().clone()).collect();
     let (xs, ys, zs, condition, list) = (x.text(), y.text(), z.text(), author.chart.condition(&when), named.join(", "));
     let holds = |world: usize, answers| graph.worlds[world].judge(&when, answers).0;
     let mut steps = graph.steps.iter().enumerate().flat_map(|(world, steps)| steps.iter().map(move |it| (world, it)));
-    let mut worlds = 0..graph.worlds.len();
+    let mut worlds = (0..graph.worlds.len()).filter(|&world| graph.worlds[world].calls.is_empty());
+    let varies = author.chart.settings().len() > 1 || graph.starts.iter().any(|start| start.needed != 0);
+    let is_judged = varies && is_known_at_the_start(&author.chart, &when);
+    let is_excused = |start: &Step| is_judged && holds(start.target.unwrap(), start.answers);
     match kind {
         0 => (format!("never {xs}"), monitor(graph, |_, it| (!x.has(it)).then_some(false))),
         1 => (
@@ -104,32 +146,37 @@ fn property(kind: usize, author: &mut Author, graph: &Graph, text: &str) -> (Str
         5 => (format!("always {condition}"), worlds.all(|world| holds(world, 0))),
         6 => (
             format!("{xs} only if {condition}"),
-            !x.are_in(&graph.start) && steps.all(|(world, step)| !x.are_in(step) || holds(world, step.answers)),
+            graph.starts.iter().all(|start| !x.are_in(start) || is_excused(start))
+                && steps.all(|(world, step)| !x.are_in(step) || holds(world, step.answers)),
         ),
-        7 => (
-            format!("{xs} ensures {condition}"),
-            steps.all(|(_, step)| !x.are_in(step) || holds(step.target.unwrap(), step.answers))
-                && (!x.are_in(&graph.start) || ALL_ANSWERS.into_iter().all(|answers| holds(0, answers))),
-        ),
+        7 => (format!("{xs} ensures {condition}"), ensures(graph, &x, holds)),
         8 => (
             format!("always handles {list} if {condition}"),
-            steps.all(|(world, it)| it.target.is_some() || !named.contains(&it.event) || !holds(world, it.answers)),
+            steps
+                .filter(|(world, it)| {
+                    named.contains(&it.event) && graph.worlds[*world].awaited(&author.chart).is_none()
+                })
+                .all(|(world, it)| it.target.is_some() || !holds(world, it.answers)),
         ),
         _ => {
-            let has_timers = text.contains("after ");
+            let has_timers = text.contains("after ") || text.contains("every ");
             let (by, any, timers) = match author.rng.u8(..3) {
                 0 => (String::new(), true, false),
                 1 if has_timers => (format!(" by {list}, timers"), false, true),
                 _ => (format!(" by {list}"), false, false),
             };
-            let usable = |step: &Step| any || named.contains(&step.event) || (timers && step.event.starts_with('t'));
+            let usable =
+                |step: &Step| any || is_taken_in(&named, &step.event) || (timers && step.event.starts_with('t'));
             let (goal, reached) = if kind == 9 {
                 (xs, graph.steps.iter().map(|steps| steps.iter().any(|it| usable(it) && x.are_in(it))).collect())
             } else {
                 let text = author.chart.condition(&Condition::In(goal));
-                (text, graph.worlds.iter().map(|world| world.active.contains(&goal)).collect())
+                (
+                    text,
+                    graph.worlds.iter().map(|world| world.calls.is_empty() && world.active.contains(&goal)).collect(),
+                )
             };
-            let reached = leads_to(graph, reached, usable);
+            let reached = graph.leads_to(reached, usable);
             (format!("always reachable {goal}{by} if {condition}"), worlds.all(|it| reached[it] || !holds(it, 0)))
         }
     }
@@ -138,7 +185,9 @@ fn property(kind: usize, author: &mut Author, graph: &Graph, text: &str) -> (Str
 #[test]
 fn verdicts_agree_with_the_model() {
     let mut counts = BTreeMap::<(usize, bool), usize>::new();
-    for (mut author, graph) in sound(150) {
+    let mut sample = Sample::default();
+    for (mut author, graph) in sound(250) {
+        sample.add(&author.chart, &graph);
         let (text, mut assertions, mut expected) = (author.chart.text(), String::new(), Vec::new());
         for kind in 0..KINDS {
             let (property, holds) = property(kind, &mut author, &graph, &text);
@@ -152,5 +201,6 @@ fn verdicts_agree_with_the_model() {
         assert_eq!(found, expected, "{text}{assertions}");
     }
     println!("{counts:?}");
+    sample.assert_every_form();
     assert!(counts.len() == 2 * KINDS && counts.values().all(|&count| count >= 2));
 }

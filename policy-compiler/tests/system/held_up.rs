@@ -21,11 +21,11 @@ fn multiplied(set: &Set) -> (Machine, Vec<Vec<usize>>) {
             if target == tuples.len() {
                 tuples.push(next);
             }
-            row.push(Move { event: event.clone(), answers, target, actions });
+            row.push(Move { event: event.clone(), letter: Some(event.clone()), answers, target, actions });
         }
         moves.push(row);
     }
-    (Machine { start, moves, timers: Vec::new() }, tuples)
+    (Machine { starts: vec![(0, start)], moves, ..Machine::default() }, tuples)
 }
 
 fn condition(rng: &mut Rng, set: &Set, tuples: &[Vec<usize>]) -> (String, Condition) {

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::tree::{Answers, Condition, Effect, IGNORED, Kind, Move, Statechart, Trigger, Value};
+use super::tree::{Answers, Condition, Effect, IGNORED, Kind, Move, Statechart, Then, Trigger, Value};
 
 /// Far more than any random statechart needs to settle.
 const ROUNDS: usize = 120;
+
+/// How many raised events may wait behind a call.
+const BACKLOG: usize = 16;
 
 type Set = BTreeSet<usize>;
 
@@ -16,6 +19,12 @@ pub struct World {
     pub values: Vec<i64>,
     /// The running timers: the event, its state and its milliseconds.
     pub timers: BTreeSet<(String, usize, u64)>,
+    /// The calls that wait. The first has been made.
+    pub calls: Vec<usize>,
+    /// The raised and `done` events that have yet to be taken.
+    pub raised: VecDeque<String>,
+    /// The oldest first.
+    pub kept: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,15 +33,21 @@ pub enum Fault {
     NeverSettles,
     OutOfRange,
     TimersClash,
-    StartAsks,
+    Backlog,
+    KeptRefused,
+    KeptAtTheEnd,
+    NeverOffered,
+    CallsForEver,
 }
 
 pub struct Run<'a> {
     chart: &'a Statechart,
     answers: Answers,
-    queue: VecDeque<String>,
     pub world: World,
     pub handled: bool,
+    pub reason: Option<&'static str>,
+    /// The event that properties read.
+    pub letter: Option<String>,
     pub actions: Vec<&'static str>,
     /// The timers that it started, and that still run.
     pub started: BTreeSet<String>,
@@ -61,14 +76,33 @@ struct Entry<'a> {
 }
 
 impl World {
+    /// How many of this event may be kept, if an active state defers it.
+    fn room(&self, chart: &Statechart, event: &str) -> Option<usize> {
+        let defers = self.active.iter().flat_map(|&state| &chart.states[state].defers);
+        defers.filter(|it| it.0 == event).map(|it| it.1).min()
+    }
+
+    /// The place of the kept event that is due.
+    pub fn offer(&self, chart: &Statechart) -> Option<usize> {
+        self.kept.iter().position(|event| self.room(chart, event).is_none()).filter(|_| self.calls.is_empty())
+    }
+
+    /// The call whose outcome comes next, or the event that offers a kept one.
+    pub fn awaited(&self, chart: &Statechart) -> Option<String> {
+        let call = self.calls.first().map(|&call| chart.calls[call].name.to_owned());
+        call.or_else(|| self.offer(chart).map(|place| format!("{}.kept", self.kept[place])))
+    }
+
     fn value(&self, value: &Value) -> i64 {
         match value {
             Value::Literal(number) => *number,
+            Value::Word(word) => i64::try_from(*word).unwrap(),
             Value::Variable(variable) => self.values[*variable],
             Value::Remainder(value, divisor) => self.value(value).rem_euclid(*divisor),
             Value::Binary(operator, both) => match (*operator, self.value(&both[0]), self.value(&both[1])) {
                 ("+", a, b) => a + b,
                 ("-", a, b) => a - b,
+                ("*", a, b) => a * b,
                 ("min", a, b) => a.min(b),
                 (_, a, b) => a.max(b),
             },
@@ -105,37 +139,76 @@ impl World {
 
 impl<'a> Run<'a> {
     fn new(chart: &'a Statechart, world: World, answers: Answers) -> Self {
-        let (queue, actions, started) = (VecDeque::new(), Vec::new(), BTreeSet::new());
-        Self { chart, answers, queue, world, handled: true, actions, started, needed: 0 }
+        let (actions, started) = (Vec::new(), BTreeSet::new());
+        Self { chart, answers, world, handled: true, reason: None, letter: None, actions, started, needed: 0 }
     }
 
-    pub fn start(chart: &'a Statechart) -> Result<Self, Fault> {
-        let values = chart.variables.iter().map(|variable| variable.initial).collect();
-        let (mut run, mut entry) = (Self::new(chart, World { values, ..World::default() }, 0), Entry::default());
+    /// `values` is one of [`Statechart::settings`].
+    pub fn start(chart: &'a Statechart, values: &[i64], answers: Answers) -> Result<Self, Fault> {
+        let mut run = Self::new(chart, World { values: values.to_vec(), ..World::default() }, answers);
+        let mut entry = Entry::default();
         run.add_descendants(0, &mut entry);
-        let settled = run.enter(&entry).and_then(|()| run.settle());
-        if run.needed == 0 { settled.map(|()| run) } else { Err(Fault::StartAsks) }
+        run.enter(&entry)?;
+        run.settle()?;
+        Ok(run)
     }
 
     pub fn step(chart: &'a Statechart, world: &World, event: &str, answers: Answers) -> Result<Self, Fault> {
         let mut run = Self::new(chart, world.clone(), answers);
+        run.letter = Some(event.to_owned());
         if event == IGNORED {
             return Ok(run);
         }
-        run.world.timers.retain(|timer| timer.0 != event);
-        let fires = run.world.timers.len() < world.timers.len();
-        let mut transitions = Vec::new();
-        if fires {
-            transitions = run.select(Cause::Inside(event))?;
-        } else if chart.listed.contains(&event) && !run.has_ended() {
-            transitions = run.select(Cause::Outside(event))?;
-        }
-        run.handled = fires || !transitions.is_empty();
-        if run.handled {
+        let transitions = match (world.calls.first(), world.offer(chart)) {
+            (Some(&call), _) => run.take_outcome(call, event),
+            (None, Some(place)) => run.take_offer(place, event)?,
+            (None, None) => run.take_at_rest(event)?,
+        };
+        run.handled = transitions.is_some();
+        if let Some(transitions) = transitions {
             run.microstep(&transitions)?;
             run.settle()?;
         }
         Ok(run)
+    }
+
+    /// These three give `None` for a refusal.
+    fn take_outcome(&mut self, call: usize, event: &str) -> Option<Vec<Transition<'a>>> {
+        let call = &self.chart.calls[call];
+        let outcome = event.strip_prefix(call.name)?.strip_prefix('.')?;
+        let row = call.rows.iter().find(|row| self.matches(call.state, &row.trigger, Cause::Inside(outcome)))?;
+        let branch = row.branches.iter().find(|it| it.0.as_ref().is_none_or(|it| self.holds(it)));
+        let Some((_, Then::Move(then))) = branch else { panic!("{event} is not handled") };
+        self.world.calls.remove(0);
+        Some(vec![Transition { source: call.state, then }])
+    }
+
+    fn take_offer(&mut self, place: usize, event: &str) -> Result<Option<Vec<Transition<'a>>>, Fault> {
+        if event.strip_suffix(".kept") != Some(&self.world.kept[place]) {
+            return Ok(None);
+        }
+        let kept = self.world.kept.remove(place);
+        let transitions = self.select(Cause::Outside(&kept))?;
+        self.letter = Some(kept);
+        if transitions.is_empty() { Err(Fault::KeptRefused) } else { Ok(Some(transitions)) }
+    }
+
+    fn take_at_rest(&mut self, event: &str) -> Result<Option<Vec<Transition<'a>>>, Fault> {
+        let chart = self.chart;
+        if self.world.timers.iter().any(|timer| timer.0 == event) {
+            self.world.timers.retain(|timer| timer.0 != event || chart.repeats(timer.1, event));
+            return self.select(Cause::Inside(event)).map(Some);
+        }
+        if !chart.listed.contains(&event) || self.has_ended() {
+            return Ok(None);
+        }
+        if let Some(room) = self.world.room(chart, event) {
+            let fits = self.world.kept.iter().filter(|kept| *kept == event).count() < room;
+            self.world.kept.extend(fits.then(|| event.to_owned()));
+            self.letter = None;
+            return Ok(fits.then(Vec::new));
+        }
+        Ok(Some(self.select(Cause::Outside(event))?).filter(|transitions| !transitions.is_empty()))
     }
 
     fn has_ended(&self) -> bool {
@@ -143,18 +216,33 @@ impl<'a> Run<'a> {
     }
 
     fn settle(&mut self) -> Result<(), Fault> {
+        // Keeping an event is all that its step does.
+        if self.letter.is_none() && !self.world.kept.is_empty() {
+            return Ok(());
+        }
         for _ in 0..ROUNDS {
-            let mut transitions = if self.has_ended() { Vec::new() } else { self.select(Cause::Nothing)? };
+            if self.has_ended() || !self.world.calls.is_empty() {
+                return self.finish();
+            }
+            let mut transitions = self.select(Cause::Nothing)?;
             if transitions.is_empty() {
-                let Some(event) = self.queue.pop_front().filter(|_| !self.has_ended()) else {
-                    self.started.retain(|event| self.world.timers.iter().any(|timer| timer.0 == *event));
-                    return Ok(());
-                };
+                let Some(event) = self.world.raised.pop_front() else { return self.finish() };
                 transitions = self.select(Cause::Inside(&event))?;
             }
             self.microstep(&transitions)?;
         }
         Err(Fault::NeverSettles)
+    }
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        self.started.retain(|event| self.world.timers.iter().any(|timer| timer.0 == *event));
+        if self.has_ended() {
+            self.world.calls.clear();
+            self.world.raised.clear();
+            return if self.world.kept.is_empty() { Ok(()) } else { Err(Fault::KeptAtTheEnd) };
+        }
+        self.actions.extend(self.world.calls.first().map(|&call| self.chart.calls[call].name));
+        if self.world.raised.len() > BACKLOG { Err(Fault::Backlog) } else { Ok(()) }
     }
 
     fn holds(&mut self, condition: &Condition) -> bool {
@@ -167,7 +255,7 @@ impl<'a> Run<'a> {
         match (trigger, cause) {
             (Trigger::Always, Cause::Nothing) => true,
             (Trigger::On(events), Cause::Outside(event) | Cause::Inside(event)) => events.iter().any(|it| it == event),
-            (Trigger::After(name, _), Cause::Inside(event)) => name == event,
+            (Trigger::After(name, _) | Trigger::Every(name, _), Cause::Inside(event)) => name == event,
             (Trigger::Else, Cause::Outside(_)) => {
                 let mut rows = self.chart.lineage(state).flat_map(|state| &self.chart.states[state].rows);
                 !rows.any(|row| row.trigger != Trigger::Else && self.matches(state, &row.trigger, cause))
@@ -189,9 +277,12 @@ impl<'a> Run<'a> {
                 }
                 match chosen[..] {
                     [] => continue,
-                    [(_, None)] => refused = true,
+                    [(_, Then::Refuse(reason))] => {
+                        refused = true;
+                        self.reason = self.reason.or(reason.filter(|_| matches!(cause, Cause::Outside(_))));
+                    }
                     [_] if enabled.iter().any(|known| known.source == source) => {}
-                    [(_, Some(then))] => enabled.push(Transition { source, then }),
+                    [(_, Then::Move(then))] => enabled.push(Transition { source, then }),
                     _ => return Err(Fault::Ambiguous),
                 }
                 break;
@@ -248,6 +339,16 @@ impl<'a> Run<'a> {
     fn microstep(&mut self, transitions: &[Transition<'a>]) -> Result<(), Fault> {
         let chart = self.chart;
         let exits: Set = transitions.iter().flat_map(|&transition| self.exit_set(transition)).collect();
+        let calls: Vec<usize> = transitions.iter().filter_map(|transition| transition.then.call).collect();
+        let ends = |it: &Transition| {
+            let targets = self.effective(&it.then.targets);
+            targets.iter().any(|&it| chart.states[it].kind == Kind::Final && chart.states[it].parent == 0)
+        };
+        if calls.iter().any(|&call| exits.contains(&chart.calls[call].state) || transitions.iter().any(ends)) {
+            return Err(Fault::Ambiguous);
+        }
+        self.world.calls.retain(|&call| !exits.contains(&chart.calls[call].state));
+        self.world.calls.splice(..0, calls);
         for &state in &exits {
             for history in chart.members(state).filter(|&member| chart.is_history(member)) {
                 let is_kept = |&it: &usize| match chart.states[history].kind {
@@ -332,9 +433,9 @@ impl<'a> Run<'a> {
             self.execute(entry.history_effects.get(&number).copied().unwrap_or_default())?;
             if state.kind == Kind::Final && state.parent != 0 {
                 let grandparent = chart.states[state.parent].parent;
-                self.queue.push_back(format!("done({})", chart.states[state.parent].name));
+                self.world.raised.push_back(format!("done({})", chart.states[state.parent].name));
                 if chart.states[grandparent].kind == Kind::Parallel && self.is_done(grandparent) {
-                    self.queue.push_back(format!("done({})", chart.states[grandparent].name));
+                    self.world.raised.push_back(format!("done({})", chart.states[grandparent].name));
                 }
             }
         }
@@ -353,7 +454,12 @@ impl<'a> Run<'a> {
         for effect in effects {
             match effect {
                 Effect::Act(action) => self.actions.push(action),
-                Effect::Raise(event) => self.queue.push_back((*event).to_owned()),
+                Effect::Raise(event) => self.world.raised.push_back((*event).to_owned()),
+                Effect::If(arms) => {
+                    if let Some((_, block)) = arms.iter().find(|it| it.0.as_ref().is_none_or(|it| self.holds(it))) {
+                        self.execute(block)?;
+                    }
+                }
                 Effect::SetFlag(variable, condition) => self.world.values[*variable] = self.holds(condition).into(),
                 Effect::Set(variable, value) => {
                     let ((least, most), value) =

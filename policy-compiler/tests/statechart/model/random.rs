@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::interpreter::Run;
-use super::tree::{Condition, Effect, GUARDS, Kind, Move, Row, State, Statechart, Trigger, Value, Variable};
+use super::tree::{Condition, Effect, GUARDS, Kind, Move, Row, State, Statechart, Then, Trigger, Value, Variable};
 
 pub const ACTIONS: [&str; 5] = ["beep", "flash", "hum", "ring", "spin"];
 const OUTSIDE: [&str; 3] = ["a", "b", "c"];
@@ -18,33 +18,59 @@ pub struct Author {
     pub rng: Rng,
     pub chart: Statechart,
     timers: Vec<String>,
+    /// Whether it keeps to the forms of the first release.
+    pub(super) is_plain: bool,
+    /// One in this many branches makes a call, or none.
+    pub(super) call_rarity: Option<u8>,
 }
 
 impl Author {
     pub fn new(seed: u64) -> Self {
-        let mut author = Self::write(Rng::with_seed(seed));
+        Self::starting(seed, false)
+    }
+
+    /// What every release compiles, also as a system's rule. A seed's statechart must not change, for its
+    /// fingerprint is compared across releases.
+    pub fn plain(seed: u64) -> Self {
+        Self::starting(seed, true)
+    }
+
+    fn starting(seed: u64, is_plain: bool) -> Self {
+        let starts = |chart: &Statechart| {
+            Run::start(chart, &chart.settings()[0], 0).is_ok_and(|run| !is_plain || run.needed == 0)
+        };
+        let mut author = Self::write(Rng::with_seed(seed), is_plain);
         // One that goes wrong at the start shows little.
-        while Run::start(&author.chart).is_err() && !author.one_in(12) {
-            author = Self::write(author.rng);
+        while !starts(&author.chart) && !author.one_in(12) {
+            author = Self::write(author.rng, is_plain);
         }
         author
     }
 
-    fn write(mut rng: Rng) -> Self {
+    fn write(mut rng: Rng, is_plain: bool) -> Self {
         let mut variables = Vec::new();
         if rng.u8(..3) == 0 {
-            variables.push(Variable { name: "f", range: None, initial: rng.i64(0..=1) });
+            variables.push(Variable { name: "f", range: None, initial: Some(rng.i64(0..=1)), is_word: false });
         }
         for name in ["x", "y"] {
             let least = rng.choice([0, 0, 0, 1, -2, 254, -129, 65_534, 4_294_967_290, -2_147_483_648]).unwrap();
             let most = least + rng.i64(0..4);
-            let variable = Variable { name, range: Some((least, most)), initial: rng.i64(least..=most) };
+            let variable =
+                Variable { name, range: Some((least, most)), initial: Some(rng.i64(least..=most)), is_word: false };
             variables.extend((rng.u8(..5) < 2).then_some(variable));
         }
-        let chart =
-            Statechart { ordered: rng.bool(), listed: OUTSIDE.into(), variables, states: vec![State::default()] };
-        let mut author = Self { rng, chart, timers: Vec::new() };
+        let chart = Statechart {
+            ordered: rng.bool(),
+            listed: OUTSIDE.into(),
+            variables,
+            states: vec![State::default()],
+            calls: Vec::new(),
+        };
+        let mut author = Self { rng, chart, timers: Vec::new(), is_plain, call_rarity: None };
         author.grow(0, 0);
+        if !is_plain {
+            author.plan_driver();
+        }
         // So that the order of names is not that of the text.
         let mut numbers: Vec<usize> = (0..author.chart.states.len()).collect();
         author.rng.shuffle(&mut numbers);
@@ -52,6 +78,8 @@ impl Author {
             state.name = format!("q{number}");
         }
         (0..numbers.len()).for_each(|state| author.fill(state));
+        author.take_kept_events();
+        author.call_in_regions();
         for event in RAISED {
             if !author.chart.text().contains(&format!("raise({event})")) || author.one_in(5) {
                 author.chart.listed.push(event);
@@ -95,15 +123,16 @@ impl Author {
         let mut state = self.chart.states[number].clone();
         if self.chart.is_history(number) {
             state.start =
-                Some(Move { effects: self.effects(), targets: self.targets(state.parent, false), within: false });
+                Some(Move { effects: self.effects(), targets: self.targets(state.parent, false), ..Move::default() });
         } else {
             if self.chart.is_compound(number) && self.one_in(3) {
                 state.start =
-                    Some(Move { effects: self.effects(), targets: self.targets(number, true), within: false });
+                    Some(Move { effects: self.effects(), targets: self.targets(number, true), ..Move::default() });
             }
             state.entry = self.effects();
             state.exit = if number == 0 { Vec::new() } else { self.effects() };
             let mut events: Vec<&str> = [&OUTSIDE[..], &RAISED[..self.rng.usize(..3)]].concat();
+            events.retain(|event| !self.is_deferred_in(number, event));
             self.rng.shuffle(&mut events);
             for _ in 0..if state.kind == Kind::Final { 0 } else { self.rng.usize(1..4) } {
                 let trigger = self.trigger(number, &mut events);
@@ -128,7 +157,8 @@ impl Author {
             3..=4 if state != 0 => {
                 let name = if self.one_in(12) { 0 } else { self.timers.len() };
                 self.timers.push(format!("t{name}"));
-                Trigger::After(format!("t{name}"), self.timers.len() as u64)
+                let timer = if self.novelty(3) { Trigger::Every } else { Trigger::After };
+                timer(format!("t{name}"), self.timers.len() as u64)
             }
             5..=8 if !ending.is_empty() => {
                 Trigger::On(vec![format!("done({})", chart.states[self.rng.choice(ending).unwrap()].name)])
@@ -152,20 +182,34 @@ impl Author {
         loop {
             let condition = (self.one_in(3) || trigger == Trigger::Always).then(|| self.condition(2, true));
             let is_last = condition.is_none() || self.rng.bool();
-            // Rows mostly stay in their region, as real ones do.
-            let mut around = self.chart.lineage(state).filter(|&it| self.chart.is_compound(it)).collect::<Vec<_>>();
-            let is_in_region = self.chart.lineage(state).any(|it| self.chart.states[it].kind == Kind::Parallel);
-            if !self.one_in(if is_in_region && !self.chart.ordered { 16 } else { 2 }) {
-                around.truncate(1);
-            }
-            let around = self.rng.choice(around).unwrap();
-            let targets = if self.one_in(6) { Vec::new() } else { self.targets(around, true) };
-            let then = Move { effects: self.effects(), targets, within: self.one_in(3) };
-            branches.push((condition, (!may_refuse || !self.one_in(12)).then_some(then)));
+            let then = self.next_move(state, 0, !branches.is_empty() && condition.is_none());
+            let refuses = may_refuse && (self.one_in(12) || self.novelty(16));
+            branches.push((condition, if refuses { Then::Refuse(self.reason()) } else { Then::Move(then) }));
             if is_last {
                 return Row { trigger, branches };
             }
         }
+    }
+
+    /// `depth` counts the calls around it.
+    pub(super) fn next_move(&mut self, state: usize, depth: usize, follows_else: bool) -> Move {
+        // Rows mostly stay in their region, as real ones do.
+        let mut around = self.chart.lineage(state).filter(|&it| self.chart.is_compound(it)).collect::<Vec<_>>();
+        let is_in_region = self.chart.lineage(state).any(|it| self.chart.states[it].kind == Kind::Parallel);
+        if !self.one_in(if is_in_region && !self.chart.ordered { 16 } else { 2 }) {
+            around.truncate(1);
+        }
+        let around = self.rng.choice(around).unwrap();
+        let targets = if self.one_in(6) { Vec::new() } else { self.targets(around, true) };
+        let mut then = Move { effects: self.effects(), targets, within: self.one_in(3), call: self.call(state, depth) };
+        if then.call.is_some() {
+            then.targets.clear();
+        }
+        // `else if c { .. }` would go on with an `if` that ends the branch before.
+        if follows_else && matches!(then.effects.first(), Some(Effect::If(_))) {
+            then.effects.insert(0, Effect::Act(ACTIONS[0]));
+        }
+        then
     }
 
     /// States inside `around` that can be entered together.
@@ -192,21 +236,28 @@ impl Author {
         targets
     }
 
-    fn effects(&mut self) -> Vec<Effect> {
+    pub(super) fn effects(&mut self) -> Vec<Effect> {
         (0..self.rng.choice([0, 0, 1, 1, 2]).unwrap()).map(|_| self.effect()).collect()
     }
 
     fn effect(&mut self) -> Effect {
-        if self.one_in(20) {
+        if self.novelty(12) {
+            return self.conditional();
+        }
+        if self.one_in(20) || (self.call_rarity.is_some() && self.one_in(30)) {
             return Effect::Raise(self.rng.choice(RAISED).unwrap());
         }
-        let Some(variable) = self.rng.choice(0..self.chart.variables.len()).filter(|_| self.one_in(3)) else {
+        let variable = self.rng.choice(0..self.chart.variables.len());
+        let Some(variable) = variable.filter(|&it| self.chart.variables[it].initial.is_some() && self.one_in(3)) else {
             return Effect::Act(self.rng.choice(ACTIONS).unwrap());
         };
         let Some((least, most)) = self.chart.variables[variable].range else {
             let asks = self.one_in(4);
             return Effect::SetFlag(variable, self.condition(1, asks));
         };
+        if self.chart.variables[variable].is_word {
+            return Effect::Set(variable, self.word());
+        }
         let binary = |operator, a, b| Value::Binary(operator, Box::new([a, Value::Literal(b)]));
         let value = if self.rng.bool() { self.value(2) } else { binary("+", Value::Variable(variable), 1) };
         let value = match self.rng.u8(..20) {
@@ -218,7 +269,15 @@ impl Author {
     }
 
     fn value(&mut self, depth: usize) -> Value {
-        let variable = self.rng.choice(0..self.chart.variables.len());
+        if depth > 0 && self.novelty(6) {
+            // Cut down, so that no product can leave 64 bits.
+            let factor = match self.rng.i64(-2..6) {
+                divisor @ 4.. => Value::Remainder(self.value(0).into(), divisor),
+                factor => Value::Literal(factor),
+            };
+            return Value::Binary("*", Box::new([self.value(depth - 1), factor]));
+        }
+        let variable = self.rng.choice(0..self.chart.variables.len()).filter(|&it| !self.chart.variables[it].is_word);
         let range = variable.and_then(|variable| self.chart.variables[variable].range);
         match (self.rng.u8(..if depth == 0 { 4 } else { 8 }), range) {
             (0..=2, Some(_)) => Value::Variable(variable.unwrap()),
@@ -243,6 +302,12 @@ impl Author {
             (0, _) => Condition::Literal(self.rng.bool()),
             (1..=5, _) if asks => Condition::Guard(self.rng.usize(..GUARDS.len())),
             (3..=8, Some(flag)) if self.chart.variables[flag].range.is_none() => Condition::Flag(flag),
+            (3..=8, Some(it)) if self.chart.variables[it].is_word => {
+                let mut sides = [Value::Variable(it), self.word()];
+                self.rng.shuffle(&mut sides);
+                let [left, right] = sides;
+                Condition::Compare(self.rng.choice(["==", "!="]).unwrap(), left, right)
+            }
             (3..=8, Some(_)) => {
                 let sign = self.rng.choice(["==", "!=", "<", "<=", ">", ">="]).unwrap();
                 Condition::Compare(sign, self.value(1), self.value(1))

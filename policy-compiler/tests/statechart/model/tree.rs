@@ -5,6 +5,10 @@ pub const GUARDS: [&str; 2] = ["g", "h"];
 pub type Answers = usize;
 pub const ALL_ANSWERS: std::ops::Range<Answers> = 0..1 << GUARDS.len();
 pub const IGNORED: &str = "noise";
+/// The one list of words, sorted.
+pub const WORDS: [&str; 3] = ["fast", "off", "slow"];
+/// Each call, with its outcomes.
+pub const CALLS: [(&str, &[&str]); 2] = [("poll", &["no", "ok"]), ("write", &["busy", "failed", "ok"])];
 
 #[derive(Clone, Debug)]
 pub struct Statechart {
@@ -15,6 +19,8 @@ pub struct Statechart {
     pub variables: Vec<Variable>,
     /// In the order of the text, after the root. A history is never its state's first member.
     pub states: Vec<State>,
+    /// What [`Move::call`] counts. An edit may leave some that no row makes.
+    pub calls: Vec<Call>,
 }
 
 #[derive(Clone, Debug)]
@@ -22,7 +28,28 @@ pub struct Variable {
     pub name: &'static str,
     /// `None` for a boolean.
     pub range: Option<(i64, i64)>,
-    pub initial: i64,
+    /// `None` for a parameter.
+    pub initial: Option<i64>,
+    /// Whether its values are places in `WORDS`.
+    pub is_word: bool,
+}
+
+impl Variable {
+    pub fn spell(&self, value: i64) -> String {
+        match self.range {
+            None => (value == 1).to_string(),
+            Some(_) if self.is_word => WORDS[usize::try_from(value).unwrap()].to_owned(),
+            Some(_) => value.to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: &'static str,
+    pub state: usize,
+    /// They are `on` the outcomes' own names.
+    pub rows: Vec<Row>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,13 +72,21 @@ pub struct State {
     pub entry: Vec<Effect>,
     pub exit: Vec<Effect>,
     pub rows: Vec<Row>,
+    /// Each event that it defers, and how many are kept.
+    pub defers: Vec<(&'static str, usize)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Row {
     pub trigger: Trigger,
-    /// A branch with no move refuses.
-    pub branches: Vec<(Option<Condition>, Option<Move>)>,
+    pub branches: Vec<(Option<Condition>, Then)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Then {
+    Move(Move),
+    /// With its reason.
+    Refuse(Option<&'static str>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +96,7 @@ pub enum Trigger {
     Else,
     /// The event, and milliseconds.
     After(String, u64),
+    Every(String, u64),
     Always,
 }
 
@@ -69,6 +105,8 @@ pub struct Move {
     pub effects: Vec<Effect>,
     pub targets: Vec<usize>,
     pub within: bool,
+    /// In place of targets.
+    pub call: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,11 +115,14 @@ pub enum Effect {
     Raise(&'static str),
     Set(usize, Value),
     SetFlag(usize, Condition),
+    /// Only the last arm may lack a condition.
+    If(Vec<(Option<Condition>, Vec<Effect>)>),
 }
 
 #[derive(Clone, Debug)]
 pub enum Value {
     Literal(i64),
+    Word(usize),
     Variable(usize),
     Binary(&'static str, Box<[Value; 2]>),
     Remainder(Box<Value>, i64),
@@ -130,20 +171,53 @@ impl Statechart {
         self.lineage(state).skip(1).any(|ancestor| ancestor == around)
     }
 
-    /// The event and milliseconds of each `after` of a state.
+    /// The event and milliseconds of each timer of a state.
     pub fn timers(&self, state: usize) -> impl Iterator<Item = (&str, u64)> {
         self.states[state].rows.iter().filter_map(|row| match &row.trigger {
-            Trigger::After(event, millis) => Some((event.as_str(), *millis)),
+            Trigger::After(event, millis) | Trigger::Every(event, millis) => Some((event.as_str(), *millis)),
             _ => None,
         })
     }
 
-    /// What the program can send, by name.
-    pub fn events(&self) -> Vec<&str> {
+    pub fn repeats(&self, state: usize, event: &str) -> bool {
+        self.states[state].rows.iter().any(|row| matches!(&row.trigger, Trigger::Every(name, _) if name == event))
+    }
+
+    /// The calls that some row makes.
+    pub fn made_calls(&self) -> Vec<&Call> {
+        let mut rows: Vec<&Row> = self.states.iter().flat_map(|state| &state.rows).collect();
+        let mut calls = Vec::new();
+        while let Some(row) = rows.pop() {
+            for (_, then) in &row.branches {
+                if let Then::Move(Move { call: Some(call), .. }) = then {
+                    calls.push(&self.calls[*call]);
+                    rows.extend(&self.calls[*call].rows);
+                }
+            }
+        }
+        calls
+    }
+
+    /// What the machine can be stepped with, by name.
+    pub fn events(&self) -> Vec<String> {
         let timers = (0..self.states.len()).flat_map(|state| self.timers(state).map(|timer| timer.0));
-        let mut events: Vec<&str> = timers.chain(self.listed.iter().copied()).chain([IGNORED]).collect();
+        let mut events: Vec<String> =
+            timers.chain(self.listed.iter().copied()).chain([IGNORED]).map(str::to_owned).collect();
+        let made = self.made_calls();
+        for (call, outcomes) in CALLS.iter().filter(|(name, _)| made.iter().any(|call| call.name == *name)) {
+            events.extend(outcomes.iter().map(|outcome| format!("{call}.{outcome}")));
+        }
+        events.extend(self.states.iter().flat_map(|state| &state.defers).map(|(event, _)| format!("{event}.kept")));
         events.sort_unstable();
         events.dedup();
         events
+    }
+
+    /// The variables' first values, for each setting of the parameters.
+    pub fn settings(&self) -> Vec<Vec<i64>> {
+        self.variables.iter().fold(vec![Vec::new()], |settings, variable| {
+            let (least, most) = variable.initial.map(|it| (it, it)).or(variable.range).unwrap_or((0, 1));
+            settings.iter().flat_map(|known| (least..=most).map(move |it| [&known[..], &[it]].concat())).collect()
+        })
     }
 }

@@ -81,6 +81,9 @@ pub struct CheckArgs {
     /// Print one line of JSON for each file
     #[arg(long)]
     pub json: bool,
+    /// Print the first error's trace as a log for `policy run`
+    #[arg(long, conflicts_with = "json")]
+    pub counterexample: bool,
     #[command(flatten)]
     pub embedding: EmbeddingArgs,
     #[command(flatten)]

@@ -1,8 +1,9 @@
 //! Writes JSON that is safe on a terminal.
 
 use std::io;
+use std::time::Duration;
 
-use policy_compiler::{Answers, Beginning};
+use policy_compiler::{Answers, Beginning, Timeline};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,6 +18,16 @@ pub fn answers(steps: &[Answers]) -> Value {
 /// The parameters and the answers that decided a start.
 pub fn beginning(Beginning { params, answers }: &Beginning) -> Value {
     json!({ "params": self::params(params), "answers": answers.iter().cloned().collect::<Value>() })
+}
+
+/// The times of a trace, in seconds.
+pub fn timeline(timeline: &Timeline) -> Value {
+    let length = |(after, timer, length): &(usize, String, Duration)| json!({ "after": after, "timer": timer, "length": length.as_secs_f64() });
+    json!({
+        "times": timeline.times.iter().map(Duration::as_secs_f64).collect::<Value>(),
+        "lengths": timeline.lengths.iter().map(length).collect::<Value>(),
+        "end": timeline.end.as_ref().map(Duration::as_secs_f64),
+    })
 }
 
 /// An object of booleans, numbers and words, as in a serialized decision.

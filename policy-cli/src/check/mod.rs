@@ -1,6 +1,7 @@
 //! `policy check`.
 
 mod combinations;
+mod counterexample;
 mod embedding;
 mod record;
 
@@ -24,6 +25,9 @@ enum Verdict {
 
 pub fn check(args: &CheckArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.files.iter().chain(&args.embedding.contract).map(PathBuf::as_path))?;
+    if args.counterexample && args.files.len() > 1 {
+        return Err(Failure::new("a log holds the counterexample of one policy", "check one file at a time"));
+    }
     let options = args.options.to_options()?;
     let gate = args.embedding.contract.as_deref().map(Gate::read).transpose()?;
     args.files.iter().try_fold(Exit::Yes, |worst, path| Ok(worst.max(check_file(path, args, &options, gate.as_ref())?)))
@@ -61,6 +65,13 @@ fn check_file(path: &Path, args: &CheckArgs, options: &Options, gate: Option<&Ga
             contract::compile(&source).map_or_else(|error| Verdict::Rejected(vec![error]), Verdict::Contracts)
         }
     };
+    if args.counterexample {
+        let exit = diagnose(&verdict, &source);
+        if let Verdict::Rejected(errors) = &verdict {
+            counterexample::print(errors)?;
+        }
+        return Ok(exit);
+    }
     report(path, &source, &verdict, args.json)
 }
 

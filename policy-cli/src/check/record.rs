@@ -9,7 +9,7 @@ use policy_compiler::{Backend, Chart, Compiled, Diagnostic, Kind, Place, Rule, S
 use serde_json::{Value, json};
 
 use super::{Verdict, table_bytes};
-use crate::json::{answers, beginning};
+use crate::json::{answers, beginning, timeline};
 
 pub(super) fn unreadable(path: &Path, message: &str) -> Value {
     json!({ "file": path.to_string_lossy(), "error": "unreadable", "message": message, "diagnostics": [] })
@@ -167,15 +167,18 @@ fn rejection(error: &Diagnostic, source: &Source) -> Value {
         let start = source.position(place.range.start);
         (record["line"], record["column"]) = (start.line.into(), start.column.into());
     }
-    with_answers(record, error)
+    with_trace_details(record, error)
 }
 
-fn with_answers(mut record: Value, diagnostic: &Diagnostic) -> Value {
+fn with_trace_details(mut record: Value, diagnostic: &Diagnostic) -> Value {
     if diagnostic.answers().iter().any(|answers| !answers.is_empty()) {
         record["answers"] = answers(diagnostic.answers());
     }
     if let Some(start) = diagnostic.beginning().filter(|start| !start.is_empty()) {
         record["start"] = beginning(start);
+    }
+    if let Some(times) = diagnostic.timeline() {
+        record["timeline"] = timeline(times);
     }
     record
 }
@@ -201,5 +204,5 @@ fn diagnostic(diagnostic: &Diagnostic, source: &Source) -> Value {
         "notes": diagnostic.notes(),
         "help": diagnostic.help(),
     });
-    with_answers(record, diagnostic)
+    with_trace_details(record, diagnostic)
 }

@@ -51,8 +51,25 @@ impl<Instant: Copy + PartialOrd, const TIMERS: usize> Deadlines<Instant, TIMERS>
         after: fn(Instant, Duration) -> Option<Instant>,
     ) {
         let period = P::TIMERS.get(timer).and_then(|timer| timer.duration.fixed());
-        if let (Some(period), Some((_, last))) = (period, self.get(timer).filter(|&(_, last)| last <= now)) {
-            self.set(timer, beat.next(last, period, now, after));
+        if let (Some(period), Some((rank, last))) = (period, self.get(timer).filter(|&(_, last)| last <= now)) {
+            let next = if rank == SET { Some(last) } else { beat.last(after) };
+            self.set(
+                timer,
+                next.and_then(|next| if next > now { Some(next) } else { beat.next(next, period, now, after) }),
+            );
+        }
+    }
+
+    /// The instant of a timer that is due, and whether that is only when it was restored.
+    #[inline]
+    pub(super) fn due_since(&self, timer: usize) -> Option<(Instant, bool)> {
+        self.get(timer).map(|(rank, instant)| (instant, rank != SET))
+    }
+
+    /// Brings a deadline forward to `latest`, unless it is earlier.
+    pub fn limit(&mut self, timer: usize, latest: Option<Instant>) {
+        if latest.is_some_and(|latest| self.get(timer).is_none_or(|(_, deadline)| deadline > latest)) {
+            self.set(timer, latest);
         }
     }
 
@@ -177,7 +194,7 @@ fn running<P: Composite>(machine: &ReadOnlyMachine<P>) -> impl Iterator<Item = (
 ///
 /// A clock only has to add, so this is an exponential search. It never adds twice the answer, and so overflows
 /// no clock that has room for its own deadlines.
-fn nanoseconds_between<Instant: Copy + PartialOrd>(
+pub(super) fn nanoseconds_between<Instant: Copy + PartialOrd>(
     from: Instant,
     to: Instant,
     after: fn(Instant, Duration) -> Option<Instant>,
@@ -208,6 +225,22 @@ pub fn deadline<Instant>(
         Due::In(duration) => after(now, duration),
         Due::At(instant) => Some(instant),
         Due::Never => None,
+    }
+}
+
+/// The same, but no sooner than `least` after `now`, and no later than `most`.
+#[inline]
+pub fn deadline_within<Instant: Copy + PartialOrd>(
+    due: Due<Instant>,
+    (least, most): (Duration, Option<Duration>),
+    now: Instant,
+    after: fn(Instant, Duration) -> Option<Instant>,
+) -> Option<Instant> {
+    let earliest = after(now, least)?;
+    match (deadline(due, now, after), most.and_then(|most| after(now, most))) {
+        (Some(wanted), _) if wanted < earliest => Some(earliest),
+        (Some(wanted), Some(latest)) if wanted > latest => Some(latest),
+        (wanted, latest) => wanted.or(latest),
     }
 }
 

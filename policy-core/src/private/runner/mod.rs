@@ -3,11 +3,13 @@
 mod beat;
 mod deadlines;
 mod follow_ups;
+mod lateness;
 mod progress;
 
 pub use self::beat::Beat;
-pub use self::deadlines::{Deadlines, Firings, deadline};
+pub use self::deadlines::{Deadlines, Firings, deadline, deadline_within};
 pub use self::follow_ups::{FollowUps, keep, kept_payloads, no_tasks, take_oldest, waiting_call};
+pub use self::lateness::Arrears;
 pub use self::progress::{OnDrop, Progress, ROOM_FOR_PANICS, watch};
 pub use super::tasks::{Tasks, tasks};
 use crate::__private::{Backend, folded, stepper};

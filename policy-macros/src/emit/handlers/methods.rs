@@ -119,7 +119,7 @@ impl Methods {
             }
         }
         options.renames.iter().try_for_each(|rename| methods.rename(rename))?;
-        methods.check_distinct(options.span)?;
+        methods.check_distinct(model.latency().is_some(), options.span)?;
         methods.choose(&options.awaiting, |method| method.awaits = true)?;
         methods.choose(&options.failing, |method| method.fails = !method.is_call)?;
         options.failing.iter().flatten().try_for_each(|ident| methods.check_no_call(ident))?;
@@ -207,9 +207,9 @@ impl Methods {
         Ok(())
     }
 
-    fn check_distinct(&self, span: Span) -> Result<()> {
+    fn check_distinct(&self, has_latency: bool, span: Span) -> Result<()> {
         let mut seen = BTreeMap::new();
-        for name in RESERVED {
+        for name in RESERVED.into_iter().chain(has_latency.then_some("on_late")) {
             seen.insert(name.to_owned(), "the trait's own method".to_owned());
         }
         for Method { role, name, ident, .. } in &self.all {

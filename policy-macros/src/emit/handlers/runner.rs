@@ -65,6 +65,7 @@ impl Emitter<'_> {
         fields.extend(self.stored_values());
         fields.extend(self.follow_ups_field());
         fields.extend(self.beats_field());
+        fields.extend(self.arrears_field());
         let timers = self.timers.len();
         if timers > 0 {
             fields.push(local(quote!(deadlines), quote!(#private::Deadlines<#handlers::Instant, #timers>)));

@@ -154,6 +154,7 @@ impl Emitter<'_> {
         let bound = self.generics.bound();
         let associated = self.associated_types();
         let context = self.context_type(Form::Trait, true).map(|ty| quote!(context: #ty,));
+        let on_late = self.on_late(context.as_ref());
         let unused = if context.is_some() { quote!((context, step)) } else { quote!(step) };
         let step = if self.is_composite() {
             quote!(#runtime::composite::Decision<'static, ThisPolicy, #runtime::ReadOnly>)
@@ -170,6 +171,7 @@ impl Emitter<'_> {
                 #error
                 #clock
                 #(#methods)*
+                #on_late
 
                 /// Sees each step before its actions, and each refusal. It does nothing by default.
                 #[inline]

@@ -99,6 +99,8 @@ impl Emitter<'_> {
             self.can_block_timers(),
             quote!(if let #runtime::runner::Error::Refused(_) = error { self.blocked_at = #option::Some(now); }),
         );
+        let due = quote!(#runtime::__private::get(const { &[#(Event::#events),*] }, timer));
+        let watch_latency = self.watch_latency(&due);
         // The event of a running timer is always handled, so only a contract or an action can spoil its step.
         let check_timer = when(
             self.can_block_timers() || self.options.failing.is_some(),
@@ -120,7 +122,8 @@ impl Emitter<'_> {
                     let next = match self.deadlines.due(&self.machine, now, #as_trait::instant_after) {
                         #option::None => given,
                         #option::Some(timer) if firings.admit(timer, given.is_some()) => {
-                            #runtime::__private::get(const { &[#(Event::#events),*] }, timer)
+                            #watch_latency
+                            #due
                         }
                         #option::Some(_) if given.is_some() => {
                             return ::core::result::Result::Err(#runtime::runner::Error::TimerDue);

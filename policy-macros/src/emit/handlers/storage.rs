@@ -51,12 +51,14 @@ impl Emitter<'_> {
         let private = &self.private;
         let Generics { handlers, call, .. } = &self.generics;
         let as_trait = self.generics.as_trait();
+        let (read_timers, fill_timers) = self.restore_timers();
         let (doc, generics, source, unpack) = if self.timers.is_empty() {
             ("`Machine::restore(&bytes)?`", quote!(), quote!(machine: Machine), quote!())
         } else {
             let unpack = quote! {
                 let saved = #runtime::runner::IntoSaved::into_saved(saved);
                 let (deadlines, starts_anew) = #private::Deadlines::restore(&saved, now, #as_trait::instant_after);
+                #read_timers
                 let machine = #private::saved_machine(saved);
             };
             let source = quote!(saved: impl #runtime::runner::IntoSaved<#call, ThisPolicy>);
@@ -103,6 +105,7 @@ impl Emitter<'_> {
                 #(#checks)*
                 #check_queues
                 let mut runner = #literal;
+                #fill_timers
                 #fill
                 #fill_queues
                 #spares

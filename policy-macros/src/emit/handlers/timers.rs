@@ -1,6 +1,8 @@
 //! The runner's clock and deadlines.
 
-use policy_compiler::folded::Delay;
+use std::time::Duration;
+
+use policy_compiler::folded::{Delay, Timer};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -37,19 +39,84 @@ impl Emitter<'_> {
         let as_trait = self.generics.as_trait();
         let after = quote!(#as_trait::instant_after);
         let durations = self.methods.of(Role::Duration);
-        let deadline = |delay: &Delay| match delay {
+        let deadline = |timer: &Timer| match &timer.delay {
             Delay::Fixed(duration) => {
-                let seconds = duration.as_secs();
-                let nanoseconds = duration.subsec_nanos();
-                quote!(#after(now, const { ::core::time::Duration::new(#seconds, #nanoseconds) }))
+                let duration = constant(*duration);
+                quote!(#after(now, #duration))
             }
             Delay::Named(name) => {
                 let method = &durations[durations.partition_point(|it| it.name < *name)];
-                let resolve = |due| quote!(#private::deadline(#due, now, #after));
+                let resolve = |due| match self.lengths(timer) {
+                    Some(lengths) => quote!(#private::deadline_within(#due, #lengths, now, #after)),
+                    None => quote!(#private::deadline(#due, now, #after)),
+                };
                 self.call(method, this, &resolve, &quote!(else { ::core::option::Option::None }))
             }
         };
-        (self.shared.actions.names.len()..).zip(self.timers.iter().map(|(_, timer)| deadline(&timer.delay))).collect()
+        (self.shared.actions.names.len()..).zip(self.timers.iter().map(|(_, timer)| deadline(timer))).collect()
+    }
+
+    /// The least and the most that a named duration is kept to. Proofs in time count on no deadline being in the past.
+    fn lengths(&self, timer: &Timer) -> Option<TokenStream> {
+        let option = quote!(::core::option::Option);
+        let Some(range) = &timer.leeway.range else {
+            return self
+                .shared
+                .compiled
+                .proofs_rest_on_time
+                .then(|| quote!((::core::time::Duration::ZERO, #option::None)));
+        };
+        let [least, most] = [*range.start(), *range.end()].map(constant);
+        Some(quote!((#least, #option::Some(#most))))
+    }
+
+    /// Statements that read from `saved` what its deadlines do not hold, and others that give that to `runner`.
+    pub(super) fn restore_timers(&self) -> (TokenStream, TokenStream) {
+        let private = &self.private;
+        let as_trait = self.generics.as_trait();
+        let beats = self.repeating_timers().map(|(timer, _)| quote!(#private::Beat::restore(&saved, #timer, now)));
+        let beats = self.beats_field().map(|field| (field.name, quote!([#(#beats),*])));
+        let arrears = self.arrears_field().map(|field| (field.name, quote!(#private::Arrears::restore(&saved))));
+        let (names, values): (Vec<_>, Vec<_>) = beats.into_iter().chain(arrears).unzip();
+        // An upgrade may have narrowed a range.
+        let limits = self.timers.iter().enumerate().filter_map(|(index, (_, timer))| {
+            let most = constant(*timer.leeway.range.as_ref()?.end());
+            Some(quote!(runner.deadlines.limit(#index, #as_trait::instant_after(now, #most));))
+        });
+        (quote!(#(let #names = #values;)*), quote!(#(runner.#names = #names;)* #(#limits)*))
+    }
+
+    pub(super) fn arrears_field(&self) -> Option<Field> {
+        let private = &self.private;
+        let timers = self.timers.len();
+        let (ty, value) = (quote!(#private::Arrears<#timers>), quote!(#private::Arrears::NONE));
+        self.shared.compiled.model.latency().map(|_| Field { name: quote!(arrears), ty, value })
+    }
+
+    /// The trait's method for a timer that is later than the `latency` line says. `context` is its parameter, if any.
+    pub(super) fn on_late(&self, context: Option<&TokenStream>) -> Option<TokenStream> {
+        let doc = format!(
+            "Hears of a timer that fires more than {} late, before its step. What was proved with that latency may not \
+             hold from here on.",
+            Delay::Fixed(self.shared.compiled.model.latency()?)
+        );
+        Some(quote! {
+            #[doc = #doc]
+            fn on_late(&mut self, #context timer: Event, lateness: ::core::time::Duration);
+        })
+    }
+
+    /// A statement that calls it if `timer`, whose event is `due`, is that late.
+    pub(super) fn watch_latency(&self, due: &TokenStream) -> Option<TokenStream> {
+        let latency = constant(self.shared.compiled.model.latency()?);
+        let as_trait = self.generics.as_trait();
+        let context = self.context().passed;
+        let lateness = quote!(self.arrears.lateness(&self.deadlines, timer, #latency, now, #as_trait::instant_after));
+        Some(quote! {
+            if let ::core::option::Option::Some((event, lateness)) = #due.zip(#lateness) {
+                #as_trait::on_late(&mut self.handlers, #context event, lateness);
+            }
+        })
     }
 
     /// A statement that starts each timer.
@@ -117,6 +184,17 @@ impl Emitter<'_> {
                 }
             },
         );
+        let is_promised =
+            self.shared.compiled.proofs_rest_on_time || self.timers.iter().any(|(_, it)| it.leeway.range.is_some());
+        let set_deadline = quote! {
+            /// Moves or drops the deadline of the timer that sends `event`, and says whether that timer runs.
+            #[inline]
+            pub fn set_deadline(&mut self, event: Event, deadline: #option<#handlers::Instant>) -> ::core::primitive::bool {
+                #unblock
+                self.deadlines.set_by_event(&self.machine, event, deadline)
+            }
+        };
+        let set_deadline = when(!is_promised, set_deadline);
         quote! {
             /// When to call `poll` next, unless no timer has a deadline. It leaves out the deadlines that had
             /// passed when a contract blocked a timer, for only other facts can help those.
@@ -132,12 +210,13 @@ impl Emitter<'_> {
                 self.deadlines.all(&self.machine)
             }
 
-            /// Moves or drops the deadline of the timer that sends `event`, and says whether that timer runs.
-            #[inline]
-            pub fn set_deadline(&mut self, event: Event, deadline: #option<#handlers::Instant>) -> ::core::primitive::bool {
-                #unblock
-                self.deadlines.set_by_event(&self.machine, event, deadline)
-            }
+            #set_deadline
         }
     }
+}
+
+fn constant(duration: Duration) -> TokenStream {
+    let seconds = duration.as_secs();
+    let nanoseconds = duration.subsec_nanos();
+    quote!(const { ::core::time::Duration::new(#seconds, #nanoseconds) })
 }

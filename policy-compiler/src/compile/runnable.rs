@@ -3,9 +3,9 @@
 use crate::diagnostic::text::{quoted, spelled};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::lower::Lowered;
-use crate::model::Sender;
 use crate::model::answers::guard_of;
 use crate::model::kinds::Model;
+use crate::model::{Chart, Sender};
 use crate::resolve::risks::Risks;
 use crate::settings::Budget;
 use crate::syntax::statechart::Delay;
@@ -13,7 +13,7 @@ use crate::syntax::tree::{Policy, Shape};
 
 /// A lock file names every duration, and an audit takes one statechart for a rule. So this is no part of lowering.
 pub(super) fn check(policy: &Policy, model: &Model, has_rules: bool) -> Result<(), Diagnostic> {
-    for timer in model.charts().into_iter().flat_map(|chart| chart.timers()).filter(|timer| timer.repeats) {
+    for timer in model.charts().into_iter().flat_map(Chart::timers).filter(|timer| timer.repeats) {
         if let Delay::Named(name) = &timer.delay {
             let message = format!("`every` needs a fixed duration, and there is no constant {}", quoted(name));
             return Err(Diagnostic::new(Kind::Name, message).at(timer.span.clone()).with_help(format!(

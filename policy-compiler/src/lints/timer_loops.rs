@@ -75,7 +75,9 @@ fn endless_states(firings: &[Vec<Firing<'_>>]) -> Vec<bool> {
     let mut ways_on: Vec<usize> = firings.iter().map(Vec::len).collect();
     let mut sources = vec![Vec::new(); firings.len()];
     for (state, firings) in firings.iter().enumerate() {
-        firings.iter().for_each(|firing| sources[firing.end.index()].push(state));
+        for firing in firings {
+            sources[firing.end.index()].push(state);
+        }
     }
     let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
     while let Some(state) = dead_ends.pop() {

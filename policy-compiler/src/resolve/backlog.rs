@@ -95,7 +95,9 @@ pub(super) fn deferrals(
     let mut takers: BTreeMap<&str, Vec<(usize, &Name)>> = BTreeMap::new();
     for (state, row) in text.rows() {
         let TriggerText::On { events, .. } = &row.trigger else { continue };
-        events.iter().for_each(|event| takers.entry(&event.text).or_default().push((state, event)));
+        for event in events {
+            takers.entry(&event.text).or_default().push((state, event));
+        }
     }
     let mut all = Vec::new();
     for (state, node) in text.nodes.iter().enumerate() {

@@ -152,10 +152,10 @@ fn any_of(terms: &[Term], scope: &Scope<'_>) -> Result<Option<Condition>, Diagno
 /// outcomes of a call leaves out its others.
 fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Vec<bool> {
     let has_timers = vocabulary.senders.contains(&Sender::Timer);
-    let (timers, named): (Vec<&Name>, Vec<&Name>) = names.iter().partition(|it| has_timers && it.is_keyword("timers"));
-    let named: Vec<EventId> = named.into_iter().map(|name| vocabulary.event(name)).collect();
+    let (timers, listed): (Vec<&Name>, Vec<&Name>) = names.iter().partition(|it| has_timers && it.is_keyword("timers"));
+    let listed: Vec<EventId> = listed.into_iter().map(|name| vocabulary.event(name)).collect();
     let mut is_narrowed = vec![false; vocabulary.actions.len()];
-    for &event in &named {
+    for &event in &listed {
         if let Sender::Call(call) = vocabulary.sender(event) {
             is_narrowed[call.index()] = true;
         }
@@ -167,7 +167,7 @@ fn event_set(names: &[Name], vocabulary: &Vocabulary) -> Vec<bool> {
         Sender::Queue(_) => true,
     };
     let mut set: Vec<bool> = vocabulary.senders.iter().map(is_implied).collect();
-    for event in named {
+    for event in listed {
         set[event.index()] = true;
     }
     set

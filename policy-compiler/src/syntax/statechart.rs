@@ -208,7 +208,9 @@ fn add_effects<'a>(effects: &'a [EffectText], all: &mut Vec<&'a EffectText>) {
     for effect in effects {
         all.push(effect);
         if let EffectText::If(arms) = effect {
-            arms.iter().for_each(|arm| add_effects(&arm.effects, all));
+            for arm in arms {
+                add_effects(&arm.effects, all);
+            }
         }
     }
 }

@@ -84,7 +84,7 @@ impl RowText {
         if arm.name != "else" {
             self.add_condition(arm, document, report);
         }
-        // A long row goes on in the next line between words, and the brace should stay with its condition.
+        // The layout ends a line after a word that ends in a brace.
         if let Some(last) = self.words.last_mut() {
             last.push_str(" {");
         }

@@ -4,6 +4,8 @@ use policy_compiler::text::{is_bare, printable};
 
 const INDENT: &str = "    ";
 const WIDTH: usize = 100;
+/// Within one item, so that deep `<if>`s cannot fill the output with spaces.
+const MOST_INDENTS: usize = 6;
 
 /// A name as a policy spells it, whatever its length.
 pub(super) fn spell(name: &str) -> String {
@@ -37,20 +39,32 @@ impl Layout {
         self.text.extend([&INDENT.repeat(self.open.len()), line, "\n"]);
     }
 
-    /// An item, which goes on in further lines if it is long.
+    /// An item, which goes on in further lines if it is long. Then the effects in its braces have lines of their own.
     pub(super) fn item(&mut self, words: &[String]) {
-        let mut line = String::new();
         let room = WIDTH.saturating_sub(INDENT.len() * self.open.len()).max(WIDTH / 2);
+        if words.iter().map(|word| word.len() + 1).sum::<usize>() <= room {
+            return self.line(&words.join(" "));
+        }
+        let mut depth: usize = 0;
+        for run in words.chunk_by(|before, after| !before.ends_with('{') && !after.starts_with('}')) {
+            depth = depth.saturating_sub(run[0].starts_with('}').into());
+            self.wrap(&INDENT.repeat(depth.min(MOST_INDENTS)), run, room);
+            depth += usize::from(run[run.len() - 1].ends_with('{'));
+        }
+    }
+
+    fn wrap(&mut self, margin: &str, words: &[String], room: usize) {
+        let mut line = String::new();
         for word in words {
-            if line.len() > 2 * INDENT.len() && line.len() + word.len() >= room {
-                self.line(&line);
+            if line.len() > 2 * INDENT.len() && margin.len() + line.len() + word.len() >= room {
+                self.line(&format!("{margin}{line}"));
                 INDENT.clone_into(&mut line);
             } else if !line.is_empty() {
                 line.push(' ');
             }
             line.push_str(word);
         }
-        self.line(&line);
+        self.line(&format!("{margin}{line}"));
     }
 
     /// Later lines keep their indentation relative to each other.

@@ -382,3 +382,21 @@ fn names_that_look_like_slips_are_kept_and_listed() {
     assert_eq!(Session::new().pipe(stdout, "check -").code, 0);
     assert_eq!(import(body, "--deny suspicious_name").code, 1);
 }
+
+#[test]
+fn a_long_if_has_a_line_for_each_arm() {
+    let body = "<state id='a'><transition event='go' target='a'><if cond='temperature_is_high'><log label='open_the_vent'/>
+        <if cond='wet'><log label='warn'/></if><elseif cond='cold'/><else/><log label='rest'/></if></transition></state>";
+    let row = "
+        on go if guard(temperature_is_high) {
+            act(open_the_vent) if guard(wet) {
+                act(warn)
+            }
+        } else if guard(cold) {
+        } else {
+            act(rest)
+        } goto a
+";
+    let ran = import(body, "--allow stale_guard");
+    assert!(ran.code == 0 && ran.stdout.contains(row), "{}{}", ran.stdout, ran.stderr);
+}

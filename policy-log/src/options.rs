@@ -17,6 +17,7 @@ pub struct Input {
 
 /// How a log is written. A column is a field in JSON, and an attribute in XES.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Options {
     /// They are read one after another.
     pub inputs: Vec<Input>,

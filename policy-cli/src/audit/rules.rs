@@ -69,6 +69,7 @@ pub(super) struct Receiver {
     pub own: Option<EventId>,
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "each is worked out once, and read for each row")]
 pub(super) struct Rules<'a> {
     pub system: &'a RuleSet,
     pub list: Vec<Rule<'a>>,

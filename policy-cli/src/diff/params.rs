@@ -8,7 +8,7 @@ use crate::exit::{Failure, Result};
 use crate::log::params::declared;
 use crate::terminal::suggest;
 
-fn added<'a>([old, new]: [&'a Model; 2]) -> Vec<&'a Variable> {
+fn added([old, new]: [&Model; 2]) -> Vec<&Variable> {
     let old = old.charts();
     declared(&new.charts()).filter(|param| declared(&old).all(|it| it.name != param.name)).collect()
 }

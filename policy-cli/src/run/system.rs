@@ -199,7 +199,7 @@ impl<'a> Stepper<'a> for System<'a> {
             refused_by.extend((record.refused > 0).then_some((name.as_str(), record.refused)));
             match chart.origin() {
                 Origin::Statechart(statechart) => {
-                    tally.add_branches(Some(name), chart, statechart, &chart.starts(), &record.visits)
+                    tally.add_branches(Some(name), chart, statechart, &chart.starts(), &record.visits);
                 }
                 Origin::Generated | Origin::Authored => tally.add_edges(Some(name), chart, |state, event| {
                     record.taken[state.index() * chart.events().len() + event.index()]

@@ -11,6 +11,10 @@ mod statecharts;
 mod system_model;
 mod systems;
 mod tables;
+mod time;
+#[path = "../../policy-compiler/tests/time/model/mod.rs"]
+#[expect(dead_code, reason = "the rest serves the compiler's tests")]
+mod time_model;
 mod tokens;
 mod users_files;
 

@@ -32,6 +32,10 @@ impl Handlers for Driver {
         now.checked_add(duration.try_into().ok()?)
     }
 
+    fn on_late(&mut self, timer: Event, lateness: Duration) {
+        say(format_args!("{timer} is {} ms late", lateness.as_millis()));
+    }
+
     async fn power_on(&mut self) {
         WIRES.send(Signal::Power(true)).await;
     }

@@ -17,7 +17,7 @@ use policy_compiler::text::spelled_event;
 use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
-use crate::exit::{Exit, Result};
+use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
 use crate::log::Log;
 use crate::output::Output;
@@ -32,15 +32,23 @@ use system::System;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
-    let policy = &Policy::load(&args.policy.file, &args.policy.options)?;
+    // A policy whose assertions fail still runs, so that their counterexamples can be replayed.
+    let mut least = Exit::Yes;
+    let policy = &Policy::load_or(&args.policy.file, &args.policy.options, |source, rejection| {
+        let failure = Failure::rejected(source, rejection.errors());
+        let Some(model) = rejection.model() else { return Err(failure) };
+        least = terminal::report(&failure);
+        Ok(model.clone())
+    })?;
     let model = &policy.lock.model;
     let log_options = args.log.to_options(model.guards(), &model.charts());
     let log = Log::new(&args.log, &log_options, &model.charts())?;
-    match model.backend() {
+    let exit = match model.backend() {
         Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
         Backend::Statechart(chart, statechart) => replay(Statechart::new(chart, statechart, &log), policy, &log, args),
         Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
-    }
+    };
+    Ok(exit?.max(least))
 }
 
 fn replay<'a>(stepper: impl Stepper<'a>, policy: &'a Policy, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {

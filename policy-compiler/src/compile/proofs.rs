@@ -41,6 +41,7 @@ pub(super) fn prove(
     let mut proofs = Proofs::default();
     let mut spare = Budget::for_warning();
     let mut for_risks = Budget::for_compiling();
+    let mut for_bounds = Budget::for_time();
     let mut for_futures = Budget::for_warning();
     for property in assertions {
         if proofs.failures.len() == MAX_FAILURES {
@@ -59,7 +60,8 @@ pub(super) fn prove(
             Judgement::Proved(proof) => {
                 proofs.rest_on_time |= proof.needs != Needs::Nothing;
                 let vacuity = lints::vacuity(property, &claim, judge.checker(proof.needs), &mut spare, warnings);
-                let mut caveats: Vec<String> = vacuity.into_iter().chain(judge.caveats(&claim, proof)).collect();
+                let mut caveats: Vec<String> =
+                    vacuity.into_iter().chain(judge.caveats(&claim, proof, &mut for_bounds)).collect();
                 let checker = judge.checker(if claim.asks_for_a_way() { Needs::Latency } else { proof.needs });
                 let budgets = (&mut for_risks, &mut for_futures);
                 caveats.extend(lints::held_up(property, &claim, risks, (model, checker), budgets, warnings));

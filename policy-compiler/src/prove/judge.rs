@@ -40,7 +40,7 @@ pub(crate) struct Judge<'a> {
     with_punctual_ways: Option<Box<dyn ModelChecker + 'a>>,
     /// For verdicts in time, so that those in any order have the budget that they always had.
     for_verdicts: Budget,
-    /// For what is said beside them.
+    /// For finding what else they need.
     for_remarks: Budget,
 }
 
@@ -104,30 +104,29 @@ impl<'a> Judge<'a> {
     }
 
     /// The time between X and Y in the worst run, if one has both. The search ends where `window` is broken.
-    fn extent(&mut self, window: &Window, needs: Needs) -> Budgeted<Option<Extent>> {
-        let mut budget = std::mem::replace(&mut self.for_remarks, Budget::for_warning());
-        let worst = self.checker(needs).refute(&Claim::Worst(window.clone()), &mut budget);
-        self.for_remarks = budget;
-        Ok(worst?.and_then(|worst| if let Ending::Timed(extent) = worst.ending { Some(extent) } else { None }))
+    fn extent(&self, window: &Window, needs: Needs, budget: &mut Budget) -> Budgeted<Option<Extent>> {
+        let worst = self.checker(needs).refute(&Claim::Worst(window.clone()), budget)?;
+        Ok(worst.and_then(|worst| if let Ending::Timed(extent) = worst.ending { Some(extent) } else { None }))
     }
 
-    /// The bound that a refuted claim could have, in words.
-    pub(crate) fn tightest_bound(&mut self, claim: &Claim) -> Option<String> {
+    /// The bound that a refuted claim could have, in words. The search does not end if a loop can go on owing.
+    pub(crate) fn tightest_bound(&self, claim: &Claim) -> Option<String> {
         let Claim::Window(window) = claim else { return None };
-        match self.extent(&Window { limit: None, ..window.clone() }, Needs::Latency).ok()?? {
+        let loosest = Window { limit: None, ..window.clone() };
+        match self.extent(&loosest, Needs::Latency, &mut Budget::for_a_note()).ok()?? {
             Extent::Unbounded | Extent::AtLeast(Duration::ZERO) => Some("no bound holds".to_owned()),
             extent => Some(format!("the tightest bound that holds: {extent}")),
         }
     }
 
     /// What is said beside a proof: its tightest bound, what it needs of timers, and what its ways may choose.
-    pub(crate) fn caveats(&mut self, claim: &Claim, proof: Proof) -> Vec<String> {
+    pub(crate) fn caveats(&self, claim: &Claim, proof: Proof, budget: &mut Budget) -> Vec<String> {
         let mut caveats = Vec::new();
         let latency = self.model.latency().map(|latency| format!("a latency of at most {}", Delay::Fixed(latency)));
         if let Claim::Window(window) = claim {
-            let extent = self.extent(window, Needs::Latency);
+            let extent = self.extent(window, Needs::Latency, budget);
             let condition = latency.as_ref().filter(|_| proof.needs == Needs::Order);
-            let condition = condition.filter(|_| self.extent(window, Needs::Order) != extent);
+            let condition = condition.filter(|_| self.extent(window, Needs::Order, budget) != extent);
             caveats.push(match (extent, condition) {
                 (Err(_), _) => "its tightest bound exceeds the work budget".to_owned(),
                 (Ok(None), _) if window.monitor.relation.is_obligation() => "tightest bound: at most 0s".to_owned(),

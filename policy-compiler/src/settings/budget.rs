@@ -77,6 +77,11 @@ impl Budget {
         Self { units: 25_000_000, exhausted: OutOfBudget::Compiling }
     }
 
+    /// For what an error can do without.
+    pub(crate) fn for_a_note() -> Self {
+        Self { units: 3_000_000, exhausted: OutOfBudget::Compiling }
+    }
+
     /// For finding the combinations of all statecharts in a policy. Its units are about a quarter of the others.
     pub(crate) fn for_unfolding() -> Self {
         Self { units: 1_000_000_000, exhausted: OutOfBudget::Unfolding }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use policy_core::runner::Ticks;
+use policy_core::runner::{Saved, Ticks};
 
 policy_core::policy!("statechart { state running { every 10ms act(sample)  on restart goto running } }", handlers,);
 
@@ -52,4 +52,16 @@ fn entering_the_state_again_counts_from_that_step() {
     assert_eq!((runner.handlers().0, next_tick(&runner)), (1, 728));
     runner.poll(Watch::new(730)).unwrap();
     assert_eq!(next_tick(&runner), 728 + 328);
+}
+
+#[test]
+fn a_restore_keeps_the_phase_of_a_beat_that_is_overdue() {
+    let bytes = Runner::new(Samples(0), Watch::new(0)).save(Watch::new(0)).unwrap();
+    for (elapsed, polled, next) in [(13, 0, 230), (43, 0, 230), (43, 300, 558)] {
+        let saved = Saved::open(&bytes, Duration::from_millis(elapsed)).unwrap();
+        let mut runner = Runner::restore(Samples(0), saved, Watch::new(0));
+        runner.poll(Watch::new(polled)).unwrap();
+        assert_eq!(runner.handlers().0, 1);
+        assert!(next_tick(&runner).abs_diff(next) <= 1, "{}", next_tick(&runner));
+    }
 }

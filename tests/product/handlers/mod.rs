@@ -7,6 +7,7 @@ mod data;
 mod deferring;
 mod interruptions;
 mod kinds;
+mod latency;
 mod moves;
 mod panics;
 mod payloads;

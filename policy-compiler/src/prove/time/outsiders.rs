@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::schedule::Schedule;
 use crate::diagnostic::Timeline;
-use crate::model::StateId;
 use crate::model::answers::answer_to;
 use crate::model::rules::{Receiver, RuleSet};
 use crate::model::trace::Letter;
+use crate::model::{EventId, StateId};
 use crate::prove::simulation::{Attempt, Simulation};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::Delay;
@@ -58,8 +58,7 @@ impl<'a> Replay<'a> {
                 self.timeline.lengths.push((self.run.len(), timer.clone(), *length));
             }
             let Some((letter, &time)) = run.get(at).zip(schedule.timeline.times.get(at)) else { break };
-            let own = schedule.deadlines[at].zip(self.system.receivers[letter.0.index()].first());
-            self.fire_before(own.map_or((time, usize::MAX, 0), |(deadline, &(rule, _))| (deadline, rule, 0)), budget)?;
+            self.fire_before(time, schedule.deadlines[at].map(|deadline| (deadline, letter.0)), budget)?;
             self.now = time;
             if at == handled {
                 self.note(letter.clone());
@@ -68,13 +67,18 @@ impl<'a> Replay<'a> {
             }
         }
         if let Some(end) = schedule.timeline.end {
-            self.fire_before((end, usize::MAX, 0), budget)?;
+            let next = schedule.next_timer.as_ref().and_then(|(at, event)| Some((*at, self.system.find_event(event)?)));
+            self.fire_before(end, next, budget)?;
             self.timeline.end = Some(end).filter(|&end| end > self.now);
         }
         Ok(None)
     }
 
-    fn fire_before(&mut self, limit: Due, budget: &mut Budget) -> Budgeted<()> {
+    /// Fires what is due by `time`, and comes before `next`, which is a timer of the part with its deadline.
+    fn fire_before(&mut self, time: Duration, next: Option<(Duration, EventId)>, budget: &mut Budget) -> Budgeted<()> {
+        let next =
+            next.and_then(|(deadline, event)| Some((deadline, self.system.receivers[event.index()].first()?.0, 0)));
+        let limit = next.into_iter().fold((time, usize::MAX, 0), Due::min);
         while let Some(&due @ (deadline, rule, timer)) = self.deadlines.first().filter(|&&due| due < limit) {
             self.deadlines.remove(&due);
             self.now = self.now.max(deadline);

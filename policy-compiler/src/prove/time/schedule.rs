@@ -31,6 +31,8 @@ pub(crate) struct Schedule {
     pub(crate) timeline: Timeline,
     /// For each event that a timer sends, its deadline.
     pub(super) deadlines: Vec<Option<Duration>>,
+    /// The deadline and the event of the timer that would fire next.
+    pub(super) next_timer: Option<(Duration, String)>,
     /// Whether an `every` keeps to its phase when it has missed beats, as in a runner.
     pub(crate) keeps_the_beat: bool,
 }
@@ -68,17 +70,21 @@ pub(super) fn schedule(
     system.require(&coda.constraints);
     let Some((values, keeps_the_beat)) = system.solve_with_beats(budget)? else { return Ok(None) };
     let time = |variable: usize| duration(values[variable]);
+    let name = |timer: usize| clockwork.chart.event_name(clockwork.timers[timer].event).to_owned();
     let length = |&(after, timer, deadline): &(usize, usize, usize)| {
-        let event = clockwork.chart.event_name(clockwork.timers[timer].event);
-        (after, event.to_owned(), duration(values[deadline] - values[system.times[after]]))
+        (after, name(timer), duration(values[deadline] - values[system.times[after]]))
     };
+    let running = system.current[1..].iter().zip(clockwork.running(state));
+    let next_timer = running.map(|(&deadline, &timer)| (time(deadline), timer)).min();
+    let next_timer = next_timer.map(|(deadline, timer)| (deadline, name(timer)));
     let last = system.times.last().map(|&last| time(last));
     let timeline = Timeline {
         times: system.times[1..].iter().map(|&variable| time(variable)).collect(),
         lengths: system.named.iter().map(length).collect(),
         end: Some(time(system.current[NOW])).filter(|&end| Some(end) > last),
     };
-    Ok(Some(Schedule { timeline, deadlines: system.deadlines.iter().map(|it| it.map(time)).collect(), keeps_the_beat }))
+    let deadlines = system.deadlines.iter().map(|it| it.map(time)).collect();
+    Ok(Some(Schedule { timeline, deadlines, next_timer, keeps_the_beat }))
 }
 
 fn duration(nanos: i128) -> Duration {

@@ -84,7 +84,7 @@ impl Prover<'_> {
         }
         let Some(worst) = worst.filter(|worst| seeks_worst || breaks(worst.bound)) else { return Ok(None) };
         let limit = limit.filter(|_| breaks(worst.bound));
-        self.show(clockwork, &search, &worst, limit, budget)
+        self.show(clockwork, &search, &worst, (monitor, limit), budget)
     }
 
     /// The worst run, timed so that it goes past `limit`, or else as near to its bound as a microsecond.
@@ -93,7 +93,7 @@ impl Prover<'_> {
         clockwork: &Clockwork<'_>,
         search: &ZoneSearch,
         worst: &Worst,
-        limit: Option<Bound>,
+        (monitor, limit): (&Monitor, Option<Bound>),
         budget: &mut Budget,
     ) -> Verdict {
         let steps = [worst.node.map_or(Vec::new(), |node| search.trace(node)), worst.last.clone()].concat();
@@ -121,14 +121,18 @@ impl Prover<'_> {
             let place = self.subject.describe(end);
             let cause =
                 format!("at the end of this counterexample the time is up in {place}, and the obligation is open");
-            let help = if clockwork.running(end).is_empty() {
+            let is_from_outside =
+                |it: &RunLetter| matches!(*it, RunLetter::Event(event) if clockwork.is_from_outside(event));
+            let help = if monitor.y.members().iter().all(is_from_outside) {
+                "nothing makes an event come: name what happens without it too, as in `leads to test(reply) | act(give_up)`"
+            } else if clockwork.running(end).is_empty() {
                 "only a timer is sure to come: give that state an `after` that meets the obligation, or correct the assertion"
             } else if clockwork.timing.latency.is_none() {
                 "a timer may be any amount late: say how late at most, in a line such as `latency 5ms` before the body"
             } else if extent == Extent::Unbounded {
                 "a named duration may be any length: give it a range, in a line such as `duration backoff: 1s..=64s`"
             } else {
-                "each timer may be late, and that adds up: shorten them, put one `after` around them all, or correct the assertion"
+                "timers in a row add up, and so does their lateness: shorten them, put one `after` around them all, or correct the assertion"
             };
             Counterexample { ending: Ending::Timed(extent), help, ..Counterexample::handled(run, cause) }
         };

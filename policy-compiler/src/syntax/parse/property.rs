@@ -12,6 +12,7 @@ impl Parser<'_> {
         let first = self.cursor.index;
         let start = self.cursor.start();
         self.cursor.reads_dots = true;
+        self.rule = None;
         let claim = if self.cursor.eat("always") {
             self.always()?
         } else if let Some(safety) = self.prefix_property()? {

@@ -32,7 +32,7 @@ pub enum Error<Refusal, Action: Symbol, Failure> {
     Panicked,
     /// An action has failed in the step of a timer or an offer that was due, so the event was not taken. The runner keeps
     /// the rest of that step.
-    #[error("action {} of a timer that was due failed before the event: {error}", Quoted(action.name()))]
+    #[error("action {} of a timer or an offer that was due failed before the event: {error}", Quoted(action.name()))]
     TimerFailed {
         /// The action that failed.
         action: Action,

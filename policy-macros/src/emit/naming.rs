@@ -147,11 +147,15 @@ impl<'a> Naming<'a> {
                     quoted(first),
                     quoted(name),
                 );
-                let span = if let Text::Tokens(tokens) = &self.invocation.text { tokens.find(name) } else { self.span };
-                return Err(Error::new(span, message));
+                return Err(Error::new(self.span_of(name), message));
             }
         }
         Ok(())
+    }
+
+    /// Where a mistake about a name of the policy is reported.
+    pub(crate) fn span_of(&self, name: &str) -> Span {
+        if let Text::Tokens(tokens) = &self.invocation.text { tokens.find(name) } else { self.span }
     }
 
     /// Refuses a `rename` that renamed nothing, and attributes for an enum that there is not.

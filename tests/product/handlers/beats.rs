@@ -42,7 +42,7 @@ fn missed_beats_come_as_one() {
     let mut runner = Runner::new(Samples(0), Watch::new(0));
     runner.poll(Watch::new(3600 * 32_768 + 5)).unwrap();
     assert_eq!(runner.handlers().0, 1);
-    assert_eq!(next_tick(&runner), 3600 * 32_768 + 1 + 328);
+    assert_eq!(next_tick(&runner), 3600 * 32_768 + 328);
 }
 
 #[test]

@@ -61,7 +61,7 @@ mod retrying {
     #[test]
     fn a_machine_that_waits_for_an_outcome_is_not_restored() {
         let mut machine = Machine::new();
-        machine.step(Event::Send).unwrap();
+        assert_eq!(machine.step(Event::Send).unwrap(), [Action::StartTx]);
         let error = Runner::restore(Radio(Log::default(), VecDeque::new()), machine).unwrap_err();
         assert_eq!(error, NotRestored::CallWaits(Action::StartTx));
     }
@@ -246,7 +246,8 @@ mod at_the_start {
     use super::*;
 
     policy_core::policy!(
-        "param quiet: bool
+        "allow(stale_guard)
+        param quiet: bool
         statechart {
             state booting {
                 entry if not quiet { act(beep) }

@@ -66,6 +66,15 @@ fn an_offer_that_abandon_has_left_goes_before_the_next_event() {
 }
 
 #[test]
+fn resume_takes_an_offer_that_abandon_has_left() {
+    let mut runner = after([send("a"), send("b")]);
+    runner.handlers_mut().is_stuck = true;
+    assert!(runner.handle(Input::TxDone).is_err() && runner.abandon().is_some());
+    runner.resume(None).unwrap();
+    assert_eq!(runner.handlers_mut().log.take(), "a, b");
+}
+
+#[test]
 fn a_restore_needs_a_payload_for_each_kept_event() {
     let runner = after([send("a"), send("b"), send("c")]);
     let machine = || Machine::restore(&runner.save().unwrap()).unwrap();

@@ -37,11 +37,22 @@ impl Emitter<'_> {
             .waiting_call(&quote!(self.machine))
             .map(|call| quote!(if #call.is_some() { return ::core::option::Option::None; }));
         let release = self.release_payload();
-        let mut go_on = quote!(self.carry_out(tasks, #passed) #awaited);
-        if self.has_follow_ups() {
+        let go_on = if self.has_follow_ups() {
             let follow_ups = self.take_follow_ups(&quote!(self));
-            go_on = quote!({ #go_on?; #follow_ups });
-        }
+            quote! {
+                if let ::core::option::Option::Some(tasks) = self.progress.reopen(skips_action) {
+                    self.carry_out(tasks, #passed) #awaited?;
+                }
+                #follow_ups
+            }
+        } else {
+            quote! {
+                match self.progress.reopen(skips_action) {
+                    ::core::option::Option::Some(tasks) => self.carry_out(tasks, #passed) #awaited,
+                    ::core::option::Option::None => ::core::result::Result::Ok(()),
+                }
+            }
+        };
         quote! {
             /// The step that a failed action, a dropped future or a panic left unfinished. The runner takes no
             /// event, and cannot be saved, until you `resume`, `skip` or `abandon` it.
@@ -50,7 +61,7 @@ impl Emitter<'_> {
                 self.progress.unfinished()
             }
 
-            /// Calls the interrupted method again, and goes on with its step. Without one it does nothing.
+            /// Calls the interrupted method again, and goes on with its step. Then it takes the offers that are due.
             ///
             /// # Errors
             /// If an action fails, or the step needs its input and is given another or none.
@@ -72,10 +83,7 @@ impl Emitter<'_> {
             #asyncness fn go_on #generics(&mut self, skips_action: ::core::primitive::bool #declared) -> #result #bounds {
                 #check_skipping
                 #check_input
-                match self.progress.reopen(skips_action) {
-                    ::core::option::Option::Some(tasks) => #go_on,
-                    ::core::option::Option::None => ::core::result::Result::Ok(()),
-                }
+                #go_on
             }
 
             /// Ends the unfinished step without its remaining actions, and returns them. The machine stays

@@ -57,7 +57,7 @@ impl Vars<'_> {
             let field = &fields[param];
             let value = match variable.range {
                 None => quote!(Flag(vars.#field)),
-                Some(_) if variable.words.is_empty() => quote!(Number(vars.#field.into())),
+                Some(_) if variable.words.is_empty() => quote!(Number(::core::convert::From::from(vars.#field))),
                 Some(_) => quote!(Word(vars.#field.name())),
             };
             quote!(#index => #option::Some((#name, #runtime::__private::ParamValue::#value)),)

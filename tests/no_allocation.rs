@@ -133,6 +133,35 @@ fn a_runner_allocates_nothing() {
 }
 
 #[test]
+fn calls_and_deferred_events_allocate_nothing() {
+    mod radio {
+        policy_core::policy!(
+            "statechart {
+                state idle { on send call(start) { on started act(count) goto sending  on busy } }
+                state sending { defer send up to 2  on sent goto idle }
+            }",
+            handlers(payloads(send: [u8; 8], start.started: usize)),
+        );
+    }
+    impl radio::Handlers for usize {
+        fn start(&mut self, frame: &[u8; 8]) -> radio::StartOutcome {
+            radio::StartOutcome::Started(frame.len())
+        }
+        fn count(&mut self, length: &usize) {
+            *self += length;
+        }
+    }
+    let work = || {
+        let mut runner = radio::Runner::new(0);
+        for input in [radio::Input::Send([1; 8]), radio::Input::Send([2; 8]), radio::Input::Sent] {
+            runner.handle(input).unwrap();
+        }
+        assert_eq!(runner.into_handlers(), 16);
+    };
+    assert_eq!(allocations_in(work), 0);
+}
+
+#[test]
 fn a_system_allocates_nothing() {
     let work = || {
         let mut machine = system::Machine::new();

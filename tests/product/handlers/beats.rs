@@ -53,3 +53,22 @@ fn entering_the_state_again_counts_from_that_step() {
     runner.poll(Watch::new(730)).unwrap();
     assert_eq!(next_tick(&runner), 728 + 328);
 }
+
+#[test]
+fn polls_that_fall_between_the_beats_lose_none() {
+    policy_core::policy!("statechart { state master { entry act(pulse)  every 125ms act(pulse) } }", handlers);
+    impl Handlers for Samples {
+        type Instant = Duration;
+        fn instant_after(now: Duration, duration: Duration) -> Option<Duration> {
+            now.checked_add(duration)
+        }
+        fn pulse(&mut self) {
+            self.0 += 1;
+        }
+    }
+    let mut runner = Runner::new(Samples(0), Duration::ZERO);
+    for millis in (0..=60_000).step_by(10) {
+        runner.poll(Duration::from_millis(millis)).unwrap();
+    }
+    assert_eq!(runner.handlers().0, 1 + 60 * 8);
+}

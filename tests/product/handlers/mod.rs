@@ -5,6 +5,7 @@ mod calls;
 mod context;
 mod data;
 mod deferring;
+mod drivers;
 mod interruptions;
 mod kinds;
 mod moves;

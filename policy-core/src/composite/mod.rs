@@ -19,6 +19,7 @@
 //! ```
 
 mod actions;
+mod awaited;
 mod decision;
 pub(crate) mod engine;
 mod machine;
@@ -33,12 +34,12 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 pub use self::actions::Actions;
+pub use self::awaited::Awaited;
 pub use self::decision::{Decision, Reason};
 use self::engine::{Backend, Engine};
 pub use self::machine::Machine;
 pub use self::refusal::{Blocked, Refusal, Unhandled};
 pub use self::start::BlockedStart;
-pub use self::statechart::Awaited;
 pub use self::timers::{Delay, Timer};
 #[doc(inline)]
 pub use crate::__private::folded::{Sequential, Statechart};

@@ -1,19 +1,10 @@
 //! What only a statechart has: nested states, variables, calls and kept events.
 
-use super::Machine;
 use super::machine::MachineOf;
+use super::{Awaited, Machine};
 use crate::__private::folded::{self, Sequential, Statechart};
-use crate::__private::{Cursor, get, get_or};
+use crate::__private::{Cursor, get_or};
 use crate::Symbol;
-
-/// What a machine that is not at rest takes next. It refuses everything else but ignored events.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Awaited<Action, Event> {
-    /// An outcome of this call, which was the last action of the last step.
-    Outcome(Action),
-    /// This event, which offers one that was kept.
-    Offer(Event),
-}
 
 impl<P: Statechart> Machine<P> {
     /// The machine that is at rest in `state` and keeps no event, for tests and for adopting existing data. There is none if no run
@@ -63,11 +54,7 @@ impl<P: Statechart, Access> MachineOf<P, Access> {
     #[must_use]
     #[inline]
     pub fn awaited(&self) -> Option<Awaited<P::Action, P::Event>> {
-        let number = P::AWAITED.index(self.place.cursor.widen()).checked_sub(1)?;
-        match number.checked_sub(P::Action::ALL.len()) {
-            None => get(P::Action::ALL, number).map(Awaited::Outcome),
-            Some(event) => get(P::Event::ALL, event).map(Awaited::Offer),
-        }
+        folded::awaited::<P>(&self.place)
     }
 
     /// The deferred events that it keeps, the oldest first.

@@ -4,12 +4,11 @@ use core::fmt::{self, Debug};
 use core::hash::Hash;
 
 use super::cells::Cells;
-use super::runner::ReadOnlyMachine;
 use super::{Backend, Cursor, Engine, IS_WIDE, Migration, Numbers, ParamValue, get, matrix_bit};
 use crate::composite::{Awaited, Composite, Machine};
 use crate::snapshot::{id, open, seal};
 use crate::symbol::Quoted;
-use crate::{RestoreError, SNAPSHOT_LEN, Symbol};
+use crate::{ReadOnly, RestoreError, SNAPSHOT_LEN, Symbol};
 
 /// The bound for code that works with any statechart.
 pub trait Statechart:
@@ -171,7 +170,7 @@ pub(crate) fn start<P: Statechart>(params: P::Params, ask: impl FnMut(P::Guard) 
 
 /// The place of a step's cell in the fastest form.
 #[inline]
-pub fn cell<P: Statechart>(machine: &ReadOnlyMachine<P>, event: P::Event) -> usize {
+pub fn cell<P: Statechart>(machine: &Machine<P, P::Gate, P::Ask, ReadOnly>, event: P::Event) -> usize {
     P::FASTEST.find(event.index(), machine.place.cursor.widen(), P::CONFIGURATIONS).0
 }
 
@@ -200,6 +199,15 @@ pub(crate) fn active<P: Statechart>(place: PlaceOf<P>) -> impl Iterator<Item = P
         .iter()
         .filter_map(|&state| get(P::State::ALL, state.into()))
         .filter(move |&state| is_in::<P>(&place, state))
+}
+
+#[inline]
+pub(crate) fn awaited<P: Statechart>(place: &PlaceOf<P>) -> Option<Awaited<P::Action, P::Event>> {
+    let number = P::AWAITED.index(place.cursor.widen()).checked_sub(1)?;
+    match number.checked_sub(P::Action::ALL.len()) {
+        None => get(P::Action::ALL, number).map(Awaited::Outcome),
+        Some(event) => get(P::Event::ALL, event).map(Awaited::Offer),
+    }
 }
 
 #[inline]
@@ -317,12 +325,13 @@ impl<P: Statechart> Backend<P> for FoldedBackend {
     }
 
     fn explain(cause: CauseOf<P>, event: P::Event, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let machine = Machine::<P>::of(cause.place);
-        match (machine.awaited(), cause.reason) {
+        match (awaited::<P>(&cause.place), cause.reason) {
             (Some(Awaited::Outcome(call)), _) => write!(f, ": it awaits an outcome of {}", Quoted(call.name())),
             (Some(Awaited::Offer(offer)), _) => write!(f, ": it awaits {}", Quoted(offer.name())),
             (None, Some(reason)) => write!(f, ": refused as {}", Quoted(reason.name())),
-            (None, None) if machine.kept().any(|kept| kept == event) => f.write_str(": no more of it can be kept"),
+            (None, None) if kept::<P>(cause.place).any(|kept| kept == event) => {
+                f.write_str(": no more of it can be kept")
+            }
             (None, None) => Ok(()),
         }
     }

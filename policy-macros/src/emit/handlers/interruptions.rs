@@ -27,7 +27,11 @@ impl Emitter<'_> {
         let is_maker = self.is_maker();
         let check_values = when(
             !self.owners.is_empty(),
-            quote!(if self.progress.unmade(#is_maker).next().is_some() { return ::core::option::Option::None; }),
+            quote! {
+                if ::core::iter::Iterator::next(&mut self.progress.unmade(#is_maker)).is_some() {
+                    return ::core::option::Option::None;
+                }
+            },
         );
         let back_to_step_time = self.back_to_step_time();
         let start_timer = dispatch(&quote!(task), &self.timer_tasks(&quote!(self)));

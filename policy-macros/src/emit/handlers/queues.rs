@@ -86,7 +86,7 @@ impl Emitter<'_> {
             let variant = &self.shared.events.variants[event.index()];
             quote!(::core::option::Option::Some(#path::#variant(payload)) => #private::keep(&mut self.#field, payload),)
         });
-        let count = quote!(self.machine.kept().count());
+        let count = quote!(::core::iter::Iterator::count(self.machine.kept()));
         (quote!(let kept_before = #count;), quote!(if #count > kept_before { match #input { #(#arms)* _ => {} } }))
     }
 

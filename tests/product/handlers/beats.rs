@@ -42,7 +42,7 @@ fn missed_beats_come_as_one() {
     let mut runner = Runner::new(Samples(0), Watch::new(0));
     runner.poll(Watch::new(3600 * 32_768 + 5)).unwrap();
     assert_eq!(runner.handlers().0, 1);
-    assert_eq!(next_tick(&runner), 3600 * 32_768 + 1 + 328);
+    assert_eq!(next_tick(&runner), 3600 * 32_768 + 328);
 }
 
 #[test]
@@ -64,4 +64,23 @@ fn a_restore_keeps_the_phase_of_a_beat_that_is_overdue() {
         assert_eq!(runner.handlers().0, 1);
         assert!(next_tick(&runner).abs_diff(next) <= 1, "{}", next_tick(&runner));
     }
+}
+
+#[test]
+fn polls_that_fall_between_the_beats_lose_none() {
+    policy_core::policy!("statechart { state master { entry act(pulse)  every 125ms act(pulse) } }", handlers);
+    impl Handlers for Samples {
+        type Instant = Duration;
+        fn instant_after(now: Duration, duration: Duration) -> Option<Duration> {
+            now.checked_add(duration)
+        }
+        fn pulse(&mut self) {
+            self.0 += 1;
+        }
+    }
+    let mut runner = Runner::new(Samples(0), Duration::ZERO);
+    for millis in (0..=60_000).step_by(10) {
+        runner.poll(Duration::from_millis(millis)).unwrap();
+    }
+    assert_eq!(runner.handlers().0, 1 + 60 * 8);
 }

@@ -113,8 +113,8 @@ impl HandlerOptions {
                 "context" => options.context = Some(assigned(&inside)?),
                 "input" => options.input = Some(assigned(&inside)?),
                 "moves" => options.moves = list(&inside, <Ident as syn::parse::Parse>::parse)?,
-                "payloads" => options.payloads = list(&inside, typed)?,
-                "data" => options.data = list(&inside, typed)?,
+                "payloads" => options.payloads = typed_names(&inside)?,
+                "data" => options.data = typed_names(&inside)?,
                 "asks" => options.asks = list(&inside, |stream| Ok((stream.parse()?, list(stream, ask)?)))?,
                 "rename" => options.renames = list(&inside, rename)?,
                 _ => return Err(unknown(&key, "handlers option", &KEYS)),
@@ -159,18 +159,33 @@ fn assigned(stream: ParseStream<'_>) -> Result<Type> {
     stream.parse()
 }
 
-/// `name: Type`, or `call.outcome: Type`
-fn typed(stream: ParseStream<'_>) -> Result<(LitStr, Type)> {
-    let mut name = name(stream)?;
-    if stream.parse::<Option<Token![.]>>()?.is_some() {
-        let outcome = super::words::name(stream)?;
-        name = LitStr::new(&format!("{}.{}", name.value(), outcome.value()), outcome.span());
+/// `(a: Type, b | c: Type)`, as an entry for each name.
+fn typed_names(stream: ParseStream<'_>) -> Result<Vec<(LitStr, Type)>> {
+    let groups = list(stream, typed)?.into_iter();
+    Ok(groups.flat_map(|(names, ty)| names.into_iter().map(move |name| (name, ty.clone()))).collect())
+}
+
+/// `a | b: Type`
+fn typed(stream: ParseStream<'_>) -> Result<(Vec<LitStr>, Type)> {
+    let mut names = vec![dotted_name(stream)?];
+    while stream.parse::<Option<Token![|]>>()?.is_some() {
+        names.push(dotted_name(stream)?);
     }
     stream.parse::<Token![:]>()?;
     if stream.is_empty() {
         return Err(stream.error("expected a type"));
     }
-    Ok((name, stream.parse()?))
+    Ok((names, stream.parse()?))
+}
+
+/// `name`, or `call.outcome`
+fn dotted_name(stream: ParseStream<'_>) -> Result<LitStr> {
+    let first = name(stream)?;
+    if stream.parse::<Option<Token![.]>>()?.is_none() {
+        return Ok(first);
+    }
+    let outcome = name(stream)?;
+    Ok(LitStr::new(&format!("{}.{}", first.value(), outcome.value()), outcome.span()))
 }
 
 fn ask(stream: ParseStream<'_>) -> Result<Ask> {

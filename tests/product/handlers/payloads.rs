@@ -84,3 +84,30 @@ fn an_action_of_the_start_gets_no_payload() {
     assert_eq!(call("any lifetime"), 0);
     assert_eq!(runner.handlers_mut().take(), "greet, greet");
 }
+
+#[test]
+fn several_names_share_a_type() {
+    policy_core::policy!(
+        "statechart {
+            state left { on add, subtract call(check) { on odd, even act(keep) goto right } }
+            state right { on add, subtract call(check) { on odd, even act(keep) goto left } }
+        }",
+        handlers(payloads(add | subtract: u8, check.odd | check.even: String), data(left | right: ())),
+    );
+    impl Handlers for Vec<String> {
+        fn make_left(&mut self) {}
+        fn make_right(&mut self, _: &String, (): &mut ()) {}
+        fn check(&mut self, number: &u8) -> CheckOutcome {
+            let outcome = if number % 2 == 1 { CheckOutcome::Odd } else { CheckOutcome::Even };
+            outcome(number.to_string())
+        }
+        fn keep(&mut self, text: &String) {
+            self.push(text.clone());
+        }
+    }
+    let mut runner = Runner::new(Vec::new());
+    runner.handle(Input::Add(1)).unwrap();
+    assert!(runner.data().right.is_some());
+    runner.handle(Input::Subtract(2)).unwrap();
+    assert_eq!(runner.handlers(), &["1", "2"]);
+}

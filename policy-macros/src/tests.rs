@@ -84,6 +84,21 @@ fn a_driver() {
 }
 
 #[test]
+fn mistakes_in_bounds() {
+    for (bound, message) in [
+        ("Irq: Copy", "expected an associated type"),
+        ("Self::Iqr: Copy", "no type in `handlers(..)` has `Self::Iqr`"),
+        ("Self::Error: Copy", "`Self::Error` is the trait's own"),
+        ("Self::Irq: Into<Self::Error>", "a bound cannot name `Self`"),
+    ] {
+        let arguments =
+            format!("{{ test(irq) ; act(serve) }}, handlers(fallible, payloads(irq: Self::Irq), bounds({bound}))");
+        let error = policy(arguments.parse().unwrap()).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
+#[test]
 fn a_system() {
     let arguments = r#"{
         system {

@@ -3,13 +3,15 @@
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
 use syn::token::Paren;
-use syn::{Error, Ident, LitStr, Result, Token, Type, parenthesized};
+use syn::{Error, Ident, LitStr, Result, Token, Type, TypeParamBound, parenthesized};
 
+use super::types;
 use super::words::{list, more, name, unknown};
 
-const KEYS: [&str; 10] =
-    ["asks", "async", "context", "data", "fallible", "input", "moves", "payloads", "rename", "send"];
+const KEYS: [&str; 11] =
+    ["asks", "async", "bounds", "context", "data", "fallible", "input", "moves", "payloads", "rename", "send"];
 
 /// What a method of the trait is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +64,7 @@ pub(crate) struct HandlerOptions {
     pub(crate) input: Option<Type>,
     pub(crate) payloads: Vec<(LitStr, Type)>,
     pub(crate) data: Vec<(LitStr, Type)>,
+    pub(crate) bounds: Vec<Bound>,
     pub(crate) asks: Vec<(Ident, Vec<Ask>)>,
     pub(crate) renames: Vec<Rename>,
 }
@@ -71,6 +74,13 @@ pub(crate) enum Ask {
     Now,
     Vars(Span),
     Value(LitStr),
+}
+
+/// `Self::Radio: Transmit + Receive`
+#[derive(Clone)]
+pub(crate) struct Bound {
+    pub(crate) name: Ident,
+    pub(crate) traits: Punctuated<TypeParamBound, Token![+]>,
 }
 
 /// `guard(ready) = is_ready`
@@ -92,6 +102,7 @@ impl HandlerOptions {
             input: None,
             payloads: Vec::new(),
             data: Vec::new(),
+            bounds: Vec::new(),
             asks: Vec::new(),
             renames: Vec::new(),
         };
@@ -115,6 +126,7 @@ impl HandlerOptions {
                 "moves" => options.moves = list(&inside, <Ident as syn::parse::Parse>::parse)?,
                 "payloads" => options.payloads = typed_names(&inside)?,
                 "data" => options.data = typed_names(&inside)?,
+                "bounds" => options.bounds = list(&inside, bound)?,
                 "asks" => options.asks = list(&inside, |stream| Ok((stream.parse()?, list(stream, ask)?)))?,
                 "rename" => options.renames = list(&inside, rename)?,
                 _ => return Err(unknown(&key, "handlers option", &KEYS)),
@@ -186,6 +198,21 @@ fn dotted_name(stream: ParseStream<'_>) -> Result<LitStr> {
     }
     let outcome = name(stream)?;
     Ok(LitStr::new(&format!("{}.{}", first.value(), outcome.value()), outcome.span()))
+}
+
+fn bound(stream: ParseStream<'_>) -> Result<Bound> {
+    if !stream.peek(Token![Self]) {
+        return Err(stream.error("expected an associated type\nhelp: write `Self::Name: Trait`"));
+    }
+    stream.parse::<Token![Self]>()?;
+    stream.parse::<Token![::]>()?;
+    let name = stream.parse()?;
+    stream.parse::<Token![:]>()?;
+    let traits = Punctuated::parse_separated_nonempty(stream)?;
+    if let Some(path) = traits.iter().flat_map(types::self_paths_in_bound).next() {
+        return Err(Error::new_spanned(path, "a bound cannot name `Self`\nhelp: require this in your `impl`"));
+    }
+    Ok(Bound { name, traits })
 }
 
 fn ask(stream: ParseStream<'_>) -> Result<Ask> {

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     Error, Lifetime, ParenthesizedGenericArguments, Path, PathArguments, PathSegment, Result, TraitBound, Type,
-    TypeFnPtr, TypeReference, parse_quote,
+    TypeFnPtr, TypeParamBound, TypeReference, parse_quote,
 };
 
 /// Visits each lifetime but `'static`, written or elided. Those of a function's signature are its own, and stay.
@@ -76,6 +76,13 @@ pub(crate) fn map_associated(ty: &Type, map: impl Fn(&PathSegment) -> Type) -> T
 pub(crate) fn self_paths(ty: &Type) -> Vec<Type> {
     let mut all = Vec::new();
     SelfPaths(|path: &mut Type| all.push(path.clone())).visit_type_mut(&mut ty.clone());
+    all
+}
+
+/// The same for a bound.
+pub(crate) fn self_paths_in_bound(bound: &TypeParamBound) -> Vec<Type> {
+    let mut all = Vec::new();
+    SelfPaths(|path: &mut Type| all.push(path.clone())).visit_type_param_bound_mut(&mut bound.clone());
     all
 }
 

@@ -53,6 +53,49 @@ fn a_driver_is_generic_over_its_hardware() {
 }
 
 #[test]
+fn types_that_need_a_bound_get_it_from_bounds() {
+    pub trait Radio {
+        type Fault;
+    }
+    pub struct Fault<R: Radio>(R::Fault);
+    impl Radio for () {
+        type Fault = u8;
+    }
+    policy_core::policy!(
+        "statechart {
+            state up { on fault call(retry) { on failed goto down } }
+            state down { defer fault  on reset act(report) goto up }
+        }",
+        handlers(
+            bounds(Self::Radio: Radio + 'static),
+            context = Vec<Fault<Self::Radio>>,
+            payloads(fault | retry.failed: Fault<Self::Radio>),
+            data(down: Option<Fault<Self::Radio>>),
+            moves(retry, make_down),
+        ),
+    );
+    struct Driver<R>(R);
+    impl<R: Radio + 'static> Handlers for Driver<R> {
+        type Radio = R;
+        fn retry(&mut self, _: &mut Vec<Fault<R>>, fault: Fault<R>) -> RetryOutcome<R> {
+            RetryOutcome::Failed(fault)
+        }
+        fn make_down(&mut self, _: &mut Vec<Fault<R>>, fault: Fault<R>) -> Option<Fault<R>> {
+            Some(fault)
+        }
+        fn report(&mut self, faults: &mut Vec<Fault<R>>, fault: &mut Option<Fault<R>>) {
+            faults.extend(fault.take());
+        }
+    }
+    let mut faults = Vec::new();
+    let mut runner = Runner::new(Driver(()), &mut faults);
+    for input in [Input::Fault(Fault(1)), Input::Fault(Fault(2)), Input::Reset, Input::Reset] {
+        runner.handle(input, &mut faults).unwrap();
+    }
+    assert!(faults.iter().map(|fault| fault.0).eq([1, 2]));
+}
+
+#[test]
 fn a_value_borrows_from_a_payload_that_names_its_lifetime() {
     policy_core::policy!(
         "statechart {

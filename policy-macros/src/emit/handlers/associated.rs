@@ -5,6 +5,7 @@ use quote::quote;
 use syn::{Error, GenericArgument, PathArguments, Result, Type};
 
 use super::{Emitter, HandlerOptions, when};
+use crate::input::handlers::Bound;
 use crate::input::types;
 
 pub(super) struct Associated {
@@ -58,11 +59,29 @@ fn read(path: &Type) -> Result<(Ident, bool)> {
 }
 
 impl Emitter<'_> {
+    /// Whether the trait has an associated type of that name anyway.
+    fn is_own_type(&self, name: &Ident) -> bool {
+        name == "Error" && self.options.failing.is_some() || name == "Instant" && self.is_timed()
+    }
+
+    /// Refuses a bound on a type that the options do not declare.
+    pub(super) fn check_bounds(&self) -> Result<()> {
+        for Bound { name, .. } in &self.options.bounds {
+            let message = if self.is_own_type(name) {
+                format!("`Self::{name}` is the trait's own, and takes no bound\nhelp: use another name in your types")
+            } else if self.associated.iter().all(|known| known.name != *name) {
+                format!("no type in `handlers(..)` has `Self::{name}`\nhelp: correct the name, or remove this")
+            } else {
+                continue;
+            };
+            return Err(Error::new(name.span(), message));
+        }
+        Ok(())
+    }
+
     /// Their declarations, but for those that the trait has anyway.
     pub(super) fn associated_types(&self) -> TokenStream {
         let call = &self.generics.call;
-        let is_own =
-            |name: &Ident| name == "Error" && self.options.failing.is_some() || name == "Instant" && self.is_timed();
         let declare = |Associated { name, has_lifetime, is_sized }: &Associated| {
             let doc = format!("What `handlers(..)` calls `Self::{name}`.");
             let lifetime = when(*has_lifetime, quote!(<#call>));
@@ -73,10 +92,12 @@ impl Emitter<'_> {
                 .chain(self.inputs.returned.iter().map(|&kind| self.payload_type(kind)))
                 .find_map(|ty| self.generics.outlived_by(name, ty))
                 .filter(|_| !has_lifetime);
-            let bounds: Vec<_> = no_size.into_iter().chain(send).chain(kept.map(|kept| quote!(#kept))).collect();
+            let written = self.generics.bounds_of(name).into_iter().map(|bound| quote!(#bound));
+            let bounds: Vec<_> =
+                no_size.into_iter().chain(send).chain(kept.map(|kept| quote!(#kept))).chain(written).collect();
             let bounds = when(!bounds.is_empty(), quote!(: #(#bounds)+*));
             quote!(#[doc = #doc] type #name #lifetime #bounds;)
         };
-        self.associated.iter().filter(|it| !is_own(&it.name)).map(declare).collect()
+        self.associated.iter().filter(|it| !self.is_own_type(&it.name)).map(declare).collect()
     }
 }

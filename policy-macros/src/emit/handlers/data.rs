@@ -94,7 +94,8 @@ impl Emitter<'_> {
         let data = self.data_struct(&quote!(Data), &owned);
         let data_ref = self.data_struct(&quote!(DataRef), &self.value_types(&quote!(&)));
         let data_mut = self.data_struct(&quote!(DataMut), &self.value_types(&quote!(&mut)));
-        let generics = self.generics.of_item(&owned).declared();
+        let generics = self.generics.of_item(&owned);
+        let (declared, named) = (generics.declared(), generics.named());
         let fields = self.owners.iter().map(|owner| &owner.field);
         let (queues, empty): (Vec<_>, Vec<_>) = self.queues.iter().map(|queue| (&queue.field, queue.empty())).unzip();
         quote! {
@@ -102,7 +103,7 @@ impl Emitter<'_> {
             #data
 
             // Derived, it would ask for a default of each type.
-            impl #generics ::core::default::Default for Data #generics {
+            impl #declared ::core::default::Default for Data #named {
                 #[inline]
                 fn default() -> Self {
                     Self { #(#fields: ::core::option::Option::None,)* #(#queues: #empty,)* }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Lifetime, PathSegment, Type, parse_quote};
+use syn::{Lifetime, PathSegment, Type, TypeParamBound, parse_quote};
 
 use super::{HandlerOptions, when};
+use crate::input::handlers::Bound;
 use crate::input::types;
 
 /// Where a type is written. The runner's lifetime is the same everywhere.
@@ -30,6 +31,7 @@ pub(super) struct Generics {
     kept: Vec<Lifetime>,
     /// The words in the user's types.
     taken: BTreeSet<String>,
+    bounds: Vec<Bound>,
 }
 
 /// What goes after a function's name, and its `where` clause.
@@ -43,13 +45,21 @@ pub(super) struct FunctionGenerics {
 #[derive(Default)]
 pub(super) struct ItemGenerics {
     parameters: Vec<TokenStream>,
+    /// For each, `: Trait` or nothing.
+    bounds: Vec<TokenStream>,
     /// What each stands for, as a user would write it.
     arguments: Vec<TokenStream>,
 }
 
 impl ItemGenerics {
-    /// `<'a, TName>`, or nothing.
+    /// `<'a, TName: Trait>`, or nothing.
     pub(super) fn declared(&self) -> TokenStream {
+        let Self { parameters, bounds, .. } = self;
+        when(!parameters.is_empty(), quote!(<#(#parameters #bounds),*>))
+    }
+
+    /// `<'a, TName>`, or nothing.
+    pub(super) fn named(&self) -> TokenStream {
         let parameters = &self.parameters;
         when(!parameters.is_empty(), quote!(<#(#parameters),*>))
     }
@@ -60,10 +70,11 @@ impl ItemGenerics {
         if arguments.is_empty() { parse_quote!(#item) } else { parse_quote!(#item<#(#arguments),*>) }
     }
 
-    fn add(&mut self, parameter: &impl ToTokens, argument: TokenStream) {
+    fn add(&mut self, parameter: &impl ToTokens, bounds: &[&TypeParamBound], argument: TokenStream) {
         let parameter = parameter.to_token_stream();
         if !self.parameters.iter().any(|known| known.to_string() == parameter.to_string()) {
             self.parameters.push(parameter);
+            self.bounds.push(when(!bounds.is_empty(), quote!(: #(#bounds)+*)));
             self.arguments.push(argument);
         }
     }
@@ -76,12 +87,20 @@ impl Generics {
             // What is left of its lifetimes is those that a `for<..>` binds.
             add_words(types::map_lifetimes(ty, |_| parse_quote!('_)).into_token_stream(), &mut taken);
         }
+        for bound in &options.bounds {
+            add_words(bound.traits.to_token_stream(), &mut taken);
+        }
         let kept = options.data.iter().flat_map(|(_, ty)| types::lifetimes(ty));
         let kept: Vec<Lifetime> =
             kept.map(|it| if it.ident == "_" { lifetime(&fresh("a", &taken)) } else { it }).collect();
         taken.extend(kept.iter().map(|it| it.ident.to_string()));
         let call = lifetime(&fresh(if kept.is_empty() { "a" } else { "call" }, &taken));
-        Self { handlers: fresh("H", &taken), call, kept, taken }
+        Self { handlers: fresh("H", &taken), call, kept, taken, bounds: options.bounds.clone() }
+    }
+
+    /// What `bounds(..)` requires of the associated type of that name.
+    pub(super) fn bounds_of(&self, name: &Ident) -> Vec<&TypeParamBound> {
+        self.bounds.iter().filter(|bound| bound.name == *name).flat_map(|bound| &bound.traits).collect()
     }
 
     /// The type of something that the runner keeps: all that it borrows, it borrows for the runner's lifetime.
@@ -113,14 +132,14 @@ impl Generics {
         let used: Vec<Lifetime> = fields.iter().flat_map(|ty| types::lifetimes(&self.spell(ty, Form::Item))).collect();
         let mut generics = ItemGenerics::default();
         if let Some(kept) = self.kept.first().filter(|_| used.iter().any(|it| self.is_kept(it))) {
-            generics.add(kept, quote!(#kept));
+            generics.add(kept, &[], quote!(#kept));
         }
         if used.iter().any(|it| !self.is_kept(it)) {
-            generics.add(&self.call, quote!('_));
+            generics.add(&self.call, &[], quote!('_));
         }
         for path in fields.iter().flat_map(types::self_paths) {
             if let Some(name) = types::associated_name(&path) {
-                generics.add(&self.parameter_for(name), quote!(#path));
+                generics.add(&self.parameter_for(name), &self.bounds_of(&name.ident), quote!(#path));
             }
         }
         generics

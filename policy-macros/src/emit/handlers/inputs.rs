@@ -123,7 +123,8 @@ impl Emitter<'_> {
             return quote!();
         }
         let events = &self.shared.events;
-        let generics = self.generics.of_item(self.sent_payloads()).declared();
+        let generics = self.generics.of_item(self.sent_payloads());
+        let (declared, named) = (generics.declared(), generics.named());
         // The call's `derive(..)` is for enums of names, and a payload may lack its traits.
         let (derives, attributes) = own_attributes(self.shared.invocation, "Input");
         let derive = (!derives.is_empty()).then(|| quote!(#[derive(#(#derives),*)]));
@@ -143,11 +144,11 @@ impl Emitter<'_> {
             /// The events that a program sends, with their payloads.
             #derive
             #attributes
-            pub enum Input #generics {
+            pub enum Input #declared {
                 #(#variants)*
             }
 
-            impl #generics Input #generics {
+            impl #declared Input #named {
                 /// The event without its payload.
                 #[must_use]
                 #[inline]

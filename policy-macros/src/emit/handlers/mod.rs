@@ -89,6 +89,7 @@ pub(crate) fn items(shared: &Shared<'_>, options: &HandlerOptions, naming: &mut 
         methods,
         private,
     };
+    emitter.check_bounds()?;
     let items = [
         emitter.input_enum(),
         emitter.outcome_enums(),

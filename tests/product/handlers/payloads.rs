@@ -92,22 +92,22 @@ fn several_names_share_a_type() {
             state left { on add, subtract call(check) { on odd, even act(keep) goto right } }
             state right { on add, subtract call(check) { on odd, even act(keep) goto left } }
         }",
-        handlers(payloads(add | subtract: u8, check.odd | check.even: String), data(left | right: ())),
+        handlers(payloads(add | subtract: u8, check.odd | check.even: char), data(left | right: ())),
     );
-    impl Handlers for Vec<String> {
+    impl Handlers for Vec<char> {
         fn make_left(&mut self) {}
-        fn make_right(&mut self, _: &String, (): &mut ()) {}
+        fn make_right(&mut self, _: &char, (): &mut ()) {}
         fn check(&mut self, number: &u8) -> CheckOutcome {
             let outcome = if number % 2 == 1 { CheckOutcome::Odd } else { CheckOutcome::Even };
-            outcome(number.to_string())
+            outcome(char::from(b'0' + number))
         }
-        fn keep(&mut self, text: &String) {
-            self.push(text.clone());
+        fn keep(&mut self, digit: &char) {
+            self.push(*digit);
         }
     }
     let mut runner = Runner::new(Vec::new());
     runner.handle(Input::Add(1)).unwrap();
     assert!(runner.data().right.is_some());
     runner.handle(Input::Subtract(2)).unwrap();
-    assert_eq!(runner.handlers(), &["1", "2"]);
+    assert_eq!(runner.handlers(), &['1', '2']);
 }

@@ -1,6 +1,7 @@
 //! Associated types, values that borrow, futures that are `Send`, and names that are also ours.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -68,7 +69,7 @@ fn types_that_need_a_bound_get_it_from_bounds() {
         }",
         handlers(
             bounds(Self::Radio: Radio + 'static),
-            context = Vec<Fault<Self::Radio>>,
+            context = VecDeque<Fault<Self::Radio>>,
             payloads(fault | retry.failed: Fault<Self::Radio>),
             data(down: Option<Fault<Self::Radio>>),
             moves(retry, make_down),
@@ -77,17 +78,17 @@ fn types_that_need_a_bound_get_it_from_bounds() {
     struct Driver<R>(R);
     impl<R: Radio + 'static> Handlers for Driver<R> {
         type Radio = R;
-        fn retry(&mut self, _: &mut Vec<Fault<R>>, fault: Fault<R>) -> RetryOutcome<R> {
+        fn retry(&mut self, _: &mut VecDeque<Fault<R>>, fault: Fault<R>) -> RetryOutcome<R> {
             RetryOutcome::Failed(fault)
         }
-        fn make_down(&mut self, _: &mut Vec<Fault<R>>, fault: Fault<R>) -> Option<Fault<R>> {
+        fn make_down(&mut self, _: &mut VecDeque<Fault<R>>, fault: Fault<R>) -> Option<Fault<R>> {
             Some(fault)
         }
-        fn report(&mut self, faults: &mut Vec<Fault<R>>, fault: &mut Option<Fault<R>>) {
+        fn report(&mut self, faults: &mut VecDeque<Fault<R>>, fault: &mut Option<Fault<R>>) {
             faults.extend(fault.take());
         }
     }
-    let mut faults = Vec::new();
+    let mut faults = VecDeque::new();
     let mut runner = Runner::new(Driver(()), &mut faults);
     for input in [Input::Fault(Fault(1)), Input::Fault(Fault(2)), Input::Reset, Input::Reset] {
         runner.handle(input, &mut faults).unwrap();

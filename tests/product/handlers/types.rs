@@ -1,6 +1,7 @@
 //! Associated types, values that borrow, futures that are `Send`, and names that are also ours.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -50,6 +51,49 @@ fn a_driver_is_generic_over_its_hardware() {
     assert_eq!(runner.clone().data().busy, Some(&vec!['x']));
     let failure = runner.handle(Input::Frame(String::from("abc").as_str()));
     assert_eq!(failure, Err(RunError::Failed { action: Action::Read, error: 4 }));
+}
+
+#[test]
+fn types_that_need_a_bound_get_it_from_bounds() {
+    pub trait Radio {
+        type Fault;
+    }
+    pub struct Fault<R: Radio>(R::Fault);
+    impl Radio for () {
+        type Fault = u8;
+    }
+    policy_core::policy!(
+        "statechart {
+            state up { on fault call(retry) { on failed goto down } }
+            state down { defer fault  on reset act(report) goto up }
+        }",
+        handlers(
+            bounds(Self::Radio: Radio + 'static),
+            context = VecDeque<Fault<Self::Radio>>,
+            payloads(fault | retry.failed: Fault<Self::Radio>),
+            data(down: Option<Fault<Self::Radio>>),
+            moves(retry, make_down),
+        ),
+    );
+    struct Driver<R>(R);
+    impl<R: Radio + 'static> Handlers for Driver<R> {
+        type Radio = R;
+        fn retry(&mut self, _: &mut VecDeque<Fault<R>>, fault: Fault<R>) -> RetryOutcome<R> {
+            RetryOutcome::Failed(fault)
+        }
+        fn make_down(&mut self, _: &mut VecDeque<Fault<R>>, fault: Fault<R>) -> Option<Fault<R>> {
+            Some(fault)
+        }
+        fn report(&mut self, faults: &mut VecDeque<Fault<R>>, fault: &mut Option<Fault<R>>) {
+            faults.extend(fault.take());
+        }
+    }
+    let mut faults = VecDeque::new();
+    let mut runner = Runner::new(Driver(()), &mut faults);
+    for input in [Input::Fault(Fault(1)), Input::Fault(Fault(2)), Input::Reset, Input::Reset] {
+        runner.handle(input, &mut faults).unwrap();
+    }
+    assert!(faults.iter().map(|fault| fault.0).eq([1, 2]));
 }
 
 #[test]

@@ -129,18 +129,30 @@ impl Value {
     /// A bound on how far any part of it is from 0, or `i64::MAX` if that may not fit.
     #[must_use]
     pub fn magnitude(&self, variables: &[Variable]) -> i64 {
-        let both = |pair: &[Self; 2]| pair.each_ref().map(|part| part.magnitude(variables));
-        match self {
+        let mut greatest = 0;
+        self.bound(variables, &mut greatest);
+        greatest
+    }
+
+    /// A bound on how far its result is from 0. It raises `greatest` to that of each part.
+    fn bound(&self, variables: &[Variable], greatest: &mut i64) -> i64 {
+        let mut of = |part: &Self| part.bound(variables, greatest);
+        let bound = match self {
             Self::Number(number) | Self::Word(_, number) => number.abs(),
             Self::Variable(variable) => {
-                let (least, greatest) = variables[*variable].bounds();
-                least.abs().max(greatest.abs())
+                let (least, most) = variables[*variable].bounds();
+                least.abs().max(most.abs())
             }
-            Self::Sum(terms) => terms.iter().fold(0, |sum, (_, term)| sum.saturating_add(term.magnitude(variables))),
-            Self::Product(pair) => both(pair).into_iter().fold(1, |product, it| product.saturating_mul(it.max(1))),
-            Self::Min(pair) | Self::Max(pair) => both(pair).into_iter().fold(0, i64::max),
-            Self::Remainder(value, divisor) => value.magnitude(variables).max(*divisor),
-        }
+            Self::Sum(terms) => terms.iter().fold(0, |sum: i64, (_, term)| sum.saturating_add(of(term))),
+            Self::Product(pair) => of(&pair[0]).saturating_mul(of(&pair[1])),
+            Self::Min(pair) | Self::Max(pair) => of(&pair[0]).max(of(&pair[1])),
+            Self::Remainder(value, divisor) => {
+                of(value);
+                *divisor
+            }
+        };
+        *greatest = bound.max(*greatest);
+        bound
     }
 
     fn has_only_params(&self, variables: &[Variable]) -> bool {

@@ -25,6 +25,8 @@ cases! {
     a_word_that_is_a_variable: wrong(&format!("{MODE} var fast: bool = true state a"), "fast", "both a word and a variable");
     a_number_for_a_word: wrong("var m: [slow, fast] = 0 state a", "0", "word");
     a_wide_product: wrong("var n: 0..=4294967295 = 0 state a { on e if n * n > 0 }", "n * n", "may not fit 64 bits");
+    a_wide_product_in_a_remainder: wrong("var n: 0..=4294967295 = 0 state a { on e if n * n % 2 > 0 }", "n * n % 2", "may not fit 64 bits");
+    a_product_with_a_remainder: compiled("statechart { var n: 0..=4294967295 = 0 state a { on e if n * (n % 5) == 0 } }");
     a_reason_in_a_rule: wrong("system { rule r { statechart { state a { on e refuse(why) } } } }", "refuse", "give the rule a message");
 
     a_condition_without_braces: wrong("state a { entry if guard(g) act(x) }", "if", "stand in braces");

@@ -1,9 +1,9 @@
 //! A constant stands for its literal, wherever that can stand.
 
-use policy_compiler::Model;
+use policy_compiler::{Model, Options};
 
 use crate::language::wrong;
-use crate::support::{cases, compiled, joined, model, refused};
+use crate::support::{cases, compiled, diagnostics, joined, model, refused};
 
 /// `text` is the same policy with `K` for its `#`, as with `literal`.
 #[track_caller]
@@ -48,6 +48,14 @@ cases! {
     a_negative_count: refused("const K = -1\ntest(a){K}", "parse", "this count is negative");
     every_without_one: wrong("state a { every beat act(x) }", "every beat act(x)", "`every` needs a fixed duration");
     every_without_time: wrong("state a { every 0s act(x) }", "every 0s", "no time passing");
+}
+
+#[test]
+fn a_mistake_in_its_line_is_not_reported_at_its_uses() {
+    for line in ["const K = 5 5s", "const K = 5q", "const K 5", "const K = $"] {
+        let text = format!("{line}\nstatechart {{\nvar n: 2..=K = 2\nstate a {{ after K goto a }}\n}}");
+        assert_eq!(diagnostics(&text, &Options::default()).len(), 1, "{line}");
+    }
 }
 
 #[test]

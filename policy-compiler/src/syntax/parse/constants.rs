@@ -23,15 +23,19 @@ impl Parser<'_> {
             let error = Diagnostic::new(Kind::TableLimit, "the policy has more than 4,096 constants");
             return Err(error.at(name.span).with_help("keep those that only the program uses in Rust"));
         }
+        let value = self.constant_value();
+        // After a mistake it is known too, and `take_constant` gives its value to nobody.
+        self.constants.insert(name.text.clone(), (value.clone().unwrap_or(Quantity::Number(1)), name.span));
+        Ok(Constant { name: name.text, value: value? })
+    }
+
+    fn constant_value(&mut self) -> Parse<Quantity> {
         self.cursor.expect_with_help("=", "a constant has no type: write `const TRIES = 3` or `const PAUSE = 5s`")?;
-        let value = if self.at_duration() {
+        if self.at_duration() {
             self.duration().map(Quantity::Duration)
         } else {
             self.fixed_number().map(Quantity::Number)
-        };
-        // A mistake in the value is no reason to report each use too.
-        self.constants.insert(name.text.clone(), (value.clone().unwrap_or(Quantity::Number(1)), name.span));
-        Ok(Constant { name: name.text, value: value? })
+        }
     }
 
     /// The name of something that a term can hold. `what` is such as "variable".
@@ -53,9 +57,21 @@ impl Parser<'_> {
         self.constants.get(self.cursor.word).map(|&(value, _)| value)
     }
 
+    /// Reads the constant that is next, if one is. A mistake in its line is no reason to report each use too.
+    fn take_constant(&mut self) -> Parse<Option<Quantity>> {
+        let Some((value, name)) = self.constants.get(self.cursor.word).cloned() else { return Ok(None) };
+        self.cursor.advance();
+        if self.recovery.gaps.iter().any(|gap| gap.contains(&name.start)) {
+            let error = syntax_error(self.cursor.previous_span(), "this constant has no value", "correct its line");
+            return Err(self.already_reported(error));
+        }
+        Ok(Some(value))
+    }
+
     fn at_duration(&self) -> bool {
         let unit = self.cursor.peek(if self.cursor.peek(1).text == "." { 3 } else { 1 });
-        let has_unit = unit.is_word() && (unit.trivia.is_empty() || UNITS.iter().any(|&(name, _)| name == unit.text));
+        let is_attached = unit.trivia.is_empty() && !self.cursor.word.starts_with("0x");
+        let has_unit = unit.is_word() && (is_attached || UNITS.iter().any(|&(name, _)| name == unit.text));
         matches!(self.next_constant(), Some(Quantity::Duration(_)))
             || self.cursor.token.is_number() && has_unit && unit.line == self.cursor.token.line
     }
@@ -87,15 +103,13 @@ impl Parser<'_> {
     pub(super) fn integer(&mut self) -> Parse<i64> {
         let start = self.cursor.start();
         let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        match self.next_constant() {
-            Some(Quantity::Number(number)) => {
-                self.cursor.advance();
-                return Ok(sign * number);
-            }
+        let name = self.cursor.word;
+        match self.take_constant()? {
+            Some(Quantity::Number(number)) => return Ok(sign * number),
             Some(Quantity::Duration(_)) => {
-                let message = format!("{} is a duration, and a number belongs here", quoted(self.cursor.word));
+                let message = format!("{} is a duration, and a number belongs here", quoted(name));
                 return Err(syntax_error(
-                    self.cursor.span(),
+                    self.cursor.previous_span(),
                     message,
                     "a duration stands alone, after `after` or `every`",
                 ));
@@ -125,15 +139,13 @@ impl Parser<'_> {
 
     /// A literal with its unit, or a constant.
     pub(super) fn duration(&mut self) -> Parse<Duration> {
-        match self.next_constant() {
-            Some(Quantity::Duration(duration)) => {
-                self.cursor.advance();
-                return Ok(duration);
-            }
+        let name = self.cursor.word;
+        match self.take_constant()? {
+            Some(Quantity::Duration(duration)) => return Ok(duration),
             Some(Quantity::Number(number)) => {
-                let message = format!("{} is a number, and a duration belongs here", quoted(self.cursor.word));
-                let help = format!("give the constant a unit, as in `const {} = {number}ms`", self.cursor.word);
-                return Err(syntax_error(self.cursor.span(), message, help));
+                let message = format!("{} is a number, and a duration belongs here", quoted(name));
+                let help = format!("give the constant a unit, as in `const {name} = {number}ms`");
+                return Err(syntax_error(self.cursor.previous_span(), message, help));
             }
             None => {}
         }

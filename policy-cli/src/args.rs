@@ -81,6 +81,9 @@ pub struct CheckArgs {
     /// Print one line of JSON for each file
     #[arg(long)]
     pub json: bool,
+    /// Print the first error's trace as a log for `policy run`
+    #[arg(long, conflicts_with = "json")]
+    pub counterexample: bool,
     #[command(flatten)]
     pub embedding: EmbeddingArgs,
     #[command(flatten)]
@@ -155,6 +158,9 @@ pub struct DiffArgs {
     /// Leave this event's steps out of the old policy's histories (may repeat)
     #[arg(long, value_name = "EVENT")]
     pub drop: Vec<String>,
+    /// What a parameter that only the new policy has was in the old one (may repeat)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::log::params::setting)]
+    pub param: Vec<(String, String)>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

@@ -1,10 +1,11 @@
 //! Writes JSON that is safe on a terminal.
 
 use std::io;
+use std::time::Duration;
 
-use policy_compiler::Answers;
+use policy_compiler::{Answers, Beginning, Timeline};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::exit::{Failure, Result};
 use crate::terminal;
@@ -12,6 +13,30 @@ use crate::terminal;
 /// For each event of a trace, an object of what the guards answered.
 pub fn answers(steps: &[Answers]) -> Value {
     steps.iter().map(|step| step.iter().cloned().collect::<Value>()).collect()
+}
+
+/// The parameters and the answers that decided a start.
+pub fn beginning(Beginning { params, answers }: &Beginning) -> Value {
+    json!({ "params": self::params(params), "answers": answers.iter().cloned().collect::<Value>() })
+}
+
+/// The times of a trace, in seconds.
+pub fn timeline(timeline: &Timeline) -> Value {
+    let length = |(after, timer, length): &(usize, String, Duration)| json!({ "after": after, "timer": timer, "length": length.as_secs_f64() });
+    json!({
+        "times": timeline.times.iter().map(Duration::as_secs_f64).collect::<Value>(),
+        "lengths": timeline.lengths.iter().map(length).collect::<Value>(),
+        "end": timeline.end.as_ref().map(Duration::as_secs_f64),
+    })
+}
+
+/// An object of booleans, numbers and words, as in a serialized decision.
+pub fn params(params: &[(String, String)]) -> Value {
+    let value = |spelling: &str| {
+        let flag = spelling.parse::<bool>().map(Value::from);
+        flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
+    };
+    params.iter().map(|(name, spelling)| (name.as_str(), value(spelling))).collect()
 }
 
 /// Writes one line.

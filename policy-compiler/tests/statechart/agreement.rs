@@ -59,6 +59,16 @@ pub fn sound(usual: u64) -> impl Iterator<Item = (Author, Graph)> {
     seeds(usual).map(Author::new).filter_map(|author| Graph::of(&author.chart).ok().map(|graph| (author, graph)))
 }
 
+/// Those whose timers can fire in any order, as the model's do, each with a text that says so. The program gives the
+/// length of each `after`, and no two `every`s run at once.
+pub fn in_any_order(usual: u64) -> impl Iterator<Item = (Author, Graph, String)> {
+    sound(usual).filter_map(|(author, graph)| {
+        let beats = |world: &World| world.timers.iter().filter(|it| author.chart.repeats(it.1, &it.0)).count();
+        let text = author.chart.text().replace("after ", "after length_");
+        graph.worlds.iter().all(|world| beats(world) < 2).then_some((author, graph, text))
+    })
+}
+
 fn same_steps(model: &Statechart, graph: &Graph, chart: &Chart) -> Result<(), String> {
     let check = |holds: bool, what: &dyn Fn() -> String| if holds { Ok(()) } else { Err(what()) };
     check(event_names(chart) == model.events(), &|| format!("the events are {:?}", event_names(chart)))?;

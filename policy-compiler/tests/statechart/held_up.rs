@@ -1,6 +1,6 @@
 //! The compiler and the model agree on which proofs survive a contract and fallible actions.
 
-use crate::agreement::{Sample, sound};
+use crate::agreement::{Sample, in_any_order};
 use crate::model::graph::Graph;
 use crate::model::random::{ACTIONS, Author};
 use crate::model::tree::{ALL_ANSWERS, GUARDS};
@@ -63,9 +63,8 @@ fn claim(author: &mut Author, graph: &Graph, text: &str) -> (String, Claim) {
 fn proofs_survive_where_they_do_in_the_model() {
     let mut counts = Counts::default();
     let mut sample = Sample::default();
-    for (mut author, graph) in sound(250) {
+    for (mut author, graph, text) in in_any_order(250) {
         sample.add(&author.chart, &graph);
-        let text = author.chart.text();
         let claims: Vec<_> = (0..20).map(|_| claim(&mut author, &graph, &text)).collect();
         let mut program = Program::random(&mut author.rng, &all_actions().collect::<Vec<_>>());
         // No contract may block an outcome or an offer, and a call tells its failure by an outcome.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use policy_compiler::{Diagnostic, Rejection, Source, compile};
 
-use crate::agreement::{Sample, sound};
+use crate::agreement::{Sample, in_any_order};
 use crate::model::graph::{Graph, Step};
 use crate::model::random::{ACTIONS, Author};
 use crate::model::tree::{ALL_ANSWERS, Answers, CALLS, Condition, GUARDS, IGNORED, Statechart, Value};
@@ -186,9 +186,10 @@ fn property(kind: usize, author: &mut Author, graph: &Graph, text: &str) -> (Str
 fn verdicts_agree_with_the_model() {
     let mut counts = BTreeMap::<(usize, bool), usize>::new();
     let mut sample = Sample::default();
-    for (mut author, graph) in sound(250) {
+    for (mut author, graph, text) in in_any_order(250) {
         sample.add(&author.chart, &graph);
-        let (text, mut assertions, mut expected) = (author.chart.text(), String::new(), Vec::new());
+        let mut assertions = String::new();
+        let mut expected = Vec::new();
         for kind in 0..KINDS {
             let (property, holds) = property(kind, &mut author, &graph, &text);
             *counts.entry((kind, holds)).or_default() += 1;

@@ -4,6 +4,7 @@ mod guest;
 #[path = "../../policy-compiler/tests/statechart/model/mod.rs"]
 #[expect(dead_code, reason = "the rest serves the compiler's tests")]
 mod model;
+mod runners;
 mod scratch_crate;
 mod statecharts;
 #[path = "../../policy-compiler/tests/system/model/mod.rs"]

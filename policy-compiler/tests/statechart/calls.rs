@@ -36,6 +36,12 @@ cases! {
         "one row ends the machine while another makes a call",
     );
 
+    an_outcome_that_spoils_ensures: refused(
+        "statechart { state a { on e call(c) { on ok goto b  on no } } state b } assert test(e) ensures in(b)",
+        "assertion",
+        "trace: e, c.no",
+    );
+
     raised_events_behind_one: edge(16, "more than 16 raised events", |count| format!("state a {{ on e {} call(c) {{ on ok }} }}", "raise(r) ".repeat(count)));
     nested: edge(127, "128 levels", |depth| format!("state a {{ on e {}{} }}", "call(c) { on ok ".repeat(depth), "}".repeat(depth)));
 }

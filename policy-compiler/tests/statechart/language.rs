@@ -173,13 +173,16 @@ fn a_row_for_a_timer_that_cannot_run_there_is_never_handled() {
 }
 
 #[test]
-fn a_proof_that_chose_answers_or_timers_says_so() {
+fn a_proof_that_chose_answers_durations_or_outcomes_says_so() {
     let caveat = |row: &str| {
         let text = format!("statechart {{ state a {{ {row} act(x) goto a }} }} assert always reachable act(x)");
         compiled(&text).certificate.caveats.remove(0).unwrap_or_default()
     };
-    assert!(caveat("on e if guard(g)").contains("guards") && caveat("after 1s").contains("timers"));
+    assert!(caveat("on e if guard(g)").contains("guards") && caveat("after pause").contains("durations"));
     assert_eq!(caveat("on e"), "");
+    let calling =
+        compiled("statechart { state a { on e call(c) { on ok act(x)  on no } } } assert always reachable act(x)");
+    assert_eq!(calling.certificate.caveats, [Some("for some outcomes of the calls".to_owned())]);
 }
 
 #[test]

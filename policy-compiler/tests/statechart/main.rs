@@ -5,6 +5,7 @@ mod calls;
 mod changes;
 mod constants;
 mod deferring;
+mod forms;
 mod held_up;
 mod language;
 mod limits;

@@ -1,8 +1,9 @@
 //! Migration where parameters, calls or kept events come, go or change.
 
-use policy_compiler::{Target, Trace, Translation};
+use policy_compiler::{Inference, Target, Trace, Translation, diff};
 
 use crate::migration::{state, translated};
+use crate::support::{chart, infer_mapping, model};
 
 fn pairs(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
     pairs.iter().map(|&(a, b)| (a.to_owned(), b.to_owned())).collect()
@@ -81,4 +82,32 @@ fn no_kept_event_is_lost_unnoticed() {
     assert!(translated(&roomy, KEEPING, &entries, Translation::default()).is_err());
     let dropping = KEEPING.replace("defer e", "on e");
     assert!(translated(KEEPING, &dropping, &[], Translation::default()).is_err());
+}
+
+#[test]
+fn no_snapshot_goes_into_the_middle_of_a_new_call() {
+    let [old, new] = [PLAIN, CALLING].map(|text| chart(&text.replace("on f goto a", "")));
+    let inferred = infer_mapping(&old, &new).unwrap();
+    let Inference::Doubtful(doubt) = &inferred[1] else { panic!("{inferred:?}") };
+    assert!(doubt.to_string().contains("in the middle of a call"), "{doubt}");
+}
+
+#[test]
+fn a_system_is_compared_with_none_of_them() {
+    let system = model("system { rule r { (test(e) ; test(f))* } }");
+    assert!(diff(&model(PLAIN), &system, &Translation::default()).is_ok());
+    for other in [QUIET, CALLING, KEEPING].map(model) {
+        for (old, new) in [(&other, &system), (&system, &other)] {
+            let error = diff(old, new, &Translation::default()).unwrap_err();
+            assert!(error.message().contains("a system cannot be compared"), "{error:?}");
+        }
+    }
+}
+
+#[test]
+fn two_versions_may_start_in_50_000_ways_together() {
+    let with = |name: &str, most: u32| model(&format!("param {name}: 1..={most}\nstatechart {{ state a }}"));
+    let compared = |most| diff(&with("p", 200), &with("q", most), &Translation::default());
+    assert!(compared(250).is_ok());
+    assert!(compared(251).unwrap_err().message().contains("more than 50,000 ways"));
 }

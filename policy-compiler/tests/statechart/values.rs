@@ -23,7 +23,7 @@ cases! {
     a_word_as_a_number: wrong(&format!("{MODE} state a {{ on e if m + 1 == 2 }}"), "m", "neither a number nor a condition");
     words_in_order: wrong(&format!("{MODE} state a {{ on e if m < fast }}"), "m < fast", "by `==` or `!=`");
     a_word_that_is_a_variable: wrong(&format!("{MODE} var fast: bool = true state a"), "fast", "both a word and a variable");
-    a_number_for_a_word: wrong("var m: [slow, fast] = 0 state a", "0", "word");
+    a_number_for_a_word: wrong("var m: [slow, fast] = 0 state a", "0", "must be one of its words");
     a_wide_product: wrong("var n: 0..=4294967295 = 0 state a { on e if n * n > 0 }", "n * n", "may not fit 64 bits");
     a_wide_product_in_a_remainder: wrong("var n: 0..=4294967295 = 0 state a { on e if n * n % 2 > 0 }", "n * n % 2", "may not fit 64 bits");
     a_product_with_a_remainder: compiled("statechart { var n: 0..=4294967295 = 0 state a { on e if n * (n % 5) == 0 } }");

@@ -18,6 +18,7 @@ pages! {
     macros: "macro.md",
     recipes: "recipes.md",
     statecharts: "statecharts.md",
+    time: "time.md",
     systems: "systems.md",
     tutorial: "tutorial.md",
     upgrading: "upgrading.md",

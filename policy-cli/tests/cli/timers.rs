@@ -194,3 +194,28 @@ fn a_lock_file_that_leaves_the_order_of_timers_open_fires_none() {
     assert_eq!(written.code, 0, "{written:?}");
     assert_says(&locked, 1, "leaves the order of timers open");
 }
+
+#[test]
+fn run_replays_a_timed_counterexample() {
+    let mut session = Session::new();
+    session.write(
+        "p.policy",
+        "param fast: bool
+        latency 5ms
+        statechart {
+            state running { on halt if fast and guard(loaded) goto slowing }
+            state slowing { after 60ms goto holding }
+            state holding { after 30ms act(clamp) goto running }
+        }
+        assert test(halt) leads to act(clamp) within 99ms",
+    );
+    let record = session.run("check p.policy --json").json_lines().remove(0);
+    assert_eq!(record["timeline"], json!({ "times": [0.0, 0.065], "end": 0.1, "lengths": [] }));
+    let log = session.run("check p.policy --counterexample");
+    let flags = log.stderr.rsplit_once("replays this log with ").unwrap().1.trim();
+    let replayed = session.pipe(&log.stdout, &format!("run p.policy - --json {flags}"));
+    assert_eq!((log.code, replayed.code), (1, 1));
+    let lines = replayed.json_lines();
+    let handled = lines.iter().filter(|line| line["status"] == "handled");
+    assert!(handled.map(|line| &line["after"]).eq(["slowing[fast = true]", "holding[fast = true]"]), "{lines:?}");
+}

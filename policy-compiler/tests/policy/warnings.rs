@@ -44,6 +44,9 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
         Lint::RepeatedAction => ("test(a){1,2} ; act(x)", "x", Some(&["a", "a"])),
         Lint::RestartedRegion => ("statechart { parallel p { state l { on a goto m state m } state r } }", "m", None),
         Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
+        Lint::NeverFires => {
+            ("statechart { state p { after 2s as q  after 1s goto p } }", "after 2s as q", Some(&["p_timeout"]))
+        }
         Lint::ZeroTimerLoop => ("statechart { state p { after 0s goto p } }", "after 0s goto p", Some(&["p_timeout"])),
         _ => panic!("{lint} has no example"),
     }

@@ -19,6 +19,7 @@ pages! {
     recipes: "recipes.md",
     statecharts: "statecharts.md",
     time: "time.md",
+    gates: "gates.md",
     systems: "systems.md",
     tutorial: "tutorial.md",
     upgrading: "upgrading.md",

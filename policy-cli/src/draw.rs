@@ -63,6 +63,7 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> Stri
     };
     let text = match &policy.lock.model {
         Model::System(system) => each_rule(system)?,
+        Model::Gate(_) => return Err(Failure::new("a gate cannot be drawn", "use `policy check`")),
         Model::Single(chart) | Model::Product(Product { chart, .. }) if args.rule.is_empty() => {
             picture(chart, &route(chart, usize::MAX), None)
         }

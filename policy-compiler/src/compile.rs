@@ -1,5 +1,6 @@
 //! The one way from a policy to its checked chart.
 
+mod gate;
 mod proofs;
 mod runnable;
 pub(crate) mod separate;
@@ -17,6 +18,7 @@ use crate::model::rules::Product;
 use crate::model::{Alphabet, Chart, Origin};
 use crate::prove::checker_of;
 use crate::prove::progress::{is_sure_to_make_progress, makes_progress};
+use crate::resolve::policy::Policy;
 use crate::resolve::read::read_policy;
 use crate::resolve::risks::Risks;
 use crate::settings::warnings::Warnings;
@@ -24,7 +26,7 @@ use crate::settings::{Budget, Options};
 use crate::syntax::comments::Docs;
 use crate::syntax::expr::Expr;
 use crate::syntax::parse::expression::within_nesting;
-use crate::syntax::tree::{Body, Constant, Declared, Policy, Shape};
+use crate::syntax::tree::{Body, Constant, Declared, Shape};
 use crate::{lints, lock};
 
 /// An accepted policy.
@@ -196,6 +198,7 @@ pub fn compile_expr(expr: &Expr, options: &Options) -> Result<CompiledExpr, Reje
         unused_fragments: Vec::new(),
         declared: Declared::default(),
         shape: Shape::Single(Body::Expr(within_nesting(expr.clone())?)),
+        gate: None,
         head: expr.span.clone(),
         assertions: Vec::new(),
         docs: Docs::new(),
@@ -204,7 +207,7 @@ pub fn compile_expr(expr: &Expr, options: &Options) -> Result<CompiledExpr, Reje
         check(&policy, options, Embedding::default(), &mut Budget::for_compiling())?;
     match model {
         Model::Single(chart) => Ok(CompiledExpr { chart, certificate, warnings }),
-        Model::Product(_) | Model::System(_) => unreachable!("one body is lowered to one chart"),
+        Model::Product(_) | Model::System(_) | Model::Gate(_) => unreachable!("one body is lowered to one chart"),
     }
 }
 
@@ -221,17 +224,21 @@ fn check(
     lock::check_size(&lowered.model).map_err(placed)?;
     let progressing = match &lowered.model {
         Model::Single(chart) | Model::Product(Product { chart, .. }) => makes_progress(chart).then_some(chart),
-        Model::System(_) => None,
+        Model::System(_) | Model::Gate(_) => None,
     };
     let risks = embedding.risks(&lowered.model);
     runnable::check(policy, &lowered.model, true)?;
     runnable::check_facts(&lowered, &risks, budget).map_err(placed)?;
     let checker = checker_of(&lowered.model);
-    lints::check(policy, &lowered, &*checker, progressing.is_some(), budget, &mut warnings).map_err(placed)?;
+    lints::check(policy, &lowered, checker.as_deref(), progressing.is_some(), budget, &mut warnings).map_err(placed)?;
     // A misspelled event is the cause of any assertion that fails after it.
     let assertions = if warnings.has(Lint::MisspelledEvent) { &[] } else { &policy.assertions[..] };
-    let Proofs { failures, caveats, rest_on_time } =
-        prove(assertions, &lowered, &*checker, &risks, budget, &mut warnings).map_err(placed)?;
+    let Proofs { failures, caveats, rest_on_time } = match (&checker, &lowered.model, &policy.gate) {
+        (Some(checker), ..) => prove(assertions, &lowered, &**checker, &risks, budget, &mut warnings),
+        (None, Model::Gate(gate), Some(resolved)) => gate::prove(gate, assertions, &resolved.assertions, &mut warnings),
+        (None, ..) => unreachable!("only a gate has no checker"),
+    }
+    .map_err(placed)?;
     drop(checker);
 
     let (mut errors, warnings): (Vec<_>, Vec<_>) =

@@ -71,6 +71,8 @@ pub use lock::{Schedule, Timing};
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
 pub use migrate::{Migration, migration};
+#[doc(hidden)]
+pub use model::gate;
 pub use model::joint::Reply;
 pub use model::kinds::{Backend, Model};
 pub use model::rules::{Enforced, Product, Receiver, Rule, RuleSet};

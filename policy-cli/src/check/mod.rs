@@ -82,7 +82,7 @@ fn report(path: &Path, source: &Source, verdict: &Verdict, as_json: bool) -> Res
             let record = record::checked(path, source, verdict);
             match compiled.model.backend() {
                 Backend::Statechart(chart, _) => json::print(&combinations::added(record, chart))?,
-                Backend::Flat(..) | Backend::System(_) => json::print(&record)?,
+                Backend::Flat(..) | Backend::System(_) | Backend::Gate(_) => json::print(&record)?,
             }
         }
         (_, true) => json::print(&record::checked(path, source, verdict))?,
@@ -117,6 +117,7 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
                 format!("  the most in one rule: {certificate}"),
             ]
         }
+        Model::Gate(gate) => vec![format!("{ok}: a gate of {}", counted(gate.rules.len() as u64, "rule"))],
         Model::Single(_) | Model::Product(_) => vec![format!("{ok}: {certificate}")],
     };
     lines.extend(table_bytes(&compiled.model).map(|bytes| format!("  table: {}", counted(bytes as u64, "byte"))));
@@ -127,7 +128,7 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
 /// What the tables of a statechart's or a system's step take in flash.
 fn table_bytes(model: &Model) -> Option<usize> {
     match model.backend() {
-        Backend::Flat(..) => None,
+        Backend::Flat(..) | Backend::Gate(_) => None,
         Backend::Statechart(chart, statechart) => {
             Some(tables::statechart::Packed::new(statechart, chart.actions().len()).size())
         }

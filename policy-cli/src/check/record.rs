@@ -52,6 +52,7 @@ fn chart(Compiled { model, certificate, .. }: &Compiled) -> Value {
             record["states"] = chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect();
         }
         Backend::Statechart(chart, statechart) => add_statechart(&mut record, chart, statechart),
+        Backend::Gate(_) => {}
         Backend::System(system) => {
             // Progress is not checked of a system, and only its rules have a start.
             record["progress"] = Value::Null;

@@ -38,7 +38,7 @@ impl<'a> Mapping<'a> {
     pub(super) fn new([old, new]: [&'a Model; 2], translation: &Translation, options: &Options) -> Result<Self> {
         match (old, new) {
             (_, Model::System(new)) => Rules::new(old, new, translation, options).map(Self::ByRule),
-            (Model::System(_), _) => Ok(Self::Impossible),
+            (Model::System(_) | Model::Gate(_), _) | (_, Model::Gate(_)) => Ok(Self::Impossible),
             (
                 Model::Single(old) | Model::Product(Product { chart: old, .. }),
                 Model::Single(new) | Model::Product(Product { chart: new, .. }),

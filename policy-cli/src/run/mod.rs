@@ -46,6 +46,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let exit = match model.backend() {
         Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
         Backend::Statechart(chart, statechart) => replay(Statechart::new(chart, statechart, &log), policy, &log, args),
+        Backend::Gate(_) => Err(Failure::new("a gate cannot be run", "use `policy check`")),
         Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
     };
     Ok(exit?.max(least))

@@ -20,10 +20,10 @@ pub fn diff(old: &Model, new: &Model, translation: &Translation) -> Result<Vec<D
             Model::Single(old) | Model::Product(Product { chart: old, .. }),
             Model::Single(new) | Model::Product(Product { chart: new, .. }),
         ) => differences(old, new, translation, None, &mut Budget::for_comparing()),
-        (Model::System(_), _) | (_, Model::System(_)) => {
+        (Model::System(_) | Model::Gate(_), _) | (_, Model::System(_) | Model::Gate(_)) => {
             check_comparable(old)?;
             check_comparable(new)?;
-            system_differences(&old.as_system(), &new.as_system(), translation)
+            system_differences(&*old.as_system()?, &*new.as_system()?, translation)
         }
     }
 }

@@ -15,9 +15,9 @@ use crate::settings::{Budget, Budgeted};
 use crate::syntax::tree::Property;
 
 /// The most failed assertions that one compilation reports.
-const MAX_FAILURES: usize = 20;
+pub(super) const MAX_FAILURES: usize = 20;
 /// The most rules or timers that an undecided assertion names.
-const MAX_LISTED: usize = 40;
+pub(super) const MAX_LISTED: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Proofs {
@@ -89,7 +89,7 @@ fn undecided(property: &Property, model: &Model, Undecided { cause, rules, timer
             "let fewer timers run at once, or count the rounds of a short one in place of a long timer around them"
         }
         Model::Single(_) | Model::Product(_) => return (*cause).into(),
-        Model::System(_) => {
+        Model::System(_) | Model::Gate(_) => {
             "assert something that fewer rules bear on, enforce it as a rule, or move those rules to a system of their own"
         }
     };

@@ -6,10 +6,11 @@ use crate::lower::Lowered;
 use crate::model::answers::guard_of;
 use crate::model::kinds::Model;
 use crate::model::{Chart, Sender};
+use crate::resolve::policy::Policy;
 use crate::resolve::risks::Risks;
 use crate::settings::Budget;
 use crate::syntax::statechart::Delay;
-use crate::syntax::tree::{Policy, Shape};
+use crate::syntax::tree::Shape;
 
 /// A lock file names every duration, and an audit takes one statechart for a rule. So this is no part of lowering.
 pub(super) fn check(policy: &Policy, model: &Model, has_rules: bool) -> Result<(), Diagnostic> {
@@ -40,7 +41,7 @@ pub(super) fn check(policy: &Policy, model: &Model, has_rules: bool) -> Result<(
 pub(super) fn check_facts(lowered: &Lowered<'_>, risks: &Risks, budget: &mut Budget) -> Result<(), Diagnostic> {
     let chart = match &lowered.model {
         Model::Single(chart) if risks.blockable.contains(&true) && (chart.defers || chart.has_calls()) => chart,
-        Model::Single(_) | Model::Product(_) | Model::System(_) => return Ok(()),
+        Model::Single(_) | Model::Product(_) | Model::System(_) | Model::Gate(_) => return Ok(()),
     };
     budget.spend(8 * chart.size() + 2 * Budget::LOOKUP * chart.states.len())?;
     let traces = chart.shortest_traces();

@@ -8,11 +8,12 @@ use crate::model::rules::RuleSet;
 use crate::model::{ActionId, Alphabet, EventId};
 use crate::prove::checker_of;
 use crate::resolve::monitor::{Monitor, RunLetter};
+use crate::resolve::policy::Policy;
 use crate::resolve::read::read_policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Options};
 use crate::syntax::name::Name;
-use crate::syntax::tree::{Claim, Policy, RuleText, Shape};
+use crate::syntax::tree::{Claim, RuleText, Shape};
 
 /// A rule about a misspelled name guards nothing, so no log could break it.
 const NAME_LINTS: [Lint; 3] = [Lint::MisspelledEvent, Lint::MisspelledState, Lint::SuspiciousName];
@@ -67,7 +68,12 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
     policy.shape = Shape::System(match policy.shape {
         Shape::Rules(rules) | Shape::System(rules) => rules,
         Shape::Single(body) => {
-            vec![RuleText { name: Name { text: "policy".to_owned(), span: policy.head.clone() }, message: None, body }]
+            vec![RuleText {
+                name: Name { text: "policy".to_owned(), span: policy.head.clone() },
+                keys: Vec::new(),
+                message: None,
+                body,
+            }]
         }
     });
     let lowered = lower(&policy, options, budget)?;
@@ -90,7 +96,7 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
     }
     let lists_events = policy.declared.events.is_some();
     Ok(Separated {
-        system: lowered.model.as_system().into_owned(),
+        system: lowered.model.as_system().map_err(Rejection::from)?.into_owned(),
         has_rules,
         lists_events,
         assertions,
@@ -108,7 +114,7 @@ fn name_errors(
     options.allow.extend(Lint::ALL.iter().filter(|lint| !NAME_LINTS.contains(lint)));
     options.deny.retain(|lint| NAME_LINTS.contains(lint));
     let mut warnings = Warnings::new(&options);
-    lints::check(policy, lowered, &*checker_of(&lowered.model), false, budget, &mut warnings)?;
+    lints::check(policy, lowered, checker_of(&lowered.model).as_deref(), false, budget, &mut warnings)?;
     Ok(warnings.finish().into_iter().filter(|found| found.severity() == Severity::Error).collect())
 }
 

@@ -52,6 +52,8 @@ lints! {
     DerivedSerde = "derived_serde", Error;
     /// An assertion rests on a step that a fallible action can hold up.
     FallibleStep = "fallible_step", Error;
+    /// A rule of a gate refuses no call in any run.
+    IdleRule = "idle_rule", Error;
     /// An event that a rule or a `refuse` row guards looks like a typo, so the one that was meant goes unguarded.
     MisspelledEvent = "misspelled_event", Error;
     /// A state is named once, and is close to another state's name. It is only a warning where both may be meant.
@@ -90,6 +92,8 @@ lints! {
     TrapState = "trap_state", Warning;
     /// A migration maps a state whose histories proposed other actions, or end in several named states.
     UncertainMigration = "uncertain_migration", Error;
+    /// No run of a gate does what a rule asks for.
+    UnmeetableRule = "unmeetable_rule", Error;
     /// No run enters a state of a statechart.
     UnreachableState = "unreachable_state", Warning;
     /// No step proposes an action, or it stands before the first event.

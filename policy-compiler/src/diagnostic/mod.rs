@@ -232,6 +232,12 @@ impl Diagnostic {
         self.0.trace.as_ref().map_or(&[], |trace| &trace.answers)
     }
 
+    /// For each event of [`Diagnostic::trace`] in a gate, its arguments, with their values as the language spells them.
+    #[must_use]
+    pub fn arguments(&self) -> &[Vec<(String, String)>] {
+        self.0.trace.as_ref().map_or(&[], |trace| &trace.arguments)
+    }
+
     /// When the events of [`Diagnostic::trace`] come, if the policy has timers or the assertion a bound.
     #[must_use]
     pub fn timeline(&self) -> Option<&Timeline> {

@@ -31,9 +31,13 @@ impl Beginning {
 /// Such as `start(listen_only = true)`.
 impl fmt::Display for Beginning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params = self.params.iter().map(|(name, value)| format!("{} = {}", spelled(name), cut(value)));
+        let params = self.params.iter().map(spelled_value);
         write!(f, "start({})", params.chain(self.answers.iter().map(spelled_answer)).collect::<Vec<_>>().join(", "))
     }
+}
+
+fn spelled_value((name, value): &(String, String)) -> String {
+    format!("{} = {}", spelled(name), cut(value))
 }
 
 fn spelled_answer((guard, answer): &(String, bool)) -> String {
@@ -65,6 +69,8 @@ pub struct Trace {
     pub events: Vec<String>,
     /// For each event, what the guards answered.
     pub answers: Vec<Answers>,
+    /// For each event of a gate, its arguments, with their values as the language spells them.
+    pub arguments: Vec<Vec<(String, String)>>,
     /// When they come, where that is known.
     pub timeline: Option<Timeline>,
 }
@@ -84,7 +90,8 @@ impl Trace {
     }
 
     fn step(&self, at: usize) -> String {
-        let answers: Vec<String> = self.answers[at].iter().map(spelled_answer).collect();
+        let arguments = self.arguments.get(at).into_iter().flatten().map(spelled_value);
+        let answers: Vec<String> = arguments.chain(self.answers[at].iter().map(spelled_answer)).collect();
         let answers = if answers.is_empty() { String::new() } else { format!("({})", answers.join(", ")) };
         let time = self.times().and_then(|it| it.times.get(at));
         let time = time.map_or(String::new(), |&time| format!(" at {}", spelled_time(time)));

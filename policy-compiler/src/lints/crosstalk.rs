@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Lint};
 use crate::lower::Lowered;
+use crate::model::kinds::Model;
 use crate::model::statechart::hierarchy::Trigger;
 use crate::model::{Chart, Origin};
 use crate::resolve::mentions::Mentions;
@@ -67,10 +68,14 @@ pub(super) fn partial_else(
             Body::Statechart(text) => {
                 let rows = text.rows();
                 let place = rows.iter().find(|(_, row)| matches!(row.trigger, TriggerText::Else));
-                let state = gap_in_statechart(&model.rules()[number].chart, budget)?;
+                let chart = match model {
+                    Model::Gate(gate) => gate.rules[number].chart(),
+                    Model::Single(_) | Model::Product(_) | Model::System(_) => Some(&*model.rules()[number].chart),
+                };
+                let state = chart.map(|chart| gap_in_statechart(chart, budget)).transpose()?.flatten();
                 (state.zip(place.map(|(_, row)| &row.span)), "`on else` outside every state")
             }
-            Body::Expr(_) | Body::Enforced(..) => continue,
+            Body::Expr(_) | Body::Enforced(..) | Body::Budget(_) => continue,
         };
         let Some((state, place)) = gap else { continue };
         let message = format!(

@@ -4,6 +4,7 @@ mod complement;
 mod crosstalk;
 pub(crate) mod derives;
 mod evidence;
+pub(crate) mod gate;
 mod held_up;
 mod lookalikes;
 pub(crate) mod migration;
@@ -28,16 +29,17 @@ use crate::model::rules::Product;
 use crate::prove::ModelChecker;
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::Monitor;
+use crate::resolve::policy::Policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Name;
-use crate::syntax::tree::{Letter, Policy, Relation, Safety, Shape};
+use crate::syntax::tree::{Letter, Relation, Safety, Shape};
 
-/// Finds the warnings about one policy, apart from its proofs.
+/// Finds the warnings about one policy, apart from its proofs. A gate has no `checker`.
 pub(crate) fn check(
     policy: &Policy,
     lowered: &Lowered<'_>,
-    checker: &dyn ModelChecker,
+    checker: Option<&dyn ModelChecker>,
     progress: bool,
     budget: &mut Budget,
     warnings: &mut Warnings<'_>,
@@ -81,14 +83,25 @@ pub(crate) fn check(
             _ => Ok(()),
         })
     });
+    unused::fragments(policy, warnings);
+    unused::guards(policy, &lowered.vocabulary, warnings);
+    on_its_own_budget(Lint::SuspiciousName, policy, warnings, &|budget, warnings| {
+        suspicious::names(&policy.declared, &lowered.mentions, &lowered.vocabulary, budget, warnings)?;
+        lowered.notes.facts.iter().try_for_each(|facts| match facts {
+            Facts::Statechart(facts) => suspicious::raised_events(facts.text, budget, warnings),
+            _ => Ok(()),
+        })
+    });
+    let Some(checker) = checker else {
+        gate::check(policy, lowered, warnings);
+        return Ok(());
+    };
     on_its_own_budget(Lint::PrematureAction, policy, warnings, &|budget, warnings| {
         expressions(lowered).try_for_each(|facts| proposals::premature(facts.expr, budget, warnings))
     });
     if warnings.wants(Lint::RepeatedAction) {
         repeated_actions(policy, lowered, checker, warnings);
     }
-    unused::fragments(policy, warnings);
-    unused::guards(policy, &lowered.vocabulary, warnings);
     on_its_own_budget(Lint::UnusedAction, policy, warnings, &|budget, warnings| {
         unused::actions(lowered, checker, budget, warnings)?;
         expressions(lowered).try_for_each(|facts| proposals::at_the_start(facts, budget, warnings))
@@ -97,17 +110,10 @@ pub(crate) fn check(
         Model::Single(chart) | Model::Product(Product { chart, .. }) if !progress => {
             progress::no_progress(policy, chart, budget, warnings)?;
         }
-        Model::Single(_) | Model::Product(_) | Model::System(_) => {}
+        Model::Single(_) | Model::Product(_) | Model::System(_) | Model::Gate(_) => {}
     }
     on_its_own_budget(Lint::NeverHandled, policy, warnings, &|budget, warnings| {
         unused::events(policy, lowered, checker, budget, warnings)
-    });
-    on_its_own_budget(Lint::SuspiciousName, policy, warnings, &|budget, warnings| {
-        suspicious::names(&policy.declared, &lowered.mentions, &lowered.vocabulary, budget, warnings)?;
-        lowered.notes.facts.iter().try_for_each(|facts| match facts {
-            Facts::Statechart(facts) => suspicious::raised_events(facts.text, budget, warnings),
-            _ => Ok(()),
-        })
     });
     Ok(())
 }

@@ -3,9 +3,9 @@
 use crate::diagnostic::Lint;
 use crate::model::Chart;
 use crate::prove::progress::way_into_a_loop;
+use crate::resolve::policy::Policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
-use crate::syntax::tree::Policy;
 
 /// For a chart that fails the progress check.
 pub(super) fn no_progress(

@@ -5,9 +5,9 @@ use crate::diagnostic::{Lint, Severity, Trace};
 use crate::model::Chart;
 use crate::model::kinds::Model;
 use crate::prove::time::starvation::{Starved, starved_timers};
+use crate::resolve::policy::Policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
-use crate::syntax::tree::Policy;
 
 /// How many timers a message lists.
 const LISTED: usize = 6;

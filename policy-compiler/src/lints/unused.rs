@@ -7,11 +7,12 @@ use crate::model::kinds::{Backend, Model};
 use crate::model::{ActionId, EventId};
 use crate::prove::ModelChecker;
 use crate::resolve::monitor::RunLetter;
+use crate::resolve::policy::Policy;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::Span;
-use crate::syntax::tree::{Claim, Letter, Policy, Relation, Safety};
+use crate::syntax::tree::{Claim, Letter, Relation, Safety};
 
 pub(super) fn fragments(policy: &Policy, warnings: &mut Warnings<'_>) {
     for name in &policy.unused_fragments {
@@ -56,7 +57,7 @@ pub(super) fn actions(
 
 fn why_unproposed(model: &Model, action: ActionId) -> &'static str {
     match model.backend() {
-        Backend::Statechart(..) | Backend::System(_) => {
+        Backend::Statechart(..) | Backend::System(_) | Backend::Gate(_) => {
             "no run takes the row, entry or exit that has it; correct that, or remove it"
         }
         Backend::Flat(chart, _) if chart.action_of(chart.start) == Some(action) => {
@@ -75,7 +76,7 @@ fn why_unproposed(model: &Model, action: ActionId) -> &'static str {
 fn always_refusing(model: &Model, event: EventId, budget: &mut Budget) -> Budgeted<Vec<usize>> {
     let product = match model {
         Model::Product(product) => product,
-        Model::Single(_) | Model::System(_) => return Ok(Vec::new()),
+        Model::Single(_) | Model::System(_) | Model::Gate(_) => return Ok(Vec::new()),
     };
     budget.spend(4 * product.tuples.len())?;
     let mut refusals = vec![0; product.factors.rules.len()];

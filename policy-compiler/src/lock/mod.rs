@@ -3,6 +3,7 @@
 //! Users store them, so the bytes written for a chart never change. `docs/formats.md` gives them.
 
 mod file;
+mod gate;
 mod names;
 mod outline;
 mod read;
@@ -25,6 +26,7 @@ use crate::model::rules::Product;
 const FORMAT: &str = "policy-lock/1";
 const STATECHART_FORMAT: &str = "policy-lock/2";
 const SYSTEM_FORMAT: &str = "policy-lock/3";
+const GATE_FORMAT: &str = "policy-lock/4";
 /// The largest manifest. With CRLF line ends it is still a file that `Source` reads.
 const MAX_MANIFEST_BYTES: usize = 56 << 20;
 /// The most that the states, events and actions of a manifest may take, each spelled once. It is also
@@ -62,6 +64,7 @@ impl Model {
         match self {
             Self::Single(chart) | Self::Product(Product { chart, .. }) => write::manifest(chart),
             Self::System(system) => system::manifest(system),
+            Self::Gate(gate) => gate::manifest(gate),
         }
     }
 
@@ -76,6 +79,10 @@ impl Model {
 pub(crate) fn check_size(model: &Model) -> Result<(), Diagnostic> {
     match model {
         Model::Single(chart) | Model::Product(Product { chart, .. }) => write::check_size(chart),
+        Model::Gate(gate) => {
+            model.charts().into_iter().try_for_each(write::check_size)?;
+            check_length(&gate::manifest(gate), MAX_MANIFEST_BYTES, "gate")
+        }
         Model::System(system) => {
             let mut machines = system.rules.iter().filter(|rule| rule.property.is_none());
             machines.try_for_each(|rule| write::check_size(&rule.chart))?;

@@ -31,6 +31,7 @@ impl Lock {
         let unhashed = self.unhashed.as_ref()?;
         let rule_ranks = match &self.model {
             Model::Single(_) | Model::Product(_) => vec![0],
+            Model::Gate(_) => return None,
             Model::System(system) => {
                 ranks(unhashed, RULE_TIE, &system.rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>())?
             }

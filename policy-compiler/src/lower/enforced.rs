@@ -95,6 +95,8 @@ fn canonical_text(safety: &Safety<Name>, condition: Option<&Condition>, alphabet
         Relation::Before => format!("never {x} before {y}"),
         Relation::After if z.is_empty() => format!("never {x} after {y}"),
         Relation::After => format!("never {x} after {y} until {z}"),
+        Relation::OnlyAfter if z.is_empty() => format!("{x} only after {y}"),
+        Relation::OnlyAfter => format!("{x} only after {y} until {z}"),
         Relation::OnlyIf => format!("{x} only"),
         Relation::LeadsTo => format!("{x} leads to {y}"),
         Relation::Eventually => format!("eventually {x}"),

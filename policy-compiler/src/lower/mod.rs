@@ -3,20 +3,22 @@
 mod enforced;
 mod expression;
 pub(crate) mod facts;
+mod gate;
 mod rows;
 mod rules;
 mod statechart;
 mod thompson;
 
 use self::facts::Facts;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::kinds::Model;
 use crate::model::rules::{Enforced, Product};
 use crate::model::{Alphabet, Chart};
 use crate::resolve::mentions::Mentions;
+use crate::resolve::policy::Policy;
 use crate::resolve::vocabulary::Vocabulary;
 use crate::settings::{Budget, Options};
-use crate::syntax::tree::{Body, Claim, Policy, Shape};
+use crate::syntax::tree::{Body, Claim, Shape};
 
 /// What filling and checking one cell of a body's table costs.
 const CELL_COST: usize = 10;
@@ -56,6 +58,7 @@ impl<'p> Lowering<'_, 'p> {
         let (chart, property) = match body {
             Body::Expr(expr) => (self.expression(expr)?, None),
             Body::Chart(text) => (self.rows(text)?, None),
+            Body::Budget(_) => return Err(Diagnostic::new(Kind::Parse, "only a system can have a budget")),
             Body::Statechart(text) => return Ok((self.statechart(text)?, None)),
             Body::Enforced(safety, condition) => {
                 self.enforced(safety, condition.as_ref()).map(|(chart, it)| (chart, Some(it)))?
@@ -91,7 +94,10 @@ pub(crate) fn lower<'p>(policy: &'p Policy, options: &Options, budget: &mut Budg
             chart.alphabet.hosts = alphabet.hosts;
             Model::Single(chart)
         }
-        Shape::System(rules) => Model::System(lowering.system(alphabet, rules, &mentions)?),
+        Shape::System(rules) => match &policy.gate {
+            Some(gate) => Model::Gate(lowering.gate(alphabet, rules, gate)?),
+            None => Model::System(lowering.system(alphabet, rules, &mentions)?),
+        },
         Shape::Rules(rules) => {
             let product = lowering.bare_rules(&alphabet, rules, &mentions, false)?;
             let mut claims = policy.assertions.iter().map(|property| &property.claim);

@@ -31,7 +31,7 @@ pub struct Migration {
 pub fn migration(old: &Model, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
     let old = match old {
         Model::Single(chart) | Model::Product(Product { chart, .. }) => chart,
-        Model::System(_) => {
+        Model::System(_) | Model::Gate(_) => {
             let message = "a system has no single state to map, and only a system can open its snapshots";
             return Err(Diagnostic::new(Kind::Migration, message)
                 .with_help("put `system { ... }` around this policy's rules, which needs no mapping"));
@@ -63,7 +63,7 @@ pub fn system_migration(
     options: &Options,
 ) -> Result<SystemMigration, Diagnostic> {
     check_comparable(old)?;
-    let versions = Versions::new(old, new, &overrides.translation);
+    let versions = Versions::new(old, new, &overrides.translation)?;
     let mapping = SystemMapping::new(&versions, overrides)?;
     mapping.undecided(&versions).map_or(Ok(()), Err)?;
     let mut warnings = Warnings::new(options);

@@ -76,7 +76,7 @@ impl SystemPreview {
     /// If `translation` does not fit the charts.
     pub fn new(old: &Model, new: &RuleSet, translation: &Translation, options: &Options) -> Result<Self, Diagnostic> {
         let overrides = Overrides { translation: translation.clone(), ..Overrides::default() };
-        let versions = Versions::new(old, new, translation);
+        let versions = Versions::new(old, new, translation)?;
         let mapping = SystemMapping::new(&versions, &overrides)?;
         let mut open = mapping.open.clone();
         let mut warnings = Warnings::new(options);

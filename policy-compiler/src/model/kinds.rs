@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::time::Duration;
 
+use super::gate::{Gate, GateRule};
 use super::rules::{Product, Rule, RuleSet};
 use super::statechart::Statechart;
 use super::statechart::hierarchy::Timer;
 use super::{ActionId, Alphabet, Chart, EventId, Origin};
+use crate::diagnostic::{Diagnostic, Kind};
 
 /// What a policy compiles to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +22,8 @@ pub enum Model {
     Product(Product),
     /// The rules of a `system`, which never are.
     System(RuleSet),
+    /// A `system` with arguments, keys, budgets or windows.
+    Gate(Gate),
 }
 
 /// How a [`Model`] runs. Each has tables of its own, and a part of the runtime that reads them.
@@ -31,6 +35,8 @@ pub enum Backend<'a> {
     Statechart(&'a Chart, &'a Statechart),
     /// Each rule keeps a state of its own.
     System(&'a RuleSet),
+    /// Each rule keeps an instance for each of its keys.
+    Gate(&'a Gate),
 }
 
 impl Deref for Model {
@@ -40,6 +46,7 @@ impl Deref for Model {
         match self {
             Self::Single(chart) | Self::Product(Product { chart, .. }) => chart,
             Self::System(system) => system,
+            Self::Gate(gate) => gate,
         }
     }
 }
@@ -55,6 +62,7 @@ impl Model {
             },
             Self::Product(product) => Backend::Flat(&product.chart, Some(product)),
             Self::System(system) => Backend::System(system),
+            Self::Gate(gate) => Backend::Gate(gate),
         }
     }
 
@@ -66,14 +74,15 @@ impl Model {
                 chart.starts().into_iter().flat_map(|start| chart.start_proposals(start)).copied().collect()
             }
             Self::System(system) => system.start_actions().to_vec(),
+            Self::Gate(_) => Vec::new(),
         }
     }
 
-    /// The rules, bare or of a system.
+    /// The rules, bare or of a system. A gate's are of another type.
     #[must_use]
     pub fn rules(&self) -> &[Rule] {
         match self {
-            Self::Single(_) => &[],
+            Self::Single(_) | Self::Gate(_) => &[],
             Self::Product(Product { factors: set, .. }) | Self::System(set) => &set.rules,
         }
     }
@@ -84,6 +93,7 @@ impl Model {
         match self {
             Self::Single(chart) | Self::Product(Product { chart, .. }) => vec![chart],
             Self::System(system) => system.charts(),
+            Self::Gate(gate) => gate.rules.iter().filter_map(GateRule::chart).collect(),
         }
     }
 
@@ -106,13 +116,17 @@ impl Model {
     }
 
     /// Any other policy is a system of one rule with no name, which also takes the ignored events.
-    pub(crate) fn as_system(&self) -> Cow<'_, RuleSet> {
-        match self {
+    pub(crate) fn as_system(&self) -> Result<Cow<'_, RuleSet>, Diagnostic> {
+        Ok(match self {
             Self::Single(chart) | Self::Product(Product { chart, .. }) => {
                 let alphabet = Alphabet { ignored: vec![false; chart.events.len()], ..chart.alphabet.clone() };
                 Cow::Owned(RuleSet::new(alphabet, vec![Rule::new(String::new(), None, chart.clone(), None)]))
             }
             Self::System(system) => Cow::Borrowed(system),
-        }
+            Self::Gate(_) => {
+                let message = "a gate has instances for its keys, which no other kind of policy has";
+                return Err(Diagnostic::new(Kind::Migration, message).with_help("compare it with another gate"));
+            }
+        })
     }
 }

@@ -89,7 +89,7 @@ impl Alphabet {
             start,
             events: letters.iter().map(|(event, _)| self.events[event.index()].clone()).collect(),
             answers: letters.iter().map(|(_, answers)| answers.iter().map(named).collect()).collect(),
-            timeline: None,
+            ..Trace::default()
         }
     }
 

@@ -198,6 +198,7 @@ impl Usage {
                 let active = statechart.folded.configurations.iter().map(|it| &it.active[..]);
                 usage.add_statechart(chart, statechart, payloads, &values(chart, owners, active));
             }
+            Backend::Gate(_) => {}
             Backend::System(system) => {
                 usage.add_tasks(system.start_actions().iter().map(|action| action.index()), Context::default(), 0);
                 let mut emptied = BTreeSet::new();

@@ -48,20 +48,20 @@ impl<'a> Judge<'a> {
     pub(crate) fn new(model: &'a Model, any_order: &'a dyn ModelChecker) -> Self {
         let has_timers = !model.timers().is_empty();
         let latency = model.latency();
-        let checker = |latency, needs_punctual_ways| -> Box<dyn ModelChecker + 'a> {
+        let checker = |latency, needs_punctual_ways| -> Option<Box<dyn ModelChecker + 'a>> {
             let timing = Timing { latency, needs_punctual_ways };
             match model {
-                Model::Single(chart) => Box::new(TimedProver::new(Subject::Single(chart), timing)),
-                Model::Product(product) => Box::new(TimedProver::new(Subject::Product(product), timing)),
-                Model::System(system) => Box::new(SystemProver::in_time(system, timing)),
+                Model::Single(chart) if has_timers => Some(Box::new(TimedProver::new(Subject::Single(chart), timing))),
+                Model::System(system) if has_timers => Some(Box::new(SystemProver::in_time(system, timing))),
+                Model::Single(_) | Model::Product(_) | Model::System(_) | Model::Gate(_) => None,
             }
         };
         Self {
             model,
             any_order,
-            with_latency: latency.map(|_| checker(latency, false)),
-            in_order: has_timers.then(|| checker(None, false)),
-            with_punctual_ways: has_timers.then(|| checker(latency, true)),
+            with_latency: latency.and_then(|_| checker(latency, false)),
+            in_order: checker(None, false),
+            with_punctual_ways: checker(latency, true),
             for_verdicts: Budget::for_time(),
             for_remarks: Budget::for_compiling(),
         }

@@ -1,6 +1,8 @@
 //! What holds in every run of a policy.
 
 mod conditions;
+mod earliest;
+pub(crate) mod gate;
 mod held_up;
 pub(crate) mod judge;
 pub(crate) mod names;
@@ -14,6 +16,7 @@ mod subject;
 pub(crate) mod system;
 pub(crate) mod time;
 pub(crate) mod vacuity;
+mod zone;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -40,12 +43,13 @@ pub(crate) trait ModelChecker {
     fn has(&self, letter: RunLetter, budget: &mut Budget) -> Budgeted<bool>;
 }
 
-/// It lets timers fire in any order.
-pub(crate) fn checker_of(model: &Model) -> Box<dyn ModelChecker + '_> {
+/// It lets timers fire in any order. A gate has a prover of its own.
+pub(crate) fn checker_of(model: &Model) -> Option<Box<dyn ModelChecker + '_>> {
     match model {
-        Model::Single(chart) => Box::new(Prover::new(Subject::Single(chart))),
-        Model::Product(product) => Box::new(Prover::new(Subject::Product(product))),
-        Model::System(system) => Box::new(SystemProver::new(system)),
+        Model::Single(chart) => Some(Box::new(Prover::new(Subject::Single(chart)))),
+        Model::Product(product) => Some(Box::new(Prover::new(Subject::Product(product)))),
+        Model::System(system) => Some(Box::new(SystemProver::new(system))),
+        Model::Gate(_) => None,
     }
 }
 

@@ -16,7 +16,7 @@ use crate::syntax::tree;
 pub(crate) fn resolve_claim(claim: &tree::Claim, model: &Model, vocabulary: &Vocabulary) -> Result<Claim, Diagnostic> {
     let whole = match model {
         Model::Single(chart) | Model::Product(Product { chart, .. }) => Some(chart),
-        Model::System(_) => None,
+        Model::System(_) | Model::Gate(_) => None,
     };
     let state_ref = |StatePath { rule, state: name }: &StatePath| {
         let rule = rule.as_ref().and_then(|rule| model.rules().iter().position(|it| it.name == rule.text));

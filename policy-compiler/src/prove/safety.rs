@@ -18,6 +18,7 @@ impl Prover<'_> {
             let why = match monitor.relation {
                 Relation::Requires => " without what it requires",
                 Relation::Never | Relation::OnlyIf | Relation::LeadsTo | Relation::Eventually => "",
+                Relation::OnlyAfter => " when nothing permits it",
                 Relation::Before => " too early",
                 Relation::After => " when that is no longer allowed",
             };

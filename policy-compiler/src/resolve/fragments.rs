@@ -7,6 +7,7 @@ use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::Budget;
 use crate::syntax::expr::{Expr, Node};
+use crate::syntax::gate::BudgetText;
 use crate::syntax::name::{Name, Span};
 use crate::syntax::parse::expression::within_nesting;
 use crate::syntax::term::{Form, Term};
@@ -62,7 +63,7 @@ impl<'a, 't> Fragments<'a, 't> {
     }
 
     pub(super) fn shape(&mut self, shape: Shape<Expr>) -> Shape {
-        let mut rule = |RuleText { name, message, body }| RuleText { name, message, body: self.body(body) };
+        let mut rule = |RuleText { name, keys, message, body }| RuleText { name, keys, message, body: self.body(body) };
         match shape {
             Shape::Rules(rules) => Shape::Rules(rules.into_iter().map(&mut rule).collect()),
             Shape::System(rules) => Shape::System(rules.into_iter().map(&mut rule).collect()),
@@ -76,10 +77,13 @@ impl<'a, 't> Fragments<'a, 't> {
             Body::Chart(chart) => Body::Chart(chart),
             Body::Statechart(statechart) => Body::Statechart(statechart),
             Body::Enforced(safety, condition) => Body::Enforced(safety.map(|set| self.events(set)), condition),
+            Body::Budget(BudgetText { limit, amount, x, within, z }) => {
+                Body::Budget(BudgetText { limit, amount, x: self.events(&x), within, z: self.events(&z) })
+            }
         }
     }
 
-    pub(super) fn property(&mut self, Property { claim, text, span }: Property<Expr>) -> Property {
+    pub(super) fn property(&mut self, Property { claim, keys, text, span }: Property<Expr>) -> Property {
         let claim = match claim {
             Claim::Safety(safety) => Claim::Safety(safety.map(|set| self.letters(set))),
             Claim::Reachable { mut letters, mut conditions, by, when } => {
@@ -93,7 +97,7 @@ impl<'a, 't> Fragments<'a, 't> {
             Claim::OnlyIf(x, condition) => Claim::OnlyIf(self.letters(&x), condition),
             Claim::Ensures(x, condition) => Claim::Ensures(self.letters(&x), condition),
         };
-        Property { claim, text, span }
+        Property { claim, keys, text, span }
     }
 
     /// The parser reads a goal that is one name as a variable.

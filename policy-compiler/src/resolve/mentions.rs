@@ -38,7 +38,7 @@ pub(crate) struct Mentions<'a> {
 }
 
 impl<'a> Mentions<'a> {
-    pub(crate) fn of(body: &'a Body, declared: &Declared, budget: &mut Budget) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(body: &'a Body, declared: &'a Declared, budget: &mut Budget) -> Result<Self, Diagnostic> {
         let mut found = Self::default();
         match body {
             Body::Expr(expr) => {
@@ -81,7 +81,13 @@ impl<'a> Mentions<'a> {
                     safety.letters().map(|name| (name, safety.relation == Relation::Never && condition.is_none())),
                 );
             }
+            Body::Budget(budget) => {
+                found.lists.extend([&budget.x, &budget.z].map(|names| names.iter().collect()));
+                found.events.extend(budget.x.iter().chain(&budget.z).map(|name| (name, false)));
+            }
         }
+        let filters: Vec<&Term> = found.events.iter().filter_map(|(name, _)| declared.gate.filter(name)).collect();
+        filters.into_iter().for_each(|filter| found.add_condition(filter));
         Ok(found)
     }
 

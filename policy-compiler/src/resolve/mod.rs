@@ -3,9 +3,11 @@
 mod backlog;
 pub(crate) mod claim;
 mod fragments;
+pub(crate) mod gate;
 pub(crate) mod mentions;
 pub(crate) mod monitor;
 mod names;
+pub(crate) mod policy;
 pub(crate) mod read;
 pub(crate) mod report;
 pub(crate) mod risks;

@@ -144,6 +144,7 @@ impl Monitor {
             }
             Relation::Never | Relation::OnlyIf | Relation::Before => permitted || self.y.contains(letter),
             Relation::After => !self.y.contains(letter) && (permitted || self.z.contains(letter)),
+            Relation::OnlyAfter => !self.z.contains(letter) && (permitted || self.y.contains(letter)),
             Relation::Eventually => permitted || self.x.contains(letter),
         }
     }

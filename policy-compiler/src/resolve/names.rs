@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::Mentions;
+use super::policy::Policy;
 use super::report::{Namespace, Report};
 use super::states::Visible;
 use crate::diagnostic::text::quoted;
@@ -11,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::settings::Budget;
 use crate::syntax::name::Name;
 use crate::syntax::term::Term;
-use crate::syntax::tree::{Claim, Declared, Letter, Policy, Shape};
+use crate::syntax::tree::{Claim, Declared, Letter, Shape};
 
 // With an `events`, `actions` or `guards` line, only that declares a name. Without one, any use in a body does.
 const LISTED_EVENT: Namespace =
@@ -37,7 +38,7 @@ pub(super) fn check(policy: &Policy, report: &mut Report<'_>) -> Result<(), Diag
     let named: Vec<&Name> = all.events.iter().map(|&(name, _)| name).collect();
     check_lists(declared, &all, &named, report);
 
-    let visible = Visible::of(&policy.shape, report);
+    let visible = Visible::of(&policy.shape, &declared.gate.value_names().collect(), report);
     let mut alphabet = Alphabet {
         events: set(declared.ignored.iter().chain(declared.events.iter().flatten()).chain(named.iter().copied())),
         actions: set(declared.actions.iter().flatten().chain(all.actions.iter().copied())),

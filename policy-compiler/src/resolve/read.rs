@@ -1,8 +1,9 @@
 //! Text to a policy in which every name is known, or to all the mistakes that show without building a machine.
 
 use super::fragments::Fragments;
-use super::names;
+use super::policy::Policy;
 use super::report::Report;
+use super::{gate, names};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Errors, Kind, Lint, Mistakes, Source};
 use crate::settings::Budget;
@@ -10,7 +11,7 @@ use crate::settings::limits::MAX_TEXT_BYTES;
 use crate::syntax::expr::Expr;
 use crate::syntax::name::Name;
 use crate::syntax::parse::{Parsed, parse_document, parse_expression};
-use crate::syntax::tree::{Declared, Document, LintLevel, Policy, Shape};
+use crate::syntax::tree::{Declared, Document, LintLevel, Shape};
 
 pub(crate) fn read_policy(source: &Source, budget: &mut Budget) -> Result<Policy, Mistakes> {
     read(limited_text(source)?, budget)
@@ -58,11 +59,17 @@ fn read(text: &str, budget: &mut Budget) -> Result<Policy, Mistakes> {
     // Only a text with a syntax error has no body.
     let shape = shape.map_or(Shape::Rules(Vec::new()), |shape| fragments.shape(shape));
     let assertions = assertions.into_iter().map(|property| fragments.property(property)).collect();
-    let policy = Policy { unused_fragments: fragments.unused(), declared, shape, head, assertions, docs };
+    let mut policy =
+        Policy { unused_fragments: fragments.unused(), declared, shape, gate: None, head, assertions, docs };
     if !report.is_finished()
         && let Err(error) = names::check(&policy, &mut report)
     {
         report.errors.push(error.at(policy.head.clone()));
+    }
+    if let (Shape::System(rules), Some(_), []) = (&policy.shape, &policy.declared.gate.sign, report.errors.as_slice()) {
+        budget.widen();
+        let resolved = gate::resolve(&policy, rules, &mut report.errors, budget);
+        policy.gate = resolved.map_err(|error| report.errors.push(error.or_at(&policy.head))).ok();
     }
     report.errors.into_result().map(|()| policy)
 }

@@ -135,9 +135,13 @@ impl Scope<'_> {
     fn is_condition(&self, term: &Term) -> Result<bool, Diagnostic> {
         Ok(match &term.form {
             Form::Variable(name) => self.variables[self.variable(name)?].range.is_none(),
-            Form::Number(_) | Form::Sum(_) | Form::Product(_) | Form::Min(_) | Form::Max(_) | Form::Remainder(..) => {
-                false
-            }
+            Form::Number(_)
+            | Form::Text(_)
+            | Form::Sum(_)
+            | Form::Product(_)
+            | Form::Min(_)
+            | Form::Max(_)
+            | Form::Remainder(..) => false,
             _ => true,
         })
     }

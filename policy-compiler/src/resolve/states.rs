@@ -33,39 +33,44 @@ pub(super) struct Visible<'a> {
 }
 
 impl<'a> Visible<'a> {
-    /// Checks each body on the way.
-    pub(super) fn of(shape: &'a Shape, report: &mut Report<'_>) -> Self {
+    /// Checks each body on the way. `arguments` are the names of a gate's, and their words.
+    pub(super) fn of(shape: &'a Shape, arguments: &Names<'a>, report: &mut Report<'_>) -> Self {
         let rules = match shape {
-            Shape::Single(body) => return Self::of_body(body, report),
+            Shape::Single(body) => return Self::of_body(body, arguments, report),
             Shape::Rules(rules) | Shape::System(rules) => rules,
         };
         let rule_names = report.distinct(RULE.noun, rules.iter().map(|rule| &rule.name));
         let mut rule_states = BTreeMap::new();
         for rule in rules {
-            if let Some(states) = Self::of_body(&rule.body, report).states {
+            if let Some(states) = Self::of_body(&rule.body, arguments, report).states {
                 rule_states.insert(rule.name.text.as_str(), states);
             }
         }
         let states = matches!(shape, Shape::System(_)).then(Names::new);
-        Self { states, variables: Names::new(), rule_names, rule_states }
+        Self { states, variables: arguments.clone(), rule_names, rule_states }
     }
 
-    fn of_body(body: &'a Body, report: &mut Report<'_>) -> Self {
+    fn of_body(body: &'a Body, arguments: &Names<'a>, report: &mut Report<'_>) -> Self {
         match body {
             Body::Chart(chart) => Self { states: Some(check_chart(chart, report)), ..Self::default() },
-            Body::Statechart(statechart) => Self::of_statechart(statechart, report),
+            Body::Statechart(statechart) => Self::of_statechart(statechart, arguments, report),
             Body::Enforced(_, Some(condition)) => {
-                check_variables(condition, &Names::new(), report);
+                check_variables(condition, arguments, report);
                 Self::default()
             }
-            Body::Enforced(_, None) | Body::Expr(_) => Self::default(),
+            Body::Enforced(_, None) | Body::Expr(_) | Body::Budget(_) => Self::default(),
         }
     }
 
-    fn of_statechart(text: &'a StatechartText, report: &mut Report<'_>) -> Self {
+    fn of_statechart(text: &'a StatechartText, arguments: &Names<'a>, report: &mut Report<'_>) -> Self {
         let variables = report.distinct(VARIABLE.noun, text.variables.iter().map(|variable| &variable.name));
-        let mut values = variables.clone();
+        let mut values = &variables | arguments;
         for variable in &text.variables {
+            if arguments.contains(variable.name.text.as_str()) {
+                let error =
+                    Diagnostic::new(Kind::Name, format!("an `events` line has {} too", quoted(&variable.name.text)));
+                report.errors.push(error.at(variable.name.span.clone()).with_help("give the variable another name"));
+            }
             values.extend(report.distinct("word", variable.words().iter()));
             for word in variable.words().iter().filter(|word| variables.contains(word.text.as_str())) {
                 let error =

@@ -22,6 +22,8 @@ pub enum Topic {
     Word,
     /// A constant.
     Constant,
+    /// An argument of this event.
+    Argument(String),
     /// A state, and the rule whose it is.
     State(Option<String>),
 }

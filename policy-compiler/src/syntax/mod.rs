@@ -4,6 +4,7 @@ pub(crate) mod builders;
 pub(crate) mod comments;
 mod escapes;
 pub(crate) mod expr;
+pub(crate) mod gate;
 mod keywords;
 pub(crate) mod lexer;
 pub(crate) mod name;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::name::{Name, Span};
 use super::term::Term;
 
+#[derive(Clone)]
 pub(crate) struct StatechartText {
     pub(crate) ordered: bool,
     /// With the policy's parameters.
@@ -15,6 +16,7 @@ pub(crate) struct StatechartText {
     pub(crate) nodes: Vec<NodeText>,
 }
 
+#[derive(Clone)]
 pub(crate) struct VariableText {
     pub(crate) name: Name,
     pub(crate) domain: Domain,
@@ -23,6 +25,7 @@ pub(crate) struct VariableText {
 }
 
 /// The values that a variable can take.
+#[derive(Clone)]
 pub(crate) enum Domain {
     Bool,
     Range(i64, i64),
@@ -51,6 +54,7 @@ pub enum NodeKind {
     },
 }
 
+#[derive(Clone)]
 pub(crate) struct NodeText {
     pub(crate) name: Name,
     pub(crate) kind: NodeKind,
@@ -66,6 +70,7 @@ pub(crate) struct NodeText {
 }
 
 /// One event of a `defer` line.
+#[derive(Clone)]
 pub(crate) struct DeferText {
     pub(crate) event: Name,
     /// The event that offers it again, such as `send.kept`.
@@ -74,7 +79,7 @@ pub(crate) struct DeferText {
     pub(crate) capacity: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Move {
     pub(crate) effects: Vec<EffectText>,
     pub(crate) targets: Vec<Name>,
@@ -83,18 +88,21 @@ pub(crate) struct Move {
     pub(crate) call: Option<CallText>,
 }
 
+#[derive(Clone)]
 pub(crate) struct CallText {
     pub(crate) name: Name,
     /// Each is for some of its outcomes.
     pub(crate) rows: Vec<RowText>,
 }
 
+#[derive(Clone)]
 pub(crate) struct RowText {
     pub(crate) trigger: TriggerText,
     pub(crate) branches: Vec<BranchText>,
     pub(crate) span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum TriggerText {
     On {
         events: Vec<Name>,
@@ -153,6 +161,7 @@ impl fmt::Display for Delay {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct BranchText {
     pub(crate) condition: Option<Term>,
     /// `None` is `refuse`.
@@ -162,6 +171,7 @@ pub(crate) struct BranchText {
     pub(crate) span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum EffectText {
     Act(Name),
     Raise(Name),
@@ -174,6 +184,7 @@ pub(crate) enum EffectText {
     If(Vec<ArmText>),
 }
 
+#[derive(Clone)]
 pub(crate) struct ArmText {
     /// `None` is the last `else`.
     pub(crate) condition: Option<Term>,

@@ -2,14 +2,18 @@
 
 use super::name::{Name, Span};
 
+#[derive(Clone)]
 pub(crate) struct Term {
     pub(crate) form: Form,
     pub(crate) span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum Form {
     Truth(bool),
     Number(i64),
+    /// In double quotes. Only an argument can be compared with one.
+    Text(String),
     /// A variable, a parameter, or a word of a list.
     Variable(Name),
     In(StatePath),
@@ -27,6 +31,7 @@ pub(crate) enum Form {
 }
 
 /// `state`, or `rule.state`.
+#[derive(Clone)]
 pub(crate) struct StatePath {
     pub(crate) rule: Option<Name>,
     pub(crate) state: Name,
@@ -45,7 +50,9 @@ impl Term {
                     pending.extend(pair.iter().rev());
                 }
                 Form::Sum(parts) => pending.extend(parts.iter().rev().map(|(_, part)| part)),
-                Form::Truth(_) | Form::Number(_) | Form::Variable(_) | Form::In(_) | Form::Guard(_) => atoms.push(term),
+                Form::Truth(_) | Form::Number(_) | Form::Text(_) | Form::Variable(_) | Form::In(_) | Form::Guard(_) => {
+                    atoms.push(term)
+                }
             }
         }
         atoms
@@ -82,6 +89,23 @@ pub struct Comparison(&'static str);
 
 impl Comparison {
     pub(crate) const ALL: [Self; 6] = [Self("=="), Self("!="), Self("<"), Self("<="), Self(">"), Self(">=")];
+
+    pub(crate) const EQUAL: Self = Self("==");
+
+    pub(crate) fn is_about_order(self) -> bool {
+        !matches!(self.0, "==" | "!=")
+    }
+
+    /// The one that says the same with the sides swapped.
+    pub(crate) fn mirrored(self) -> Self {
+        Self(match self.0 {
+            "<" => ">",
+            "<=" => ">=",
+            ">" => "<",
+            ">=" => "<=",
+            same => same,
+        })
+    }
 
     /// The operator as a policy, and Rust, spell it.
     #[must_use]

@@ -1,12 +1,13 @@
 //! The tree of a policy.
 //!
-//! The parser gives a [`Document`], and `resolve` makes a [`Policy`] of it. Their parts differ only in the type
+//! The parser gives a [`Document`], and `resolve` makes a `Policy` of it. Their parts differ only in the type
 //! parameter, which is what a property is about: an [`Expr`] as written, and then single letters or events.
 
 use std::time::Duration;
 
 use super::comments::Docs;
 use super::expr::Expr;
+use super::gate::{BudgetText, GateText};
 use super::name::{Name, Span};
 use super::statechart::StatechartText;
 use super::term::Term;
@@ -31,17 +32,6 @@ pub(crate) enum LintLevel {
     Deny,
 }
 
-/// A policy whose fragments are written out, and whose names are all known.
-pub(crate) struct Policy {
-    pub(crate) unused_fragments: Vec<Name>,
-    pub(crate) declared: Declared,
-    pub(crate) shape: Shape,
-    /// The first token after the declarations, for messages about the policy as a whole.
-    pub(crate) head: Span,
-    pub(crate) assertions: Vec<Property>,
-    pub(crate) docs: Docs,
-}
-
 /// The lines before the body, apart from `let`.
 #[derive(Default)]
 pub(crate) struct Declared {
@@ -53,6 +43,7 @@ pub(crate) struct Declared {
     /// With such a line, there is no other guard.
     pub(crate) guards: Option<Vec<Name>>,
     pub(crate) constants: Vec<Constant>,
+    pub(crate) gate: GateText,
     /// Events that only the program may send.
     pub(crate) hosts: Vec<Name>,
     /// `resolve` fills this and `denied` from [`Document::lints`].
@@ -102,6 +93,7 @@ impl Shape {
 
 pub(crate) struct RuleText<L = Name> {
     pub(crate) name: Name,
+    pub(crate) keys: Vec<Name>,
     pub(crate) message: Option<String>,
     pub(crate) body: Body<L>,
 }
@@ -112,6 +104,8 @@ pub(crate) enum Body<L = Name> {
     Statechart(StatechartText),
     /// Only in a rule, and only in a system with a condition.
     Enforced(Safety<L>, Option<Term>),
+    /// Only in a gate.
+    Budget(BudgetText<L>),
 }
 
 pub(crate) struct ChartText {
@@ -120,6 +114,7 @@ pub(crate) struct ChartText {
     pub(crate) states: Vec<StateLine>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     /// `None` is `any`.
     pub(crate) from: Option<Vec<Name>>,
@@ -129,11 +124,13 @@ pub(crate) struct Row {
     pub(crate) span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum Effect {
     Refuse,
     Step { action: Option<Name>, goto: Option<Name> },
 }
 
+#[derive(Clone)]
 pub(crate) struct StateLine {
     pub(crate) name: Name,
     pub(crate) action: Option<Name>,
@@ -142,6 +139,8 @@ pub(crate) struct StateLine {
 
 pub(crate) struct Property<L = Letter> {
     pub(crate) claim: Claim<L>,
+    /// Only in a gate.
+    pub(crate) keys: Vec<Name>,
     /// As written, on one line.
     pub(crate) text: String,
     pub(crate) span: Span,
@@ -180,20 +179,29 @@ pub(crate) struct Safety<L> {
     pub(crate) relation: Relation,
     pub(crate) x: Vec<L>,
     pub(crate) y: Vec<L>,
+    /// Its `until`, or its `undone by`.
     pub(crate) z: Vec<L>,
-    /// Only an assertion has one.
     pub(crate) within: Option<Duration>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Relation {
+/// What a property says of its X.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    /// `X requires Y`
     Requires,
+    /// `never X`
     Never,
+    /// `never X before Y`
     Before,
+    /// `never X after Y`
     After,
-    /// As a rule. The assertion is [`Claim::OnlyIf`].
+    /// `X only after Y`
+    OnlyAfter,
+    /// `X only if C`, as a rule.
     OnlyIf,
+    /// `X leads to Y`
     LeadsTo,
+    /// `eventually X`
     Eventually,
 }
 

@@ -41,6 +41,7 @@ impl Layout {
                 Self { format: 1, state_bytes: 2, fields }
             }
             Model::System(system) => Self::of_system(system),
+            Model::Gate(_) => Self { format: 4, state_bytes: 0, fields: Vec::new() },
         }
     }
 

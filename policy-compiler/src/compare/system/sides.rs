@@ -22,12 +22,12 @@ pub(crate) struct Versions<'a> {
 }
 
 impl<'a> Versions<'a> {
-    pub(crate) fn new(old: &'a Model, new: &'a RuleSet, translation: &'a Translation) -> Self {
+    pub(crate) fn new(old: &'a Model, new: &'a RuleSet, translation: &'a Translation) -> Result<Self, Diagnostic> {
         let was_system = match old {
             Model::Single(_) | Model::Product(_) => false,
-            Model::System(_) => true,
+            Model::System(_) | Model::Gate(_) => true,
         };
-        Self { old: old.as_system(), was_system, new, translation }
+        Ok(Self { old: old.as_system()?, was_system, new, translation })
     }
 
     pub(super) fn sides(&self) -> Result<[Side<'_>; 2], Diagnostic> {

@@ -177,6 +177,11 @@ pub(crate) fn canonical_name(name: &str) -> String {
     if is_bare(name) && !matches!(name, "any" | "else") {
         return name.to_owned();
     }
+    canonical_string(name)
+}
+
+/// The same, always in quotes.
+pub(crate) fn canonical_string(name: &str) -> String {
     let piece = |c: char| {
         if matches!(c, ' '..='~') && !matches!(c, '"' | '\\') {
             c.to_string()

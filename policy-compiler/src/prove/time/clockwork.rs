@@ -6,10 +6,10 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::zone::{Constraint, NOW, Source, UNBOUNDED, ZERO, at_most, below, micros};
 use crate::model::statechart::hierarchy::Timer;
 use crate::model::{Chart, EventId, StateId, Step};
 use crate::prove::subject::{Subject, TimerOf};
+use crate::prove::zone::{Constraint, NOW, Source, UNBOUNDED, ZERO, at_most, below, micros};
 
 /// Past this many missed beats, nothing is assumed of the next one but that it comes within a period.
 const MOST_MISSED_BEATS: i128 = 8;

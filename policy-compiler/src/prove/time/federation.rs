@@ -1,6 +1,6 @@
 //! Unions of zones.
 
-use super::zone::Zone;
+use crate::prove::zone::Zone;
 use crate::settings::{Budget, Budgeted};
 
 /// No zone of it includes another, and no two of them make a zone together.

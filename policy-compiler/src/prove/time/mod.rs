@@ -12,7 +12,6 @@ mod search;
 pub(crate) mod starvation;
 mod ways;
 mod windows;
-mod zone;
 
 use std::cell::OnceCell;
 

@@ -1,15 +1,16 @@
 //! Gives each step of a run its earliest time, or finds that there is no such run in time.
 //!
-//! Each step and each deadline is a variable of one system of difference constraints, which Bellman-Ford solves.
+//! Each step and each deadline is a variable of one system of difference constraints.
 
 use std::time::Duration;
 
 use super::clockwork::Clockwork;
-use super::zone::{Constraint, NOW, Source, UNBOUNDED, ZERO, at_most, below, is_strict, micros_of};
 use crate::diagnostic::Timeline;
 use crate::model::answers::answer_to;
 use crate::model::trace::Letter;
 use crate::model::{Start, StateId};
+use crate::prove::earliest::{duration, earliest};
+use crate::prove::zone::{Constraint, NOW, Source, UNBOUNDED, ZERO, at_most, below};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::statechart::Delay;
 
@@ -85,11 +86,6 @@ pub(super) fn schedule(
     };
     let deadlines = system.deadlines.iter().map(|it| it.map(time)).collect();
     Ok(Some(Schedule { timeline, deadlines, next_timer, keeps_the_beat }))
-}
-
-fn duration(nanos: i128) -> Duration {
-    let seconds = u64::try_from(nanos / 1_000_000_000).unwrap_or(u64::MAX);
-    Duration::new(seconds, u32::try_from(nanos % 1_000_000_000).unwrap_or(0))
 }
 
 impl System {
@@ -192,36 +188,7 @@ impl System {
         Ok(Some((values, true)))
     }
 
-    /// In nanoseconds. A strict bound is kept by the largest power of ten that works, so that times are round.
     fn solve(&self, further: &[Constraint], budget: &mut Budget) -> Budgeted<Option<Vec<i128>>> {
-        let all = [&self.constraints, further].concat();
-        let Some(finest) = self.earliest(&all, 1, budget)? else { return Ok(None) };
-        let divides = |unit: &i128| all.iter().all(|it| 1000 * micros_of(it.bound) % unit == 0);
-        for margin in (1..=9).rev().map(|digits| 10_i128.pow(digits)).filter(divides).take(4) {
-            if let Some(values) = self.earliest(&all, margin, budget)? {
-                return Ok(Some(values));
-            }
-        }
-        Ok(Some(finest))
-    }
-
-    fn earliest(&self, constraints: &[Constraint], margin: i128, budget: &mut Budget) -> Budgeted<Option<Vec<i128>>> {
-        let mut values = vec![0; self.variables];
-        // How many constraints each value has come through. One more than there are variables closes a cycle.
-        let mut depths = vec![0; self.variables];
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            budget.spend(8 * constraints.len())?;
-            for &Constraint { later, earlier, bound } in constraints.iter().chain(constraints.iter().rev()) {
-                let least = values[later] - 1000 * micros_of(bound) + if is_strict(bound) { margin } else { 0 };
-                if values[earlier] < least {
-                    (values[earlier], depths[earlier], has_changed) = (least, depths[later] + 1, true);
-                    if earlier == 0 || depths[earlier] > self.variables {
-                        return Ok(None);
-                    }
-                }
-            }
-        }
-        Ok(Some(values))
+        earliest(self.variables, &[&self.constraints, further].concat(), budget)
     }
 }

@@ -4,8 +4,8 @@
 //! deadlines lie a bounded way ahead, and where lateness has no bound, the first zone of a loop includes the later ones.
 
 use super::clockwork::{Clockwork, Shift};
-use super::zone::{NOW, Source, UNBOUNDED, ZERO, Zone};
 use crate::model::{Start, StateId, Step};
+use crate::prove::zone::{NOW, Source, UNBOUNDED, ZERO, Zone};
 use crate::settings::{Budget, Budgeted};
 
 /// What an assertion with `within` measures, from a mark that is the last variable of each zone. The zones keep just

@@ -10,8 +10,8 @@ use super::clockwork::{Clockwork, Shift};
 use super::federation::Federation;
 use super::reached::Reached;
 use super::search::Node;
-use super::zone::{Constraint, NOW, Source, Zone};
 use crate::model::{StateId, Step};
+use crate::prove::zone::{Constraint, NOW, Source, Zone};
 use crate::settings::{Budget, Budgeted};
 
 /// Where ways lead, and what they may use.

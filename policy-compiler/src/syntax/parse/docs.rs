@@ -24,6 +24,9 @@ impl Parser<'_> {
             let own = doc_in(self.cursor.token.trivia);
             let name = self.cursor.name()?;
             self.keep_doc(topic.clone(), &name, if own.is_empty() { &shared } else { &own })?;
+            if *topic == Topic::Event {
+                self.signature(&name)?;
+            }
             names.push(name);
             if !self.cursor.eat(",") {
                 return Ok(names);

@@ -9,8 +9,8 @@ use crate::syntax::keywords::can_name_fragment;
 use crate::syntax::name::Span;
 
 /// The words that can follow an expression in a body or a property.
-const AFTER_EXPRESSION: [&str; 10] =
-    ["assert", "requires", "leads", "only", "ensures", "before", "after", "until", "by", "if"];
+pub(super) const AFTER_EXPRESSION: [&str; 12] =
+    ["assert", "requires", "leads", "only", "ensures", "before", "after", "until", "within", "undone", "by", "if"];
 
 impl Parser<'_> {
     pub(super) fn union(&mut self) -> Parse<Expr> {
@@ -67,7 +67,7 @@ impl Parser<'_> {
     fn atom(&mut self) -> Parse<Expr> {
         let start = self.cursor.start();
         let node = if self.cursor.eat("test") {
-            Node::Test(self.cursor.argument()?)
+            Node::Test(self.mention()?)
         } else if self.cursor.eat("act") {
             Node::Act(self.cursor.argument()?)
         } else if self.cursor.eat("(") {

@@ -7,6 +7,7 @@ mod cursor;
 mod docs;
 mod effects;
 pub(crate) mod expression;
+mod gate;
 mod hints;
 mod policy;
 mod property;
@@ -29,6 +30,7 @@ use crate::settings::Budget;
 use crate::settings::limits::MAX_NESTING;
 use crate::syntax::comments::Topic;
 use crate::syntax::expr::Expr;
+use crate::syntax::gate::GateText;
 use crate::syntax::lexer::{Token, tokens};
 use crate::syntax::name::Span;
 use crate::syntax::statechart::VariableText;
@@ -63,6 +65,7 @@ struct Parser<'a> {
     /// The `param` lines, until the statechart takes them.
     params: Vec<VariableText>,
     timing: TimingLines,
+    gate: GateText,
 }
 
 impl<'a> Parser<'a> {
@@ -78,6 +81,7 @@ impl<'a> Parser<'a> {
             constants: BTreeMap::new(),
             params: Vec::new(),
             timing: TimingLines::default(),
+            gate: GateText::default(),
         }
     }
 
@@ -115,6 +119,7 @@ pub(crate) fn parse_expression(text: &str, budget: &mut Budget) -> Parse<Expr> {
     let mut parser = Parser::new(&tokens, budget);
     parser.not_empty()?;
     let expr = parser.union()?;
+    parser.stray_gate(false).map_or(Ok(()), Err)?;
     parser.cursor.expect_end().map(|()| expr)
 }
 

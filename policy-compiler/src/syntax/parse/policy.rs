@@ -23,11 +23,16 @@ impl Parser<'_> {
         if document.shape.is_none() && self.recovery.gaps.is_empty() {
             self.stop_with(self.no_body());
         }
-        if let Some(error) =
-            self.stray_param().or_else(|| self.timing.stray_range()).filter(|_| self.recovery.gaps.is_empty())
+        let stray_gate = self.stray_gate(matches!(document.shape, Some(Shape::System(_))));
+        if let Some(error) = self
+            .stray_param()
+            .or(stray_gate)
+            .or_else(|| self.timing.stray_range())
+            .filter(|_| self.recovery.gaps.is_empty())
         {
             self.stop_with(error);
         }
+        document.declared.gate = std::mem::take(&mut self.gate);
         document.docs = std::mem::take(&mut self.docs).into_iter().collect();
         document
     }

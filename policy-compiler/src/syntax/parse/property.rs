@@ -13,26 +13,38 @@ impl Parser<'_> {
         let start = self.cursor.start();
         self.cursor.reads_dots = true;
         self.rule = None;
+        let keys = self.keys()?;
+        if self.at_budget() {
+            return Err(syntax_error(
+                self.cursor.span(),
+                "a budget is a rule, and no assertion",
+                "move it into the system",
+            ));
+        }
         let claim = if self.cursor.eat("always") {
             self.always()?
         } else if let Some(safety) = self.prefix_property()? {
             Claim::Safety(safety)
         } else {
             let x = self.union()?;
-            if self.cursor.eat("only") {
+            if let Some(safety) = self.infix_property(&x)? {
+                Claim::Safety(safety)
+            } else if self.cursor.eat("only") {
+                self.cursor.expected.push("after");
                 self.cursor.expect("if")?;
                 Claim::OnlyIf(vec![x], self.term()?)
             } else if self.cursor.eat("ensures") {
                 Claim::Ensures(vec![x], self.term()?)
             } else {
-                Claim::Safety(self.infix_property(&x)?.ok_or_else(|| self.cursor.unexpected())?)
+                return Err(self.cursor.unexpected());
             }
         };
         if self.cursor.at("within") {
-            let help = "only `X leads to Y` and `never X after Y` take one";
+            let help =
+                "only `X leads to Y` and `never X after Y` take one, and in a gate `requires` and `only after` too";
             return Err(syntax_error(self.cursor.span(), "this property cannot have a bound in time", help));
         }
-        Ok(Property { claim, text: self.cursor.one_line(first), span: self.cursor.since(start) })
+        Ok(Property { claim, keys, text: self.cursor.one_line(first), span: self.cursor.since(start) })
     }
 
     /// The claim after its `always`.
@@ -142,35 +154,57 @@ impl Parser<'_> {
         } else if self.cursor.eat("after") {
             safety.relation = Relation::After;
             safety.y.push(self.union()?);
-            safety.within = self.window()?;
-            if self.cursor.eat("until") {
-                safety.z.push(self.union()?);
-                if self.cursor.at("within") {
-                    let help = "write `never X after Y within D until Z`";
-                    return Err(syntax_error(
-                        self.cursor.span(),
-                        "`within` counts from what `after` names, and follows that",
-                        help,
-                    ));
-                }
-            }
+            self.window_and_end(&mut safety)?;
         }
         Ok(Some(safety))
     }
 
-    /// `requires Y` or `leads to Y`, if one follows `x`.
+    /// `[within D] [until Z]`
+    fn window_and_end(&mut self, safety: &mut Safety<Expr>) -> Parse {
+        if self.may_have_a_window(safety.relation) {
+            safety.within = self.window()?;
+        }
+        if self.cursor.eat("until") {
+            safety.z.push(self.union()?);
+            if self.cursor.at("within") {
+                let message = "`within` counts from what `after` names, and follows that";
+                return Err(syntax_error(self.cursor.span(), message, "write `never X after Y within D until Z`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// An assertion about timers has two kinds of window, and a rule or an assertion of a gate has all.
+    fn may_have_a_window(&self, relation: Relation) -> bool {
+        matches!(relation, Relation::After | Relation::LeadsTo) || self.rule.is_some() || self.gate.sign.is_some()
+    }
+
+    /// `requires Y`, `only after Y` or `leads to Y`, and what may follow it, if one follows `x`.
     fn infix_property(&mut self, x: &Expr) -> Parse<Option<Safety<Expr>>> {
         let relation = if self.cursor.eat("requires") {
             Relation::Requires
         } else if self.cursor.eat("leads") {
             self.cursor.expect("to")?;
             Relation::LeadsTo
+        } else if self.cursor.peek(1).text == "after" && self.cursor.eat("only") {
+            self.cursor.advance();
+            Relation::OnlyAfter
         } else {
             return Ok(None);
         };
-        let y = vec![self.union()?];
-        let within = if relation == Relation::LeadsTo { self.window()? } else { None };
-        Ok(Some(Safety { y, within, ..about(relation, x.clone()) }))
+        let mut safety = Safety { y: vec![self.union()?], ..about(relation, x.clone()) };
+        if relation == Relation::OnlyAfter {
+            self.window_and_end(&mut safety)?;
+        } else if self.may_have_a_window(relation) {
+            safety.within = self.window()?;
+        }
+        if relation == Relation::Requires && self.cursor.at("undone") {
+            let keyword = self.cursor.advance();
+            self.needs_a_gate(keyword);
+            self.cursor.expect("by")?;
+            safety.z.push(self.union()?);
+        }
+        Ok(Some(safety))
     }
 }
 

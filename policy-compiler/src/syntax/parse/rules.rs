@@ -44,12 +44,13 @@ impl Parser<'_> {
     pub(super) fn rule(&mut self, in_system: bool) -> Parse<RuleText<Expr>> {
         let name = self.documented(Topic::Rule)?;
         self.rule = Some(name.text.clone());
+        let keys = self.keys()?;
         let has_message = matches!(self.cursor.token.kind, TokenKind::Quoted(_));
         let message = if has_message { Some(self.cursor.name()?.text) } else { None };
         self.cursor.expect("{")?;
         let body = self.rule_body(in_system)?;
         self.cursor.expect("}")?;
-        Ok(RuleText { name, message, body })
+        Ok(RuleText { name, keys, message, body })
     }
 
     fn rule_body(&mut self, in_system: bool) -> Parse<Body<Expr>> {
@@ -58,6 +59,8 @@ impl Parser<'_> {
             Body::Chart(self.chart()?)
         } else if self.cursor.eat("statechart") {
             Body::Statechart(self.statechart()?)
+        } else if self.at_budget() {
+            Body::Budget(self.budget()?)
         } else {
             self.expression_or_enforced()?
         };

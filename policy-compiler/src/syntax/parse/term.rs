@@ -3,6 +3,7 @@
 use super::cursor::syntax_error;
 use super::{Parse, Parser};
 use crate::syntax::keywords::can_name_variable;
+use crate::syntax::lexer::TokenKind;
 use crate::syntax::term::{Comparison, Form, StatePath, Term};
 
 const JOINED: &str = "conditions are joined by `and` and `or`";
@@ -129,6 +130,9 @@ impl Parser<'_> {
             ("true" | "false", _) => {
                 self.cursor.advance();
                 Form::Truth(word == "true")
+            }
+            _ if self.gate.sign.is_some() && matches!(self.cursor.token.kind, TokenKind::Quoted(_)) => {
+                Form::Text(self.cursor.name()?.text)
             }
             ("in", "(") => Form::In(self.state_path()?),
             ("guard", "(") => {

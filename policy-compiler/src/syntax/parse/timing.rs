@@ -102,9 +102,9 @@ impl Parser<'_> {
         if !self.cursor.eat("within") {
             return Ok(None);
         } else if self.rule.is_some() {
-            let help = "keep the time with a timer in a statechart, and prove the bound with `assert`, after the rules";
-            return Err(syntax_error(self.cursor.previous_span(), "a rule cannot enforce `within`", help));
-        } else if self.cursor.token.is_word() && self.next_constant().is_none() {
+            self.needs_a_gate(self.cursor.previous_span());
+        }
+        if self.cursor.token.is_word() && self.next_constant().is_none() {
             return Err(self
                 .cursor
                 .missing("a duration")

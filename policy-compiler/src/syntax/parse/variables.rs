@@ -32,7 +32,7 @@ impl Parser<'_> {
     }
 
     /// What follows the name. `help` shows whole lines.
-    fn domain(&mut self, help: &str) -> Parse<Domain> {
+    pub(super) fn domain(&mut self, help: &str) -> Parse<Domain> {
         self.cursor.expect_with_help(":", help)?;
         if self.cursor.eat("bool") {
             return Ok(Domain::Bool);

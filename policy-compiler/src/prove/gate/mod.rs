@@ -1,0 +1,218 @@
+//! What holds of a gate for every key, by counterexample-guided abstraction refinement.
+//!
+//! A question is about the last call of a run. Its keys are *pinned* to [samples](crate::model::gate::samples), and the
+//! search follows some instances with those keys. All others permit anything, which only adds runs. A run that it finds
+//! is replayed on the whole gate: either it is real, or an instance that refuses it is followed from then on.
+//!
+//! An instance with another key stands for no other, so following one proves nothing. It can still lead to a real run.
+
+mod letters;
+mod replay;
+mod search;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use self::replay::{Replayed, replay};
+use self::search::shortest_run;
+use crate::diagnostic::{Timeline, Trace};
+use crate::model::EventId;
+use crate::model::answers::Answer;
+use crate::model::gate::samples::Samples;
+use crate::model::gate::{Call, Gate, GateRule, Value};
+use crate::settings::{Budget, Budgeted};
+
+/// Whether some run ends in a call that a rule or an assertion, the *observer*, sees in a certain way.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub(crate) observer: &'a GateRule,
+    pub(crate) sight: Sight,
+    /// Whether the gate must permit that call too, as it does those before.
+    pub(crate) is_permitted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sight {
+    Refuses,
+    /// It fits the observer's X, Y or Z of this index.
+    Fits(usize),
+    /// It fits its X, and the observer permits it.
+    Permits,
+}
+
+/// A call, what the guards answer, and when it comes.
+#[derive(Clone)]
+pub(crate) struct TimedCall {
+    call: Call,
+    answers: Vec<Answer>,
+    time: Duration,
+}
+
+pub(crate) enum Finding {
+    /// The whole gate has it. The observer's key is `None` for those that no call has named.
+    Run(Vec<TimedCall>, Option<Vec<Value>>),
+    NoRun,
+    /// The rules that the search had taken in, and whether it ran out of work.
+    Undecided(BTreeSet<usize>, bool),
+}
+
+/// One that a search follows.
+#[derive(Clone)]
+struct Instance<'a> {
+    rule: &'a GateRule,
+    /// That of its rule in the gate. The observer has none.
+    number: Option<usize>,
+    key: Option<Vec<Value>>,
+}
+
+/// The keys of the observer and of the last call.
+struct Scenario {
+    event: EventId,
+    /// The arguments of the last call that can give a key, with their values.
+    fixed: Vec<(usize, Value)>,
+    /// Those values and the observer's key, each with its class.
+    pinned: Vec<(usize, Value)>,
+}
+
+pub(crate) struct GateProver<'a> {
+    gate: &'a Gate,
+    samples: Samples<'a>,
+}
+
+impl<'a> GateProver<'a> {
+    /// Observers are the gate's rules, or among `assertions`.
+    pub(crate) fn new(gate: &'a Gate, assertions: &[GateRule], budget: &mut Budget) -> Budgeted<Self> {
+        let rules: Vec<&GateRule> = gate.rules.iter().chain(assertions).collect();
+        Ok(Self { gate, samples: Samples::new(&gate.arguments, &rules, budget)? })
+    }
+
+    pub(crate) fn find(&self, question: Question<'_>, budget: &mut Budget) -> Finding {
+        let mut rules = BTreeSet::new();
+        self.try_scenarios(question, &mut rules, budget).unwrap_or(Finding::Undecided(rules, true))
+    }
+
+    fn try_scenarios(
+        &self,
+        question: Question<'_>,
+        rules: &mut BTreeSet<usize>,
+        budget: &mut Budget,
+    ) -> Budgeted<Finding> {
+        let role = if let Sight::Fits(role) = question.sight { role } else { 0 };
+        let receptions = question.observer.receptions.iter();
+        let mut is_decided = true;
+        for reception in receptions.filter(|it| it.roles[role] != 0 || question.observer.chart().is_some()) {
+            if question.is_permitted && self.gate.is_stray(reception.event) {
+                continue;
+            }
+            for scenario in self.scenarios(question.observer, reception.event, budget)? {
+                match self.refine(question, &scenario, rules, budget)? {
+                    Finding::NoRun => {}
+                    Finding::Undecided(..) => is_decided = false,
+                    run @ Finding::Run(..) => return Ok(run),
+                }
+            }
+        }
+        Ok(if is_decided { Finding::NoRun } else { Finding::Undecided(rules.clone(), false) })
+    }
+
+    /// Each way to pin the keys, up to swapping values that no rule tells apart.
+    fn scenarios(&self, observer: &GateRule, event: EventId, budget: &mut Budget) -> Budgeted<Vec<Scenario>> {
+        let mut mentions =
+            observer.receptions.iter().flat_map(|it| it.mentions.iter().map(move |mention| (it.event, mention)));
+        let givers = mentions.find_map(|(event, mention)| Some((event, mention.keys.as_ref()?)));
+        let of_observer =
+            givers.into_iter().flat_map(|(event, keys)| keys.iter().map(move |&argument| (event, argument, false)));
+        let of_call = (0..self.gate.arguments[event.index()].len()).map(|argument| (event, argument, true));
+        let mut scenarios = vec![Scenario { event, fixed: Vec::new(), pinned: Vec::new() }];
+        for (owner, argument, is_of_call) in of_observer.chain(of_call) {
+            let Some((number, class)) = self.samples.class(owner, argument).filter(|(_, class)| class.gives_a_key)
+            else {
+                continue;
+            };
+            for Scenario { fixed, pinned, .. } in std::mem::take(&mut scenarios) {
+                for cell in &class.cells {
+                    let is_pinned =
+                        |value: &Value| pinned.iter().any(|(class, other)| (*class, other) == (number, value));
+                    let first_new = cell.iter().find(|value| !is_pinned(value));
+                    let admits =
+                        |value: &Value| !is_of_call || self.gate.arguments[event.index()][argument].admits(value);
+                    for value in cell
+                        .iter()
+                        .filter(|&it| admits(it) && (class.is_ordered || is_pinned(it) || Some(it) == first_new))
+                    {
+                        budget.spend(Budget::LOOKUP * 4 * (2 + pinned.len()))?;
+                        let fixed =
+                            fixed.iter().cloned().chain(is_of_call.then(|| (argument, value.clone()))).collect();
+                        let pinned = pinned.iter().cloned().chain([(number, value.clone())]).collect();
+                        scenarios.push(Scenario { event, fixed, pinned });
+                    }
+                }
+            }
+        }
+        Ok(scenarios)
+    }
+
+    fn refine(
+        &self,
+        question: Question<'_>,
+        scenario: &Scenario,
+        rules: &mut BTreeSet<usize>,
+        budget: &mut Budget,
+    ) -> Budgeted<Finding> {
+        let observer = question.observer;
+        let key: Vec<Value> = scenario.pinned[..observer.keys.len()].iter().map(|(_, value)| value.clone()).collect();
+        let mut followed = vec![Instance { rule: observer, number: None, key: Some(key) }];
+        let mut is_abstraction = true;
+        while let Some(run) = shortest_run(self, (question, scenario), &followed, budget)? {
+            match replay(self.gate, question, run, &followed, budget)? {
+                Replayed::Real(run) => return Ok(Finding::Run(run, followed.swap_remove(0).key)),
+                Replayed::RefusedBy(refusers) => {
+                    let stands_for_all = |it: &Instance<'_>| self.is_pinned(it, scenario);
+                    let shared_events = |it: &Instance<'_>| {
+                        observer.receptions.iter().filter(|own| it.rule.reception(own.event).is_some()).count()
+                    };
+                    let Some(best) =
+                        refusers.into_iter().rev().max_by_key(|it| (stands_for_all(it), shared_events(it)))
+                    else {
+                        return Ok(Finding::Undecided(rules.clone(), false));
+                    };
+                    is_abstraction &= stands_for_all(&best);
+                    rules.extend(best.number);
+                    followed.push(best);
+                }
+            }
+        }
+        Ok(if is_abstraction { Finding::NoRun } else { Finding::Undecided(rules.clone(), false) })
+    }
+
+    /// Whether every run of the gate has an instance that behaves like this one.
+    fn is_pinned(&self, Instance { rule, key, .. }: &Instance<'_>, scenario: &Scenario) -> bool {
+        let Some(key) = key else { return rule.key_count().is_none() };
+        let mut mentions =
+            rule.receptions.iter().flat_map(|it| it.mentions.iter().map(move |mention| (it.event, mention)));
+        let Some((event, arguments)) = mentions.find_map(|(event, mention)| Some((event, mention.keys.as_ref()?)))
+        else {
+            return true;
+        };
+        arguments.iter().zip(key).all(|(&argument, value)| {
+            self.samples.class(event, argument).is_some_and(|(number, class)| {
+                let is_alone = class.cells.iter().any(|cell| cell == std::slice::from_ref(value));
+                is_alone || scenario.pinned.iter().any(|(class, pinned)| (*class, pinned) == (number, value))
+            })
+        })
+    }
+}
+
+/// A run by name.
+pub(crate) fn trace(gate: &Gate, run: &[TimedCall], budget: &mut Budget) -> Budgeted<Trace> {
+    let letters: Vec<_> = run.iter().map(|it| (it.call.event, it.answers.clone())).collect();
+    let arguments = |TimedCall { call, .. }: &TimedCall| {
+        let arguments = gate.arguments[call.event.index()].iter().zip(&call.values);
+        arguments.map(|(argument, value)| (argument.name.clone(), argument.spell(value))).collect()
+    };
+    Ok(Trace {
+        arguments: run.iter().map(arguments).collect(),
+        timeline: Some(Timeline { times: run.iter().map(|it| it.time).collect(), ..Timeline::default() }),
+        ..gate.spell(&letters, budget)?
+    })
+}

@@ -84,6 +84,23 @@ fn a_driver() {
 }
 
 #[test]
+fn calls_deferred_events_and_settings() {
+    let arguments = "{
+        const PAUSE = 30s
+        param muted: bool
+        statechart {
+            var rate: [fast, slow] = fast
+            state idle {
+                every PAUSE act(keep_alive)
+                on send if muted refuse(muted) else call(start) { on started goto sending  on failed set(rate = slow) }
+            }
+            state sending { defer send  on sent goto idle }
+        }
+    }, handlers(payloads(send: [u8; 4], start.failed: Self::Fault))";
+    check("follow_ups", policy, arguments);
+}
+
+#[test]
 fn a_system() {
     let arguments = r#"{
         system {

@@ -1,0 +1,8 @@
+policy_core::policy!(
+    "statechart {
+         state idle { on read call(fetch) { on got act(show)  on failed } }
+     }",
+    handlers(payloads(fetch.gott: u8)),
+);
+
+fn main() {}

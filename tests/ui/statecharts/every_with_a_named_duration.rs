@@ -1,0 +1,7 @@
+policy_core::policy!(
+    "statechart {
+         state idle { every pause act(ping) }
+     }"
+);
+
+fn main() {}

@@ -4,7 +4,7 @@ use policy_compiler::text::quoted;
 use policy_compiler::{Alphabet, EventId, Sender};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Error, Path, Result, Type, parse_quote};
+use syn::{Error, LitStr, Path, Result, Type, parse_quote};
 
 use super::generics::{Form, Generics};
 use super::{Emitter, HandlerOptions, find_each};
@@ -43,6 +43,7 @@ impl Inputs {
         let mut sent = Vec::new();
         let mut returned = Vec::new();
         let events: Vec<EventId> = model.events().collect();
+        payloads.iter().try_for_each(|(name, _)| check_no_call(model, name))?;
         for (place, event) in find_each(payloads, "event", &shared.events.names)?.into_iter().enumerate() {
             let (name, ty) = &payloads[place];
             check(model, events[event], !generics.of_function(ty).is_empty())
@@ -67,6 +68,20 @@ impl Inputs {
         };
         Ok(Self { payload_types, sent, returned, path: types::enum_path(&ty)?, ty })
     }
+}
+
+/// An event may have the name of a call, and then that is meant.
+fn check_no_call(alphabet: &Alphabet, name: &LitStr) -> Result<()> {
+    let text = name.value();
+    let is_event = alphabet.events().any(|event| alphabet.event_name(event) == text);
+    let action = alphabet.actions().find(|&action| alphabet.action_name(action) == text && !is_event);
+    let Some(outcome) = action.and_then(|action| alphabet.outcomes(action).last()) else { return Ok(()) };
+    let message = format!(
+        "{} is a call, and only its outcomes carry payloads\nhelp: give the type to one of them, such as {}",
+        quoted(&text),
+        quoted(alphabet.event_name(outcome))
+    );
+    Err(Error::new(name.span(), message))
 }
 
 /// Whether the event can carry a payload, which `borrows` for one call or not.

@@ -85,6 +85,7 @@ pub trait Backend<P: Composite> {
     }
 
     /// The name and the value of the parameter of this index, if there are so many.
+    #[must_use]
     fn param(_: &P::Place, _: usize) -> Option<(&'static str, ParamValue)> {
         None
     }

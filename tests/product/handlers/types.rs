@@ -161,7 +161,7 @@ async fn generic_code_can_spawn_a_runner() {
 async fn generic_code_can_spawn_a_runner_that_borrows() {
     policy_core::policy!(
         "statechart { state idle { on send goto sending } state sending { on irq act(serve) } }",
-        handlers(async, send, payloads(send: &'a Self::Byte, irq: &Self::Byte), data(sending: Option<&u8>)),
+        handlers(async, send, payloads(send: &'a Self::Byte, irq: &Self::Byte), data(sending: Vec<&u8>)),
     );
     fn spawn<H: for<'a> Handlers<'a, Byte = u8> + Send + 'static>(handlers: H) -> tokio::task::JoinHandle<H> {
         tokio::spawn(async {
@@ -174,14 +174,14 @@ async fn generic_code_can_spawn_a_runner_that_borrows() {
     }
     impl<'a> Handlers<'a> for Log {
         type Byte = u8;
-        fn make_sending(&mut self, byte: &'a u8) -> Option<&'a u8> {
-            Some(byte)
+        fn make_sending(&mut self, byte: &'a u8) -> Vec<&'a u8> {
+            vec![byte]
         }
-        async fn serve(&mut self, irq: &u8, byte: &mut Option<&'a u8>) {
+        async fn serve(&mut self, irq: &u8, byte: &mut Vec<&'a u8>) {
             self.note(format!("{irq} {byte:?}"));
         }
     }
-    assert_eq!(spawn(Log::default()).await.unwrap().take(), "2 Some(1)");
+    assert_eq!(spawn(Log::default()).await.unwrap().take(), "2 [1]");
 }
 
 #[test]

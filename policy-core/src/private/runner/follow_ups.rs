@@ -19,7 +19,6 @@ impl<Event> FollowUps<Event> {
     pub const NONE: Self = Self { next: None, lender: None, has_returned_payload: false };
 }
 
-#[must_use]
 #[inline]
 pub fn no_tasks<P: Composite>() -> Actions<P> {
     let mut tasks = Actions { list: P::START.1 };
@@ -48,6 +47,8 @@ pub fn take_oldest<T>(queue: &mut [Option<T>]) -> Option<T> {
     queue.iter_mut().rev().fold(None, |later, place| core::mem::replace(place, later))
 }
 
+type NotRestoredOf<P> = NotRestored<<P as Statechart>::State, <P as Composite>::Event, <P as Composite>::Action>;
+
 /// Of the `given` payloads, one for each `event` that the machine keeps.
 ///
 /// # Errors
@@ -56,7 +57,7 @@ pub fn kept_payloads<P: Statechart, T, const CAPACITY: usize>(
     machine: &Machine<P>,
     event: P::Event,
     given: [Option<T>; CAPACITY],
-) -> Result<[Option<T>; CAPACITY], NotRestored<P::State, P::Event, P::Action>> {
+) -> Result<[Option<T>; CAPACITY], NotRestoredOf<P>> {
     let count = machine.kept().filter(|&kept| kept == event).count();
     if given.iter().flatten().count() < count {
         return Err(NotRestored::MissingPayload(event));

@@ -27,6 +27,7 @@ pub(super) struct Asks {
     pub(super) values: Vec<usize>,
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "each is set by an option or an analysis of its own")]
 pub(super) struct Method {
     pub(super) role: Role,
     /// As the policy spells it.

@@ -84,6 +84,17 @@ fn a_driver() {
 }
 
 #[test]
+fn a_system() {
+    let arguments = r#"{
+        system {
+            rule large "Ask first." { test(pay) requires test(approve) if not guard(small) }
+            rule pause { statechart { state ready { on pay act(send) goto resting } state resting { after 1s goto ready } } }
+        }
+    }"#;
+    check_with_and_without_handlers("system", arguments, "");
+}
+
+#[test]
 fn calls_deferred_events_and_settings() {
     let arguments = "{
         const PAUSE = 30s
@@ -98,17 +109,6 @@ fn calls_deferred_events_and_settings() {
         }
     }, handlers(payloads(send: [u8; 4], start.failed: Self::Fault))";
     check("follow_ups", policy, arguments);
-}
-
-#[test]
-fn a_system() {
-    let arguments = r#"{
-        system {
-            rule large "Ask first." { test(pay) requires test(approve) if not guard(small) }
-            rule pause { statechart { state ready { on pay act(send) goto resting } state resting { after 1s goto ready } } }
-        }
-    }"#;
-    check_with_and_without_handlers("system", arguments, "");
 }
 
 #[test]

@@ -52,8 +52,9 @@ cases! {
 
 #[test]
 fn a_mistake_in_its_line_is_not_reported_at_its_uses() {
-    for line in ["const K = 5 5s", "const K = 5q", "const K 5", "const K = $"] {
-        let text = format!("{line}\nstatechart {{\nvar n: 2..=K = 2\nstate a {{ after K goto a }}\n}}");
+    for line in ["const K = 5 5s", "const K = 5q", "const K 5", "const K = $", "} const K = 5", "const $ K = 5"] {
+        let text =
+            format!("{line}\nstatechart {{\nvar n: 2..=K = 2\nstate a {{\nafter K goto a\non e set(n = n % K)\n}}\n}}");
         assert_eq!(diagnostics(&text, &Options::default()).len(), 1, "{line}");
     }
 }

@@ -83,10 +83,18 @@ impl Parser<'_> {
             return Ok(number);
         }
         Err(match term.atoms().into_iter().find(|atom| !matches!(atom.form, Form::Number(_))) {
-            Some(Term { form: Form::Variable(name), .. }) => self.no_such_constant(name),
+            Some(Term { form: Form::Variable(name), .. }) => self.unless_lost(&name.text, self.no_such_constant(name)),
             Some(atom) => syntax_error(atom.span.clone(), "this is no number", "write a literal or a constant"),
             None => syntax_error(term.span, "this number fits neither `u32` nor `i32`", "write a smaller one"),
         })
+    }
+
+    /// The `error` for a name that is no constant. It is dropped if the name first stands in a line with a mistake,
+    /// which may have been meant to declare it.
+    pub(super) fn unless_lost(&mut self, name: &str, error: Diagnostic) -> Diagnostic {
+        let first = self.cursor.tokens.iter().find(|token| token.is_word() && token.text == name);
+        let is_lost = first.is_some_and(|first| self.recovery.gaps.iter().any(|gap| gap.contains(&first.span.start)));
+        if is_lost { self.already_reported(error) } else { error }
     }
 
     fn no_such_constant(&self, name: &Name) -> Diagnostic {

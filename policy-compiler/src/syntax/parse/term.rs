@@ -101,13 +101,11 @@ impl Parser<'_> {
                 continue;
             }
             let at = self.cursor.span();
+            let word = self.cursor.word;
             let divisor = if self.at_integer() { self.integer()? } else { 0 };
             if divisor <= 0 {
-                return Err(syntax_error(
-                    at,
-                    "`%` takes a positive literal or constant",
-                    "write a number from 1 up, as in `count % 4`",
-                ));
+                let help = "write a number from 1 up, as in `count % 4`";
+                return Err(self.unless_lost(word, syntax_error(at, "`%` takes a positive literal or constant", help)));
             }
             term = self.term_since(start, Form::Remainder(Box::new(term), divisor));
         }

@@ -68,6 +68,7 @@ pub(crate) fn check(
                     system_migration(&old, rules, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
                 (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
             }
+            Model::Gate(_) => return Err(Error::new(path.span(), "a gate cannot migrate yet")),
             Model::Single(chart) | Model::Product(Product { chart, .. }) => {
                 let mapping =
                     migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;

@@ -28,6 +28,7 @@ pub(crate) fn items(
         Backend::Flat(chart, product) => flat::items(&shared, chart, product, &mut naming)?,
         Backend::Statechart(chart, nested) => statechart::items(&shared, chart, nested, &mut naming)?,
         Backend::System(rules) => system::items(&shared, rules, &mut naming)?,
+        Backend::Gate(_) => return Err(syn::Error::new(text.span, "the macro cannot embed a gate yet")),
     };
     if let Some(options) = &invocation.handlers {
         items.extend(handlers::items(&shared, options, &mut naming)?);

@@ -36,7 +36,7 @@ pub(super) fn owners(
     let (chart, is_flat) = match backend {
         Backend::Flat(chart, _) => (chart, true),
         Backend::Statechart(chart, _) => (chart, false),
-        Backend::System(_) => {
+        Backend::System(_) | Backend::Gate(_) => {
             let message = "the states of a system's rules cannot own values\nhelp: keep this one in the handlers";
             return Err(Error::new(first.span(), message));
         }

@@ -127,7 +127,7 @@ impl Methods {
         options.moves.iter().try_for_each(|ident| methods.mark_moving(ident))?;
         let has_vars = match model.backend() {
             Backend::Statechart(chart, _) => !chart.variables().is_empty(),
-            Backend::Flat(..) | Backend::System(_) => false,
+            Backend::Flat(..) | Backend::System(_) | Backend::Gate(_) => false,
         };
         for method in methods.all.iter_mut().filter(|method| method.role == Role::Duration) {
             method.asks.now = true;

@@ -105,7 +105,7 @@ pub(crate) fn items(shared: &Shared<'_>, options: &HandlerOptions, naming: &mut 
 impl Emitter<'_> {
     fn is_composite(&self) -> bool {
         match self.backend {
-            Backend::Flat(..) => false,
+            Backend::Flat(..) | Backend::Gate(_) => false,
             Backend::Statechart(..) | Backend::System(_) => true,
         }
     }

@@ -159,7 +159,7 @@ impl Emitter<'_> {
             Backend::Statechart(chart, nested) if chart.has_fixed_start() => {
                 nested.folded().lists[nested.folded().start_list].tasks.clone()
             }
-            Backend::Statechart(..) | Backend::System(_) => {
+            Backend::Statechart(..) | Backend::System(_) | Backend::Gate(_) => {
                 let passed = self.step_parameters().passed;
                 return quote!(let _ = #this.carry_out(tasks, #passed););
             }
@@ -178,7 +178,7 @@ impl Emitter<'_> {
             Backend::Statechart(_, nested) => {
                 (!self.options.is_interruptible() && calls(nested) <= MOST_IN_A_ROW).then_some(nested)
             }
-            Backend::Flat(..) | Backend::System(_) => None,
+            Backend::Flat(..) | Backend::System(_) | Backend::Gate(_) => None,
         }
     }
 

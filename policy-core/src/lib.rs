@@ -11,14 +11,15 @@
 //! ```
 //!
 //! Start at [`policy!`] and [`Machine`]. [`contract!`] adds conditions on data, and [`StateMachine`] is
-//! the bound for code that works with any machine. A statechart or a system has the types of [`composite`].
+//! the bound for code that works with any machine. A statechart or a system has the types of [`composite`],
+//! and a system with arguments, keys or windows those of [`gate`].
 //!
 //! # Features
 //!
 //! Both work without `std`, and without a dependency of your own on those crates.
 //!
 //! - `serde`: enums serialize as their names, a [`Machine`] as its snapshot, and a [`Decision`] as
-//!   a record for an audit log.
+//!   a record for an audit log. A tool's name and its arguments become a gate's call.
 //! - `defmt`: enums, errors and machines implement `defmt::Format`.
 
 #![no_std]
@@ -45,6 +46,7 @@ mod decision;
 #[cfg(feature = "defmt")]
 mod defmt_impls;
 mod fingerprint;
+pub mod gate;
 mod gated;
 mod in_range;
 mod machine;

@@ -63,6 +63,18 @@ pub enum RestoreError {
         /// The name of its event.
         timer: &'static str,
     },
+    /// A gate's snapshot has more instances that still count than there are slots.
+    #[error("the snapshot needs {needed} slots")]
+    TooFewSlots {
+        /// How many it needs.
+        needed: usize,
+    },
+    /// A gate's snapshot has an instance that still counts, whose key is too long for this version, or out of its range.
+    #[error("the snapshot has a key that the rule {} cannot have", Quoted(rule))]
+    KeyDoesNotFit {
+        /// The name of its rule.
+        rule: &'static str,
+    },
 }
 
 pub(crate) const fn id(fingerprint: &Fingerprint) -> PolicyId {

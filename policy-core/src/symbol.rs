@@ -138,7 +138,7 @@ impl<I: Iterator<Item: Symbol> + Clone> Display for ByRules<I> {
     }
 }
 
-struct Escaped<'a>(&'a str);
+pub(crate) struct Escaped<'a>(pub(crate) &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,6 +7,7 @@ mod contracts;
 mod decisions;
 mod defmt_feature;
 mod follow_ups;
+mod gates;
 mod generic;
 mod handlers;
 mod inspection;

@@ -1,6 +1,7 @@
 //! Packs each kind of machine into the numbers that policy-core's `private/` reads. The macro only spells them.
 
 pub mod flat;
+pub mod gate;
 pub mod snapshots;
 pub mod statechart;
 pub mod system;

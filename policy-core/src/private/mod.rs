@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 pub mod cells;
 pub mod folded;
+pub mod gate;
 mod lists;
 mod names;
 mod numbers;

@@ -1,4 +1,4 @@
-//! Impls for an enum with a `name()` and for `Vars`, chosen by this crate's features.
+//! Impls for an enum with a `name()`, for `Vars` and for `Call`, chosen by this crate's features.
 //!
 //! Cargo unifies features separately for a macro and for the target, so the macro cannot know them.
 
@@ -114,5 +114,44 @@ macro_rules! __serialize_vars {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __format_vars {
+    ($($unused:tt)*) => {};
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parse_call {
+    ($lifetime:lifetime, $call:ty, [$($on_impl:tt)*], [$($on_fn:tt)*]) => {
+        impl<$($on_impl)*> $call {
+            /// The call of the tool of this name, with its arguments from an object such as a `&serde_json::Value`.
+            ///
+            /// # Errors
+            /// If no event has the name, only the program may send it, or an argument is missing, given twice or not of its
+            /// type. Arguments that the event does not declare are ignored.
+            pub fn parse<$($on_fn)* __D: $crate::__private::serde::Deserializer<$lifetime>>(
+                name: &::core::primitive::str,
+                arguments: __D,
+            ) -> ::core::result::Result<Self, $crate::gate::CallError<__D::Error>> {
+                $crate::gate::parse::<ThisPolicy, __D>(name, arguments)
+            }
+
+            /// The same for any event, whoever may send it. It is for calls that the program itself has made or stored.
+            ///
+            /// # Errors
+            /// If an argument is missing, given twice or not of its type.
+            pub fn parse_trusted<$($on_fn)* __D: $crate::__private::serde::Deserializer<$lifetime>>(
+                event: Event,
+                arguments: __D,
+            ) -> ::core::result::Result<Self, $crate::gate::CallError<__D::Error>> {
+                $crate::gate::parse_trusted::<ThisPolicy, __D>(event, arguments)
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parse_call {
     ($($unused:tt)*) => {};
 }

@@ -68,6 +68,11 @@ pub(crate) fn overview(source: &Source, compiled: &Compiled) -> String {
     format!("One run of this policy.\n\n{}{}", block(source.text()), proved(compiled))
 }
 
+pub(crate) fn gate(source: &Source, compiled: &Compiled) -> String {
+    let summary = "Permits or refuses calls by this policy. `S` is its slots, such as `[Slot; 100]` or `Vec<Slot>`.";
+    format!("{summary}\n\n{}{}", block(source.text()), proved(compiled))
+}
+
 pub(crate) fn certificate(compiled: &Compiled) -> String {
     format!("What the build measured and proved: {}.{}", compiled.certificate, proved(compiled))
 }

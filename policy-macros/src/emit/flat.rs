@@ -146,7 +146,7 @@ impl Enums<'_> {
 
     fn tables(&self, shared: &Shared<'_>, chart: &Chart, product: Option<&Product>) -> TokenStream {
         let runtime = &shared.invocation.runtime;
-        let migrations = &shared.migrations.list;
+        let migrations = shared.migrations.list();
         let trigger = shared.trigger(&quote!(trigger_of));
         let packed = Packed::new(chart);
         let RuleBits { refusals, pending } = product.map(RuleBits::new).unwrap_or_default();
@@ -157,7 +157,7 @@ impl Enums<'_> {
             if chart.states().len() <= 256 { quote!(::core::primitive::u8) } else { quote!(::core::primitive::u16) };
         let table = table::items(chart, &packed, &self.actions.variants, runtime);
         let start = chart.start().index();
-        let messages = rules::messages(shared.compiled.model.rules());
+        let messages = rules::messages(shared.compiled.model.rules().iter().map(|rule| rule.message.as_deref()));
         quote! {
             impl #runtime::__private::Tables for ThisPolicy {
                 type Cursor = #cursor;

@@ -7,18 +7,24 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
 
+use crate::emit::gate::versions::ID_BYTES;
 use crate::emit::system::snapshots;
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
-/// How many bytes of a fingerprint a snapshot holds.
-const ID_BYTES: usize = 9;
-
 pub(crate) struct Migrations {
-    /// An expression for the list of them, as the policy's kind has them.
-    pub(crate) list: TokenStream,
+    /// An expression for each, as the policy's kind has them.
+    pub(crate) each: Vec<TokenStream>,
     /// The most bytes that one of their snapshots has.
     pub(crate) longest: usize,
+}
+
+impl Migrations {
+    /// An expression for the list of them.
+    pub(crate) fn list(&self) -> TokenStream {
+        let each = &self.each;
+        quote!(&[#(#each),*])
+    }
 }
 
 fn load(path: &LitStr) -> Result<Loaded> {
@@ -85,5 +91,5 @@ pub(crate) fn check(
         }
         items.extend(lock.dependency);
     }
-    Ok((items, Migrations { list: quote!(&[#(#migrations),*]), longest }))
+    Ok((items, Migrations { each: migrations, longest }))
 }

@@ -6,6 +6,7 @@ pub(crate) mod contract;
 mod docs;
 mod events;
 mod flat;
+mod gate;
 mod handlers;
 mod lookup;
 mod migrations;

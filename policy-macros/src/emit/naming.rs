@@ -20,6 +20,11 @@ pub(crate) const WORDS: &str = "words";
 /// The same for constants.
 pub(crate) const CONSTANTS: &str = "constants";
 
+/// The same for the arguments of an event.
+pub(crate) fn arguments_of(event: &str) -> String {
+    format!("arguments of {event}")
+}
+
 /// Keywords of every edition, with those reserved for later.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try \
@@ -67,6 +72,7 @@ impl<'a> Naming<'a> {
                 Topic::Guard => "Guard".to_owned(),
                 Topic::Rule => "Rule".to_owned(),
                 Topic::Variable => "Vars".to_owned(),
+                Topic::Argument(event) => arguments_of(event),
                 Topic::Word => WORDS.to_owned(),
                 Topic::Constant => CONSTANTS.to_owned(),
                 Topic::State(None) => "State".to_owned(),

@@ -1,6 +1,6 @@
 //! Emits what a policy made of rules adds: `Rule`, and an enum for each chart rule's states.
 
-use policy_compiler::{Product, Rule};
+use policy_compiler::Product;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
@@ -43,8 +43,8 @@ pub(crate) fn emit(product: &Product, invocation: &Invocation, naming: &mut Nami
 }
 
 /// An expression for `MESSAGES`.
-pub(crate) fn messages<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> TokenStream {
-    let mut messages: Vec<Option<&str>> = rules.into_iter().map(|rule| rule.message.as_deref()).collect();
+pub(crate) fn messages<'a>(of_rules: impl IntoIterator<Item = Option<&'a str>>) -> TokenStream {
+    let mut messages: Vec<Option<&str>> = of_rules.into_iter().collect();
     if messages.iter().all(Option::is_none) {
         messages.clear();
     }

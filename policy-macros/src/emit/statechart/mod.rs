@@ -163,7 +163,7 @@ impl Emitter<'_> {
         let smallest = packed.smallest.as_ref().map_or(quote!(Self::FASTEST), |smallest| cells(smallest, runtime));
         let innermost = packed.innermost.iter().copied().map(Literal::usize_unsuffixed);
         let active = Literal::byte_string(&packed.active);
-        let migrations = &self.shared.migrations.list;
+        let migrations = self.shared.migrations.list();
         let has_programs = !packed.programs.is_empty();
         let run = Programs { ops: &folded.ops, vars: &self.vars, guards: &self.guards.variants }.emit(&packed.programs);
         let optional = self.optional_tables(packed);

@@ -100,7 +100,7 @@ fn engine(shared: &Shared<'_>, by_name: &[&Rule], packed: &Packed) -> TokenStrea
     let start = packed.start.iter().map(|&word| tables::word(word, packed));
     let lists =
         (0..packed.slots).map(|slot| Literal::usize_unsuffixed(packed.start_lists.get(slot).copied().unwrap_or(0)));
-    let messages = rules::messages(by_name.iter().copied());
+    let messages = rules::messages(by_name.iter().map(|rule| rule.message.as_deref()));
     quote! {
         type Place = <Self as #system::Packed>::Words;
         type List = #system::List<<Self as #system::Packed>::Slots>;

@@ -42,7 +42,7 @@ pub(super) fn emit(shared: &Shared<'_>, system: &RuleSet, packed: &Packed) -> To
     let all = rows(&packed.all);
     let bounds = numbers(&packed.bounds, runtime);
     let items = numbers(&packed.items, runtime);
-    let versions = &shared.migrations.list;
+    let versions = shared.migrations.list();
     let inverted = packed.inverted.iter().map(|&bits| self::word(bits, packed));
     quote! {
         impl #private::Packed for ThisPolicy {

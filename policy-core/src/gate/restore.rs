@@ -1,0 +1,191 @@
+//! Reads a gate's snapshot, which may be damaged, forged, or of another version.
+
+use core::time::Duration;
+
+use super::clock::{Clock, LATEST, microseconds};
+use super::definition::{Array, Definition, Version, named};
+use super::memory::{MARKED, USED, equal_at, mark};
+use super::plan::Probe;
+use super::ring::{Entry, Ring};
+use super::rules::{Logic, Relation, Rule};
+use super::save::{NUMBER, TEXT, VERSION};
+use super::table::{Slots, Table};
+use crate::RestoreError::{self, Corrupt};
+use crate::Symbol;
+use crate::crc::crc32;
+
+/// A rule has no more keys.
+const MOST_KEYS: usize = 4;
+
+#[derive(Clone, Copy)]
+enum Stored<'a> {
+    Number(i64),
+    Text(&'a str),
+}
+
+/// One instance, or a rule's rest. Its entries are in order, none is later than the snapshot, and their sum fits 32 bits.
+struct Record<'a> {
+    rule: u16,
+    key: [Option<Stored<'a>>; MOST_KEYS],
+    state: u16,
+    entries: &'a [[u8; 12]],
+}
+
+/// Fills an empty table.
+pub(super) fn restore<P: Definition>(
+    table: &mut Table<P, impl Slots<P>>,
+    bytes: &[u8],
+    elapsed: Duration,
+    reading: Duration,
+) -> Result<Clock, RestoreError> {
+    let (version, mut bytes) = open::<P>(bytes)?;
+    let saved_at = take(&mut bytes).map(u64::from_le_bytes).filter(|&time| time <= LATEST).ok_or(Corrupt)?;
+    let clock = Clock::showing(saved_at.saturating_add(microseconds(elapsed)), reading);
+    let now = clock.at(reading);
+    let mut has_had_a_key = false;
+    let mut lacking = 0_usize;
+    while !bytes.is_empty() {
+        let record = Record::read(&mut bytes, saved_at).filter(|record| record.rule < version.rules).ok_or(Corrupt)?;
+        let keys = record.key.iter().flatten().count();
+        // Whether an instance needs a slot depends on its rest, so those come first.
+        if keys == 0 && has_had_a_key {
+            return Err(Corrupt);
+        }
+        has_had_a_key = keys > 0;
+        let first = version.kept.partition_point(|&(old, _)| old < record.rule);
+        for &(_, number) in version.kept.iter().skip(first).take_while(|&&(old, _)| old == record.rule) {
+            let rule = P::RULES.get(usize::from(number)).ok_or(Corrupt)?;
+            if keys == 0 && rule.rest_moves && table.rest(rule).first() == Some(&0) {
+                record.write(rule, table.rest_mut(rule), saved_at).ok_or(Corrupt)?;
+            } else if keys > 0 && keys == rule.keys.len() {
+                let mut memory = P::Words::ZERO;
+                record.write(rule, memory.as_mut(), saved_at).ok_or(Corrupt)?;
+                if equal_at(rule, memory.as_ref(), table.rest(rule)) > now {
+                    let is_placed = place(table, (number, rule), &record, &memory, now)?;
+                    lacking = lacking.saturating_add((!is_placed).into());
+                }
+            } else {
+                return Err(Corrupt);
+            }
+        }
+    }
+    match lacking {
+        0 => Ok(clock),
+        _ => Err(RestoreError::TooFewSlots { needed: lacking.saturating_add(table.capacity as usize) }),
+    }
+}
+
+/// The version that wrote the bytes, and what is between its id and the checksum.
+fn open<P: Definition>(bytes: &[u8]) -> Result<(&'static Version, &[u8]), RestoreError> {
+    if !bytes.is_empty() && [0, 0xff].iter().any(|blank| bytes.iter().all(|byte| byte == blank)) {
+        return Err(RestoreError::Erased);
+    }
+    // The checksum comes first, so that a flipped bit never passes for another version or policy.
+    let (mut body, _) = bytes.split_last_chunk().filter(|(body, crc)| crc32(body) == **crc).ok_or(Corrupt)?;
+    let [format, policy @ ..] = take::<10>(&mut body).ok_or(Corrupt)?;
+    let other = RestoreError::OtherPolicy { fingerprint_prefix: policy };
+    match (format, P::VERSIONS.iter().find(|version| version.policy == policy)) {
+        (VERSION, Some(version)) if version.is_refused => Err(RestoreError::RefusedState),
+        (VERSION, Some(version)) => Ok((version, body)),
+        (1 | 2 | VERSION, _) => Err(other),
+        (found, _) => Err(RestoreError::UnknownVersion { found }),
+    }
+}
+
+/// Gives a live instance a slot, and says whether there was one.
+fn place<P: Definition>(
+    table: &mut Table<P, impl Slots<P>>,
+    (number, rule): (u16, &Rule),
+    record: &Record<'_>,
+    memory: &P::Words,
+    now: u64,
+) -> Result<bool, RestoreError> {
+    let mut probe = Probe::EMPTY;
+    let mut writer = probe.writer();
+    for (key, stored) in rule.keys.iter().zip(record.key.iter().flatten()) {
+        let value = match *stored {
+            Stored::Number(number) => key.kind.of_number(number),
+            Stored::Text(text) => key.kind.of_text(text),
+        };
+        let misfit = || RestoreError::KeyDoesNotFit { rule: named::<P>(number).map_or("", Symbol::name) };
+        writer.value(key.kind, value.ok_or_else(misfit)?);
+    }
+    table.hash(&mut probe);
+    if table.find(number, &probe).is_some() {
+        return Err(Corrupt);
+    }
+    if table.vacancies() == 0 {
+        return Ok(false);
+    }
+    let slot = table.insert(number, rule, &probe, now).ok_or(Corrupt)?;
+    table.update(slot, rule, now, |own| own.iter_mut().zip(memory.as_ref()).for_each(|(own, word)| *own = *word));
+    Ok(true)
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    let (first, others) = bytes.split_first_chunk()?;
+    *bytes = others;
+    Some(*first)
+}
+
+impl<'a> Record<'a> {
+    fn read(bytes: &mut &'a [u8], saved_at: u64) -> Option<Self> {
+        let rule = u16::from_le_bytes(take(bytes)?);
+        let [keys] = take(bytes)?;
+        let mut key = [None; MOST_KEYS];
+        for value in key.get_mut(..keys.into())? {
+            *value = Some(match take(bytes)? {
+                [NUMBER] => Stored::Number(i64::from_le_bytes(take(bytes)?)),
+                [TEXT] => {
+                    let len = u16::from_le_bytes(take(bytes)?);
+                    Stored::Text(str::from_utf8(bytes.split_off(..usize::from(len))?).ok()?)
+                }
+                _ => return None,
+            });
+        }
+        let state = u16::from_le_bytes(take(bytes)?);
+        let count = usize::from(u16::from_le_bytes(take(bytes)?));
+        let record = Self { rule, key, state, entries: bytes.split_off(..count.checked_mul(12)?)?.as_chunks().0 };
+        let are_in_order = record.entries().map(|entry| entry.time).chain([saved_at]).is_sorted();
+        (are_in_order && record.entries().all(|entry| entry.amount > 0) && record.sum().is_some()).then_some(record)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        let entry = |&[time @ .., a, b, c, d]: &[u8; 12]| Entry {
+            time: u64::from_le_bytes(time),
+            amount: u32::from_le_bytes([a, b, c, d]),
+        };
+        self.entries.iter().map(entry)
+    }
+
+    fn sum(&self) -> Option<u32> {
+        self.entries().try_fold(0_u32, |sum, entry| sum.checked_add(entry.amount))
+    }
+
+    /// Writes it over a memory at its start, unless `rule` has no such state.
+    fn write(&self, rule: &Rule, memory: &mut [u64], saved_at: u64) -> Option<()> {
+        *memory.first_mut()? = match (rule.logic, u64::from(self.state), self.entries.len()) {
+            (Logic::Property(_), 0, 0) => 0,
+            (Logic::Property(relation), kind @ MARKED, 0 | 1)
+            | (Logic::Property(relation @ Relation::Undoable), kind @ USED, 0 | 1) => {
+                match (rule.window, self.entries().next(), relation) {
+                    (Some(_), Some(entry), _) => mark(entry.time, kind),
+                    // A rule that has gained a window does not know the time, and takes the worst for the caller.
+                    (Some(_), None, Relation::After) => mark(saved_at, kind),
+                    (None, ..) | (_, None, Relation::LeadsTo | Relation::Eventually) => mark(0, kind),
+                    (Some(_), None, _) => 0,
+                }
+            }
+            (Logic::Total(_), 0, _) => self.sum()?.into(),
+            (Logic::Ring(shape), 0, _) => {
+                self.entries().for_each(|entry| Ring::new(&mut *memory, shape).restore(entry));
+                return Some(());
+            }
+            (Logic::Machine(machine), _, 0) if usize::from(self.state) < machine.states => {
+                machine.word(self.state.into())
+            }
+            _ => return None,
+        };
+        Some(())
+    }
+}

@@ -45,6 +45,10 @@ pub mod tables;
 
 pub use compare::diff::{Change, Difference, Response};
 pub use compare::doubt::Doubt;
+#[doc(hidden)]
+pub use compare::gate::changes::{Edit, GateChanges};
+#[doc(hidden)]
+pub use compare::gate::migration::{GateMapping, Inheritance};
 pub use compare::inference::{Inference, infer_mapping};
 #[doc(hidden)]
 pub use compare::migration::{Overrides, refusals};
@@ -70,7 +74,7 @@ pub use lock::{Schedule, Timing};
 #[doc(hidden)]
 pub use migrate::preview::{Counterpart, SystemPreview, counterparts};
 #[doc(hidden)]
-pub use migrate::{Migration, migration};
+pub use migrate::{Migration, gate_migration, migration};
 #[doc(hidden)]
 pub use model::gate;
 pub use model::joint::Reply;

@@ -2,6 +2,7 @@
 
 pub(crate) mod diff;
 pub(crate) mod doubt;
+pub(crate) mod gate;
 pub(crate) mod inference;
 pub(crate) mod migration;
 mod pairs;

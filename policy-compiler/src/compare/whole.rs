@@ -1,6 +1,7 @@
 //! Compares two policies of any kinds.
 
 use super::diff::{Difference, differences};
+use super::gate::changes::GateChanges;
 use super::system::diff::system_differences;
 use super::translation::Translation;
 use crate::diagnostic::{Diagnostic, Kind};
@@ -13,14 +14,23 @@ use crate::settings::Budget;
 ///
 /// # Errors
 /// If `translation` does not fit the policies, or their runs reach so many pairs of states that the work budget runs
-/// out.
+/// out. The runs of a gate are not searched, so it can be compared only with one that has the same events and rules.
 pub fn diff(old: &Model, new: &Model, translation: &Translation) -> Result<Vec<Difference>, Diagnostic> {
     match (old, new) {
         (
             Model::Single(old) | Model::Product(Product { chart: old, .. }),
             Model::Single(new) | Model::Product(Product { chart: new, .. }),
         ) => differences(old, new, translation, None, &mut Budget::for_comparing()),
-        (Model::System(_) | Model::Gate(_), _) | (_, Model::System(_) | Model::Gate(_)) => {
+        (Model::Gate(old), Model::Gate(new)) if GateChanges::new(old, new, translation)?.is_empty() => Ok(Vec::new()),
+        (Model::Gate(_), Model::Gate(_)) => {
+            let message = "the events or rules of the two gates differ, and their runs are not searched";
+            Err(Diagnostic::new(Kind::Migration, message).with_help("`policy diff` lists what has changed"))
+        }
+        (Model::Gate(_), _) | (_, Model::Gate(_)) => {
+            let message = "only one of the two is a gate, with arguments, keys, budgets or windows";
+            Err(Diagnostic::new(Kind::Migration, message).with_help("compare a gate with another gate"))
+        }
+        (Model::System(_), _) | (_, Model::System(_)) => {
             check_comparable(old)?;
             check_comparable(new)?;
             system_differences(&*old.as_system()?, &*new.as_system()?, translation)

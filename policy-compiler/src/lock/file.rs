@@ -1,12 +1,14 @@
 //! A whole lock file: the manifest, and then what the fingerprint does not cover.
 
 use super::unhashed::{KEY, Unhashed, UnhashedChange};
-use super::{SYSTEM_FORMAT, foreign_line, invalid, read, system};
+use super::{GATE_FORMAT, SYSTEM_FORMAT, foreign_line, gate, invalid, read, system};
 use crate::compare::diff::shortest;
+use crate::compare::gate::changes::GateChanges;
 use crate::compare::translation::Translation;
 use crate::compare::whole::diff;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind, Severity, Source};
+use crate::model::gate::Gate;
 use crate::model::kinds::Model;
 
 /// The most that the part after the manifest takes, which leaves the file within what `Source` reads.
@@ -117,10 +119,10 @@ fn parts(file: &Source) -> Result<(String, Option<Unhashed>), Diagnostic> {
 }
 
 fn machine(manifest: &str, file: &Source) -> Result<Model, Diagnostic> {
-    let model = if read::format_of(manifest) == Some(SYSTEM_FORMAT) {
-        system::read(manifest).map(Model::System)
-    } else {
-        read::chart(manifest).map(Model::Single)
+    let model = match read::format_of(manifest) {
+        Some(SYSTEM_FORMAT) => system::read(manifest).map(Model::System),
+        Some(GATE_FORMAT) => gate::read(manifest).map(Model::Gate),
+        _ => read::chart(manifest).map(Model::Single),
     };
     model.map_err(|error| placed_in(file, error))
 }
@@ -148,6 +150,26 @@ fn with_changes(error: Diagnostic, changes: &[UnhashedChange]) -> Diagnostic {
 }
 
 fn with_difference(error: Diagnostic, locked: &Model, now: &Model) -> Diagnostic {
+    match (locked, now) {
+        (Model::Gate(locked), Model::Gate(now)) => with_edits(error, locked, now),
+        (Model::Gate(_), _) => error.with_note("the locked policy is a gate, and this one is not"),
+        (_, Model::Gate(_)) => error.with_note("this policy is a gate, and the locked one is not"),
+        _ => with_run(error, locked, now),
+    }
+}
+
+fn with_edits(error: Diagnostic, locked: &Gate, now: &Gate) -> Diagnostic {
+    let untranslated = Translation::default();
+    let Some(changes) = GateChanges::new(locked, now, &untranslated).ok().filter(|it| !it.is_empty()) else {
+        return error
+            .with_note("both decide alike, but a chart is written in another way, so saved states would not open");
+    };
+    let events = changes.events.iter().map(|edit| format!("event {edit}"));
+    let rules = changes.rules.iter().map(|edit| format!("rule {edit}"));
+    events.chain(rules).take(MOST_SHOWN).fold(error, Diagnostic::with_note)
+}
+
+fn with_run(error: Diagnostic, locked: &Model, now: &Model) -> Diagnostic {
     let Ok(differences) = diff(locked, now, &Translation::default()) else {
         return error.with_note("the two are too large to search for a run on which they differ");
     };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::names::read_name;
 use super::outline::{Outline, outline};
 use super::write::{check_size, manifest};
-use super::{FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, SYSTEM_FORMAT, foreign_line, invalid, same_text};
+use super::{FORMAT, GATE_FORMAT, MAX_NAME_BYTES, STATECHART_FORMAT, foreign_line, invalid, same_text};
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::{ActionId, Alphabet, Chart, Edge, Origin, State, StateId};
@@ -14,7 +14,7 @@ use crate::settings::limits::MAX_NAMES;
 /// How far down `format` is sought.
 const MAX_LINES_BEFORE_FORMAT: usize = 100_000;
 
-/// Of any policy but a system.
+/// Of any policy but a system or a gate.
 pub(super) fn chart(text: &str) -> Result<Chart, Diagnostic> {
     let chart = unchecked(text)?;
     same_text(text, &manifest(&chart)).map(|()| chart)
@@ -28,7 +28,7 @@ fn unchecked(text: &str) -> Result<Chart, Diagnostic> {
         (_, Some(other)) => {
             return Err(Diagnostic::new(Kind::Lock, format!("the lock file has the unknown format {}", quoted(other)))
                 .with_help(format!(
-                    "this release reads {FORMAT} to {SYSTEM_FORMAT}; upgrade to the release that wrote it"
+                    "this release reads {FORMAT} to {GATE_FORMAT}; upgrade to the release that wrote it"
                 )));
         }
         (_, None) => return Err(invalid("it has no `format`")),

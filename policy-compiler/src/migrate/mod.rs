@@ -2,12 +2,14 @@
 
 pub(crate) mod preview;
 
+use crate::compare::gate::migration::{GateMapping, Inheritance};
 use crate::compare::migration::{Overrides, map_states};
 use crate::compare::system::migration::{Provenance, SystemMapping};
 use crate::compare::system::sides::Versions;
 use crate::compare::whole::check_comparable;
 use crate::diagnostic::{Diagnostic, Kind, Severity};
 use crate::lints;
+use crate::model::gate::Gate;
 use crate::model::kinds::Model;
 use crate::model::rules::{Product, RuleSet};
 use crate::model::{Chart, StateId};
@@ -31,7 +33,8 @@ pub struct Migration {
 pub fn migration(old: &Model, new: &Chart, overrides: &Overrides, options: &Options) -> Result<Migration, Diagnostic> {
     let old = match old {
         Model::Single(chart) | Model::Product(Product { chart, .. }) => chart,
-        Model::System(_) | Model::Gate(_) => {
+        Model::Gate(_) => return Err(only_a_gate()),
+        Model::System(_) => {
             let message = "a system has no single state to map, and only a system can open its snapshots";
             return Err(Diagnostic::new(Kind::Migration, message)
                 .with_help("put `system { ... }` around this policy's rules, which needs no mapping"));
@@ -62,6 +65,9 @@ pub fn system_migration(
     overrides: &Overrides,
     options: &Options,
 ) -> Result<SystemMigration, Diagnostic> {
+    if matches!(old, Model::Gate(_)) {
+        return Err(only_a_gate());
+    }
     check_comparable(old)?;
     let versions = Versions::new(old, new, &overrides.translation)?;
     let mapping = SystemMapping::new(&versions, overrides)?;
@@ -69,6 +75,24 @@ pub fn system_migration(
     let mut warnings = Warnings::new(options);
     lints::migration::check_system(&versions, &mapping, &mut warnings);
     Ok(SystemMigration { origins: mapping.origins, warnings: unless_denied(warnings)? })
+}
+
+/// Says what each rule of `new` gets from a snapshot of the gate `old`. It infers nothing, so no option bears on it.
+///
+/// # Errors
+/// If `old` is no gate, `overrides` does not fit the two, or it is silent about a rule whose past would be forgotten.
+pub fn gate_migration(
+    old: &Model,
+    new: &Gate,
+    overrides: &Overrides,
+    _: &Options,
+) -> Result<Vec<Inheritance>, Diagnostic> {
+    GateMapping::new(old, new, overrides)?.decided()
+}
+
+fn only_a_gate() -> Diagnostic {
+    Diagnostic::new(Kind::Migration, "only a gate can open the snapshots of a gate, which hold keys and times")
+        .with_help("remove this `migrate(..)`, and start this policy's machines anew")
 }
 
 fn unless_denied(warnings: Warnings<'_>) -> Result<Vec<Diagnostic>, Diagnostic> {

@@ -14,12 +14,17 @@ use crate::syntax::parse::{Parsed, parse_document, parse_expression};
 use crate::syntax::tree::{Declared, Document, LintLevel, Shape};
 
 pub(crate) fn read_policy(source: &Source, budget: &mut Budget) -> Result<Policy, Mistakes> {
-    read(limited_text(source)?, budget)
+    read(limited_text(source)?, false, budget)
 }
 
 /// The policy in a lock file, whose length has a limit of its own.
 pub(crate) fn read_locked(text: &str, budget: &mut Budget) -> Result<Policy, Diagnostic> {
-    read(text, budget).map_err(|mistakes| mistakes.first)
+    read(text, false, budget).map_err(|mistakes| mistakes.first)
+}
+
+/// The same for a gate, which it is even if only an assertion made it one.
+pub(crate) fn read_locked_gate(text: &str, budget: &mut Budget) -> Result<Policy, Diagnostic> {
+    read(text, true, budget).map_err(|mistakes| mistakes.first)
 }
 
 /// Parses one expression, to the tree that the builders make.
@@ -43,9 +48,13 @@ fn limited_text(source: &Source) -> Result<&str, Diagnostic> {
     Ok(text)
 }
 
-fn read(text: &str, budget: &mut Budget) -> Result<Policy, Mistakes> {
+fn read(text: &str, is_a_locked_gate: bool, budget: &mut Budget) -> Result<Policy, Mistakes> {
     let Parsed { tokens, document, gaps, errors } = parse_document(text, budget);
     let Document { fragments, mut declared, lints, shape, head, assertions, docs } = document;
+    if is_a_locked_gate {
+        declared.gate.sign.get_or_insert(0..0);
+        declared.gate.is_locked = true;
+    }
     let mut report = Report::new(&tokens, &gaps, errors);
     for (level, name) in lints {
         if !report.errors.is_full()

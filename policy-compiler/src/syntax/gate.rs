@@ -66,6 +66,8 @@ impl fmt::Display for ArgumentType {
 pub(crate) struct GateText {
     /// The place of the first thing that only a gate can have.
     pub(crate) sign: Option<Span>,
+    /// Whether it is from a lock file. That must open in every later release, so no slips are sought in it.
+    pub(crate) is_locked: bool,
     /// Each event that has arguments, with those.
     pub(crate) signatures: Vec<(Name, Vec<(Name, ArgumentType)>)>,
     /// Each `where`, by the start of its event's name. So every use of a fragment has it too.

@@ -28,6 +28,12 @@ pub(super) fn strictest(rule: &Rule) -> Option<StateId> {
     is_strictest.then_some(candidate)
 }
 
+/// Whether the start of a chart with no actions forbids all that any other state does, and the budget shows it.
+pub(in crate::compare) fn starts_strictest(chart: &Chart) -> bool {
+    let budget = &mut Budget::for_warning();
+    chart.states().all(|state| is_as_strict(chart, [chart.start, state], false, budget) == Ok(true))
+}
+
 /// Whether the second state handles every run that the first does, and owes nothing that the first does not.
 fn is_as_strict(chart: &Chart, states: [StateId; 2], owes: bool, budget: &mut Budget) -> Result<bool, Diagnostic> {
     budget.spend(Budget::LOOKUP * (chart.events.len() + chart.answers.len()))?;

@@ -1,6 +1,6 @@
 //! Compares and migrates systems, multiplying only the rules that matter.
 
-mod cautious;
+pub(super) mod cautious;
 pub(crate) mod changes;
 pub(crate) mod diff;
 pub(crate) mod doubts;

@@ -143,6 +143,12 @@ impl Gate {
         Self { alphabet, arguments, rules, receivers }
     }
 
+    /// The index of the rule of that name.
+    #[must_use]
+    pub fn find_rule(&self, name: &str) -> Option<usize> {
+        self.rules.iter().position(|rule| rule.name == name)
+    }
+
     /// Whether `event` is refused because no rule mentions it.
     #[must_use]
     pub fn is_stray(&self, event: EventId) -> bool {
@@ -161,6 +167,12 @@ impl GateRule {
     #[must_use]
     pub fn reception(&self, event: EventId) -> Option<&Reception> {
         self.receptions.binary_search_by_key(&event, |it| it.event).ok().map(|at| &self.receptions[at])
+    }
+
+    /// The names of its keys.
+    #[must_use]
+    pub fn key_names(&self) -> Vec<&str> {
+        self.keys.iter().map(|key| key.name.as_str()).collect()
     }
 
     /// Its `within`.

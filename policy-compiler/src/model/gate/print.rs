@@ -1,8 +1,8 @@
 //! The parts of a gate as the language spells them, in printable ASCII. The parser reads each back as the same.
 
-use super::{Argument, ArgumentType, Filter, Gate, GateRule, Logic, Mention, Operand, Relation, Value};
+use super::{Argument, ArgumentType, Filter, Gate, GateRule, Logic, Mention, Operand, Reception, Relation, Value};
+use crate::model::EventId;
 use crate::model::statechart::print::{canonical_name, canonical_string};
-use crate::model::{Alphabet, EventId};
 use crate::syntax::statechart::Delay;
 
 impl Argument {
@@ -74,21 +74,23 @@ impl Gate {
         if arguments.is_empty() { name } else { format!("{name}({})", arguments.join(", ")) }
     }
 
-    /// The mentions of a rule that `pick` gives a mask for, as in `test(a) | test(b where n > 1)`.
+    /// Those of a reception's mentions that are in `mask`, in the order of their bits, as in `test(b where n > 1)`.
+    #[must_use]
+    pub fn mention_texts(&self, rule: &GateRule, reception: &Reception, mask: u32) -> Vec<String> {
+        let name = canonical_name(self.event_name(reception.event));
+        let text = |mention: &Mention| {
+            let condition = mention.condition(&rule.keys, &self.arguments[reception.event.index()], &self.guards);
+            condition.map_or(format!("test({name})"), |it| format!("test({name} where {it})"))
+        };
+        reception.mentions.iter().enumerate().filter(|(bit, _)| mask >> bit & 1 == 1).map(|(_, it)| text(it)).collect()
+    }
+
+    /// The mentions of a rule that `pick` gives a mask for, sorted as printed, as in `test(a) | test(b where n > 1)`.
     #[must_use]
     pub fn mentions_text(&self, rule: &GateRule, pick: &dyn Fn([u32; 3]) -> u32) -> String {
-        let alphabet: &Alphabet = self;
-        let mut texts = Vec::new();
-        for reception in &rule.receptions {
-            let name = canonical_name(alphabet.event_name(reception.event));
-            for (_, mention) in
-                reception.mentions.iter().enumerate().filter(|(bit, _)| pick(reception.roles) >> bit & 1 == 1)
-            {
-                let condition =
-                    mention.condition(&rule.keys, &self.arguments[reception.event.index()], &alphabet.guards);
-                texts.push(condition.map_or(format!("test({name})"), |it| format!("test({name} where {it})")));
-            }
-        }
+        let mut texts: Vec<String> =
+            rule.receptions.iter().flat_map(|it| self.mention_texts(rule, it, pick(it.roles))).collect();
+        texts.sort();
         texts.join(" | ")
     }
 

@@ -36,6 +36,7 @@ impl<'a> Receptions<'a> {
         let filter = self.context.text.filter(name);
         let mention = self.mention_of(event, filter, &name.span)?;
         if let Some(filter) = filter
+            && !self.context.text.is_locked
             && self.context.fitting_masks(event, std::slice::from_ref(&mention), budget)?.is_empty()
         {
             let message = format!("no call of {} meets this condition", quoted(&name.text));
@@ -52,6 +53,7 @@ impl<'a> Receptions<'a> {
         place: &Span,
     ) -> Result<Mention, Diagnostic> {
         let scope = self.context.scope(event);
+        self.check_no_key_is_a_word(&scope)?;
         let mut given: Vec<Option<usize>> = self.keys.iter().map(|key| scope.argument(key).ok()).collect();
         let mut conditions = Vec::new();
         let parts =
@@ -75,10 +77,20 @@ impl<'a> Receptions<'a> {
         for (key, &argument) in keys.iter().flatten().enumerate() {
             self.note_type(key, &scope.arguments[argument], place)?;
         }
-        if keys.is_none() {
+        if keys.is_none() && !self.context.text.is_locked {
             self.check_no_slip(&scope, place)?;
         }
         Ok(Mention { keys, filter: Filter::all(conditions) })
+    }
+
+    /// `reason == late` could then give the key, or compare with the word.
+    fn check_no_key_is_a_word(&self, scope: &CallScope<'_>) -> Result<(), Diagnostic> {
+        let is_word = |key: &&Name| {
+            scope.arguments.iter().any(|it| matches!(&it.kind, ArgumentType::Words(words) if words.contains(&key.text)))
+        };
+        let Some(key) = self.keys.iter().find(is_word) else { return Ok(()) };
+        let message = format!("{} is both a key and a word of {}", quoted(&key.text), quoted(scope.event));
+        Err(Diagnostic::new(Kind::Name, message).at(key.span.clone()).with_help("give one of them another name"))
     }
 
     /// The key and the argument of such as `approver == who`.

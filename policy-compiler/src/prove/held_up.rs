@@ -178,8 +178,9 @@ impl Prover<'_> {
     fn sure_to_reach(&self, goal: &Goal<'_>, risks: &Risks, budget: &mut Budget) -> Budgeted<Vec<bool>> {
         let chart = self.chart;
         let stuck = risks.stuck_states(chart);
-        let is_taken =
-            |state: StateId, step: &Step| !stuck[state.index()] && risks.block(&chart.outputs[step.output]).is_none();
+        let is_taken = |state: StateId, step: &Step| {
+            !stuck[state.index()] && self.can_choose(state, step) && risks.block(&chart.outputs[step.output]).is_none()
+        };
         let goes_on =
             |state: StateId, step: &Step| is_taken(state, step) && risks.failure(&chart.outputs[step.output]).is_none();
         let has_letter = |state: StateId, step: &Step| {

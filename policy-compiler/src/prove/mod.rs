@@ -26,11 +26,11 @@ use thiserror::Error;
 use self::runs::Runs;
 pub(crate) use self::subject::Subject;
 use self::system::SystemProver;
-use self::time::{Clockwork, Extent, Reached, Schedule};
+use self::time::{Clockwork, Extent, Reached, Rivalry, Schedule};
 use crate::diagnostic::text::quoted;
 use crate::model::kinds::Model;
 use crate::model::trace::Letter;
-use crate::model::{Chart, StateId};
+use crate::model::{Chart, StateId, Step};
 use crate::resolve::claim::Claim;
 use crate::resolve::monitor::{Letters, RunLetter};
 use crate::resolve::risks::Risk;
@@ -59,6 +59,8 @@ pub(crate) struct Prover<'a> {
     chart: &'a Chart,
     /// Without one, any timer may fire at any moment.
     clockwork: Option<Clockwork<'a>>,
+    /// With it, a way counts only if time cannot rule it out.
+    rivalry: Option<Rivalry>,
     /// These are found when a claim first needs them, and kept for the others.
     predecessors: OnceCell<Vec<Vec<StateId>>>,
     runs: OnceCell<Runs>,
@@ -178,9 +180,15 @@ impl<'a> Prover<'a> {
             chart: subject.chart(),
             predecessors: OnceCell::new(),
             clockwork: None,
+            rivalry: None,
             runs: OnceCell::new(),
             seen: OnceCell::new(),
         }
+    }
+
+    /// Whether a way to a goal may take this step.
+    fn can_choose(&self, state: StateId, step: &Step) -> bool {
+        self.rivalry.as_ref().is_none_or(|rivalry| !rivalry.is_contested(state, step))
     }
 
     /// The clockwork, unless timers can fire in any order under it too.

@@ -1,7 +1,7 @@
 //! `leads to` and `eventually`: no run ends owing, and what is owed can always still come.
 
 use super::{Counterexample, Ending, Prover, Verdict};
-use crate::model::reach::{can_reach, predecessors};
+use crate::model::reach::can_reach;
 use crate::model::{StateId, Step};
 use crate::resolve::monitor::Monitor;
 use crate::search::explorer::Explorer;
@@ -13,8 +13,9 @@ impl Prover<'_> {
         budget.spend(4 * chart.size() + Budget::LOOKUP * chart.states.len())?;
         let settles =
             |step: &Step| monitor.owed().first_in(chart.event_of(step), &chart.outputs[step.output]).is_some();
-        let predecessors = self.predecessors.get_or_init(|| predecessors(chart, &|_| true));
-        let coreachable = can_reach(chart, predecessors, &|state| chart.row(state).iter().any(settles));
+        let coreachable = can_reach(chart, self.predecessors(), &|state| {
+            chart.row(state).iter().any(|step| settles(step) && self.can_choose(state, step))
+        });
         let unmet = |state: StateId, trace: &dyn Fn() -> Vec<Step>| {
             let (ending, why, help) = if !coreachable[state.index()] {
                 (

@@ -40,18 +40,29 @@ impl Prover<'_> {
         Ok(Goal { met, letters: &reachable.letters, by: reachable.by.as_deref() })
     }
 
+    /// For each state, those from which a way can step into it.
+    pub(super) fn predecessors(&self) -> &[Vec<StateId>] {
+        self.predecessors.get_or_init(|| predecessors(self.chart, &|(state, step)| self.can_choose(state, step)))
+    }
+
     pub(super) fn dead_end_run(&self, reachable: &Reachable, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
         let Reachable { by, when, .. } = reachable;
         let passes = if by.is_some() { 10 } else { 4 };
         budget.spend(passes * chart.size() + Budget::LOOKUP * chart.states.len())?;
         let goal = self.goal(reachable, budget)?;
-        let is_goal =
-            |state: StateId| goal.met[state.index()] || chart.row(state).iter().any(|step| goal.is_met_by(chart, step));
+        let is_goal = |state: StateId| {
+            goal.met[state.index()]
+                || chart.row(state).iter().any(|step| goal.is_met_by(chart, step) && self.can_choose(state, step))
+        };
         let coreachable = if by.is_some() {
-            can_reach(chart, &predecessors(chart, &|(_, step)| goal.may_use(step)), &is_goal)
+            can_reach(
+                chart,
+                &predecessors(chart, &|(state, step)| goal.may_use(step) && self.can_choose(state, step)),
+                &is_goal,
+            )
         } else {
-            can_reach(chart, self.predecessors.get_or_init(|| predecessors(chart, &|_| true)), &is_goal)
+            can_reach(chart, self.predecessors(), &is_goal)
         };
         if coreachable.contains(&false) {
             let runs = self.runs(budget)?;

@@ -44,6 +44,14 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
         Lint::RepeatedAction => ("test(a){1,2} ; act(x)", "x", Some(&["a", "a"])),
         Lint::RestartedRegion => ("statechart { parallel p { state l { on a goto m state m } state r } }", "m", None),
         Lint::UnusedFragment => ("let spare = eps  test(a)", "spare", None),
+        Lint::IdleRule => (
+            "events a(n: int), b\nsystem { rule q { never test(b) } rule r { never test(a) after test(b) } }",
+            "r",
+            None,
+        ),
+        Lint::UnmeetableRule => {
+            ("events a(n: int), b\nsystem { rule q { never test(b) } rule r { test(a) requires test(b) } }", "r", None)
+        }
         Lint::NeverFires => {
             ("statechart { state p { after 2s as q  after 1s goto p } }", "after 2s as q", Some(&["p_timeout"]))
         }
@@ -94,9 +102,9 @@ fn what_marks_a_wrong_result_is_an_error() {
     let errors: Vec<&str> = Lint::ALL.iter().filter(|lint| lint.is_error_by_default()).map(|it| it.name()).collect();
     assert_eq!(
         errors.join(" "),
-        "blockable_step derived_serde fallible_step misspelled_event misspelled_state not_single_event \
+        "blockable_step derived_serde fallible_step idle_rule misspelled_event misspelled_state never_fires not_single_event \
          overridden_action overridden_refusal partial_else premature_action repeated_action restarted_timer \
-         stale_guard surprising_migration suspicious_name uncertain_migration vacuous_assertion zero_timer_loop"
+         stale_guard surprising_migration suspicious_name uncertain_migration unmeetable_rule vacuous_assertion zero_timer_loop"
     );
 }
 

@@ -46,7 +46,6 @@ fn each_mistake_in_a_window_gives_one_error() {
         let error = only_error(&format!("{BODY}\nassert {claim}"));
         assert!(error.contains(expected), "{error}");
     }
-    assert!(only_error("system { rule r { test(a) leads to test(b) within 1s } }").contains("cannot enforce `within`"));
 }
 
 #[test]

@@ -35,6 +35,17 @@ pub(crate) struct Class {
     keys: usize,
 }
 
+/// Which values calls have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Choice<'a> {
+    /// Arguments with their one value.
+    pub(crate) fixed: &'a [(usize, Value)],
+    /// These come first. Each has the number of its class.
+    pub(crate) favoured: &'a [(usize, Value)],
+    /// Whether an argument that can have one of those has no other.
+    pub(crate) is_closed: bool,
+}
+
 /// What some instances look at in the calls of one event.
 #[derive(Default)]
 pub(crate) struct Looks<'a> {
@@ -137,8 +148,11 @@ impl<'a> Samples<'a> {
         self.class_of.get(&(event, argument)).map(|&class| (class, &self.classes[class]))
     }
 
-    /// Those that an argument admits. There is at least one, and the `favoured` come first.
-    pub(crate) fn values(&self, event: EventId, argument: usize, favoured: &[(usize, Value)]) -> Vec<Value> {
+    /// Those that an argument admits. There is at least one.
+    fn values(&self, event: EventId, argument: usize, choice: Choice<'_>) -> Vec<Value> {
+        if let Some((_, value)) = choice.fixed.iter().find(|(own, _)| *own == argument) {
+            return vec![value.clone()];
+        }
         let own = &self.arguments[event.index()][argument];
         let Some((number, class)) = self.class(event, argument) else {
             let (least, most) = own.kind.bounds().unwrap_or_default();
@@ -149,27 +163,26 @@ impl<'a> Samples<'a> {
             }];
         };
         let favoured: Vec<&Value> =
-            favoured.iter().filter(|(class, _)| *class == number).map(|(_, value)| value).collect();
+            choice.favoured.iter().filter(|(class, _)| *class == number).map(|(_, value)| value).collect();
         let mut values: Vec<Value> = class.cells.iter().flatten().filter(|value| own.admits(value)).cloned().collect();
         values.sort_by_key(|value| !favoured.contains(&value));
+        if choice.is_closed && values.first().is_some_and(|first| favoured.contains(&first)) {
+            values.retain(|value| favoured.contains(&value));
+        }
         values
     }
 
-    /// Visits a call for each way in which one can appear to whatever `looks`, until `visit` says to stop. An argument
-    /// has its value in `fixed`, if it has one there.
+    /// Visits a call for each way in which one can appear to whatever `looks`, until `visit` says to stop.
     pub(crate) fn each_call(
         &self,
         (event, looks): (EventId, &Looks<'_>),
-        (fixed, favoured): (&[(usize, Value)], &[(usize, Value)]),
+        choice: Choice<'_>,
         budget: &mut Budget,
         visit: &mut dyn FnMut(&Call, &[Answer]) -> bool,
     ) -> Budgeted<()> {
         let mut choices = Vec::new();
         for argument in 0..self.arguments[event.index()].len() {
-            let mut values = match fixed.iter().find(|(own, _)| *own == argument) {
-                Some((_, value)) => vec![value.clone()],
-                None => self.values(event, argument, favoured),
-            };
+            let mut values = self.values(event, argument, choice);
             budget.spend(values.len() * (4 * Budget::LOOKUP + 8 * (looks.atoms.len() + looks.keys.len())))?;
             if !looks.linked.contains(&argument) {
                 let is_summed = self.class(event, argument).is_some_and(|(_, class)| class.is_ordered);

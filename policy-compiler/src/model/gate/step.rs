@@ -58,7 +58,7 @@ impl Memory {
         }
     }
 
-    fn spent(&self) -> u64 {
+    pub(crate) fn spent(&self) -> u64 {
         let Self::Spent(entries) = self else { return 0 };
         entries.iter().fold(0, |sum, &(_, amount)| sum.saturating_add(amount))
     }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{GateProver, Instance, Scenario};
 use crate::model::EventId;
 use crate::model::answers::{Answer, answer_to};
-use crate::model::gate::samples::Looks;
-use crate::model::gate::{Call, Logic, Reading, Value};
+use crate::model::gate::samples::{Choice, Looks};
+use crate::model::gate::{Call, Logic, Reading};
 use crate::settings::{Budget, Budgeted};
 
 pub(super) struct Letter {
@@ -27,7 +27,7 @@ impl GateProver<'_> {
         let events: BTreeSet<EventId> = followed.iter().flat_map(|it| &it.rule.receptions).map(|it| it.event).collect();
         let mut letters = Vec::new();
         for event in events.into_iter().filter(|&event| !self.gate.is_stray(event)) {
-            letters.extend(self.letters_of(event, (&[], &scenario.pinned), followed, budget)?);
+            letters.extend(self.letters_of(event, Choice { fixed: &[], ..scenario.choice() }, followed, budget)?);
         }
         letters.retain(|letter| letter.readings.iter().any(|reading| reading.fits != 0));
         Ok(letters)
@@ -37,7 +37,7 @@ impl GateProver<'_> {
     pub(super) fn letters_of(
         &self,
         event: EventId,
-        values: (&[(usize, Value)], &[(usize, Value)]),
+        choice: Choice<'_>,
         followed: &[Instance<'_>],
         budget: &mut Budget,
     ) -> Budgeted<Vec<Letter>> {
@@ -52,7 +52,7 @@ impl GateProver<'_> {
         }
         let mut letters: Vec<Letter> = Vec::new();
         let mut alike: BTreeMap<Vec<u64>, Vec<usize>> = BTreeMap::new();
-        self.samples.each_call((event, &looks), values, budget, &mut |call, answers| {
+        self.samples.each_call((event, &looks), choice, budget, &mut |call, answers| {
             let ask = &mut |guard| answer_to(guard, answers);
             let mut appearance: Vec<u64> =
                 asked_by_machines.iter().map(|&guard| u64::from(ask(guard) == Some(true))).collect();

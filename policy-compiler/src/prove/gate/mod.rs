@@ -4,7 +4,8 @@
 //! search follows some instances with those keys. All others permit anything, which only adds runs. A run that it finds
 //! is replayed on the whole gate: either it is real, or an instance that refuses it is followed from then on.
 //!
-//! An instance with another key stands for no other, so following one proves nothing. It can still lead to a real run.
+//! An instance with another key stands for no other, so following one proves nothing. From then on the search keeps
+//! to the keys that it has met, and can only find a real run.
 
 mod letters;
 mod replay;
@@ -13,12 +14,12 @@ mod search;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use self::replay::{Replayed, replay};
+use self::replay::replay;
 use self::search::shortest_run;
 use crate::diagnostic::{Timeline, Trace};
 use crate::model::EventId;
 use crate::model::answers::Answer;
-use crate::model::gate::samples::Samples;
+use crate::model::gate::samples::{Choice, Samples};
 use crate::model::gate::{Call, Gate, GateRule, Value};
 use crate::settings::{Budget, Budgeted};
 
@@ -72,6 +73,14 @@ struct Scenario {
     fixed: Vec<(usize, Value)>,
     /// Those values and the observer's key, each with its class.
     pinned: Vec<(usize, Value)>,
+    /// Whether calls have no other keys. A search then proves nothing, and cannot dodge a rule by taking a new key.
+    is_closed: bool,
+}
+
+impl Scenario {
+    fn choice(&self) -> Choice<'_> {
+        Choice { fixed: &self.fixed, favoured: &self.pinned, is_closed: self.is_closed }
+    }
 }
 
 pub(crate) struct GateProver<'a> {
@@ -105,7 +114,7 @@ impl<'a> GateProver<'a> {
                 continue;
             }
             for scenario in self.scenarios(question.observer, reception.event, budget)? {
-                match self.refine(question, &scenario, rules, budget)? {
+                match self.refine(question, scenario, rules, budget)? {
                     Finding::NoRun => {}
                     Finding::Undecided(..) => is_decided = false,
                     run @ Finding::Run(..) => return Ok(run),
@@ -123,7 +132,7 @@ impl<'a> GateProver<'a> {
         let of_observer =
             givers.into_iter().flat_map(|(event, keys)| keys.iter().map(move |&argument| (event, argument, false)));
         let of_call = (0..self.gate.arguments[event.index()].len()).map(|argument| (event, argument, true));
-        let mut scenarios = vec![Scenario { event, fixed: Vec::new(), pinned: Vec::new() }];
+        let mut scenarios = vec![Scenario { event, fixed: Vec::new(), pinned: Vec::new(), is_closed: false }];
         for (owner, argument, is_of_call) in of_observer.chain(of_call) {
             let Some((number, class)) = self.samples.class(owner, argument).filter(|(_, class)| class.gives_a_key)
             else {
@@ -144,7 +153,7 @@ impl<'a> GateProver<'a> {
                         let fixed =
                             fixed.iter().cloned().chain(is_of_call.then(|| (argument, value.clone()))).collect();
                         let pinned = pinned.iter().cloned().chain([(number, value.clone())]).collect();
-                        scenarios.push(Scenario { event, fixed, pinned });
+                        scenarios.push(Scenario { event, fixed, pinned, is_closed: false });
                     }
                 }
             }
@@ -155,34 +164,40 @@ impl<'a> GateProver<'a> {
     fn refine(
         &self,
         question: Question<'_>,
-        scenario: &Scenario,
+        mut scenario: Scenario,
         rules: &mut BTreeSet<usize>,
         budget: &mut Budget,
     ) -> Budgeted<Finding> {
         let observer = question.observer;
         let key: Vec<Value> = scenario.pinned[..observer.keys.len()].iter().map(|(_, value)| value.clone()).collect();
         let mut followed = vec![Instance { rule: observer, number: None, key: Some(key) }];
-        let mut is_abstraction = true;
-        while let Some(run) = shortest_run(self, (question, scenario), &followed, budget)? {
-            match replay(self.gate, question, run, &followed, budget)? {
-                Replayed::Real(run) => return Ok(Finding::Run(run, followed.swap_remove(0).key)),
-                Replayed::RefusedBy(refusers) => {
-                    let stands_for_all = |it: &Instance<'_>| self.is_pinned(it, scenario);
-                    let shared_events = |it: &Instance<'_>| {
-                        observer.receptions.iter().filter(|own| it.rule.reception(own.event).is_some()).count()
-                    };
-                    let Some(best) =
-                        refusers.into_iter().rev().max_by_key(|it| (stands_for_all(it), shared_events(it)))
-                    else {
-                        return Ok(Finding::Undecided(rules.clone(), false));
-                    };
-                    is_abstraction &= stands_for_all(&best);
-                    rules.extend(best.number);
-                    followed.push(best);
-                }
+        while let Some(mut run) = shortest_run(self, (question, &scenario), &followed, budget)? {
+            let Some(refusers) = replay(self.gate, question, &mut run, &followed, budget)? else {
+                return Ok(Finding::Run(run, followed.swap_remove(0).key));
+            };
+            // The rule that settles the question shares most events with it. Any other may only double the search.
+            let shared_events = |it: &Instance<'_>| {
+                observer.receptions.iter().filter(|own| it.rule.reception(own.event).is_some()).count()
+            };
+            let best = refusers.into_iter().rev().max_by_key(|it| (self.is_pinned(it, &scenario), shared_events(it)));
+            let Some(best) = best else { return Ok(Finding::Undecided(rules.clone(), false)) };
+            if !self.is_pinned(&best, &scenario) {
+                scenario.pinned.extend(run.iter().flat_map(|it| self.keys_of(&it.call)));
+                scenario.is_closed = true;
             }
+            rules.extend(best.number);
+            followed.push(best);
         }
-        Ok(if is_abstraction { Finding::NoRun } else { Finding::Undecided(rules.clone(), false) })
+        Ok(if scenario.is_closed { Finding::Undecided(rules.clone(), false) } else { Finding::NoRun })
+    }
+
+    /// The values of a call that can give a key, each with its class.
+    fn keys_of(&self, call: &Call) -> Vec<(usize, Value)> {
+        let with_class = |(argument, value): (usize, &Value)| {
+            let (number, _) = self.samples.class(call.event, argument).filter(|(_, class)| class.gives_a_key)?;
+            Some((number, value.clone()))
+        };
+        call.values.iter().enumerate().filter_map(with_class).collect()
     }
 
     /// Whether every run of the gate has an instance that behaves like this one.

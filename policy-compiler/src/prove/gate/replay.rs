@@ -7,26 +7,25 @@ use crate::model::answers::{answer, answer_to};
 use crate::model::gate::{Gate, GateState, Objection};
 use crate::settings::{Budget, Budgeted};
 
-pub(super) enum Replayed<'a> {
-    /// It may have waited for a window, and have answers for more guards.
-    Real(Vec<TimedCall>),
-    /// By these, which the search did not follow. Without any, it follows a budget too roughly.
-    RefusedBy(Vec<Instance<'a>>),
-}
-
+/// It gives nothing if the run is real. That may then wait longer for a window, and have answers for more guards.
+///
+/// Otherwise it gives the instances that refuse a call and are not `followed`. There are none if the search has followed a
+/// budget too roughly.
 pub(super) fn replay<'a>(
     gate: &'a Gate,
     question: Question<'_>,
-    mut run: Vec<TimedCall>,
+    run: &mut [TimedCall],
     followed: &[Instance<'_>],
     budget: &mut Budget,
-) -> Budgeted<Replayed<'a>> {
+) -> Budgeted<Option<Vec<Instance<'a>>>> {
     let observer = question.observer;
     let mut state = GateState::default();
     let mut memory = observer.start();
+    let mut objections: Vec<Objection> = Vec::new();
     let mut is_seen = false;
     let mut delay = Duration::ZERO;
     let length = run.len();
+    let is_followed = |it: &Objection| followed.iter().any(|own| (own.number, &own.key) == (Some(it.rule), &it.key));
     for (at, TimedCall { call, answers, time }) in run.iter_mut().enumerate() {
         budget.spend(Budget::LOOKUP * (20 + length) * (1 + gate.receivers[call.event.index()].len()))?;
         let ask = &mut |guard| {
@@ -35,22 +34,16 @@ pub(super) fn replay<'a>(
         };
         state.wait_until(time.saturating_add(delay));
         let mut judgement = state.judge(gate, call, ask).unwrap_or_default();
-        if !judgement.objections.is_empty() && (at + 1 < length || question.is_permitted) {
-            let is_new =
-                |it: &&Objection| followed.iter().all(|own| (own.number, &own.key) != (Some(it.rule), &it.key));
-            let instance =
-                |it: &Objection| Instance { rule: &gate.rules[it.rule], number: Some(it.rule), key: it.key.clone() };
-            let refusers: Vec<Instance<'a>> = judgement.objections.iter().filter(is_new).map(instance).collect();
-            let retry =
-                judgement.objections.iter().try_fold(Duration::ZERO, |latest, it| Some(latest.max(it.retry_at?)));
-            let Some(retry) = retry.filter(|_| refusers.is_empty()) else { return Ok(Replayed::RefusedBy(refusers)) };
-            delay = retry.saturating_sub(*time);
-            state.wait_until(retry);
-            judgement = state.judge(gate, call, ask).unwrap_or_default();
-            if !judgement.objections.is_empty() {
-                return Ok(Replayed::RefusedBy(Vec::new()));
+        if at + 1 < length || question.is_permitted {
+            let known = judgement.objections.iter().filter(|it| is_followed(it));
+            if let Some(retry) = known.filter_map(|it| it.retry_at).max() {
+                delay = retry.saturating_sub(*time);
+                state.wait_until(retry);
+                judgement = state.judge(gate, call, ask).unwrap_or_default();
             }
+            objections.append(&mut judgement.objections);
         }
+        // The replay goes on as if all had permitted it, for the instance that settles the question may refuse only late.
         state.apply(gate, judgement);
         *time = state.now();
         let Some(reception) = observer.reception(call.event) else { continue };
@@ -63,5 +56,7 @@ pub(super) fn replay<'a>(
             Sight::Permits => permits,
         };
     }
-    Ok(if is_seen { Replayed::Real(run) } else { Replayed::RefusedBy(Vec::new()) })
+    let is_real = is_seen && objections.is_empty();
+    let instance = |it: Objection| Instance { rule: &gate.rules[it.rule], number: Some(it.rule), key: it.key };
+    Ok((!is_real).then(|| objections.into_iter().filter(|it| !is_followed(it)).map(instance).collect()))
 }

@@ -53,7 +53,7 @@ pub(super) fn shortest_run(
     followed: &[Instance<'_>],
     budget: &mut Budget,
 ) -> Budgeted<Option<Vec<TimedCall>>> {
-    let mut last_letters = prover.letters_of(scenario.event, (&scenario.fixed, &scenario.pinned), followed, budget)?;
+    let mut last_letters = prover.letters_of(scenario.event, scenario.choice(), followed, budget)?;
     last_letters.retain(|letter| letter.readings[0].fits != 0);
     if last_letters.is_empty() {
         return Ok(None);
@@ -73,7 +73,8 @@ pub(super) fn shortest_run(
             }
             for (number, letter) in letters.iter().enumerate() {
                 let mut memories = moment.memories.clone();
-                if !step(&mut memories, letter, followed).1 {
+                // A run in which the observer has refused a call has a shorter one that answers for it.
+                if step(&mut memories, letter, followed) != (true, true) {
                     continue;
                 }
                 let sources = renumber(&mut memories, followed);
@@ -81,9 +82,13 @@ pub(super) fn shortest_run(
                     .zone
                     .derived(&sources.iter().map(|&it| Source::after(it, 0)).collect::<Vec<Source>>())
                     .future();
-                let alike = known.entry(memories.clone()).or_default();
+                let alike = known.entry(without_sums(&memories, followed)).or_default();
                 budget.spend(cost + Zone::cost(zone.size()) * (2 + alike.len() / 4))?;
-                if !alike.iter().any(|&other| nodes[other].zone.includes(&zone)) {
+                let covers = |node: &Node| {
+                    node.zone.includes(&zone)
+                        && node.memories.iter().zip(&memories).all(|(a, b)| a.spent() <= b.spent())
+                };
+                if !alike.iter().any(|&other| covers(&nodes[other])) {
                     alike.push(nodes.len());
                     let arrival = Arrival { from: next, letter: number, guard: moment.guard.clone(), sources };
                     nodes.push(Node { memories, zone, arrival: Some(arrival) });
@@ -93,6 +98,15 @@ pub(super) fn shortest_run(
         next += 1;
     }
     Ok(None)
+}
+
+/// A node that has spent more of a budget without a window, and is otherwise the same, has no other runs.
+fn without_sums(memories: &[Memory], followed: &[Instance<'_>]) -> Vec<Memory> {
+    let own = |(memory, instance): (&Memory, &Instance<'_>)| match memory {
+        Memory::Spent(_) if instance.rule.window().is_none() => Memory::Clear,
+        other => other.clone(),
+    };
+    memories.iter().zip(followed).map(own).collect()
 }
 
 /// Those at which nothing has run out come first.

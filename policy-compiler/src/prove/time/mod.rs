@@ -7,6 +7,7 @@ mod federation;
 pub(super) mod monitors;
 pub(super) mod outsiders;
 mod reached;
+mod rivalry;
 mod schedule;
 mod search;
 pub(crate) mod starvation;
@@ -18,6 +19,7 @@ use std::cell::OnceCell;
 pub(super) use self::clockwork::Clockwork;
 pub(crate) use self::clockwork::Timing;
 pub(super) use self::reached::Reached;
+pub(super) use self::rivalry::Rivalry;
 pub(crate) use self::schedule::Schedule;
 use self::schedule::{Coda, schedule};
 pub(super) use self::ways::Destination;
@@ -32,6 +34,8 @@ pub(super) struct TimedProver<'a> {
     subject: Subject<'a>,
     timing: Timing,
     any_order: Prover<'a>,
+    /// The one whose ways take no timer that has a rival.
+    cautious: OnceCell<Option<Prover<'a>>>,
     full: OnceCell<Prover<'a>>,
     /// The one that leaves out the bystanders, if there are any, and the letters of their steps.
     coarse: OnceCell<Option<(Prover<'a>, Letters)>>,
@@ -45,6 +49,9 @@ impl ModelChecker for TimedProver<'_> {
             if found.schedule.as_ref().is_some_and(|schedule| schedule.keeps_the_beat) {
                 return Ok(Some(found));
             }
+        }
+        if self.has_sure_ways(claim, budget)? {
+            return Ok(None);
         }
         if let Some((coarse, hidden)) = self.coarse(budget)?
             && !claim.letters().into_iter().flat_map(Letters::members).any(|letter| hidden.contains(letter))
@@ -68,7 +75,27 @@ impl ModelChecker for TimedProver<'_> {
 
 impl<'a> TimedProver<'a> {
     pub(super) fn new(subject: Subject<'a>, timing: Timing) -> Self {
-        Self { subject, timing, any_order: Prover::new(subject), full: OnceCell::new(), coarse: OnceCell::new() }
+        Self {
+            subject,
+            timing,
+            any_order: Prover::new(subject),
+            cautious: OnceCell::new(),
+            full: OnceCell::new(),
+            coarse: OnceCell::new(),
+        }
+    }
+
+    /// Whether a claim that asks for a way holds in any order, and by ways that time cannot rule out.
+    fn has_sure_ways(&self, claim: &Claim, budget: &mut Budget) -> Budgeted<bool> {
+        let plain = if let Claim::Despite(plain, _) = claim { plain } else { claim };
+        if !plain.asks_for_a_way() {
+            return Ok(false);
+        }
+        budget.spend(2 * Budget::LOOKUP * self.subject.chart().states.len())?;
+        let cautious = || Some(Prover { rivalry: Some(Rivalry::new(self.subject)?), ..Prover::new(self.subject) });
+        let Some(prover) = self.cautious.get_or_init(cautious) else { return Ok(false) };
+        Ok(prover.refute(plain, budget)?.is_none()
+            && (claim.asks_for_a_way() || prover.refute(claim, budget)?.is_none()))
     }
 
     fn following(&self, is_followed: &dyn Fn(usize) -> bool) -> Prover<'a> {

@@ -8,7 +8,7 @@ use crate::diagnostic::text::{quoted, spelled};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::model::EventId;
 use crate::model::answers::answer_to;
-use crate::model::gate::samples::{Looks, Samples};
+use crate::model::gate::samples::{Choice, Looks, Samples};
 use crate::model::gate::{Argument, ArgumentType, Filter, GateRule, Logic, Mention, Reception, Relation};
 use crate::settings::{Budget, Budgeted};
 use crate::syntax::name::{Name, Span};
@@ -208,7 +208,7 @@ impl Context<'_> {
         let mut masks = std::collections::BTreeSet::new();
         Samples::new(self.arguments, &[&rule], budget)?.each_call(
             (event, &looks),
-            (&[], &[]),
+            Choice::default(),
             budget,
             &mut |call, answers| {
                 let reading = rule.receptions[0].read(call, None, &mut |guard| answer_to(guard, answers));

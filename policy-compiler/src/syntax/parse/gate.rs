@@ -98,7 +98,8 @@ impl Parser<'_> {
     /// `per a, b`, if that is next. It is not reserved, so an assertion may also begin with a fragment of that name.
     pub(super) fn keys(&mut self) -> Parse<Vec<Name>> {
         let next = self.cursor.peek(1);
-        if !self.cursor.at("per") || !next.is_word() || AFTER_EXPRESSION.contains(&next.text) {
+        let is_fragment = self.rule.is_none() && self.gate.sign.is_none() && AFTER_EXPRESSION.contains(&next.text);
+        if !self.cursor.at("per") || !next.is_word() || is_fragment {
             return Ok(Vec::new());
         }
         let keyword = self.cursor.advance();

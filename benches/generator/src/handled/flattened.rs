@@ -14,7 +14,7 @@ struct Writer<'a> {
 pub(super) fn source(machine: &Handled) -> String {
     let nested = machine.statechart().expect("only a statechart needs flattening");
     let (writer, folded, events) = (Writer { machine, nested }, nested.folded(), machine.events());
-    let cells = folded.trees.iter().enumerate().filter(|(_, tree)| **tree != Tree::Refuse);
+    let cells = folded.trees.iter().enumerate().filter(|(_, tree)| !matches!(tree, Tree::Refuse(_)));
     let arms = lines(cells, |(cell, &tree)| {
         let (from, event) = (cell / events.len(), variant(&events[cell % events.len()]));
         format!("(State::C{from}, Event::{event}) => {{ {} }}", writer.tree(from, tree))
@@ -47,7 +47,7 @@ impl Writer<'_> {
     fn tree(&self, from: usize, tree: Tree) -> String {
         let folded = self.nested.folded();
         let node = match tree {
-            Tree::Refuse => return String::new(),
+            Tree::Refuse(_) => return String::new(),
             Tree::Node(node) => folded.nodes[node],
             Tree::Go { next, list } => {
                 let [before, after] = [from, next].map(|it| &folded.configurations[it].timers);
@@ -86,7 +86,7 @@ impl Writer<'_> {
 /// In `u8`, which is enough for the machines here.
 fn value(of: &Value) -> String {
     match of {
-        Value::Number(number) => format!("{number}_u8"),
+        Value::Number(number) | Value::Word(_, number) => format!("{number}_u8"),
         Value::Variable(variable) => format!("machine.vars[{variable}]"),
         Value::Sum(terms) => {
             format!(
@@ -94,6 +94,7 @@ fn value(of: &Value) -> String {
                 lines(terms, |(minus, term)| format!("{} {}", if *minus { '-' } else { '+' }, value(term)))
             )
         }
+        Value::Product(pair) => format!("({} * {})", value(&pair[0]), value(&pair[1])),
         Value::Min(pair) => format!("{}.min({})", value(&pair[0]), value(&pair[1])),
         Value::Max(pair) => format!("{}.max({})", value(&pair[0]), value(&pair[1])),
         Value::Remainder(of, divisor) => format!("({} % {divisor})", value(of)),

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use policy_compiler::{Diagnostic, Source, compile};
 
 use crate::scratch_crate::ScratchCrate;
-use crate::time_model::chart::{ACTIONS, Chart, Trigger};
+use crate::time_model::chart::{ACTIONS, Chart, Row, Trigger};
 use crate::time_model::claims::Claim;
 use crate::time_model::world::Letter;
 use crate::time_model::{MS, seeds};
@@ -94,7 +94,7 @@ fn check_replay(claim: Claim, error: &Diagnostic, line: &str) {
 
 #[test]
 fn runners_take_each_counterexample_and_break_no_proof() {
-    let has_timers = |seed: &u64| Chart::random(&mut Rng::with_seed(*seed)).rows.iter().any(|row| row.is_timer());
+    let has_timers = |seed: &u64| Chart::random(&mut Rng::with_seed(*seed)).rows.iter().any(Row::is_timer);
     let samples: Vec<Sample> = seeds(30).filter(has_timers).map(sample).collect();
     let mut program = format!("#![allow(deprecated, dead_code)]\n{}", include_str!("time_crate/drive.rs"));
     let mut calls = String::new();

@@ -54,7 +54,7 @@ pub(super) fn prove(
         };
         match judgement.map_err(|cause| undecided(property, model, &cause))? {
             Judgement::Refuted(found) => {
-                let error = failure(property, model, found, budget)?;
+                let error = failure(property, model, *found, budget)?;
                 proofs.failures.push(judge.tightest_bound(&claim).into_iter().fold(error, Diagnostic::with_note));
             }
             Judgement::Proved(proof) => {

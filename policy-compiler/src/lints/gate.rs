@@ -54,14 +54,15 @@ fn questions<'a>(gate: &Gate, observer: &'a GateRule) -> Vec<(Lint, Question<'a>
     };
     match observer.logic {
         Logic::Property { relation: Relation::Never, .. } => Vec::new(),
-        Logic::Property { relation: Relation::After, .. } => vec![idle(ask(Sight::Refuses, false))],
+        Logic::Property { relation: Relation::After, .. } | Logic::Machine { .. } => {
+            vec![idle(ask(Sight::Refuses, false))]
+        }
         Logic::Property { relation: Relation::LeadsTo, .. } => vec![unmeetable(ask(Sight::Fits(1), true))],
         Logic::Property { relation: Relation::Eventually, .. } => vec![unmeetable(ask(Sight::Fits(0), true))],
         Logic::Property { .. } => vec![idle(ask(Sight::Refuses, false)), unmeetable(ask(Sight::Permits, false))],
         // A search tries only the least amounts, so it cannot show that a budget never refuses.
         Logic::Budget { .. } if is_free(gate, observer) => vec![idle(ask(Sight::Refuses, false))],
         Logic::Budget { .. } => vec![unmeetable(ask(Sight::Permits, false))],
-        Logic::Machine { .. } => vec![idle(ask(Sight::Refuses, false))],
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) enum Needs {
 
 pub(crate) enum Judgement {
     Proved(Proof),
-    Refuted(Counterexample),
+    Refuted(Box<Counterexample>),
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
         let proved = |needs, chooses_lateness| Judgement::Proved(Proof { needs, chooses_lateness });
         let in_any_order = self.any_order.refute(claim, budget)?;
         let (Some(in_order), Some(with_punctual_ways)) = (&self.in_order, &self.with_punctual_ways) else {
-            return Ok(in_any_order.map_or(proved(Needs::Nothing, false), Judgement::Refuted));
+            return Ok(in_any_order.map_or(proved(Needs::Nothing, false), |found| Judgement::Refuted(found.into())));
         };
         // Time only takes runs away. That breaks no claim but one which needs a way.
         let asks_for_a_way = claim.asks_for_a_way();
@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
         };
         let exact = self.with_latency.as_ref().unwrap_or(in_order);
         if !is_settled && let Some(found) = exact.refute(claim, &mut self.for_verdicts)? {
-            return Ok(Judgement::Refuted(found));
+            return Ok(Judgement::Refuted(found.into()));
         }
         let needs = match (holds_in_order, in_any_order) {
             (true, None) => Needs::Nothing,

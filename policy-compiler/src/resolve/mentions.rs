@@ -87,7 +87,9 @@ impl<'a> Mentions<'a> {
             }
         }
         let filters: Vec<&Term> = found.events.iter().filter_map(|(name, _)| declared.gate.filter(name)).collect();
-        filters.into_iter().for_each(|filter| found.add_condition(filter));
+        for filter in filters {
+            found.add_condition(filter);
+        }
         Ok(found)
     }
 

@@ -51,7 +51,7 @@ impl Term {
                 }
                 Form::Sum(parts) => pending.extend(parts.iter().rev().map(|(_, part)| part)),
                 Form::Truth(_) | Form::Number(_) | Form::Text(_) | Form::Variable(_) | Form::In(_) | Form::Guard(_) => {
-                    atoms.push(term)
+                    atoms.push(term);
                 }
             }
         }

@@ -58,7 +58,7 @@ pub trait AsModel {
     fn chart(&self) -> Chart {
         match self.model() {
             Model::Single(chart) | Model::Product(Product { chart, .. }) => chart,
-            Model::System(_) => panic!("a system has no one chart"),
+            Model::System(_) | Model::Gate(_) => panic!("a system has no one chart"),
         }
     }
 }

@@ -53,6 +53,7 @@ pub fn ask(alphabet: &Alphabet, answers: Answers) -> impl FnMut(usize) -> Option
 pub fn step<'a>(model: &'a Model, place: &Place, event: &str, answers: Answers) -> Option<(Place, Vec<&'a str>)> {
     let (event, mut place, ask) = (model.find_event(event)?, place.clone(), &mut ask(model, answers));
     let actions = match model {
+        Model::Gate(_) => panic!("it is a gate"),
         Model::System(system) => {
             let Reply::Handled(actions) = system.step(&mut place, event, ask).unwrap() else { return None };
             actions

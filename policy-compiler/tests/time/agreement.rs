@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use policy_compiler::{Diagnostic, Kind, Lint};
 
-use crate::model::chart::{Chart, Trigger};
+use crate::model::chart::{Chart, Row, Trigger};
 use crate::model::claims::Claim;
 use crate::model::grid::{Grid, HORIZON};
 use crate::model::{MS, seeds};
@@ -24,7 +24,7 @@ fn charts(count: u64) -> impl Iterator<Item = (Chart, Rng)> {
             "{}{errors:?}",
             chart.text(1, "")
         );
-        errors.is_empty() && chart.rows.iter().any(|row| row.is_timer())
+        errors.is_empty() && chart.rows.iter().any(Row::is_timer)
     })
 }
 

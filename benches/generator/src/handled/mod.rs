@@ -90,7 +90,7 @@ impl Handled {
         let chart = match compiled.model {
             Model::Single(chart) => chart,
             Model::Product(product) => product.chart,
-            Model::System(_) => panic!("{name} is a system"),
+            Model::System(_) | Model::Gate(_) => panic!("{name} is a system"),
         };
         Self { name: name.to_owned(), chart, policy: policy.clone(), origin }
     }

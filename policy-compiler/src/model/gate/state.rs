@@ -124,7 +124,7 @@ impl Instances {
         if reception.read(call, None, ask)?.fits != 0 {
             keys.extend(std::iter::once(None).chain(self.by_key.keys().cloned().map(Some)));
         }
-        for key in reception.mentions.iter().map(|mention| mention.key_of(call)).filter(Option::is_some) {
+        for key in reception.mentions.iter().filter_map(|mention| mention.key_of(call)).map(Some) {
             if !keys.contains(&key) {
                 keys.push(key);
             }

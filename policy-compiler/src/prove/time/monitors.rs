@@ -11,6 +11,9 @@ use crate::prove::{Counterexample, Prover, Verdict};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::settings::{Budget, Budgeted};
 
+/// The counterexample of a state in which nothing may be owed, whatever the time. It is given the way there.
+type Unmet<'a> = &'a dyn Fn(StateId, &dyn Fn() -> Vec<Step>) -> Option<Counterexample>;
+
 /// A run that breaks a property of `requires` or `never`, and the letter that does it.
 pub(in crate::prove) fn violation(
     clockwork: &Clockwork<'_>,
@@ -69,12 +72,11 @@ impl Prover<'_> {
         Ok(None)
     }
 
-    /// `unmet` is the counterexample of a state in which nothing may be owed, whatever the time.
     pub(in crate::prove) fn unmet_in_time(
         &self,
         (clockwork, reached): (&Clockwork<'_>, &Reached),
         monitor: &Monitor,
-        unmet: &dyn Fn(StateId, &dyn Fn() -> Vec<Step>) -> Option<Counterexample>,
+        unmet: Unmet<'_>,
         budget: &mut Budget,
     ) -> Verdict {
         let chart = self.chart;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::MS;
-use super::chart::{ACTIONS, Chart, EVENTS};
+use super::chart::{ACTIONS, Chart, EVENTS, Row};
 use super::world::{Letter, World};
 
 /// Durations are in milliseconds.
@@ -44,10 +44,9 @@ impl Claim {
             7 => Self::Requires(x, y),
             8 => Self::Apart(rng.usize(..3), rng.usize(..3)),
             9 => Self::Handles(rng.usize(..EVENTS.len()), rng.usize(..3)),
-            10 => Self::Reachable {
-                state: rng.usize(..3),
-                by_timers: rng.bool() && chart.rows.iter().any(|it| it.is_timer()),
-            },
+            10 => {
+                Self::Reachable { state: rng.usize(..3), by_timers: rng.bool() && chart.rows.iter().any(Row::is_timer) }
+            }
             _ => Self::Eventually(x),
         }
     }

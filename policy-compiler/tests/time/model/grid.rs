@@ -24,7 +24,7 @@ pub struct Grid {
 
 /// What `make` gives for each choice of the named durations' lengths.
 fn choices<T>(chart: &Chart, make: impl Fn(&mut dyn FnMut(usize) -> i64) -> T) -> Vec<T> {
-    let mut made = Vec::new();
+    let mut results = Vec::new();
     let mut pending: Vec<Vec<i64>> = vec![Vec::new()];
     while let Some(chosen) = pending.pop() {
         let mut lengths = chosen.iter();
@@ -37,7 +37,7 @@ fn choices<T>(chart: &Chart, make: impl Fn(&mut dyn FnMut(usize) -> i64) -> T) -
         });
         let (least, most) = match open.map(|row| chart.rows[row].trigger) {
             None => {
-                made.push(result);
+                results.push(result);
                 continue;
             }
             Some(Trigger::Between(least, most)) => (least * MS, most * MS),
@@ -45,7 +45,7 @@ fn choices<T>(chart: &Chart, make: impl Fn(&mut dyn FnMut(usize) -> i64) -> T) -
         };
         pending.extend((least / TICK..=most / TICK).map(|ticks| [&chosen[..], &[ticks * TICK]].concat()));
     }
-    made
+    results
 }
 
 impl Grid {

@@ -36,8 +36,8 @@ impl Program {
             Some((_, outcome)) => outcome != "kept" && rng.bool(),
             None => event == "a" || (chart.listed.contains(&event.as_str()) && rng.u8(..8) > 0),
         });
-        let carries = |event| carriers.iter().any(|it| it == model.event_name(event).trim_end_matches(".kept"));
-        let kinds: Vec<Option<usize>> = model.events().map(|event| carries(event).then_some(0)).collect();
+        let has_payload = |event| carriers.iter().any(|it| it == model.event_name(event).trim_end_matches(".kept"));
+        let kinds: Vec<Option<usize>> = model.events().map(|event| has_payload(event).then_some(0)).collect();
         let usage = Usage::of(&model, &kinds, &options.owners, &[]);
         let can_stop =
             usage.entered_twice.is_none() && model.actions().any(|it| ACTIONS.contains(&model.action_name(it)));

@@ -110,6 +110,22 @@ fn a_system() {
 }
 
 #[test]
+fn a_gate() {
+    let arguments = r#"{
+        events approve(order: text(24)), refund(order: text(24), cents: 0..=50000, reason: [damaged, late]), close
+        host approve
+        system {
+            rule large per order "Ask first." {
+                test(refund where cents > 10000 and reason == late) requires test(approve) within 15min if not guard(known)
+            }
+            rule budget { at most 90000 cents of test(refund) within 1h }
+            rule open per order { test(refund)* ; test(close) }
+        }
+    }"#;
+    check("gate", policy, arguments);
+}
+
+#[test]
 fn calls_deferred_events_and_settings() {
     let arguments = "{
         const PAUSE = 30s

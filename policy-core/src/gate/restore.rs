@@ -56,10 +56,10 @@ pub(super) fn restore<P: Definition>(
         for &(_, number) in version.kept.iter().skip(first).take_while(|&&(old, _)| old == record.rule) {
             let rule = P::RULES.get(usize::from(number)).ok_or(Corrupt)?;
             if keys == 0 && rule.rest_moves && table.rest(rule).first() == Some(&0) {
-                record.write(rule, table.rest_mut(rule), saved_at).ok_or(Corrupt)?;
+                record.write(rule, table.rest_mut(rule)).ok_or(Corrupt)?;
             } else if keys > 0 && keys == rule.keys.len() {
                 let mut memory = P::Words::ZERO;
-                record.write(rule, memory.as_mut(), saved_at).ok_or(Corrupt)?;
+                record.write(rule, memory.as_mut()).ok_or(Corrupt)?;
                 if equal_at(rule, memory.as_ref(), table.rest(rule)) > now {
                     let is_placed = place(table, (number, rule), &record, &memory, now)?;
                     lacking = lacking.saturating_add((!is_placed).into());
@@ -163,18 +163,13 @@ impl<'a> Record<'a> {
     }
 
     /// Writes it over a memory at its start, unless `rule` has no such state.
-    fn write(&self, rule: &Rule, memory: &mut [u64], saved_at: u64) -> Option<()> {
+    fn write(&self, rule: &Rule, memory: &mut [u64]) -> Option<()> {
         *memory.first_mut()? = match (rule.logic, u64::from(self.state), self.entries.len()) {
             (Logic::Property(_), 0, 0) => 0,
-            (Logic::Property(relation), kind @ MARKED, 0 | 1)
-            | (Logic::Property(relation @ Relation::Undoable), kind @ USED, 0 | 1) => {
-                match (rule.window, self.entries().next(), relation) {
-                    (Some(_), Some(entry), _) => mark(entry.time, kind),
-                    // A rule that has gained a window does not know the time, and takes the worst for the caller.
-                    (Some(_), None, Relation::After) => mark(saved_at, kind),
-                    (None, ..) | (_, None, Relation::LeadsTo | Relation::Eventually) => mark(0, kind),
-                    (Some(_), None, _) => 0,
-                }
+            (Logic::Property(_), kind @ MARKED, times) | (Logic::Property(Relation::Undoable), kind @ USED, times)
+                if times == usize::from(rule.window.is_some()) =>
+            {
+                mark(self.entries().next().map_or(0, |entry| entry.time), kind)
             }
             (Logic::Total(_), 0, _) => self.sum()?.into(),
             (Logic::Ring(shape), 0, _) => {

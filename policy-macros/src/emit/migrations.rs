@@ -2,12 +2,12 @@
 
 use policy_compiler::system::system_migration;
 use policy_compiler::tables::snapshots::Layout;
-use policy_compiler::{Compiled, Fingerprint, Lock, Model, Overrides, Product, StateId, migration};
+use policy_compiler::{Compiled, Fingerprint, Lock, Model, Overrides, Product, StateId, gate_migration, migration};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
 
-use crate::emit::gate::versions::ID_BYTES;
+use crate::emit::gate::versions::{self, ID_BYTES};
 use crate::emit::system::snapshots;
 use crate::input::Invocation;
 use crate::input::files::Loaded;
@@ -15,7 +15,7 @@ use crate::input::files::Loaded;
 pub(crate) struct Migrations {
     /// An expression for each, as the policy's kind has them.
     pub(crate) each: Vec<TokenStream>,
-    /// The most bytes that one of their snapshots has.
+    /// For a system, the most bytes that one of their snapshots has.
     pub(crate) longest: usize,
 }
 
@@ -65,16 +65,20 @@ pub(crate) fn check(
             return Err(Error::new(path.span(), message));
         }
         known.push(theirs);
-        let layout = Layout::new(&old);
-        longest = longest.max(layout.size());
         let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
         let (migration, warnings) = match model {
             Model::System(rules) => {
                 let mapping =
                     system_migration(&old, rules, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                let layout = Layout::new(&old);
+                longest = longest.max(layout.size());
                 (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
             }
-            Model::Gate(_) => return Err(Error::new(path.span(), "a gate cannot migrate yet")),
+            Model::Gate(gate) => {
+                let rules =
+                    gate_migration(&old, gate, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                (versions::migrated(&old, theirs, &rules, runtime), Vec::new())
+            }
             Model::Single(chart) | Model::Product(Product { chart, .. }) => {
                 let mapping =
                     migration(&old, chart, overrides, &compiled.options).map_err(|error| lock.error(&error))?;

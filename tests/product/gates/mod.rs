@@ -4,6 +4,7 @@ mod calls;
 mod room;
 mod rules;
 mod snapshots;
+mod upgrades;
 
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! Emits how a gate opens snapshots. `gate/restore.rs` of policy-core reads it.
 
-use policy_compiler::Fingerprint;
 use policy_compiler::gate::Gate;
+use policy_compiler::{Fingerprint, Inheritance, Model};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -28,6 +28,21 @@ pub(super) fn places_by_name(gate: &Gate) -> Vec<usize> {
 /// An expression for the gate's own `Version`.
 pub(super) fn own(gate: &Gate, fingerprint: Fingerprint, runtime: &TokenStream) -> TokenStream {
     version(fingerprint, gate.rules.len(), Some(by_name(gate).into_iter().enumerate().collect()), runtime)
+}
+
+/// An expression for the `Version` of `old`, from which each new rule gets what `rules` says.
+pub(crate) fn migrated(
+    old: &Model,
+    fingerprint: Fingerprint,
+    rules: &[Inheritance],
+    runtime: &TokenStream,
+) -> TokenStream {
+    let places = if let Model::Gate(old) = old { places_by_name(old) } else { Vec::new() };
+    let kept = rules.iter().enumerate().filter_map(|(new, inheritance)| match *inheritance {
+        Inheritance::Kept(old) => Some((places[old], new)),
+        Inheritance::Start | Inheritance::Refuse => None,
+    });
+    version(fingerprint, places.len(), (!rules.contains(&Inheritance::Refuse)).then(|| kept.collect()), runtime)
 }
 
 /// `kept` has pairs of an old rule's place by name and a new rule's index. Without it, the snapshots are refused.

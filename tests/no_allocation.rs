@@ -6,6 +6,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Cursor, Write};
+use std::time::Duration;
 
 policy_core::policy!(
     file = "examples/firmware/charger.policy",
@@ -23,6 +24,10 @@ mod charger {
 
 mod system {
     policy_core::policy!(file = "policy-compiler/tests/data/locks/system.policy");
+}
+
+mod gate {
+    policy_core::policy!(file = "examples/firmware/cards.policy");
 }
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -175,4 +180,28 @@ fn a_system_allocates_nothing() {
         }
     };
     assert_eq!(allocations_in(work), 0);
+}
+
+#[test]
+fn a_gate_allocates_nothing() {
+    let arguments =
+        ["a", "b\n", "c", "too long for a card"].map(|card| serde_json::json!({ "card": card, "wh": 9000 }));
+    let mut permitted = 0;
+    let work = || {
+        let mut gate = gate::Gate::new([gate::Slot::EMPTY; 4]);
+        let calls = gate::Event::ALL.into_iter().cycle().zip(arguments.iter().cycle());
+        for (now, (event, arguments)) in (0..100).map(Duration::from_secs).zip(calls) {
+            let mut log = Cursor::new([0; 4000]);
+            match gate::Call::parse_trusted(event, arguments).map(|call| gate.step(&call, now, |_| true)) {
+                Ok(Ok(())) => permitted += 1,
+                Ok(Err(refusal)) => write!(log, "{refusal}").unwrap(),
+                Err(error) => write!(log, "{error}").unwrap(),
+            }
+            gate.pending(now).for_each(|obligation| write!(log, "{obligation}").unwrap());
+            let len = gate.save(now, log.get_mut()).unwrap();
+            gate = gate::Gate::restore(gate.into_slots(), &log.get_ref()[..len], Duration::ZERO, now).unwrap();
+        }
+    };
+    assert_eq!(allocations_in(work), 0);
+    assert!((10..70).contains(&permitted), "{permitted}");
 }

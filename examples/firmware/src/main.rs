@@ -8,6 +8,7 @@
 #![no_main]
 
 mod board;
+mod cards;
 mod shell;
 mod sink;
 
@@ -72,6 +73,7 @@ fn main() -> ! {
 
     shell::run(black_box(&["version", "erase", "login", "erase", "format"]));
     sink::run();
+    cards::run();
 
     #[cfg(feature = "panic-path")]
     say(&[STORED[black_box(0)].0]);

@@ -1,5 +1,9 @@
 //! Tests that build a crate of their own, as a user would.
 
+#[path = "../../policy-compiler/tests/gate/model/mod.rs"]
+#[expect(dead_code, reason = "the rest serves the compiler's tests")]
+mod gate_model;
+mod gates;
 mod guest;
 #[path = "../../policy-compiler/tests/statechart/model/mod.rs"]
 #[expect(dead_code, reason = "the rest serves the compiler's tests")]

@@ -9,7 +9,7 @@ use syn::Result;
 use crate::emit::naming::Naming;
 use crate::emit::shared::Shared;
 use crate::emit::symbols::check_derives;
-use crate::emit::{docs, flat, gate, handlers, migrations, statechart, system};
+use crate::emit::{docs, flat, handlers, migrations, statechart, system};
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
@@ -23,21 +23,19 @@ pub(crate) fn items(
     let (lock_files, migrations) = migrations::check(compiled, fingerprint, invocation)?;
     let mut naming = Naming::new(invocation, text.span)?;
     naming.document(&compiled.docs);
-    let source = &text.source;
+    let shared = Shared::new(invocation, compiled, &text.source, migrations, contract, &mut naming)?;
     let mut items = match compiled.model.backend() {
-        Backend::Gate(gate) => {
-            gate::check_options(invocation)?;
-            let mut items =
-                gate::items(invocation, (source, compiled), gate, (fingerprint, &migrations.each), &mut naming)?;
-            items.extend(crate::emit::constants::emit(&compiled.constants, &mut naming)?);
-            items
-        }
-        Backend::Flat(..) | Backend::Statechart(..) | Backend::System(_) => {
-            machine(Shared::new(invocation, compiled, source, migrations, contract, &mut naming)?, &mut naming)?
-        }
+        Backend::Flat(chart, product) => flat::items(&shared, chart, product, &mut naming)?,
+        Backend::Statechart(chart, nested) => statechart::items(&shared, chart, nested, &mut naming)?,
+        Backend::System(rules) => system::items(&shared, rules, &mut naming)?,
     };
+    if let Some(options) = &invocation.handlers {
+        items.extend(handlers::items(&shared, options, &mut naming)?);
+    }
+    items.extend(crate::emit::constants::emit(&compiled.constants, &mut naming)?);
     naming.finish()?;
     items.append_all([
+        shared.items(),
         constants(compiled, fingerprint, &invocation.runtime),
         lock_files,
         check_derives(invocation, &compiled.options)?,
@@ -46,22 +44,6 @@ pub(crate) fn items(
         items.extend(text.warning(warning));
     }
     items.append_all([text.dependency, invocation.dependencies.clone()]);
-    Ok(items)
-}
-
-/// The items of a policy that has a `Machine`.
-fn machine(shared: Shared<'_>, naming: &mut Naming<'_>) -> Result<TokenStream> {
-    let mut items = match shared.compiled.model.backend() {
-        Backend::Flat(chart, product) => flat::items(&shared, chart, product, naming)?,
-        Backend::Statechart(chart, nested) => statechart::items(&shared, chart, nested, naming)?,
-        Backend::System(rules) => system::items(&shared, rules, naming)?,
-        Backend::Gate(_) => TokenStream::new(),
-    };
-    if let Some(options) = &shared.invocation.handlers {
-        items.extend(handlers::items(&shared, options, naming)?);
-    }
-    items.extend(crate::emit::constants::emit(&shared.compiled.constants, naming)?);
-    items.extend(shared.items());
     Ok(items)
 }
 

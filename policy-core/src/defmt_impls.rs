@@ -4,6 +4,7 @@ use defmt::{Format, Formatter, write};
 
 use crate::__private::Backend;
 use crate::composite::{self, Composite};
+use crate::gate;
 use crate::{Blocked, Decision, Definition, Fingerprint, Machine, Refusal, Symbol, Unhandled, UnknownName, Violation};
 
 impl<P: Definition, Gate, Access> Format for Machine<P, Gate, Access> {
@@ -42,6 +43,33 @@ impl<P: Definition> Format for Decision<'_, P> {
         let after = self.after.name();
         let action = self.action.map(Symbol::name);
         write!(f, "{=str}: {}, {=str} -> {=str}, action {}", self.event.name(), self.status, before, after, action);
+    }
+}
+
+impl<P: gate::Definition> Format for gate::Refusal<P> {
+    fn format(&self, f: Formatter<'_>) {
+        match self {
+            Self::Rule { rule, key, retry_after } => {
+                write!(f, "refused by rule '{=str}', key {}, retry after {}", rule.name(), key, retry_after);
+            }
+            Self::Full => write!(f, "the gate is full"),
+            Self::Argument(argument) => argument.format(f),
+            Self::Stray(event) => write!(f, "no rule mentions '{=str}'", event.name()),
+        }
+    }
+}
+
+impl Format for gate::BadArgument {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "argument '{=str}': {}", self.name(), self.problem());
+    }
+}
+
+impl<P: gate::Definition> Format for gate::Key<P> {
+    fn format(&self, f: Formatter<'_>) {
+        for (at, (name, value)) in self.values().enumerate() {
+            write!(f, "{=str}{=str} = {}", if at == 0 { "" } else { ", " }, name, value);
+        }
     }
 }
 

@@ -63,10 +63,10 @@ pub enum RestoreError {
         /// The name of its event.
         timer: &'static str,
     },
-    /// A gate's snapshot has more instances that still count than there are slots.
-    #[error("the snapshot needs {needed} slots")]
+    /// A gate's snapshot has more keys that still count than there are slots for.
+    #[error("the snapshot has too many keys for these slots: {needed} are enough")]
     TooFewSlots {
-        /// How many it needs.
+        /// So many are enough. After an upgrade, fewer may be.
         needed: usize,
     },
     /// A gate's snapshot has an instance that still counts, whose key is too long for this version, or out of its range.

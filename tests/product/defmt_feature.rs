@@ -54,3 +54,11 @@ fn a_system_sends_the_rules_that_have_moved_and_those_that_refuse() {
     assert_sends((&machine, Rule::Quota), &["mail.s1", "quota"]);
     assert_sends(machine.step(Event::SendMail, |_| true).unwrap_err(), &["send_mail", "mail"]);
 }
+
+#[test]
+fn a_gate_sends_the_rule_and_the_key_that_refuse() {
+    use crate::gates::shop::{Gate, refund};
+    let refusal = |call| Gate::new([]).step(&call, std::time::Duration::ZERO).unwrap_err();
+    assert_sends(refusal(refund("A17", "ann", 1)), &["looked", "order", "A17"]);
+    assert_sends(refusal(refund("A17", "ann", u32::MAX)), &["cents"]);
+}

@@ -1,4 +1,4 @@
-//! A gate with keys, windows and a budget, in five slots on the stack, across a restart.
+//! A gate with keys, windows and a budget, in two slots on the stack, across a restart.
 
 use core::hint::black_box;
 use core::time::Duration;
@@ -9,10 +9,10 @@ use crate::board::say;
 
 policy_core::policy!(file = "cards.policy");
 
-type Cards = Gate<[Slot; 5]>;
+type Cards = Gate<[Slot; 2]>;
 
 pub fn run() {
-    let mut gate = Cards::with_seed([Slot::EMPTY; 5], black_box(7));
+    let mut gate = Cards::with_seed([Slot::EMPTY; 2], black_box(7));
     let charge = |card| Call::Charge { card, wh: 20_000 };
     for (second, call) in black_box([
         (0, charge("ann")),
@@ -29,7 +29,7 @@ pub fn run() {
     let mut flash = [0; 256];
     let saved = gate.save(black_box(Duration::from_secs(80)), &mut flash).ok().and_then(|len| flash.get(..len));
     let [off_for, boot] = black_box([Duration::from_secs(3600), Duration::ZERO]);
-    let Some(Ok(mut gate)) = saved.map(|bytes| Cards::restore([Slot::EMPTY; 5], black_box(bytes), off_for, boot))
+    let Some(Ok(mut gate)) = saved.map(|bytes| Cards::restore([Slot::EMPTY; 2], black_box(bytes), off_for, boot))
     else {
         return say(&["cards: lost"]);
     };

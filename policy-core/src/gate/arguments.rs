@@ -6,6 +6,7 @@ use crate::symbol::Escaped;
 
 /// The value of one key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Value<'a> {
     /// That of a `bool`.
     Bool(bool),

@@ -34,6 +34,9 @@ pub trait Definition: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// In the order of the text.
     #[doc(hidden)]
     const RULES: &'static [Rule];
+    /// For each group, its rules. They have the same keys, and one slot holds the instances of them all for one value.
+    #[doc(hidden)]
+    const GROUPS: &'static [&'static [u16]];
     /// By the rules' names.
     #[doc(hidden)]
     const MESSAGES: &'static [Option<&'static str>];
@@ -75,4 +78,11 @@ pub struct Version {
 #[inline]
 pub(super) fn named<P: Definition>(rule: u16) -> Option<P::Rule> {
     P::Rule::ALL.get(usize::from(P::RULES.get(usize::from(rule))?.by_name)).copied()
+}
+
+/// The rules of a group, each with its place in the text.
+#[inline]
+pub(super) fn members<P: Definition>(group: u16) -> impl Iterator<Item = (u16, &'static Rule)> {
+    let numbers = P::GROUPS.get(usize::from(group)).copied().unwrap_or_default();
+    numbers.iter().filter_map(|&number| Some((number, P::RULES.get(usize::from(number))?)))
 }

@@ -85,6 +85,13 @@ impl KeyWriter<'_> {
     }
 }
 
+/// `==` for two keys of one length. That would call `memcmp`, which takes longer than the rest of a look-up.
+#[inline]
+pub(super) fn are_equal(one: &[u8], other: &[u8]) -> bool {
+    let ((words, bytes), (other_words, other_bytes)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    words.iter().zip(other_words).all(|(one, other)| one == other) && bytes.iter().eq(other_bytes)
+}
+
 /// Folded multiplication, as in wyhash. The seed is in both factors, so that no bytes are known to make one of them zero.
 #[inline]
 #[expect(clippy::cast_possible_truncation, reason = "the casts fold the halves")]

@@ -127,6 +127,12 @@ fn remembered(relation: Relation, word: u64, input: u32, now: u64) -> u64 {
     }
 }
 
+/// Whether writing `change` would make a difference.
+#[inline]
+pub(super) fn changes(rule: &Rule, memory: &[u64], change: u64) -> bool {
+    change != if let Logic::Ring(_) = rule.logic { 0 } else { get_or(memory, 0, 0) }
+}
+
 #[inline]
 pub(super) fn write(rule: &Rule, memory: &mut [u64], change: u64, now: u64) {
     if let Logic::Ring(shape) = rule.logic {

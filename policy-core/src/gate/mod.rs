@@ -85,7 +85,7 @@ impl<P: Policy, S: Slots<P>, A> Gate<P, S, A> {
     /// The gate that [`save`](Self::save) wrote, `elapsed` later. Its time goes on from there, whatever `now` reads.
     ///
     /// # Errors
-    /// If the bytes are damaged or of another policy, or an instance that still counts does not fit.
+    /// If the bytes are damaged or of another policy, or something that still counts does not fit.
     pub fn restore(slots: S, bytes: &[u8], elapsed: Duration, now: Duration) -> Result<Self, RestoreError> {
         Self::restore_with_seed(slots, 0, bytes, elapsed, now)
     }
@@ -171,7 +171,7 @@ impl<P: Policy, S: Slots<P>, A> Gate<P, S, A> {
     /// How many of them it needs now. This goes over all that it has used.
     pub fn live(&self, now: Duration) -> usize {
         let now = self.clock.at(now);
-        self.table.instances().filter(|instance| self.table.runs_out_at(instance) > now).count()
+        self.table.used().filter(|&slot| self.table.runs_out_at(slot) > now).count()
     }
 
     /// How many bytes [`save`](Self::save) writes now. Until the next step, it writes no more later.

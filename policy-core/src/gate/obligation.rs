@@ -36,9 +36,10 @@ impl<P: Definition> fmt::Display for Obligation<P> {
 pub(super) fn pending<P: Definition>(table: &Table<P, impl Slots<P>>, now: u64) -> impl Iterator<Item = Obligation<P>> {
     let rests = P::RULES.iter().zip(0..u16::MAX).filter_map(move |(rule, number)| {
         let obligation = open(number, rule, table.rest(rule), now)?;
-        (rule.keys.is_empty() || table.has_a_rest(number, rule, 0)).then_some(obligation)
+        let others = || table.live(now).filter(|instance| instance.number == number).count();
+        (rule.keys.is_empty() || rule.has_more_keys_than(others)).then_some(obligation)
     });
-    rests.chain(table.instances().filter_map(move |instance| {
+    rests.chain(table.live(now).filter_map(move |instance| {
         let obligation = open(instance.number, instance.rule, instance.memory, now)?;
         Some(Obligation { key: Some(instance.key()), ..obligation })
     }))

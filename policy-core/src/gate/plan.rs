@@ -87,7 +87,39 @@ impl<P: Definition> Probe<P> {
     }
 }
 
-/// In place of a probe's index: the call goes to every instance of the rule.
+/// A key in one group of rules, which is looked up once.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub(super) group: u16,
+    /// The index of its key.
+    pub(super) probe: u16,
+    /// The index of the place that stands for it: its own, unless other arguments give the same key.
+    same: u16,
+    pub(super) seat: Seat,
+    /// Once something is written to its slot, a time before which that does not run out.
+    pub(super) lasts_until: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Seat {
+    Unknown,
+    /// It has no slot.
+    Absent,
+    /// It has none, and will need one.
+    New,
+    At(u32),
+}
+
+impl Place {
+    #[must_use]
+    #[inline]
+    pub const fn new(index: u16, group: u16, probe: u16) -> Self {
+        Self { group, probe, same: index, seat: Seat::Unknown, lasts_until: None }
+    }
+}
+
+/// In place of a place's index: the call goes to every instance of the rule.
 #[doc(hidden)]
 pub const EVERY: u16 = u16::MAX;
 
@@ -96,61 +128,72 @@ pub const EVERY: u16 = u16::MAX;
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
     pub(super) rule: u16,
-    /// The index of its probe, or [`EVERY`].
-    pub(super) key: u16,
+    /// The index of its place, or [`EVERY`].
+    pub(super) place: u16,
     pub(super) reading: Reading,
-    /// Once judged: the instance's slot, if it has one.
-    pub(super) slot: u32,
-    /// Once judged: what to write. For [`EVERY`], to the rest.
+    /// Once judged: whether there is something to write.
+    pub(super) writes: bool,
+    /// Once judged: what that is. For [`EVERY`], it is for the rest.
     pub(super) change: u64,
 }
 
 impl Touch {
-    pub const EMPTY: Self = Self { rule: 0, key: 0, reading: Reading { input: 0, amount: 0 }, slot: 0, change: 0 };
+    pub const EMPTY: Self =
+        Self { rule: 0, place: 0, reading: Reading { input: 0, amount: 0 }, writes: false, change: 0 };
 }
 
-/// The touches are in the order of the rules. Each rule has a key once, and [`EVERY`] first.
+/// The touches are in the order of the rules. Each rule has a place once, and [`EVERY`] first.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Plan<'a, P: Definition> {
     pub(super) probes: &'a mut [Probe<P>],
+    pub(super) places: &'a mut [Place],
     pub(super) touches: &'a mut [Touch],
     pub(super) len: usize,
 }
 
 impl<'a, P: Definition> Plan<'a, P> {
     #[inline]
-    pub fn new(probes: &'a mut [Probe<P>], touches: &'a mut [Touch]) -> Self {
-        Self { probes, touches, len: 0 }
+    pub fn new(probes: &'a mut [Probe<P>], places: &'a mut [Place], touches: &'a mut [Touch]) -> Self {
+        Self { probes, places, touches, len: 0 }
     }
 
-    /// The first touch of a rule. With no input, the rule passes over the call.
+    /// Lets an earlier place of the same group stand for this one, if their keys are equal in this call.
+    pub fn compare(&mut self, place: usize, earlier: usize) {
+        let bytes = |place: &Place| self.probes.get(usize::from(place.probe)).map(|probe| &probe.bytes);
+        if let Some(&earlier) = self.places.get(earlier)
+            && let Some(place) = self.places.get_mut(place).filter(|place| bytes(place) == bytes(&earlier))
+        {
+            place.same = earlier.same;
+        }
+    }
+
+    /// The only touch of a rule, at a place that is compared with no other. With no input, the rule passes over the call.
     #[inline]
-    pub fn add(&mut self, rule: u16, key: u16, input: u32, amount: u32) {
+    pub fn add(&mut self, rule: u16, place: u16, input: u32, amount: u32) {
         if input != 0
             && let Some(touch) = self.touches.get_mut(self.len)
         {
-            *touch = Touch { rule, key, reading: Reading { input, amount }, ..Touch::EMPTY };
+            *touch = Touch { rule, place, reading: Reading { input, amount }, ..Touch::EMPTY };
             self.len = self.len.wrapping_add(1);
         }
     }
 
-    /// A further touch of a rule. Its instance gets what goes to every one too, and other arguments may have named it already.
-    pub fn join(&mut self, rule: u16, key: u16, mut input: u32, amount: u32) {
+    /// Any other touch. Its instance gets what goes to every one too, and other arguments may have named it already.
+    pub fn join(&mut self, rule: u16, place: u16, mut input: u32, amount: u32) {
         if input == 0 {
             return;
         }
-        let bytes = |key: u16| self.probes.get(usize::from(key)).map(|probe| &probe.bytes);
-        let earlier = self.touches.iter_mut().take(self.len).rev().take_while(|touch| touch.rule == rule);
-        for touch in earlier {
-            if touch.key == EVERY {
-                input |= touch.reading.input;
-            } else if bytes(touch.key) == bytes(key) {
+        let place = self.places.get(usize::from(place)).map_or(place, |place| place.same);
+        for touch in self.touches.iter_mut().take(self.len).rev().take_while(|touch| touch.rule == rule) {
+            if touch.place == place {
                 touch.reading.input |= input;
                 return;
+            } else if touch.place == EVERY {
+                input |= touch.reading.input;
             }
         }
-        self.add(rule, key, input, amount);
+        self.add(rule, place, input, amount);
     }
 }
 

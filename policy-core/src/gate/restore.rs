@@ -44,6 +44,7 @@ pub(super) fn restore<P: Definition>(
     let now = clock.at(reading);
     let mut has_had_a_key = false;
     let mut lacking = 0_usize;
+    let mut latest_lacking = None;
     while !bytes.is_empty() {
         let record = Record::read(&mut bytes, saved_at).filter(|record| record.rule < version.rules).ok_or(Corrupt)?;
         let keys = record.key.iter().flatten().count();
@@ -61,8 +62,14 @@ pub(super) fn restore<P: Definition>(
                 let mut memory = P::Words::ZERO;
                 record.write(rule, memory.as_mut()).ok_or(Corrupt)?;
                 if equal_at(rule, memory.as_ref(), table.rest(rule)) > now {
-                    let is_placed = place(table, (number, rule), &record, &memory, now)?;
-                    lacking = lacking.saturating_add((!is_placed).into());
+                    let probe = record.probe(table, number, rule)?;
+                    let is_placed = place(table, rule, &probe, &memory, now)?;
+                    // The instances of one slot are saved one after the other.
+                    let key = Some((rule.group, probe.bytes));
+                    if !is_placed && latest_lacking != key {
+                        latest_lacking = key;
+                        lacking = lacking.saturating_add(1);
+                    }
                 }
             } else {
                 return Err(Corrupt);
@@ -92,33 +99,23 @@ fn open<P: Definition>(bytes: &[u8]) -> Result<(&'static Version, &[u8]), Restor
     }
 }
 
-/// Gives a live instance a slot, and says whether there was one.
+/// Puts a live instance into the slot of its key, and says whether there was one.
 fn place<P: Definition>(
     table: &mut Table<P, impl Slots<P>>,
-    (number, rule): (u16, &Rule),
-    record: &Record<'_>,
+    rule: &Rule,
+    probe: &Probe<P>,
     memory: &P::Words,
     now: u64,
 ) -> Result<bool, RestoreError> {
-    let mut probe = Probe::EMPTY;
-    let mut writer = probe.writer();
-    for (key, stored) in rule.keys.iter().zip(record.key.iter().flatten()) {
-        let value = match *stored {
-            Stored::Number(number) => key.kind.of_number(number),
-            Stored::Text(text) => key.kind.of_text(text),
-        };
-        let misfit = || RestoreError::KeyDoesNotFit { rule: named::<P>(number).map_or("", Symbol::name) };
-        writer.value(key.kind, value.ok_or_else(misfit)?);
-    }
-    table.hash(&mut probe);
-    if table.find(number, &probe).is_some() {
-        return Err(Corrupt);
-    }
-    if table.vacancies() == 0 {
-        return Ok(false);
-    }
-    let slot = table.insert(number, rule, &probe, now).ok_or(Corrupt)?;
-    table.update(slot, rule, now, |own| own.iter_mut().zip(memory.as_ref()).for_each(|(own, word)| *own = *word));
+    let slot = match table.find(rule.group, probe) {
+        Some(slot) if equal_at(rule, table.memory(slot, rule), table.rest(rule)) > now => return Err(Corrupt),
+        Some(slot) => slot,
+        None if table.vacancies() == 0 => return Ok(false),
+        None => table.insert(rule.group, probe, now).ok_or(Corrupt)?,
+    };
+    let words = memory.as_ref().iter().take(rule.words());
+    table.memory_mut(slot, rule).iter_mut().zip(words).for_each(|(own, word)| *own = *word);
+    table.settle(slot, now);
     Ok(true)
 }
 
@@ -148,6 +145,27 @@ impl<'a> Record<'a> {
         let record = Self { rule, key, state, entries: bytes.split_off(..count.checked_mul(12)?)?.as_chunks().0 };
         let are_in_order = record.entries().map(|entry| entry.time).chain([saved_at]).is_sorted();
         (are_in_order && record.entries().all(|entry| entry.amount > 0) && record.sum().is_some()).then_some(record)
+    }
+
+    /// Its key, as the rule at this place in the text spells it.
+    fn probe<P: Definition>(
+        &self,
+        table: &Table<P, impl Slots<P>>,
+        number: u16,
+        rule: &Rule,
+    ) -> Result<Probe<P>, RestoreError> {
+        let mut probe = Probe::EMPTY;
+        let mut writer = probe.writer();
+        for (key, stored) in rule.keys.iter().zip(self.key.iter().flatten()) {
+            let value = match *stored {
+                Stored::Number(number) => key.kind.of_number(number),
+                Stored::Text(text) => key.kind.of_text(text),
+            };
+            let misfit = || RestoreError::KeyDoesNotFit { rule: named::<P>(number).map_or("", Symbol::name) };
+            writer.value(key.kind, value.ok_or_else(misfit)?);
+        }
+        table.hash(&mut probe);
+        Ok(probe)
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {

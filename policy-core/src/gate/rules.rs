@@ -18,6 +18,10 @@ pub struct Rule {
     pub key_count: Option<u32>,
     /// Whether a mention gives no keys. If none does, the rest stays at its start.
     pub rest_moves: bool,
+    /// The rules that it shares its slots with, if it has keys.
+    pub group: u16,
+    /// Where its memory begins among the words of a slot. [`laid_out`] sets it.
+    pub offset: usize,
     /// Where its rest begins among the gate's own words. [`laid_out`] sets it.
     pub rest: usize,
 }
@@ -60,6 +64,11 @@ impl Rule {
         }
     }
 
+    /// Whether its keys have more values than `keys` counts.
+    pub(super) fn has_more_keys_than(&self, keys: impl FnOnce() -> usize) -> bool {
+        self.key_count.is_none_or(|count| (keys() as u64) < count.into())
+    }
+
     #[inline]
     pub(super) const fn words(&self) -> usize {
         if let Logic::Ring(shape) = self.logic { shape.words() } else { 1 }
@@ -80,13 +89,23 @@ pub(super) const fn number_len(kind: Kind) -> usize {
 
 #[doc(hidden)]
 #[must_use]
+#[expect(clippy::indexing_slicing, clippy::arithmetic_side_effects, reason = "it runs during the build")]
 pub const fn laid_out<const N: usize>(mut rules: [Rule; N]) -> [Rule; N] {
-    let mut next = 0;
-    let mut left = rules.as_mut_slice();
-    while let [rule, others @ ..] = left {
-        rule.rest = next;
-        next = next.saturating_add(rule.rest_words());
-        left = others;
+    let mut rests = 0;
+    let mut groups = [0; N];
+    // Once for single words, which then share a cache line with the key, and once for rings.
+    let mut turn = 0;
+    while turn < 2 * N {
+        let rule = &mut rules[turn % N];
+        if turn < N {
+            rule.rest = rests;
+            rests += rule.rest_words();
+        }
+        if !rule.keys.is_empty() && (rule.words() == 1) == (turn < N) {
+            rule.offset = groups[rule.group as usize];
+            groups[rule.group as usize] += rule.words();
+        }
+        turn += 1;
     }
     rules
 }
@@ -98,14 +117,14 @@ pub const fn rest_words(rules: &[Rule]) -> usize {
     if let [.., last] = rules { last.rest.saturating_add(last.rest_words()) } else { 0 }
 }
 
-/// The words of the largest memory that goes into a slot.
+/// The words of the largest group.
 #[doc(hidden)]
 #[must_use]
 pub const fn slot_words(mut rules: &[Rule]) -> usize {
     let mut most = 0;
     while let [rule, others @ ..] = rules {
-        if !rule.keys.is_empty() && rule.words() > most {
-            most = rule.words();
+        if !rule.keys.is_empty() && rule.offset.saturating_add(rule.words()) > most {
+            most = rule.offset.saturating_add(rule.words());
         }
         rules = others;
     }

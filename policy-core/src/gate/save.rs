@@ -44,7 +44,7 @@ pub(super) fn save<P: Definition>(
     for rule in P::RULES.iter().filter(|rule| equal_at(rule, table.rest(rule), &[]) > now) {
         out.record::<P>(rule, None, table.rest(rule), now);
     }
-    for instance in table.instances().filter(|instance| table.runs_out_at(instance) > now) {
+    for instance in table.live(now) {
         out.record(instance.rule, Some(&instance.key()), instance.memory, now);
     }
     out.put(&crc32(out.buffer.get(..out.len).unwrap_or_default()));

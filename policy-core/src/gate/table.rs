@@ -1,26 +1,28 @@
 //! Where instances live: a chained hash table inside the caller's slots.
 //!
-//! Each slot is a bucket and, apart from that, room for one instance, so all of them can be used. Slots are numbered from 1, and
-//! 0 is none. An instance needs one only while it differs from its rule's *rest*, the memory of every key that has no slot. One
-//! that a step makes equal is freed at once. One that time makes equal stays until its slot is needed.
+//! Each slot is a bucket and, apart from that, room for one key's instances of a group of rules, so all slots can be used. They are
+//! numbered from 1, and 0 is none. A key needs one only while an instance differs from its rule's *rest*, the memory of every key
+//! that has no slot. One that a step makes needless is freed at once. One that time makes needless stays until its room is needed.
 
 use super::clock::NEVER;
-use super::definition::{Array, Definition};
-use super::key::{Key, hash};
+use super::definition::{Array, Definition, members};
+use super::key::{Key, are_equal, hash};
 use super::memory::equal_at;
 use super::plan::Probe;
 use super::rules::Rule;
 
-/// Room for one instance of a rule that has keys.
+/// Room for one value of a key: for its instance of a rule, or of a few rules that have the same keys.
 #[derive(Clone, Copy, Debug)]
+// In this order, what a look-up reads is next to the first word of the memory.
+#[repr(C)]
 pub struct Slot<P: Definition> {
     /// The first slot of the bucket that has this one's number.
     head: u32,
-    /// The next in this instance's bucket, or among the free ones.
+    /// The next in this key's bucket, or among the free ones.
     next: u32,
-    /// That of the key and the rule.
+    /// That of the key and the group.
     hash: u32,
-    /// One more than the rule's place in the text, or 0 while it is free.
+    /// One more than the index of the group, or 0 while it is free.
     owner: u16,
     key: P::KeyBytes,
     memory: P::Words,
@@ -43,7 +45,7 @@ pub trait Slots<P: Definition>: AsRef<[Slot<P>]> + AsMut<[Slot<P>]> {}
 
 impl<P: Definition, S: AsRef<[Slot<P>]> + AsMut<[Slot<P>]>> Slots<P> for S {}
 
-/// What a slot holds.
+/// One of those that a slot holds.
 pub(super) struct Instance<'a, P: Definition> {
     pub(super) slot: u32,
     /// Its rule's place in the text.
@@ -82,17 +84,16 @@ fn index(slot: u32) -> usize {
     (slot as usize).wrapping_sub(1)
 }
 
-/// The hash of a key in one rule.
+/// The hash of a key in one group.
 #[inline]
-fn salted(hash: u32, rule: u16) -> u32 {
-    hash.wrapping_add(u32::from(rule).wrapping_mul(0x9e37_79b9))
+fn salted(hash: u32, group: u16) -> u32 {
+    hash.wrapping_add(u32::from(group).wrapping_mul(0x9e37_79b9))
 }
 
 impl<P: Definition, S: Slots<P>> Table<P, S> {
     pub(super) fn new(mut slots: S, seed: u64) -> Self {
         slots.as_mut().fill(Slot::EMPTY);
-        // The last number is left for a step to mark the instances that it will add.
-        let capacity = slots.as_ref().len().try_into().unwrap_or(u32::MAX).min(u32::MAX - 1);
+        let capacity = slots.as_ref().len().try_into().unwrap_or(u32::MAX);
         let rests = P::Rests::ZERO;
         Self { slots, rests, seed, capacity, highest: 0, free: 0, taken: 0, cursor: 0, full_until: NEVER }
     }
@@ -137,26 +138,44 @@ impl<P: Definition, S: Slots<P>> Table<P, S> {
         self.rests.as_mut().get_mut(rule.rest..).unwrap_or_default()
     }
 
-    /// The slot and the memory of an instance, if it has one.
+    /// The memory of a rule in a slot of its group.
     #[inline]
-    pub(super) fn find(&self, rule: u16, probe: &Probe<P>) -> Option<(u32, &[u64])> {
-        let hash = salted(probe.hash, rule);
+    pub(super) fn memory(&self, slot: u32, rule: &Rule) -> &[u64] {
+        self.slot(slot).and_then(|slot| slot.memory.as_ref().get(rule.offset..)).unwrap_or_default()
+    }
+
+    /// The slot must then be [settled](Self::settle), or be [known to last](Self::lasts_until).
+    #[inline]
+    pub(super) fn memory_mut(&mut self, slot: u32, rule: &Rule) -> &mut [u64] {
+        self.slot_mut(slot).and_then(|slot| slot.memory.as_mut().get_mut(rule.offset..)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn find(&self, group: u16, probe: &Probe<P>) -> Option<u32> {
+        let hash = salted(probe.hash, group);
         let mut at = self.slot(self.bucket(hash))?.head;
         loop {
             let slot = self.slot(at)?;
-            if slot.hash == hash && slot.owner == rule.wrapping_add(1) && slot.key == probe.bytes {
-                return Some((at, slot.memory.as_ref()));
+            let may_be_it = slot.hash == hash && slot.owner == group.wrapping_add(1);
+            if may_be_it && are_equal(slot.key.as_ref(), probe.bytes.as_ref()) {
+                return Some(at);
             }
             at = slot.next;
         }
     }
 
+    /// That of a slot, unless it is free.
     #[inline]
-    pub(super) fn instance(&self, slot: u32) -> Option<Instance<'_, P>> {
-        let Slot { owner, key, memory, .. } = self.slot(slot)?;
-        let number = owner.checked_sub(1)?;
-        let rule = P::RULES.get(usize::from(number))?;
-        Some(Instance { slot, number, rule, bytes: key, memory: memory.as_ref() })
+    pub(super) fn group(&self, slot: u32) -> Option<u16> {
+        self.slot(slot)?.owner.checked_sub(1)
+    }
+
+    /// What a slot holds, unless it is free.
+    #[inline]
+    pub(super) fn instances_in(&self, slot: u32) -> impl Iterator<Item = Instance<'_, P>> {
+        members::<P>(self.group(slot).unwrap_or(u16::MAX)).filter_map(move |(number, rule)| {
+            Some(Instance { slot, number, rule, bytes: &self.slot(slot)?.key, memory: self.memory(slot, rule) })
+        })
     }
 
     /// The slots that have ever been used.
@@ -169,41 +188,36 @@ impl<P: Definition, S: Slots<P>> Table<P, S> {
         (self.cursor..self.highest).chain(0..self.cursor).map(|before| before.wrapping_add(1))
     }
 
-    /// Those that have run out too.
-    pub(super) fn instances(&self) -> impl Iterator<Item = Instance<'_, P>> {
-        self.used().filter_map(|slot| self.instance(slot))
+    /// The instances that differ from their rules' rests.
+    pub(super) fn live(&self, now: u64) -> impl Iterator<Item = Instance<'_, P>> {
+        let all = self.used().flat_map(|slot| self.instances_in(slot));
+        all.filter(move |instance| equal_at(instance.rule, instance.memory, self.rest(instance.rule)) > now)
     }
 
-    /// From when an instance needs no slot.
+    /// From when a slot is needless.
+    pub(super) fn runs_out_at(&self, slot: u32) -> u64 {
+        self.instances_in(slot).map(|it| equal_at(it.rule, it.memory, self.rest(it.rule))).max().unwrap_or(0)
+    }
+
+    /// Notes that a slot which has changed is needed at least until `time`.
     #[inline]
-    pub(super) fn runs_out_at(&self, instance: &Instance<'_, P>) -> u64 {
-        equal_at(instance.rule, instance.memory, self.rest(instance.rule))
+    pub(super) fn lasts_until(&mut self, time: u64) {
+        self.full_until = self.full_until.min(time);
     }
 
-    /// Whether some key of a rule has no slot, and is none of `others` more.
-    pub(super) fn has_a_rest(&self, number: u16, rule: &Rule, others: usize) -> bool {
-        let keys = || self.instances().filter(|instance| instance.number == number).count().saturating_add(others);
-        rule.key_count.is_none_or(|count| (keys() as u64) < count.into())
-    }
-
-    /// Changes the memory in a slot, and frees that if it is then needless.
-    #[inline]
-    pub(super) fn update(&mut self, slot: u32, rule: &Rule, now: u64, change: impl FnOnce(&mut [u64])) {
-        let Some(Slot { memory, .. }) = self.slots.as_mut().get_mut(index(slot)) else { return };
-        change(memory.as_mut());
-        let runs_out_at = equal_at(rule, memory.as_ref(), self.rests.as_ref().get(rule.rest..).unwrap_or_default());
-        if runs_out_at <= now {
-            self.remove(slot);
-        } else {
-            self.full_until = self.full_until.min(runs_out_at);
+    /// Frees a slot if it is needless.
+    pub(super) fn settle(&mut self, slot: u32, now: u64) {
+        match self.runs_out_at(slot) {
+            time if time > now => self.lasts_until(time),
+            _ if self.group(slot).is_some() => self.remove(slot),
+            _ => {}
         }
     }
 
-    /// Gives a slot to an instance that has none, with the memory of the rest. An [`update`](Self::update) must follow.
-    pub(super) fn insert(&mut self, number: u16, rule: &Rule, probe: &Probe<P>, now: u64) -> Option<u32> {
+    /// Gives a slot to a key that has none, with the memories of the rests.
+    pub(super) fn insert(&mut self, group: u16, probe: &Probe<P>, now: u64) -> Option<u32> {
         if self.vacancies() == 0 {
-            let has_run_out = |&slot: &u32| self.instance(slot).is_some_and(|it| self.runs_out_at(&it) <= now);
-            self.cursor = self.used_in_turn().find(has_run_out)?;
+            self.cursor = self.used_in_turn().find(|&slot| self.runs_out_at(slot) <= now)?;
             self.remove(self.cursor);
         }
         let at = if let Some(&Slot { next, .. }) = self.slot(self.free) {
@@ -213,15 +227,17 @@ impl<P: Definition, S: Slots<P>> Table<P, S> {
             self.highest
         };
         self.taken = self.taken.wrapping_add(1);
-        let hash = salted(probe.hash, number);
+        let hash = salted(probe.hash, group);
         let next = core::mem::replace(&mut self.slot_mut(self.bucket(hash))?.head, at);
         let slot = self.slots.as_mut().get_mut(index(at))?;
         slot.next = next;
         slot.hash = hash;
-        slot.owner = number.wrapping_add(1);
+        slot.owner = group.wrapping_add(1);
         slot.key = probe.bytes;
-        let rest = self.rests.as_ref().iter().skip(rule.rest).take(rule.rest_words());
-        slot.memory.as_mut().iter_mut().zip(rest).for_each(|(own, word)| *own = *word);
+        for (_, rule) in members::<P>(group) {
+            let rest = self.rests.as_ref().iter().skip(rule.rest).take(rule.rest_words());
+            slot.memory.as_mut().iter_mut().skip(rule.offset).zip(rest).for_each(|(own, word)| *own = *word);
+        }
         Some(at)
     }
 
@@ -250,10 +266,6 @@ impl<P: Definition, S: Slots<P>> Table<P, S> {
             return;
         }
         self.full_until = NEVER;
-        for slot in self.used() {
-            if let Some(Instance { rule, .. }) = self.instance(slot) {
-                self.update(slot, rule, now, |_| {});
-            }
-        }
+        self.used().for_each(|slot| self.settle(slot, now));
     }
 }

@@ -1,7 +1,7 @@
 //! The items of `policy!`.
 
 use policy_compiler::contract::Contracts;
-use policy_compiler::{Backend, Certificate, Compiled, Fingerprint};
+use policy_compiler::{Backend, Certificate, Compiled, Fingerprint, Model};
 use proc_macro2::{Literal, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::Result;
@@ -9,7 +9,7 @@ use syn::Result;
 use crate::emit::naming::Naming;
 use crate::emit::shared::Shared;
 use crate::emit::symbols::check_derives;
-use crate::emit::{docs, flat, handlers, migrations, statechart, system};
+use crate::emit::{docs, flat, gate, handlers, migrations, statechart, system};
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
@@ -19,6 +19,9 @@ pub(crate) fn items(
     compiled: &Compiled,
     contract: Option<(Loaded, Contracts)>,
 ) -> Result<TokenStream> {
+    if let Model::Gate(_) = compiled.model {
+        gate::check_options(invocation)?;
+    }
     let fingerprint = compiled.model.fingerprint();
     let (lock_files, migrations) = migrations::check(compiled, fingerprint, invocation)?;
     let mut naming = Naming::new(invocation, text.span)?;
@@ -28,6 +31,7 @@ pub(crate) fn items(
         Backend::Flat(chart, product) => flat::items(&shared, chart, product, &mut naming)?,
         Backend::Statechart(chart, nested) => statechart::items(&shared, chart, nested, &mut naming)?,
         Backend::System(rules) => system::items(&shared, rules, &mut naming)?,
+        Backend::Gate(gate) => gate::items(&shared, gate, fingerprint, &mut naming)?,
     };
     if let Some(options) = &invocation.handlers {
         items.extend(handlers::items(&shared, options, &mut naming)?);

@@ -1,7 +1,7 @@
 //! What every kind of policy has: events, actions, a contract's gate, and a type of its own.
 
 use policy_compiler::contract::Contracts;
-use policy_compiler::{Compiled, Source};
+use policy_compiler::{Compiled, Model, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
@@ -68,7 +68,8 @@ impl<'a> Shared<'a> {
 
     pub(crate) fn items(self) -> TokenStream {
         let events = events::emit(&self.events, &self.compiled.model, self.invocation);
-        let actions = self.actions.emit(self.invocation, "The actions that the policy names.");
+        let can_act = !matches!(self.compiled.model, Model::Gate(_));
+        let actions = can_act.then(|| self.actions.emit(self.invocation, "The actions that the policy names."));
         let contract = self.gate.map(|gate| gate.items);
         quote! {
             /// This policy as a type, for code that is generic over policies.

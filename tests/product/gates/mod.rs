@@ -8,7 +8,7 @@ mod upgrades;
 
 use std::time::Duration;
 
-mod shop {
+pub mod shop {
     policy_core::policy! {
         events look_up(order: text(24)), approve(order: text(24)), new_day
         events refund(order: text(24), user: text(16), cents: 0..=1000000, reason: [damaged, late, other])

@@ -26,12 +26,28 @@ fn every_slot_can_be_used_and_nothing_live_is_forgotten() {
 
 #[test]
 fn a_step_may_use_the_room_that_it_makes() {
-    let mut gate = Gate::new([Slot::EMPTY; 2]);
+    policy_core::policy! {
+        events issue(token: int), spend(token: int, user: text(8))
+        system {
+            rule issued per token { test(spend) requires test(issue) }
+            rule once per user { at most 1 test(spend) }
+        }
+    }
+    let mut gate = Gate::new([Slot::EMPTY; 1]);
+    gate.step(&Call::Issue { token: 1 }, secs(0)).unwrap();
+    assert_eq!(gate.step(&Call::Spend { token: 1, user: "ann" }, secs(0)), Ok(()));
+    assert_eq!(gate.step(&Call::Issue { token: 2 }, secs(0)), Err(Refusal::Full));
+}
+
+#[test]
+fn rules_with_the_same_keys_share_a_slot_until_the_last_has_run_out() {
+    let mut gate = Gate::new([Slot::EMPTY; 1]);
     gate.step(&Call::LookUp { order: "a" }, secs(0)).unwrap();
     gate.step(&Call::Approve { order: "a" }, secs(0)).unwrap();
-    assert_eq!(gate.step(&refund("a", "ann", 1), secs(0)), Err(Refusal::Full));
-    assert_eq!(gate.step(&refund("a", "ann", 50_000), secs(0)), Ok(()));
-    assert_eq!(gate.step(&refund("a", "ann", 1), secs(0)).unwrap_err().rule(), Some(shop::Rule::Budget));
+    assert_eq!(gate.step(&refund("a", "ann", 1), secs(0)), Err(Refusal::Full), "a user has a slot of their own");
+    assert_eq!(gate.step(&Call::LookUp { order: "b" }, secs(3600)), Err(Refusal::Full));
+    assert_eq!(gate.step(&Call::LookUp { order: "b" }, secs(3600) + TICK), Ok(()));
+    assert_eq!(gate.peek(&refund("b", "ann", 20_000), secs(3601)).unwrap_err().rule(), Some(shop::Rule::Large));
 }
 
 #[test]
@@ -58,5 +74,5 @@ fn a_new_gate_clears_the_slots_of_an_old_one() {
 
 #[test]
 fn a_slot_is_as_large_as_the_manual_says() {
-    assert_eq!(size_of::<Slot>(), 48, "the ring of `rate` is no part of it");
+    assert_eq!(size_of::<Slot>(), 56, "the ring of `rate` is no part of it");
 }

@@ -84,7 +84,7 @@ fn print_verdicts<P: Policy>(lines: &[Line<P>]) {
     }
 }
 
-/// With few slots, a gate is full exactly when one with many would have more live instances, and otherwise says the same.
+/// With few slots, a gate is full exactly when one with many would need more, and otherwise says the same.
 fn check_room<P: Policy>(lines: &[Line<P>], slots: usize, refused: P::Call<'static>, text: &str) {
     let mut small = Restarting::<P>::new(slots);
     let mut large = Gate::<P, _, ()>::new([Slot::EMPTY; 64]);

@@ -60,6 +60,23 @@ guests! {
                rule type { test(stop) requires test(go) }"#
         );
     }
+    gate {
+        fsm::policy! {
+            const MOST = 100
+            events pay(
+                /// In cents.
+                cents: 0..=255, type: [card, cash], self: text(4), userId: int, urgent: bool, guards: -1..=1
+            )
+            events ask(type: [why, how], self: text(300)), done
+            system {
+                rule sum per self { at most MOST cents of test(pay where type != card or not urgent) within 1h }
+                rule asked per self { test(pay where self != "x" and userId > cents) requires test(ask) if not guard(known) }
+                rule life per userId { statechart { state a { on pay if guard(known) and guards < 0 goto b else goto a } state b { on done goto a } } }
+            }
+        }
+    }
+    gate_of_one_event { fsm::policy!("system { rule once { at most 1 test(go) } }"); }
+    gate_with_one_condition { fsm::policy!("events go(n: int) system { rule small { test(go) only if n < 3 } }"); }
     handled { fsm::policy!("test(a) ; act(type) ; test(b) ; act(idle)", contract = "odd.contract", handlers(fallible, data(s1: u8))); }
     handled_with_nothing { fsm::policy!("eps", handlers(async, fallible)); }
     handled_system { fsm::policy!("system { rule a { test(go) only if guard(ok) } rule b { statechart { state a { after 1s act(ring) } } } }", handlers(payloads(go: u8))); }

@@ -1,21 +1,24 @@
 //! Emits a gate. `gate/` of policy-core runs it.
 
 mod calls;
+mod lookups;
 mod plans;
 mod tables;
 pub(crate) mod versions;
 
+use policy_compiler::Fingerprint;
 use policy_compiler::gate::Gate;
-use policy_compiler::{Compiled, Fingerprint, Source};
+use policy_compiler::tables::gate::Groups;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Result};
 
 use self::calls::Calls;
 use self::plans::Plans;
+use crate::emit::docs;
 use crate::emit::naming::Naming;
+use crate::emit::shared::Shared;
 use crate::emit::symbols::Enum;
-use crate::emit::{docs, events};
 use crate::input::Invocation;
 
 /// Refuses the options that are about actions.
@@ -33,25 +36,23 @@ pub(crate) fn check_options(invocation: &Invocation) -> Result<()> {
     Ok(())
 }
 
-/// `versions` has the gate's fingerprint, and an expression for each `Version` that it migrates from.
 pub(crate) fn items(
-    invocation: &Invocation,
-    (source, compiled): (&Source, &Compiled),
+    shared: &Shared<'_>,
     gate: &Gate,
-    versions: (Fingerprint, &[TokenStream]),
+    fingerprint: Fingerprint,
     naming: &mut Naming<'_>,
 ) -> Result<TokenStream> {
+    let Shared { invocation, compiled, source, migrations, events, .. } = shared;
     let runtime = &invocation.runtime;
     let by_name = versions::by_name(gate);
-    let events = Enum::new("Event", "event", gate.events().map(|event| gate.event_name(event)).collect(), naming)?;
     let rules =
         Enum::new("Rule", "rule", by_name.iter().map(|&rule| gate.rules[rule].name.as_str()).collect(), naming)?;
     let guards = Enum::new("Guard", "guard", gate.guards().iter().map(String::as_str).collect(), naming)?;
-    let calls = Calls::new(gate, &events, invocation, naming)?;
-    let definition = tables::definition(gate, versions, runtime, naming)?;
-    let policy = Plans { gate, calls: &calls, runtime }.policy();
+    let calls = Calls::new(gate, events, invocation, naming)?;
+    let groups = &Groups::new(gate);
+    let definition = tables::definition(gate, groups, (fingerprint, &migrations.each), runtime, naming)?;
+    let policy = Plans { gate, groups, calls: &calls, runtime }.policy();
     let enums = [
-        events::emit(&events, gate, invocation),
         rules.emit(invocation, "The rules of the gate, by name."),
         guards.emit(invocation, "The guards that the gate asks."),
         calls.emit(),
@@ -60,15 +61,10 @@ pub(crate) fn items(
     let place = rules.index_of(&quote!(self));
     let overview = docs::gate(source, compiled);
     Ok(quote! {
-        /// This policy as a type, for code that is generic over gates.
-        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
-        #[derive(::core::cmp::PartialEq, ::core::cmp::Eq)]
-        pub enum ThisPolicy {}
-
         #[doc = #overview]
         pub type Gate<S> = #runtime::gate::Gate<ThisPolicy, S, #runtime::composite::#asks>;
 
-        /// Room for one instance of a rule that has keys.
+        /// Room for one value of a key: for its instance of a rule, or of a few rules that have the same keys.
         pub type Slot = #runtime::gate::Slot<ThisPolicy>;
 
         /// Why the gate does not permit a call.

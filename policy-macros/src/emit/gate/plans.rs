@@ -4,24 +4,24 @@
 
 use policy_compiler::EventId;
 use policy_compiler::gate::{ArgumentType, Filter, Gate, GateRule, Logic, Operand, Reception, Relation, Value};
+use policy_compiler::tables::gate::Groups;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::calls::{Calls, Field};
-use super::{tables, versions};
+use super::lookups::Lookups;
+use super::versions;
 
 pub(super) struct Plans<'a> {
     pub(super) gate: &'a Gate,
+    pub(super) groups: &'a Groups,
     pub(super) calls: &'a Calls<'a>,
     pub(super) runtime: &'a TokenStream,
 }
 
-/// For each key of a rule, the argument that gives it and the key's type, which says how it is spelled in bytes.
-type Key<'a> = Vec<(usize, &'a ArgumentType)>;
-
-impl<'a> Plans<'a> {
+impl Plans<'_> {
     pub(super) fn policy(&self) -> TokenStream {
-        let Self { gate, calls, runtime } = *self;
+        let Self { gate, calls, runtime, .. } = *self;
         let ty = calls.ty();
         let variants = &calls.events.variants;
         let functions = gate.events().map(|event| self.function(event));
@@ -95,46 +95,31 @@ impl<'a> Plans<'a> {
 
     fn plan(&self, event: EventId) -> TokenStream {
         let fields = self.calls.fields(event);
-        let mut keys: Vec<Key<'a>> = Vec::new();
+        let mut lookups = Lookups::default();
         let mut touches = Vec::new();
         for &number in &self.gate.receivers[event.index()] {
             let rule = &self.gate.rules[number];
             let Some(reception) = rule.reception(event) else { continue };
-            let number = Literal::usize_unsuffixed(number);
             let amount = reception.amount.map(|argument| fields[argument].variable());
             let amount = amount.map_or(quote!(1), |variable| quote!(#variable as ::core::primitive::u32));
             for (at, way) in ways(rule, reception).into_iter().enumerate() {
                 let input = input(rule, reception, way, fields);
-                let key = way.map_or(quote!(__gate::EVERY), |arguments| {
-                    let key: Key<'a> = arguments.iter().copied().zip(rule.keys.iter().map(|key| &key.kind)).collect();
-                    let known = keys.iter().position(|other| *other == key);
-                    let index = Literal::usize_unsuffixed(known.unwrap_or(keys.len()));
-                    keys.extend(known.is_none().then_some(key));
-                    quote!(#index)
-                });
-                let method = if at == 0 { quote!(add) } else { quote!(join) };
-                touches.push(quote!(plan.#method(#number, #key, #input, #amount);));
+                let place = way.zip(self.groups.of_rule[number]).map(|(way, group)| lookups.place(rule, way, group));
+                let is_alone = at == 0 && place.is_none_or(|place| lookups.rivals(place).next().is_none());
+                let method = if is_alone { quote!(add) } else { quote!(join) };
+                let place = place.map(Literal::usize_unsuffixed).map_or(quote!(__gate::EVERY), |place| quote!(#place));
+                let number = Literal::usize_unsuffixed(number);
+                touches.push(quote!(plan.#method(#number, #place, #input, #amount);));
             }
         }
         if touches.is_empty() {
             return quote!(::core::result::Result::Ok(()));
         }
-        let [key_count, touch_count] = [keys.len(), touches.len()].map(Literal::usize_unsuffixed);
-        let keys = keys.iter().enumerate().map(|(at, key)| {
-            let at = Literal::usize_unsuffixed(at);
-            let values = key.iter().map(|&(argument, kind)| {
-                let method = if fields[argument].is_text() { quote!(text) } else { quote!(number) };
-                let variable = fields[argument].variable();
-                let kind = tables::kind(kind);
-                quote!(.#method(#kind, #variable))
-            });
-            quote!(probes[#at].writer() #(#values)*;)
-        });
+        let count = Literal::usize_unsuffixed(touches.len());
+        let plan = lookups.plan(fields);
         quote! {
-            let probes = &mut [__gate::Probe::<ThisPolicy>::EMPTY; #key_count];
-            #(#keys)*
-            let touches = &mut [__gate::Touch::EMPTY; #touch_count];
-            let plan = &mut __gate::Plan::new(probes, touches);
+            let touches = &mut [__gate::Touch::EMPTY; #count];
+            #plan
             #(#touches)*
             __then(plan, __guards)
         }

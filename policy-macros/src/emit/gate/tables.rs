@@ -1,7 +1,7 @@
 //! Emits the table of a gate's rules, and the impl of `Definition`.
 
 use policy_compiler::gate::{Argument, ArgumentType, Gate, GateRule, Logic, Relation};
-use policy_compiler::tables::gate::Packed;
+use policy_compiler::tables::gate::{Groups, Packed};
 use policy_compiler::text::quoted;
 use policy_compiler::{Chart, Fingerprint};
 use proc_macro2::{Literal, TokenStream};
@@ -13,25 +13,31 @@ use crate::emit::naming::Naming;
 use crate::emit::numbers::numbers;
 use crate::emit::rules::messages;
 
+/// `migrations` has an expression for each `Version` that the gate migrates from.
 pub(super) fn definition(
     gate: &Gate,
+    groups: &Groups,
     (fingerprint, migrations): (Fingerprint, &[TokenStream]),
     runtime: &TokenStream,
     naming: &Naming<'_>,
 ) -> Result<TokenStream> {
     let places = versions::places_by_name(gate);
-    let rules = gate.rules.iter().zip(places).map(|(rule, place)| {
+    let rules = gate.rules.iter().zip(places).zip(&groups.of_rule).map(|((rule, place), group)| {
         let too_large = || {
             let message = format!("the rule {} is past the limits of a gate\nhelp: split the gate", quoted(&rule.name));
             Error::new(naming.span_of(&rule.name), message)
         };
-        row(rule, place, runtime).ok_or_else(too_large)
+        row(rule, place, group.unwrap_or(0), runtime).ok_or_else(too_large)
     });
     let rules = rules.collect::<Result<Vec<TokenStream>>>()?;
     let count = Literal::usize_unsuffixed(rules.len());
     let answers = Literal::usize_unsuffixed(gate.guards().len().div_ceil(4));
     let messages = messages(versions::by_name(gate).into_iter().map(|rule| gate.rules[rule].message.as_deref()));
     let arguments = gate.arguments.iter().map(|list| arguments(list));
+    let groups = groups.members.iter().map(|rules| {
+        let rules = rules.iter().copied().map(Literal::usize_unsuffixed);
+        quote!(&[#(#rules),*])
+    });
     let own = versions::own(gate, fingerprint, runtime);
     Ok(quote! {
         const __RULES: [__gate::Rule; #count] = __gate::laid_out([#(#rules),*]);
@@ -46,6 +52,7 @@ pub(super) fn definition(
             type Answers = [::core::primitive::u8; #answers];
             const FINGERPRINT: #runtime::Fingerprint = FINGERPRINT;
             const RULES: &'static [__gate::Rule] = &__RULES;
+            const GROUPS: &'static [&'static [::core::primitive::u16]] = &[#(#groups),*];
             const MESSAGES: &'static [::core::option::Option<&'static ::core::primitive::str>] = #messages;
             const ARGUMENTS: &'static [&'static [__gate::Argument]] = &[#(#arguments),*];
             const VERSIONS: &'static [__gate::Version] = &[#own, #(#migrations),*];
@@ -54,7 +61,7 @@ pub(super) fn definition(
 }
 
 /// An expression for a `Rule`, unless a number does not fit its field.
-fn row(rule: &GateRule, by_name: usize, runtime: &TokenStream) -> Option<TokenStream> {
+fn row(rule: &GateRule, by_name: usize, group: usize, runtime: &TokenStream) -> Option<TokenStream> {
     // The runtime counts from 1.
     let by_name = u16::try_from(by_name).ok().filter(|&place| place < u16::MAX - 1)?;
     let logic = match &rule.logic {
@@ -71,6 +78,7 @@ fn row(rule: &GateRule, by_name: usize, runtime: &TokenStream) -> Option<TokenSt
     };
     let window = option(rule.window().map(|window| u64::try_from(window.as_micros()).unwrap_or(u64::MAX)));
     let keys = arguments(&rule.keys);
+    let group = Literal::usize_unsuffixed(group);
     let key_count = option(rule.key_count());
     let mut mentions = rule.receptions.iter().flat_map(|reception| &reception.mentions);
     let rest_moves = rule.keys.is_empty() || mentions.any(|mention| mention.keys.is_none());
@@ -82,6 +90,8 @@ fn row(rule: &GateRule, by_name: usize, runtime: &TokenStream) -> Option<TokenSt
             keys: #keys,
             key_count: #key_count,
             rest_moves: #rest_moves,
+            group: #group,
+            offset: 0,
             rest: 0,
         }
     })

@@ -2,23 +2,29 @@
 
 use policy_compiler::system::system_migration;
 use policy_compiler::tables::snapshots::Layout;
-use policy_compiler::{Compiled, Fingerprint, Lock, Model, Overrides, Product, StateId, migration};
+use policy_compiler::{Compiled, Fingerprint, Lock, Model, Overrides, Product, StateId, gate_migration, migration};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr, Result};
 
+use crate::emit::gate::versions::{self, ID_BYTES};
 use crate::emit::system::snapshots;
 use crate::input::Invocation;
 use crate::input::files::Loaded;
 
-/// How many bytes of a fingerprint a snapshot holds.
-const ID_BYTES: usize = 9;
-
 pub(crate) struct Migrations {
-    /// An expression for the list of them, as the policy's kind has them.
-    pub(crate) list: TokenStream,
-    /// The most bytes that one of their snapshots has.
+    /// An expression for each, as the policy's kind has them.
+    pub(crate) each: Vec<TokenStream>,
+    /// For a system, the most bytes that one of their snapshots has.
     pub(crate) longest: usize,
+}
+
+impl Migrations {
+    /// An expression for the list of them.
+    pub(crate) fn list(&self) -> TokenStream {
+        let each = &self.each;
+        quote!(&[#(#each),*])
+    }
 }
 
 fn load(path: &LitStr) -> Result<Loaded> {
@@ -59,14 +65,19 @@ pub(crate) fn check(
             return Err(Error::new(path.span(), message));
         }
         known.push(theirs);
-        let layout = Layout::new(&old);
-        longest = longest.max(layout.size());
         let policy = Literal::byte_string(&theirs.as_bytes()[..ID_BYTES]);
         let (migration, warnings) = match model {
             Model::System(rules) => {
                 let mapping =
                     system_migration(&old, rules, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                let layout = Layout::new(&old);
+                longest = longest.max(layout.size());
                 (snapshots::version(&layout, &policy, rules, &mapping.origins, runtime), mapping.warnings)
+            }
+            Model::Gate(gate) => {
+                let rules =
+                    gate_migration(&old, gate, overrides, &compiled.options).map_err(|error| lock.error(&error))?;
+                (versions::migrated(&old, theirs, &rules, runtime), Vec::new())
             }
             Model::Single(chart) | Model::Product(Product { chart, .. }) => {
                 let mapping =
@@ -84,5 +95,5 @@ pub(crate) fn check(
         }
         items.extend(lock.dependency);
     }
-    Ok((items, Migrations { list: quote!(&[#(#migrations),*]), longest }))
+    Ok((items, Migrations { each: migrations, longest }))
 }

@@ -24,6 +24,7 @@ pub(super) fn prove(
     let spare = &mut Budget::for_compiling();
     let prover = GateProver::new(gate, observers, budget)?;
     for (property, observer) in assertions.iter().zip(observers) {
+        lints::gate::keyless_events(gate, observer, &property.span, warnings);
         match prover.find(Question { observer, sight: Sight::Refuses, is_permitted: true }, budget) {
             Finding::NoRun => proofs.caveats.push(lints::gate::vacuity(property, observer, &prover, spare, warnings)),
             Finding::Undecided(rules, is_out_of_work) => return Err(undecided(property, gate, &rules, is_out_of_work)),

@@ -61,10 +61,13 @@ pub(super) fn prove(
                 proofs.rest_on_time |= proof.needs != Needs::Nothing;
                 let vacuity = lints::vacuity(property, &claim, judge.checker(proof.needs), &mut spare, warnings);
                 let mut caveats: Vec<String> =
-                    vacuity.into_iter().chain(judge.caveats(&claim, proof, &mut for_bounds)).collect();
+                    vacuity.into_iter().chain(judge.caveats(&claim, &proof, &mut for_bounds)).collect();
                 let checker = judge.checker(if claim.asks_for_a_way() { Needs::Latency } else { proof.needs });
                 let budgets = (&mut for_risks, &mut for_futures);
                 caveats.extend(lints::held_up(property, &claim, risks, (model, checker), budgets, warnings));
+                if let Some(found) = proof.if_punctual {
+                    lints::needs_lateness(property, model, *found, warnings);
+                }
                 proofs.caveats.push((!caveats.is_empty()).then(|| caveats.join("; ")));
             }
         }

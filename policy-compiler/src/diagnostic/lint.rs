@@ -54,6 +54,8 @@ lints! {
     FallibleStep = "fallible_step", Error;
     /// A rule of a gate refuses no call in any run.
     IdleRule = "idle_rule", Error;
+    /// An event goes to every instance of a gate's rule, although it has an argument that could give a key.
+    KeylessEvent = "keyless_event", Error;
     /// An event that a rule or a `refuse` row guards looks like a typo, so the one that was meant goes unguarded.
     MisspelledEvent = "misspelled_event", Error;
     /// A state is named once, and is close to another state's name. It is only a warning where both may be meant.

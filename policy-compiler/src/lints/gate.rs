@@ -1,14 +1,15 @@
-//! Finds the rules and assertions of a gate that say nothing, or ask for what cannot be.
+//! Finds the rules and assertions of a gate that say nothing, ask for what cannot be, or miss a key.
 
-use crate::diagnostic::text::{printable, quoted};
+use crate::diagnostic::text::{nearest, printable, quoted, spelled};
 use crate::diagnostic::{Lint, Severity};
 use crate::lower::Lowered;
-use crate::model::gate::{Gate, GateRule, Logic, Relation};
+use crate::model::gate::{Argument, Gate, GateRule, Logic, Relation};
 use crate::model::kinds::Model;
 use crate::prove::gate::{Finding, GateProver, Question, Sight};
 use crate::resolve::policy::Policy;
 use crate::settings::Budget;
 use crate::settings::warnings::Warnings;
+use crate::syntax::name::Span;
 use crate::syntax::tree::{Property, Shape};
 
 /// Only what is proved is reported. No proof rests on these searches, so running out of work is only a warning.
@@ -21,6 +22,9 @@ pub(super) fn check(policy: &Policy, lowered: &Lowered<'_>, warnings: &mut Warni
                 .at(lowered.vocabulary.event_spans[event.index()].clone())
                 .with_help("no rule mentions it, so it is refused; to permit it always, list it in an `ignore` line")
         });
+    }
+    for (rule, text) in gate.rules.iter().zip(texts) {
+        keyless_events(gate, rule, &text.name.span, warnings);
     }
     let budget = &mut Budget::for_compiling();
     let Ok(prover) = GateProver::new(gate, &[], budget) else {
@@ -40,6 +44,31 @@ pub(super) fn check(policy: &Policy, lowered: &Lowered<'_>, warnings: &mut Warni
             }
         }
     }
+}
+
+/// An event without keys goes to every instance, so `order_no` in place of `order` would permit every order.
+pub(crate) fn keyless_events(gate: &Gate, rule: &GateRule, place: &Span, warnings: &mut Warnings<'_>) {
+    for reception in rule.receptions.iter().filter(|it| it.mentions.iter().any(|mention| mention.keys.is_none())) {
+        let arguments = &gate.arguments[reception.event.index()];
+        let Some((key, giver)) = rule.keys.iter().find_map(|key| Some((&key.name, likely_giver(key, arguments)?)))
+        else {
+            continue;
+        };
+        let event = quoted(gate.event_name(reception.event));
+        let message = format!("{event} has no argument {}, and so counts for every key", quoted(key));
+        warnings.add(Lint::KeylessEvent, &message, |warning| {
+            let help = format!("write `where {} == {}` if that gives the key", spelled(giver), spelled(key));
+            warning.at(place.clone()).with_help(help)
+        });
+    }
+}
+
+/// The argument whose name is most like the key's, or else the first of its type.
+fn likely_giver<'a>(key: &Argument, arguments: &'a [Argument]) -> Option<&'a str> {
+    let names = || arguments.iter().map(|argument| argument.name.as_str());
+    let namesake = names().find(|name| name.to_lowercase().starts_with(&key.name.to_lowercase()));
+    let of_its_type = arguments.iter().find(|argument| key.kind.joined(&argument.kind).is_some());
+    namesake.or(nearest(&key.name, names())).or(of_its_type.map(|argument| argument.name.as_str()))
 }
 
 /// Each with the warning, the fault and the fix if no run answers it.

@@ -32,8 +32,7 @@ pub(crate) fn check(
     (budget, for_futures): (&mut Budget, &mut Budget),
     warnings: &mut Warnings<'_>,
 ) -> Vec<String> {
-    let is_deadline = matches!(claim, Claim::Window(window) if window.monitor.relation.is_obligation());
-    if !is_deadline && !claim.asks_for_a_way() && !matches!(claim, Claim::Handles(..)) {
+    if !claim.asks_for_a_way() && !matches!(claim, Claim::Handles(..) | Claim::Window(_)) {
         return Vec::new();
     }
     let mut caveats = Vec::new();

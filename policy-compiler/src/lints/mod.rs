@@ -20,6 +20,7 @@ mod unused;
 mod vacuous;
 
 pub(crate) use self::held_up::check as held_up;
+pub(crate) use self::starved::needs_lateness;
 pub(crate) use self::vacuous::check as vacuity;
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::lower::Lowered;

@@ -1,13 +1,15 @@
-//! Finds timers that another always beats.
+//! Finds timers that another always beats, and proofs that need the other to be late.
 
-use crate::diagnostic::text::{first_names, quoted};
-use crate::diagnostic::{Lint, Severity, Trace};
+use crate::diagnostic::text::{first_names, printable, quoted};
+use crate::diagnostic::{Diagnostic, Lint, Severity, Trace};
 use crate::model::Chart;
 use crate::model::kinds::Model;
+use crate::prove::Counterexample;
 use crate::prove::time::starvation::{Starved, starved_timers};
 use crate::resolve::policy::Policy;
 use crate::settings::warnings::Warnings;
 use crate::settings::{Budget, Budgeted};
+use crate::syntax::tree::Property;
 
 /// How many timers a message lists.
 const LISTED: usize = 6;
@@ -38,4 +40,20 @@ fn warn(chart: &Chart, budget: &mut Budget, warnings: &mut Warnings<'_>) -> Budg
         });
     }
     Ok(())
+}
+
+/// The assertion is true, but a runner that keeps time never takes its way.
+pub(crate) fn needs_lateness(property: &Property, model: &Model, found: Counterexample, warnings: &mut Warnings<'_>) {
+    let message = format!("this assertion holds only if some timer is late: {}", printable(&property.text));
+    warnings.add(Lint::NeverFires, &message, |warning| {
+        let timeline = found.schedule.map(|schedule| schedule.timeline);
+        let trace = model.spell(&found.run, &mut Budget::for_warning()).map(|trace| Trace { timeline, ..trace });
+        trace
+            .into_iter()
+            .fold(warning.at(property.span.clone()), Diagnostic::with_trace)
+            .with_note("after this trace, timers that fire on time never get there")
+            .with_help(
+                "see whether a shorter timer leaves the state of the one that should fire, and so starts it again",
+            )
+    });
 }

@@ -30,7 +30,10 @@ impl Prover<'_> {
             Claim::Handles(events, when) => self.held_up_event(events, when, risks, budget),
             Claim::Reachable(reachable) => self.held_up_goal(reachable, risks, budget),
             Claim::Obligation(monitor) => self.held_up_obligation(monitor, risks, budget),
-            Claim::Window(window) => self.held_up_deadline(&window.monitor, risks, budget),
+            Claim::Window(window) if window.monitor.relation.is_obligation() => {
+                self.held_up_deadline(&window.monitor, risks, budget)
+            }
+            Claim::Window(window) => self.held_up_ban(&window.monitor, risks, budget),
             _ => Ok(None),
         }
     }
@@ -87,15 +90,46 @@ impl Prover<'_> {
         self.held_up_owing(monitor, risks, &sure, &|steps, state| self.first_risk(steps, state, &goal, risks), budget)
     }
 
-    /// A deadline counts on every timer that runs while something is owed.
+    /// A deadline counts on every timer that runs while something is owed, whoever fires it.
     fn held_up_deadline(&self, monitor: &Monitor, risks: &Risks, budget: &mut Budget) -> Verdict {
         let chart = self.chart;
+        let mut timers: Vec<EventId> = self.subject.timers().iter().map(|timer| timer.event).collect();
+        timers.sort_unstable();
+        let risks = &Risks { timers, ..risks.clone() };
         let sure: Vec<bool> = risks.stuck_states(chart).into_iter().map(|is_stuck| !is_stuck).collect();
         let blocked = |steps: Vec<Step>, state: StateId| {
             let (timer, risk) = risks.blocked_timer(chart, state)?;
             Some(self.held_up(chart.letters(&[steps, vec![timer]].concat()), risk, WHILE_DUE))
         };
         self.held_up_owing(monitor, risks, &sure, &blocked, budget)
+    }
+
+    /// A ban counts from the step that proposes its Y. After a failure, that action runs later.
+    fn held_up_ban(&self, monitor: &Monitor, risks: &Risks, budget: &mut Budget) -> Verdict {
+        let chart = self.chart;
+        let failure = |output: usize| {
+            let actions = &chart.outputs[output];
+            let last = actions.iter().rposition(|&action| monitor.y.contains(RunLetter::Action(action)))?;
+            risks.failure(&actions[..=last])
+        };
+        let late = |steps: &[Step], risk| {
+            let effect = "what the `after` names runs once the step is resumed, and the timers do not wait for that";
+            Ok(Some(self.held_up(chart.letters(steps), risk, effect)))
+        };
+        for start in chart.starts() {
+            if let Some(risk) = failure(start.output) {
+                return late(&start.run(), risk);
+            }
+        }
+        let runs = self.runs(budget)?;
+        for state in runs.nearest_first() {
+            for step in runs.row(chart, state) {
+                if let Some(risk) = failure(step.output) {
+                    return late(&runs.steps_through(state, step), risk);
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// A run in which an action fails while something is owed, or which owes in a state that is not `sure`. `go_on`

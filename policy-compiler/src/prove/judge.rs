@@ -24,11 +24,12 @@ pub(crate) enum Judgement {
     Refuted(Box<Counterexample>),
 }
 
-#[derive(Clone, Copy)]
 pub(crate) struct Proof {
     pub(crate) needs: Needs,
     /// Whether some way that it found may rest on a timer that is late.
     chooses_lateness: bool,
+    /// A run that has no way on unless some timer is late.
+    pub(crate) if_punctual: Option<Box<Counterexample>>,
 }
 
 pub(crate) struct Judge<'a> {
@@ -74,23 +75,21 @@ impl<'a> Judge<'a> {
     }
 
     pub(crate) fn judge(&mut self, claim: &Claim, budget: &mut Budget) -> Result<Judgement, Undecided> {
-        let proved = |needs, chooses_lateness| Judgement::Proved(Proof { needs, chooses_lateness });
+        let proved = |needs| Judgement::Proved(Proof { needs, chooses_lateness: false, if_punctual: None });
         let in_any_order = self.any_order.refute(claim, budget)?;
         let (Some(in_order), Some(with_punctual_ways)) = (&self.in_order, &self.with_punctual_ways) else {
-            return Ok(in_any_order.map_or(proved(Needs::Nothing, false), |found| Judgement::Refuted(found.into())));
+            return Ok(in_any_order.map_or(proved(Needs::Nothing), |found| Judgement::Refuted(found.into())));
         };
         // Time only takes runs away. That breaks no claim but one which needs a way.
         let asks_for_a_way = claim.asks_for_a_way();
         if in_any_order.is_none() && !asks_for_a_way {
-            return Ok(proved(Needs::Nothing, false));
+            return Ok(proved(Needs::Nothing));
         }
         let holds_in_order =
             self.with_latency.is_none() || matches!(in_order.refute(claim, &mut self.for_remarks), Ok(None));
-        let is_settled = if asks_for_a_way {
-            matches!(with_punctual_ways.refute(claim, &mut self.for_remarks), Ok(None))
-        } else {
-            holds_in_order && self.with_latency.is_some()
-        };
+        let punctual = asks_for_a_way.then(|| with_punctual_ways.refute(claim, &mut self.for_remarks));
+        let is_settled =
+            punctual.as_ref().map_or(holds_in_order && self.with_latency.is_some(), |it| matches!(it, Ok(None)));
         let exact = self.with_latency.as_ref().unwrap_or(in_order);
         if !is_settled && let Some(found) = exact.refute(claim, &mut self.for_verdicts)? {
             return Ok(Judgement::Refuted(found.into()));
@@ -100,7 +99,8 @@ impl<'a> Judge<'a> {
             (true, Some(_)) => Needs::Order,
             (false, _) => Needs::Latency,
         };
-        Ok(proved(needs, asks_for_a_way && !is_settled))
+        let if_punctual = punctual.and_then(Result::ok).flatten().map(Box::new);
+        Ok(Judgement::Proved(Proof { needs, chooses_lateness: asks_for_a_way && !is_settled, if_punctual }))
     }
 
     /// The time between X and Y in the worst run, if one has both. The search ends where `window` is broken.
@@ -120,7 +120,7 @@ impl<'a> Judge<'a> {
     }
 
     /// What is said beside a proof: its tightest bound, what it needs of timers, and what its ways may choose.
-    pub(crate) fn caveats(&self, claim: &Claim, proof: Proof, budget: &mut Budget) -> Vec<String> {
+    pub(crate) fn caveats(&self, claim: &Claim, proof: &Proof, budget: &mut Budget) -> Vec<String> {
         let mut caveats = Vec::new();
         let latency = self.model.latency().map(|latency| format!("a latency of at most {}", Delay::Fixed(latency)));
         if let Claim::Window(window) = claim {
@@ -146,7 +146,7 @@ impl<'a> Judge<'a> {
         caveats
     }
 
-    fn choices(&self, claim: &Claim, proof: Proof) -> Option<String> {
+    fn choices(&self, claim: &Claim, proof: &Proof) -> Option<String> {
         let by = match claim {
             Claim::Reachable(reachable) => reachable.by.as_ref(),
             Claim::Obligation(_) => None,

@@ -92,6 +92,35 @@ fn what_says_nothing_is_an_error() {
 }
 
 #[test]
+fn an_event_that_could_give_the_key_must_give_it() {
+    for (argument, name) in [("orderNo: int", "orderNo"), ("sure: bool, number: text(4)", "number")] {
+        let events = format!("events approve({argument}), refund(order: text(8))");
+        let policy = format!("{events}\nsystem {{ rule r per order {{ test(refund) requires test(approve) }} }}");
+        let error = failure(&policy, "never test(refund) before test(approve)").unwrap();
+        assert!(error.contains("[keyless_event]") && error.contains(&format!("`where {name} == order`")), "{error}");
+    }
+    let error = failure(SHOP, "per order never test(refund) before test(look_up) | test(log_in)").unwrap();
+    assert!(error.contains("'log_in' has no argument 'order'"), "{error}");
+}
+
+#[test]
+fn keys_have_only_the_values_of_their_type() {
+    for rules in [
+        "rule a { test(go) only after test(open where id == 1) } rule b { test(go) only after test(open where id == 2) }",
+        "rule a per id { test(go) only after test(open) }",
+    ] {
+        let policy = format!("events open(id: 1..=2), go\nsystem {{ {rules} }}");
+        assert_eq!(failure(&policy, "per id test(go) only after test(open)"), None);
+    }
+}
+
+#[test]
+fn small_calls_do_not_hide_a_large_one_in_a_window() {
+    let policy = "events pay(c: 1..=100)\nsystem { rule r { at most 100 c of test(pay) within 1min } }";
+    assert_eq!(failure(policy, "never test(pay where c > 60) after test(pay where c > 60) within 1min"), None);
+}
+
+#[test]
 fn a_thousand_rules_are_checked_within_the_budget() {
     let mut text = String::new();
     let mut rules = String::new();

@@ -49,6 +49,9 @@ fn example(lint: Lint) -> (&'static str, &'static str, Option<&'static [&'static
             "r",
             None,
         ),
+        Lint::KeylessEvent => {
+            ("events a(n: int), b(m: int)\nsystem { rule r per n { test(a) requires test(b) } }", "r", None)
+        }
         Lint::UnmeetableRule => {
             ("events a(n: int), b\nsystem { rule q { never test(b) } rule r { test(a) requires test(b) } }", "r", None)
         }
@@ -102,7 +105,7 @@ fn what_marks_a_wrong_result_is_an_error() {
     let errors: Vec<&str> = Lint::ALL.iter().filter(|lint| lint.is_error_by_default()).map(|it| it.name()).collect();
     assert_eq!(
         errors.join(" "),
-        "blockable_step derived_serde fallible_step idle_rule misspelled_event misspelled_state never_fires not_single_event \
+        "blockable_step derived_serde fallible_step idle_rule keyless_event misspelled_event misspelled_state never_fires not_single_event \
          overridden_action overridden_refusal partial_else premature_action repeated_action restarted_timer \
          stale_guard surprising_migration suspicious_name uncertain_migration unmeetable_rule vacuous_assertion zero_timer_loop"
     );

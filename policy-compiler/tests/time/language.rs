@@ -32,6 +32,7 @@ fn each_mistake_in_a_line_gives_one_error() {
         assert!(error.contains(expected), "{error}");
     }
     assert!(only_error("statechart { latency 5ms\nstate a }").contains("move it above `statechart`"));
+    assert!(only_error("statechart { state a }\nlatency 5ms").contains("this line comes first"));
 }
 
 #[test]

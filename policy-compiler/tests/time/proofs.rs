@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use policy_compiler::{Embedding, Kind, Lint, Options, Source, compile_embedded};
+use policy_compiler::{Embedding, Kind, Lint, Options, Source, compile_embedded, contract};
 
 use crate::lenient;
 
@@ -112,10 +112,12 @@ fn a_retry_that_restarts_the_limit_starves_it() {
 }
 
 #[test]
-fn a_way_that_needs_a_late_timer_says_so() {
+fn a_way_that_needs_a_late_timer_is_an_error_unless_allowed() {
     let policy = retrying("state asking { after 1s goto pausing } state pausing { after 1s goto session }");
     let claim = "always reachable in(failed) by timers";
     assert_eq!(verdict(&policy, claim).unwrap(), "for some lateness of the timers");
+    let errors = lenient(&format!("{policy}\nassert {claim}"), &[Lint::NeverFires]).unwrap_err();
+    assert!(errors[0].message().starts_with("this assertion holds only if some timer is late"), "{errors:?}");
     fails_with(&format!("latency 1s\n{policy}"), claim, &["order of their deadlines"]);
 }
 
@@ -177,6 +179,7 @@ fn a_fast_beat_costs_nothing_unless_it_changes_something() {
     };
     let claim = "test(go) leads to act(stop) within 2h";
     assert!(verdict(&policy("act(toggle)"), claim).unwrap().contains("at most 3600000010us"));
+    fails_with(&policy("act(toggle)"), "test(go) leads to act(stop) within 1h", &["leaves out the many beats"]);
     fails_with(&policy("set(lit = not lit)"), claim, &["undecided", "these timers multiply: 'blink', 'limit'"]);
 }
 
@@ -193,6 +196,38 @@ fn no_way_around_a_fallible_action_takes_an_order_that_cannot_happen() {
         let rejection = compile_embedded(&source, &Options::default(), embedding).unwrap_err();
         assert_eq!(*rejection.first().kind(), Kind::Lint(Lint::FallibleStep), "{claim}");
     }
+}
+
+#[test]
+fn a_deadline_counts_on_no_timer_that_a_contract_can_block() {
+    let contract =
+        "CONTRACT C { CONTEXT { ENTITIES { n: int } } TRIGGER { clamp } PROHIBITION { FORBID clamp WHEN n > 5 } }";
+    let contracts = contract::compile(&Source::new(contract)).unwrap();
+    let embedding = Embedding { contracts: Some(&contracts), ..Embedding::default() };
+    for body in [MOTOR.to_owned(), format!("system {{ rule motor {{ {MOTOR} }} }}")] {
+        let source = Source::new(&format!("latency 5ms\n{body}\nassert test(halt) leads to act(clamp) within 1s"));
+        let rejection = compile_embedded(&source, &Options::default(), embedding).unwrap_err();
+        assert_eq!(*rejection.first().kind(), Kind::Lint(Lint::BlockableStep), "{body}");
+    }
+}
+
+#[test]
+fn a_ban_counts_on_no_action_that_a_failure_can_delay() {
+    let source = Source::new(
+        "statechart { state a { on go act(log) act(open) act(show) goto b } state b { after 10s act(close) goto a } }
+        assert never act(close) after act(open) within 9s",
+    );
+    for (fallible, is_proved) in [("log", false), ("open", false), ("show", true), ("close", true)] {
+        let embedding = Embedding { runner: Some(&|action| action == fallible), ..Embedding::default() };
+        assert_eq!(compile_embedded(&source, &Options::default(), embedding).is_ok(), is_proved, "{fallible}");
+    }
+}
+
+#[test]
+fn an_event_that_restarts_the_timer_is_named_as_the_cause() {
+    let policy =
+        "latency 1ms\nstatechart { state a { on go goto b } state b { on kick goto b  after 1s act(x) goto a } }";
+    fails_with(policy, "test(go) leads to act(x) within 5s", &["start the timer again and again"]);
 }
 
 #[test]

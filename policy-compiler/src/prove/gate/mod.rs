@@ -129,11 +129,12 @@ impl<'a> GateProver<'a> {
         let mut mentions =
             observer.receptions.iter().flat_map(|it| it.mentions.iter().map(move |mention| (it.event, mention)));
         let givers = mentions.find_map(|(event, mention)| Some((event, mention.keys.as_ref()?)));
-        let of_observer =
-            givers.into_iter().flat_map(|(event, keys)| keys.iter().map(move |&argument| (event, argument, false)));
-        let of_call = (0..self.gate.arguments[event.index()].len()).map(|argument| (event, argument, true));
+        let of_observer = givers.into_iter().flat_map(|(event, arguments)| {
+            arguments.iter().zip(&observer.keys).map(move |(&argument, key)| (event, argument, key, false))
+        });
+        let of_call = self.gate.arguments[event.index()].iter().enumerate().map(|(at, own)| (event, at, own, true));
         let mut scenarios = vec![Scenario { event, fixed: Vec::new(), pinned: Vec::new(), is_closed: false }];
-        for (owner, argument, is_of_call) in of_observer.chain(of_call) {
+        for (owner, argument, domain, is_of_call) in of_observer.chain(of_call) {
             let Some((number, class)) = self.samples.class(owner, argument).filter(|(_, class)| class.gives_a_key)
             else {
                 continue;
@@ -143,11 +144,9 @@ impl<'a> GateProver<'a> {
                     let is_pinned =
                         |value: &Value| pinned.iter().any(|(class, other)| (*class, other) == (number, value));
                     let first_new = cell.iter().find(|value| !is_pinned(value));
-                    let admits =
-                        |value: &Value| !is_of_call || self.gate.arguments[event.index()][argument].admits(value);
                     for value in cell
                         .iter()
-                        .filter(|&it| admits(it) && (class.is_ordered || is_pinned(it) || Some(it) == first_new))
+                        .filter(|&it| domain.admits(it) && (class.is_ordered || is_pinned(it) || Some(it) == first_new))
                     {
                         budget.spend(Budget::LOOKUP * 4 * (2 + pinned.len()))?;
                         let fixed =
@@ -172,9 +171,10 @@ impl<'a> GateProver<'a> {
         let key: Vec<Value> = scenario.pinned[..observer.keys.len()].iter().map(|(_, value)| value.clone()).collect();
         let mut followed = vec![Instance { rule: observer, number: None, key: Some(key) }];
         while let Some(mut run) = shortest_run(self, (question, &scenario), &followed, budget)? {
-            let Some(refusers) = replay(self.gate, question, &mut run, &followed, budget)? else {
+            let Some(mut refusers) = replay(self.gate, question, &mut run, &followed, budget)? else {
                 return Ok(Finding::Run(run, followed.swap_remove(0).key));
             };
+            refusers.extend(namesakes(&refusers, &followed));
             // The rule that settles the question shares most events with it. Any other may only double the search.
             let shared_events = |it: &Instance<'_>| {
                 observer.receptions.iter().filter(|own| it.rule.reception(own.event).is_some()).count()
@@ -216,6 +216,19 @@ impl<'a> GateProver<'a> {
             })
         })
     }
+}
+
+/// Where some key that no call has named refuses, the observer's own may too.
+fn namesakes<'a>(refusers: &[Instance<'a>], followed: &[Instance<'_>]) -> Vec<Instance<'a>> {
+    let key = &followed[0].key;
+    let has_the_key = |Instance { rule, .. }: &&Instance<'_>| {
+        key.as_ref().is_some_and(|key| {
+            key.len() == rule.keys.len() && rule.keys.iter().zip(key).all(|(own, value)| own.admits(value))
+        })
+    };
+    let is_new = |it: &&Instance<'_>| !followed.iter().any(|own| (own.number, &own.key) == (it.number, key));
+    let unnamed = refusers.iter().filter(|it| it.key.is_none());
+    unnamed.filter(has_the_key).filter(is_new).map(|it| Instance { key: key.clone(), ..it.clone() }).collect()
 }
 
 /// A run by name.

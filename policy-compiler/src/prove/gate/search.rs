@@ -13,7 +13,7 @@ use crate::prove::earliest::{duration, earliest};
 use crate::prove::zone::{Constraint, NOW, Source, ZERO, Zone, at_most, micros};
 use crate::settings::{Budget, Budgeted};
 
-/// A windowed budget forgets all but its latest calls, which only adds runs.
+/// A windowed budget forgets the oldest of its least calls past this many, which only adds runs.
 const MOST_TIMES: usize = 4;
 /// The time of the call that is being made.
 const FRESH: Duration = Duration::MAX;
@@ -159,8 +159,11 @@ fn answers(question: Question<'_>, memories: &[Memory], letter: &Letter, followe
 fn renumber(memories: &mut [Memory], followed: &[Instance<'_>]) -> Vec<usize> {
     let mut sources = vec![NOW];
     for (memory, _) in memories.iter_mut().zip(followed).filter(|(_, instance)| instance.rule.window().is_some()) {
-        if let Memory::Spent(entries) = memory {
-            entries.drain(..entries.len().saturating_sub(MOST_TIMES));
+        if let Memory::Spent(entries) = memory
+            && entries.len() > MOST_TIMES
+            && let Some(least) = (0..entries.len()).min_by_key(|&at| entries[at].1)
+        {
+            entries.remove(least);
         }
         for time in memory.times_mut() {
             sources.push(if *time == FRESH { NOW } else { variable_of(*time) });

@@ -57,10 +57,15 @@ impl ModelChecker for TimedProver<'_> {
             && !claim.letters().into_iter().flat_map(Letters::members).any(|letter| hidden.contains(letter))
         {
             // Only a counterexample needs the beats, so that it can be replayed.
-            let found = refute_in_time(coarse, claim, budget)?;
-            if found.is_none() || matches!(claim, Claim::Worst(_)) {
-                return Ok(found);
-            }
+            return match refute_in_time(coarse, claim, budget)? {
+                Some(mut found) if !matches!(claim, Claim::Worst(_)) => {
+                    refute_in_time(self.full(budget)?, claim, &mut Budget::for_warning()).or_else(|_| {
+                        found.cause += "; it leaves out the many beats of each `every` that only proposes actions";
+                        Ok(Some(found))
+                    })
+                }
+                verdict => Ok(verdict),
+            };
         }
         refute_in_time(self.full(budget)?, claim, budget)
     }

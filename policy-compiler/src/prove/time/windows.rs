@@ -123,10 +123,16 @@ impl Prover<'_> {
                 format!("at the end of this counterexample the time is up in {place}, and the obligation is open");
             let is_from_outside =
                 |it: &RunLetter| matches!(*it, RunLetter::Event(event) if clockwork.is_from_outside(event));
+            let mut since_mark = steps.iter().skip(coda.mark);
+            let loops = since_mark.any(|step| step.target == end && clockwork.is_from_outside(step.event));
+            let loops =
+                loops && steps.iter().skip(coda.mark.saturating_sub(1)).filter(|it| it.target == end).count() > 2;
             let help = if monitor.y.members().iter().all(is_from_outside) {
                 "nothing makes an event come: name what happens without it too, as in `leads to test(reply) | act(give_up)`"
             } else if clockwork.running(end).is_empty() {
                 "only a timer is sure to come: give that state an `after` that meets the obligation, or correct the assertion"
+            } else if loops {
+                "an event can start the timer again and again: drop its `goto`, or put the `after` on a state around that loop"
             } else if clockwork.timing.latency.is_none() {
                 "a timer may be any amount late: say how late at most, in a line such as `latency 5ms` before the body"
             } else if extent == Extent::Unbounded {

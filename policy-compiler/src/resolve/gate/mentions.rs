@@ -77,9 +77,6 @@ impl<'a> Receptions<'a> {
         for (key, &argument) in keys.iter().flatten().enumerate() {
             self.note_type(key, &scope.arguments[argument], place)?;
         }
-        if keys.is_none() && !self.context.text.is_locked {
-            self.check_no_slip(&scope, place)?;
-        }
         Ok(Mention { keys, filter: Filter::all(conditions) })
     }
 
@@ -127,32 +124,6 @@ impl<'a> Receptions<'a> {
             );
             Diagnostic::new(Kind::Name, message).at(place.clone()).with_help("give the arguments of one key one type")
         })?;
-        Ok(())
-    }
-
-    /// An event without keys goes to every instance, so `order_id` in place of `order` would permit every order.
-    fn check_no_slip(&self, scope: &CallScope<'_>, place: &Span) -> Result<(), Diagnostic> {
-        for key in self.keys {
-            let names = || scope.arguments.iter().map(|argument| argument.name.as_str());
-            let shares_a_word = |name: &&str| {
-                let [one, other] =
-                    [name, &key.text[..]].map(|it| it.trim_end_matches("_id").trim_end_matches("Id").to_lowercase());
-                one == other || one == "id"
-            };
-            if let Some(similar) = names().find(shares_a_word).or(crate::diagnostic::text::nearest(&key.text, names()))
-            {
-                let message = format!(
-                    "{} has no argument {}, and so would go to every instance",
-                    quoted(scope.event),
-                    quoted(&key.text)
-                );
-                let help = format!(
-                    "write `where {similar} == {}` if that gives the key; if it does not, give one of the two another name",
-                    key.text
-                );
-                return Err(Diagnostic::new(Kind::Name, message).at(place.clone()).with_help(help));
-            }
-        }
         Ok(())
     }
 

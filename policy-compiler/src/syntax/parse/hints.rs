@@ -21,6 +21,9 @@ pub(super) fn meant_keyword(found: &Token<'_>, expected: &[&'static str]) -> Opt
 pub(super) fn likely_fix(found: &Token<'_>, follows_a_word: bool, expected: &[&'static str]) -> String {
     let wants = |token: &str| expected.contains(&token);
     let text = found.text;
+    if text == "at" && wants("never") {
+        return "a budget is `at most N X`, as a rule of a `system`; there is no `at least`".to_owned();
+    }
     if let Some(keyword) = meant_keyword(found, expected) {
         return format!("did you mean `{keyword}`?");
     }
@@ -38,6 +41,12 @@ pub(super) fn likely_fix(found: &Token<'_>, follows_a_word: bool, expected: &[&'
         "." | "/" if follows_a_word && wants(";") => "if this is a path, write `policy!(file = \"path\")`",
         ")" if wants(A_NAME) => "put a name between the parentheses",
         ")" if wants(";") => "this `)` closes nothing; remove it",
+        "latency" | "duration" if wants(THE_END) => "this line comes first, before the policy itself",
+        "per" if !wants(A_NAME) => "keys come first: `rule name per key { ... }`, or `assert per key ...`",
+        "if" if expected == [")"] => "a condition on a call's arguments follows `where`: `test(pay where cents > 100)`",
+        "where" if wants("goto") => "a row's condition follows `if`: `on pay if cents > 100`",
+        "where" if wants("|") => "`where` goes inside the parentheses: `test(pay where cents > 100)`",
+        "system" if wants(THE_END) => "a `system` is the whole body; in an `events` line, each argument has a type: `pay(cents: int)`",
         _ if DECLARATIONS.contains(&text) && !wants(A_NAME) => "this line comes first, before the policy itself",
         "chart" | "rule" if wants(THE_END) => "to combine several parts, put each in its own `rule name { ... }`",
         "never" | "always" | "requires" if wants(THE_END) => "a property follows `assert`, or stands alone in a `rule`",

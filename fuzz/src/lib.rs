@@ -2,7 +2,8 @@
 
 use policy_compiler::system::Provenance;
 use policy_compiler::{
-    Diagnostic, Inference, Model, Options, Product, Source, SystemPreview, Translation, infer_mapping,
+    Diagnostic, Inference, Inheritance, Model, Options, Overrides, Product, Source, SystemPreview, Translation,
+    gate_migration, infer_mapping,
 };
 
 /// The bytes as a file.
@@ -24,7 +25,7 @@ pub fn saved_on_windows(bytes: &[u8]) -> Option<Source> {
 /// Migrates between two copies of one policy.
 ///
 /// # Panics
-/// Unless every state, or every rule of a system, is kept.
+/// Unless every state, or every rule of a system or a gate, is kept.
 pub fn check_kept(old: &Model, new: &Model) {
     match new {
         Model::System(system) => {
@@ -32,6 +33,12 @@ pub fn check_kept(old: &Model, new: &Model) {
             // A lock file has its rules in an order of its own.
             let namesake = |name: &str| old.rules().iter().position(|rule| rule.name == name).unwrap();
             assert!(preview.origins.into_iter().eq(system.rules.iter().map(|it| Provenance::Kept(namesake(&it.name)))));
+        }
+        Model::Gate(gate) => {
+            let Model::Gate(before) = old else { panic!("only one copy is a gate") };
+            let rules = gate_migration(old, gate, &Overrides::default(), &Options::default()).unwrap();
+            let namesakes = gate.rules.iter().map(|rule| Inheritance::Kept(before.find_rule(&rule.name).unwrap()));
+            assert!(rules.into_iter().eq(namesakes));
         }
         Model::Single(chart) | Model::Product(Product { chart, .. }) => {
             assert!(

@@ -1,5 +1,6 @@
 //! `policy show` and `policy graph`.
 
+use policy_compiler::gate::{Gate, GateRule};
 use policy_compiler::text::{printable, quoted, spelled};
 use policy_compiler::{Chart, Diagnostic, Model, Product, Reply, Rule, RuleSet, separate_rules};
 use policy_tools::{Route, draw};
@@ -9,40 +10,49 @@ use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
 use crate::{mermaid, terminal};
 
+/// What becomes of a gate's properties and budgets, which have no chart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Chartless {
+    Printed,
+    LeftOut,
+}
+
 pub fn table(args: &DrawArgs) -> Result<Exit> {
-    draw(args, |chart, route, rule| {
-        let lines = rule.into_iter().flat_map(heading);
-        lines.map(|line| line + "\n").chain([draw::table(chart, route)]).collect()
-    })
+    draw(args, Chartless::Printed, |chart, route, heading| prefixed("", heading) + &draw::table(chart, route))
 }
 
 pub fn diagram(args: &DrawArgs, format: GraphFormat) -> Result<Exit> {
-    draw(args, |chart, route, rule| {
+    draw(args, Chartless::LeftOut, |chart, route, heading| {
         // One rule that was asked for is a plain diagram. Otherwise each has its heading.
-        let rule = rule.filter(|_| args.rule.len() != 1);
-        let heading = |prefix: &str| -> String {
-            rule.into_iter().flat_map(heading).flat_map(|line| [prefix.to_owned(), line + "\n"]).collect()
-        };
+        let heading = if args.rule.len() == 1 { &[] } else { heading };
         match format {
             GraphFormat::Mermaid => {
                 let diagram = draw::mermaid(chart, route);
                 mermaid::warn_if_too_large(&diagram);
                 // Mermaid reads one diagram, so several make a page of Markdown, where indented text stays text.
-                if rule.is_some() { format!("{}\n```mermaid\n{diagram}```\n", heading("    ")) } else { diagram }
+                if heading.is_empty() {
+                    diagram
+                } else {
+                    format!("{}\n```mermaid\n{diagram}```\n", prefixed("    ", heading))
+                }
             }
-            GraphFormat::Dot => heading("// ") + &draw::dot(chart, route),
+            GraphFormat::Dot => prefixed("// ", heading) + &draw::dot(chart, route),
         }
     })
 }
 
-fn heading(Rule { name, message, property, .. }: &Rule) -> impl Iterator<Item = String> {
+fn prefixed(prefix: &str, lines: &[String]) -> String {
+    lines.iter().flat_map(|line| [prefix, line, "\n"]).collect()
+}
+
+fn heading(Rule { name, message, property, .. }: &Rule) -> Vec<String> {
     let message = message.as_ref().map_or(String::new(), |message| format!(" ({})", printable(message)));
     let property = property.as_ref().map(|property| format!("  {}", printable(&property.text)));
-    [format!("rule {}{message}", spelled(name))].into_iter().chain(property)
+    [format!("rule {}{message}", spelled(name))].into_iter().chain(property).collect()
 }
 
 /// A policy whose only fault is an assertion is drawn all the same, with its first counterexample.
-fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> String) -> Result<Exit> {
+fn draw(args: &DrawArgs, chartless: Chartless, picture: impl Fn(&Chart, &Route, &[String]) -> String) -> Result<Exit> {
     let mut fault = None;
     let mut exit = Exit::Yes;
     let policy = Policy::load_or(&args.policy.file, &args.policy.options, |source, rejection| {
@@ -56,16 +66,16 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> Stri
         |chart: &Chart, handled| fault.as_ref().map_or_else(Route::default, |fault| Route::new(chart, fault, handled));
     let each_rule = |system: &RuleSet| -> Result<String> {
         let handled = fault.as_ref().map_or(0, |fault| handled(system, fault));
-        let pictures = chosen(system, &args.rule)?
+        let pictures = chosen(&system.rules, |rule| &rule.name, &args.rule)?
             .into_iter()
-            .map(|rule| picture(&rule.chart, &route(&rule.chart, handled), Some(rule)));
+            .map(|rule| picture(&rule.chart, &route(&rule.chart, handled), &heading(rule)));
         Ok(pictures.collect::<Vec<String>>().join("\n"))
     };
     let text = match &policy.lock.model {
         Model::System(system) => each_rule(system)?,
-        Model::Gate(_) => return Err(Failure::new("a gate cannot be drawn", "use `policy check`")),
+        Model::Gate(gate) => gate_pictures(gate, &args.rule, chartless, &picture)?,
         Model::Single(chart) | Model::Product(Product { chart, .. }) if args.rule.is_empty() => {
-            picture(chart, &route(chart, usize::MAX), None)
+            picture(chart, &route(chart, usize::MAX), &[])
         }
         Model::Product(_) => {
             let separated = separate_rules(&policy.source, &policy.options)
@@ -84,15 +94,51 @@ fn draw(args: &DrawArgs, picture: impl Fn(&Chart, &Route, Option<&Rule>) -> Stri
     Ok(exit)
 }
 
+/// A counterexample is not marked, since it moves each instance of a rule in its own way.
+fn gate_pictures(
+    gate: &Gate,
+    names: &[String],
+    chartless: Chartless,
+    picture: impl Fn(&Chart, &Route, &[String]) -> String,
+) -> Result<String> {
+    let mut rules = chosen(&gate.rules, |rule| &rule.name, names)?;
+    let mut parts = Vec::new();
+    if chartless == Chartless::LeftOut {
+        leave_out_chartless(&mut rules, !names.is_empty())?;
+    } else if names.is_empty() {
+        let signatures: Vec<String> = gate.events().map(|event| gate.signature(event)).collect();
+        parts.push(format!("events\n{}", prefixed("  ", &signatures)));
+    }
+    for rule in rules {
+        let heading = draw::gate_rule(gate, rule);
+        parts.push(rule.chart().map_or_else(|| prefixed("", &heading), |it| picture(it, &Route::default(), &heading)));
+    }
+    Ok(parts.join("\n"))
+}
+
+/// It is an error if such a rule `was_named`, or no other is left.
+fn leave_out_chartless(rules: &mut Vec<&GateRule>, was_named: bool) -> Result<()> {
+    let others: Vec<&GateRule> = rules.extract_if(.., |rule| rule.chart().is_none()).collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    let names = terminal::listed(others.iter().map(|rule| spelled(&rule.name)));
+    let problem = format!("a gate's properties and budgets have no diagram: {names}");
+    if was_named || rules.is_empty() {
+        return Err(Failure::new(problem, "`policy show` prints them"));
+    }
+    terminal::say(&format!("note: {problem}"));
+    Ok(())
+}
+
 /// The rules of these names, or else all.
-fn chosen<'a>(system: &'a RuleSet, names: &[String]) -> Result<Vec<&'a Rule>> {
+fn chosen<'a, R>(rules: &'a [R], name_of: fn(&R) -> &str, names: &[String]) -> Result<Vec<&'a R>> {
     let find = |name: &String| {
-        let known = system.rules.iter().map(|rule| rule.name.as_str());
-        let missing =
-            || Failure::new(format!("the policy has no rule {}", quoted(name)), terminal::suggest(name, known));
-        system.find(name).map(|rule| &system.rules[rule]).ok_or_else(missing)
+        let help = || terminal::suggest(name, rules.iter().map(name_of));
+        let missing = || Failure::new(format!("the policy has no rule {}", quoted(name)), help());
+        rules.iter().find(|rule| name_of(rule) == name).ok_or_else(missing)
     };
-    if names.is_empty() { Ok(system.rules.iter().collect()) } else { names.iter().map(find).collect() }
+    if names.is_empty() { Ok(rules.iter().collect()) } else { names.iter().map(find).collect() }
 }
 
 /// How many steps of a counterexample a system handles. The last may be refused, and then moves no rule.

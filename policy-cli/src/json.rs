@@ -15,6 +15,25 @@ pub fn answers(steps: &[Answers]) -> Value {
     steps.iter().map(|step| step.iter().cloned().collect::<Value>()).collect()
 }
 
+/// The arguments of one call of a trace, as an object.
+pub fn arguments(arguments: &[(String, String)]) -> Value {
+    arguments.iter().map(|(name, spelling)| (name.as_str(), argument(spelling))).collect()
+}
+
+/// The value that the language spells so. Its only escape is `\U` with eight digits.
+fn argument(spelling: &str) -> Value {
+    let Some(quoted) = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return scalar(spelling);
+    };
+    let mut pieces = quoted.split("\\U");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (digits, rest) in pieces.filter_map(|piece| piece.split_at_checked(8)) {
+        text.extend(u32::from_str_radix(digits, 16).ok().and_then(char::from_u32));
+        text.push_str(rest);
+    }
+    text.into()
+}
+
 /// The parameters and the answers that decided a start.
 pub fn beginning(Beginning { params, answers }: &Beginning) -> Value {
     json!({ "params": self::params(params), "answers": answers.iter().cloned().collect::<Value>() })
@@ -32,11 +51,13 @@ pub fn timeline(timeline: &Timeline) -> Value {
 
 /// An object of booleans, numbers and words, as in a serialized decision.
 pub fn params(params: &[(String, String)]) -> Value {
-    let value = |spelling: &str| {
-        let flag = spelling.parse::<bool>().map(Value::from);
-        flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
-    };
-    params.iter().map(|(name, spelling)| (name.as_str(), value(spelling))).collect()
+    params.iter().map(|(name, spelling)| (name.as_str(), scalar(spelling))).collect()
+}
+
+/// A boolean, a number or a word.
+pub fn scalar(spelling: &str) -> Value {
+    let flag = spelling.parse::<bool>().map(Value::from);
+    flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
 }
 
 /// Writes one line.

@@ -117,7 +117,12 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
                 format!("  the most in one rule: {certificate}"),
             ]
         }
-        Model::Gate(gate) => vec![format!("{ok}: a gate of {}", counted(gate.rules.len() as u64, "rule"))],
+        Model::Gate(gate) => {
+            let rules = counted(gate.rules.len() as u64, "rule");
+            let keyed = gate.rules.iter().filter(|rule| !rule.keys.is_empty()).count();
+            let timed = gate.rules.iter().filter(|rule| rule.window().is_some()).count();
+            vec![format!("{ok}: a gate of {rules}, {keyed} with keys and {timed} with a window")]
+        }
         Model::Single(_) | Model::Product(_) => vec![format!("{ok}: {certificate}")],
     };
     lines.extend(table_bytes(&compiled.model).map(|bytes| format!("  table: {}", counted(bytes as u64, "byte"))));

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use policy_compiler::contract::{Contract, Contracts};
 use policy_compiler::folded::Statechart;
+use policy_compiler::gate::{Argument, Gate, GateRule};
 use policy_compiler::{Backend, Chart, Compiled, Diagnostic, Kind, Place, Rule, Sender, Severity, Source, StateId};
 use serde_json::{Value, json};
 
 use super::{Verdict, table_bytes};
-use crate::json::{answers, beginning, timeline};
+use crate::json::{answers, arguments, beginning, timeline};
 
 pub(super) fn unreadable(path: &Path, message: &str) -> Value {
     json!({ "file": path.to_string_lossy(), "error": "unreadable", "message": message, "diagnostics": [] })
@@ -52,7 +53,7 @@ fn chart(Compiled { model, certificate, .. }: &Compiled) -> Value {
             record["states"] = chart.states().map(|it| (chart.state_name(it), state(chart, it))).collect();
         }
         Backend::Statechart(chart, statechart) => add_statechart(&mut record, chart, statechart),
-        Backend::Gate(_) => {}
+        Backend::Gate(gate) => add_gate(&mut record, gate),
         Backend::System(system) => {
             // Progress is not checked of a system, and only its rules have a start.
             record["progress"] = Value::Null;
@@ -108,6 +109,35 @@ fn add_statechart(record: &mut Value, chart: &Chart, statechart: &Statechart) {
     for (key, list) in lists.into_iter().filter(|(_, list)| *list != json!([]) && *list != json!({})) {
         record[key] = list;
     }
+}
+
+fn add_gate(record: &mut Value, gate: &Gate) {
+    let signatures = gate.events().map(|event| (gate.event_name(event), typed(&gate.arguments[event.index()])));
+    record["progress"] = Value::Null;
+    record["start"] = Value::Null;
+    record["guards"] = gate.guards().into();
+    record["arguments"] = signatures.collect();
+    record["rules"] = BTreeSet::from_iter(gate.rules.iter().map(|it| it.name.as_str())).into_iter().collect();
+    record["gate"] = gate.rules.iter().map(|it| (it.name.as_str(), gate_rule(gate, it))).collect();
+    let messages = || gate.rules.iter().filter_map(|it| Some((it.name.as_str(), it.message.as_deref()?)));
+    if messages().next().is_some() {
+        record["messages"] = messages().collect();
+    }
+}
+
+fn gate_rule(gate: &Gate, rule: &GateRule) -> Value {
+    json!({
+        "keys": typed(&rule.keys),
+        "property": gate.rule_text(rule),
+        "window": rule.window().map(|window| window.as_secs_f64()),
+        "states": rule.chart().map(|chart| chart.states().len()),
+        "events": rule.receptions.iter().map(|reception| gate.event_name(reception.event)).collect::<Value>(),
+    })
+}
+
+/// A list, since their order counts.
+fn typed(arguments: &[Argument]) -> Value {
+    arguments.iter().map(|it| json!({ "name": it.name, "type": it.kind.to_string() })).collect()
 }
 
 fn rule(rule: &Rule) -> Value {
@@ -174,6 +204,9 @@ fn rejection(error: &Diagnostic, source: &Source) -> Value {
 fn with_trace_details(mut record: Value, diagnostic: &Diagnostic) -> Value {
     if diagnostic.answers().iter().any(|answers| !answers.is_empty()) {
         record["answers"] = answers(diagnostic.answers());
+    }
+    if diagnostic.arguments().iter().any(|call| !call.is_empty()) {
+        record["arguments"] = diagnostic.arguments().iter().map(|call| arguments(call)).collect();
     }
     if let Some(start) = diagnostic.beginning().filter(|start| !start.is_empty()) {
         record["start"] = beginning(start);

@@ -1,10 +1,11 @@
 //! What a build would make of the old policy's saved states.
 
+use policy_compiler::gate::Gate;
 use policy_compiler::system::Provenance;
 use policy_compiler::text::{printable, spelled};
 use policy_compiler::{
-    Chart, Counterpart, Diagnostic, Model, Options, Product, RuleSet, StateId, SystemPreview, Translation,
-    counterparts, refusals, rust_token,
+    Chart, Counterpart, Diagnostic, GateMapping, Inheritance, Model, Options, Overrides, Product, RuleSet, StateId,
+    SystemPreview, Translation, counterparts, refusals, rust_token,
 };
 use serde_json::{Value, json};
 
@@ -15,6 +16,7 @@ use crate::terminal::{self, counted, listed};
 pub(super) enum Mapping<'a> {
     ByState(States<'a>),
     ByRule(Rules<'a>),
+    ByInstances(Instances<'a>),
     /// The old policy is a system, and the new one is not.
     Impossible,
 }
@@ -34,11 +36,17 @@ pub(super) struct Rules<'a> {
     warnings: Vec<Diagnostic>,
 }
 
+pub(super) struct Instances<'a> {
+    new: &'a Gate,
+    mapping: GateMapping,
+}
+
 impl<'a> Mapping<'a> {
     pub(super) fn new([old, new]: [&'a Model; 2], translation: &Translation, options: &Options) -> Result<Self> {
         match (old, new) {
             (_, Model::System(new)) => Rules::new(old, new, translation, options).map(Self::ByRule),
-            (Model::System(_) | Model::Gate(_), _) | (_, Model::Gate(_)) => Ok(Self::Impossible),
+            (_, Model::Gate(new)) => Instances::new(old, new, translation).map(Self::ByInstances),
+            (Model::System(_) | Model::Gate(_), _) => Ok(Self::Impossible),
             (
                 Model::Single(old) | Model::Product(Product { chart: old, .. }),
                 Model::Single(new) | Model::Product(Product { chart: new, .. }),
@@ -54,6 +62,11 @@ impl<'a> Mapping<'a> {
             Self::ByRule(rules) => {
                 (rules.lines(), rules.open(), ", and check each entry, for it assumes the worst or drops a rule")
             }
+            Self::ByInstances(instances) => (
+                instances.lines(),
+                instances.open(),
+                ", and check each entry, for it refuses all snapshots or forgets a past",
+            ),
             Self::Impossible => {
                 return vec!["saved states: only a system opens a system's snapshots, so keep `system { ... }`".into()];
             }
@@ -79,6 +92,16 @@ impl<'a> Mapping<'a> {
                     "open": open.collect::<Value>(),
                     "warnings": rules.warnings.iter().map(Diagnostic::message).collect::<Value>(),
                     "option": option(lock, translation, rules.open()),
+                });
+            }
+            Self::ByInstances(instances) => {
+                let open =
+                    instances.mapping.open.iter().map(|(entry, cause)| json!({ "entry": entry, "causes": [cause] }));
+                record["migration"] = json!({
+                    "kept": instances.kept(),
+                    "started": instances.started(),
+                    "open": open.collect::<Value>(),
+                    "option": option(lock, translation, instances.open()),
                 });
             }
             Self::Impossible => record["migration"] = Value::Null,
@@ -162,6 +185,43 @@ impl<'a> Rules<'a> {
 
     fn open(&self) -> Vec<String> {
         self.open.iter().map(|(entry, _)| entry.clone()).collect()
+    }
+}
+
+impl<'a> Instances<'a> {
+    fn new(old: &Model, new: &'a Gate, translation: &Translation) -> Result<Self> {
+        let overrides = Overrides { translation: translation.clone(), ..Overrides::default() };
+        Ok(Self { new, mapping: GateMapping::new(old, new, &overrides).map_err(|error| failure(&error))? })
+    }
+
+    fn named(&self, is_meant: fn(Inheritance) -> bool) -> Vec<&str> {
+        let rules = self.new.rules.iter().zip(&self.mapping.rules).filter(|(_, gets)| gets.is_some_and(is_meant));
+        let mut names: Vec<&str> = rules.map(|(rule, _)| rule.name.as_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    fn kept(&self) -> Vec<&str> {
+        self.named(|gets| matches!(gets, Inheritance::Kept(_)))
+    }
+
+    fn started(&self) -> Vec<&str> {
+        self.named(|gets| gets == Inheritance::Start)
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (label, names) in [("kept", self.kept()), ("at their start, which forgets nothing", self.started())] {
+            lines.extend((!names.is_empty()).then(|| format!("  {label}: {}", listed(names.into_iter().map(spelled)))));
+        }
+        for (entry, cause) in &self.mapping.open {
+            lines.extend([format!("  {entry}"), format!("    // {}", printable(cause))]);
+        }
+        lines
+    }
+
+    fn open(&self) -> Vec<String> {
+        self.mapping.open.iter().map(|(entry, _)| entry.clone()).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! `policy diff`.
 
+mod gate;
 mod mapping;
 mod params;
 
@@ -19,6 +20,7 @@ use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
 use crate::terminal::{self, BAD, GOOD};
 use crate::{input, json};
+use gate::GateDiff;
 use mapping::Mapping;
 
 pub fn diff(args: &DiffArgs) -> Result<Exit> {
@@ -29,7 +31,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let translation =
         Translation { renames: args.rename.clone(), drops: args.drop.clone(), params: args.param.clone() };
     params::check(models, &translation)?;
-    let changes = Changes::new(&old.lock, &new.lock, &translation).map_err(|error| failure(&error))?;
+    let changes = Changes::new(&old.lock, &new.lock, &translation)?;
     let assumed = params::assumed(models, &translation);
     let completed = Translation { params: [&args.param[..], &assumed].concat(), ..translation.clone() };
     let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &completed, &new.options)).transpose()?;
@@ -67,7 +69,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
                 lines.extend(assumed.iter().map(params::assumption));
                 lines.extend(mapping.lines(&lock, &completed));
             }
-            None if changes.differences.is_empty() && !same_fingerprint => {
+            None if changes.decide_alike() && !same_fingerprint => {
                 lines.push("the fingerprint differs: saved states need `migrate(..)`".into());
             }
             None => {}
@@ -78,29 +80,46 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
 }
 
 /// All that makes two versions run differently.
-struct Changes {
+struct Changes<'a> {
     differences: Vec<Difference>,
     unhashed: Vec<UnhashedChange>,
     /// It is sought only where the traces are the same.
     restart: Option<Restart>,
+    /// Two gates have this in place of differences and a restart.
+    gates: Option<GateDiff<'a>>,
 }
 
-impl Changes {
-    fn new(old: &Lock, new: &Lock, translation: &Translation) -> std::result::Result<Self, Diagnostic> {
-        let differences = policy_compiler::diff(&old.model, &new.model, translation)?;
-        let restart = if differences.is_empty() { restart(&old.model, &new.model, translation)? } else { None };
-        Ok(Self { differences, unhashed: old.unhashed_changes(new, translation), restart })
+impl<'a> Changes<'a> {
+    fn new(old: &'a Lock, new: &'a Lock, translation: &'a Translation) -> Result<Self> {
+        let unhashed = old.unhashed_changes(new, translation);
+        let mut this = Self { differences: Vec::new(), unhashed, restart: None, gates: None };
+        if let (Model::Gate(old), Model::Gate(new)) = (&old.model, &new.model) {
+            this.gates = Some(GateDiff::new([old, new], translation)?);
+            return Ok(this);
+        }
+        this.differences = policy_compiler::diff(&old.model, &new.model, translation).map_err(|it| failure(&it))?;
+        if this.differences.is_empty() {
+            this.restart = restart(&old.model, &new.model, translation).map_err(|it| failure(&it))?;
+        }
+        Ok(this)
+    }
+
+    /// Whether both are known to handle the same traces with the same actions.
+    fn decide_alike(&self) -> bool {
+        self.differences.is_empty() && self.gates.as_ref().is_none_or(GateDiff::is_empty)
     }
 
     fn is_empty(&self) -> bool {
-        self.differences.is_empty() && self.unhashed.is_empty() && self.restart.is_none()
+        self.decide_alike() && self.unhashed.is_empty() && self.restart.is_none()
     }
 
     fn lines(&self) -> Vec<String> {
-        let mut lines = if self.is_empty() {
-            vec![format!("{GOOD}equivalent{GOOD:#}: both handle the same traces with the same actions")]
-        } else {
-            difference_lines(&self.differences)
+        let mut lines = match &self.gates {
+            Some(gates) => gates.lines(self.is_empty()),
+            None if self.is_empty() => {
+                vec![format!("{GOOD}equivalent{GOOD:#}: both handle the same traces with the same actions")]
+            }
+            None => difference_lines(&self.differences),
         };
         lines.extend(self.unhashed.iter().map(ToString::to_string));
         if let Some(Restart { timer, run, is_new }) = &self.restart {
@@ -171,7 +190,7 @@ fn lock_path(old: &Path, is_lock: bool) -> String {
     }
 }
 
-fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
+fn record(changes: &Changes<'_>, are_flat: bool, same_fingerprint: bool) -> Value {
     let response = |response: &Response| {
         let (status, actions) = match response {
             Response::Refuses => ("refused", &[][..]),
@@ -199,6 +218,9 @@ fn record(changes: &Changes, are_flat: bool, same_fingerprint: bool) -> Value {
         "differences": changes.differences.iter().map(difference).collect::<Value>(),
         "same_fingerprint": same_fingerprint,
     });
+    if let Some(gates) = &changes.gates {
+        gates.add_to(&mut record);
+    }
     if !changes.unhashed.is_empty() {
         let change =
             |it: &UnhashedChange| json!({ "section": it.section, "name": it.name, "old": it.old, "new": it.new });

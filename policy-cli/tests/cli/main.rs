@@ -9,6 +9,7 @@ mod drivers;
 mod eval;
 mod exports;
 mod faults;
+mod gate_versions;
 mod import;
 mod logs;
 mod manifest;

@@ -32,7 +32,7 @@ pub struct Stored {
 }
 
 impl Layout {
-    /// That of any policy.
+    /// That of any policy. A gate's snapshots list instances, so they have a format and no fields.
     #[must_use]
     pub fn new(model: &Model) -> Self {
         match model {

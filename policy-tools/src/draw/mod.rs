@@ -1,13 +1,16 @@
-//! Tables and diagrams of one machine: a flat policy, a statechart, or one rule of a system.
+//! Tables and diagrams of one machine: a flat policy, a statechart, or one rule of a system or a gate.
 //!
 //! Each marks the steps of a [`Route`]. `Route::default()` marks nothing.
 
 mod flat;
+mod gate;
 mod markup;
 mod statechart;
 
 use policy_compiler::{Chart, Origin};
 
+#[doc(hidden)]
+pub use self::gate::gate_rule;
 use self::statechart::marked::Marked;
 use self::statechart::picture::Picture;
 use crate::route::Route;

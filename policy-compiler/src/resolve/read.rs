@@ -49,12 +49,8 @@ fn limited_text(source: &Source) -> Result<&str, Diagnostic> {
 }
 
 fn read(text: &str, is_a_locked_gate: bool, budget: &mut Budget) -> Result<Policy, Mistakes> {
-    let Parsed { tokens, document, gaps, errors } = parse_document(text, budget);
+    let Parsed { tokens, document, gaps, errors } = parse_document(text, is_a_locked_gate, budget);
     let Document { fragments, mut declared, lints, shape, head, assertions, docs } = document;
-    if is_a_locked_gate {
-        declared.gate.sign.get_or_insert(0..0);
-        declared.gate.is_locked = true;
-    }
     let mut report = Report::new(&tokens, &gaps, errors);
     for (level, name) in lints {
         if !report.errors.is_full()

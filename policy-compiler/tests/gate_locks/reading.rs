@@ -1,7 +1,7 @@
 //! A lock file is canonical, reads back as the same gate, and is refused after any other edit.
 
 use policy_compiler::gate::{Gate, GateRule, Logic};
-use policy_compiler::{Lock, Model, Source, Translation, diff};
+use policy_compiler::{Lock, Model, Options, Source, Translation, compile, diff};
 use policy_tools::prml;
 
 use crate::{gate, locked, model, with_rules};
@@ -177,6 +177,18 @@ fn a_system_that_only_an_assertion_makes_a_gate_reads_back_as_one() {
 }
 
 #[test]
+fn the_deepest_condition_reads_back() {
+    let nested = |depth: usize| {
+        let condition = format!("{}rush == false{}", "(cents == 1 or ".repeat(depth), ")".repeat(depth));
+        with_rules(&format!("rule r {{ never test(pay where cents == 2 or {condition}) }}"))
+    };
+    let compiles = |text: &String| compile(&Source::new(text), &Options::default()).is_ok();
+    let deepest = (1..1000).map(nested).take_while(compiles).last().unwrap();
+    assert!(deepest.matches(" or ").count() > 30);
+    assert_reads_back(&deepest);
+}
+
+#[test]
 fn an_ignored_event_keeps_its_arguments() {
     assert_reads_back("events a(n: int), b(n: int) ignore b system { rule r { never test(a where n > 0) } }");
 }
@@ -185,7 +197,7 @@ fn an_ignored_event_keeps_its_arguments() {
 fn a_key_cannot_be_named_like_a_word_of_its_events() {
     let text = "events e(why: [late, lost]), f(late: int)
                 system { rule r per late { statechart { state a { on e if why == late  on f } } } }";
-    let error = policy_compiler::compile(&Source::new(text), &policy_compiler::Options::default()).unwrap_err();
+    let error = compile(&Source::new(text), &Options::default()).unwrap_err();
     assert_eq!(error.first().message(), "'late' is both a key and a word of 'e'");
 }
 

@@ -95,7 +95,8 @@ impl<'a> Parser<'a> {
 
     fn descend(&mut self) -> Parse {
         self.depth += 1;
-        if self.depth <= MAX_NESTING {
+        // A gate's lock file has `not flag` for `flag == false`, which is one level more.
+        if self.depth <= MAX_NESTING + usize::from(self.gate.is_locked) {
             return Ok(());
         }
         Err(Diagnostic::new(Kind::NestingLimit, format!("nesting exceeds {MAX_NESTING} levels"))
@@ -105,9 +106,13 @@ impl<'a> Parser<'a> {
     }
 }
 
-pub(crate) fn parse_document<'a>(text: &'a str, budget: &mut Budget) -> Parsed<'a> {
+pub(crate) fn parse_document<'a>(text: &'a str, is_a_locked_gate: bool, budget: &mut Budget) -> Parsed<'a> {
     let tokens = tokens(text);
     let mut parser = Parser::new(&tokens, budget);
+    if is_a_locked_gate {
+        parser.needs_a_gate(0..0);
+        parser.gate.is_locked = true;
+    }
     let document = parser.document();
     let Recovery { errors, gaps, .. } = parser.recovery;
     Parsed { tokens, document, gaps, errors }
@@ -126,6 +131,6 @@ pub(crate) fn parse_expression(text: &str, budget: &mut Budget) -> Parse<Expr> {
 /// The tokens that the parser keeps of `text`, and its syntax errors.
 #[must_use]
 pub fn tokens_and_errors(text: &str) -> (Vec<Token<'_>>, Vec<Diagnostic>) {
-    let parsed = parse_document(text, &mut Budget::for_compiling());
+    let parsed = parse_document(text, false, &mut Budget::for_compiling());
     (parsed.tokens, parsed.errors.as_slice().to_vec())
 }

@@ -117,7 +117,8 @@ fn add_gate(record: &mut Value, gate: &Gate) {
     record["start"] = Value::Null;
     record["guards"] = gate.guards().into();
     record["arguments"] = signatures.collect();
-    record["rules"] = BTreeSet::from_iter(gate.rules.iter().map(|it| it.name.as_str())).into_iter().collect();
+    let names: BTreeSet<&str> = gate.rules.iter().map(|rule| rule.name.as_str()).collect();
+    record["rules"] = names.into_iter().collect();
     record["gate"] = gate.rules.iter().map(|it| (it.name.as_str(), gate_rule(gate, it))).collect();
     let messages = || gate.rules.iter().filter_map(|it| Some((it.name.as_str(), it.message.as_deref()?)));
     if messages().next().is_some() {

@@ -46,7 +46,7 @@ pub fn defers(chart: &Chart) -> bool {
 }
 
 /// What a summary says of offers and calls.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct FollowUps<'a> {
     /// Those that no row records.
     #[serde(skip_serializing_if = "is_zero")]

@@ -32,11 +32,13 @@ pub fn timeline(timeline: &Timeline) -> Value {
 
 /// An object of booleans, numbers and words, as in a serialized decision.
 pub fn params(params: &[(String, String)]) -> Value {
-    let value = |spelling: &str| {
-        let flag = spelling.parse::<bool>().map(Value::from);
-        flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
-    };
-    params.iter().map(|(name, spelling)| (name.as_str(), value(spelling))).collect()
+    params.iter().map(|(name, spelling)| (name.as_str(), scalar(spelling))).collect()
+}
+
+/// A boolean, a number or a word.
+pub fn scalar(spelling: &str) -> Value {
+    let flag = spelling.parse::<bool>().map(Value::from);
+    flag.or_else(|_| spelling.parse::<i64>().map(Value::from)).unwrap_or_else(|_| spelling.into())
 }
 
 /// Writes one line.

@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod calls;
 mod check;
 mod diff;
 mod doubt;
@@ -9,6 +10,8 @@ mod draw;
 mod due;
 mod eval;
 mod exit;
+mod finding;
+mod gates;
 mod import;
 mod input;
 mod json;

@@ -55,7 +55,7 @@ pub use compare::targets::{Target, rust_token};
 pub use compare::translation::Translation;
 pub use compare::whole::diff;
 #[doc(hidden)]
-pub use compile::separate::{Assertion, Reading, Separated, separate_rules};
+pub use compile::separate::{Assertion, Audited, AuditedGate, Reading, Separated, for_audit, separate_rules};
 pub use compile::{Certificate, Compiled, CompiledExpr, Rejection, compile, compile_expr};
 #[doc(hidden)]
 pub use compile::{Embedding, compile_embedded};

@@ -4,7 +4,8 @@ use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::{mem, panic, thread};
 
 use crate::error::{ErrorKind, Result};
-use crate::row::{Params, Row};
+use crate::extras::Extras;
+use crate::row::Row;
 
 /// The most rows that a visitor gets at once. What it looks up for that many fits in the fastest cache.
 pub const ROWS_AT_ONCE: usize = 128;
@@ -22,7 +23,9 @@ struct Batch {
     /// As many for each row.
     guards: Vec<Option<bool>>,
     /// For each row, up to the last that has some.
-    params: Vec<Option<Params>>,
+    extras: Vec<Option<Extras>>,
+    /// What `extras` hold.
+    extra_bytes: usize,
     /// One for each row, or none at all.
     times: Vec<i128>,
     rows: Vec<Packed>,
@@ -39,7 +42,8 @@ impl Batch {
     fn emptied(mut self) -> Self {
         self.bytes.clear();
         self.guards.clear();
-        self.params.clear();
+        self.extras.clear();
+        self.extra_bytes = 0;
         self.times.clear();
         self.rows.clear();
         self
@@ -63,16 +67,17 @@ impl Batch {
         if let Some(&time) = row.time {
             self.times.push(time);
         }
-        if let Some(params) = row.params {
-            self.add_params(params);
+        if let Some(extras) = row.extras {
+            self.add_extras(extras);
         }
     }
 
     /// To the latest row.
     #[cold]
-    fn add_params(&mut self, params: &Params) {
-        self.params.resize(self.rows.len() - 1, None);
-        self.params.push(Some(params.clone()));
+    fn add_extras(&mut self, extras: &Extras) {
+        self.extra_bytes += extras.size();
+        self.extras.resize(self.rows.len() - 1, None);
+        self.extras.push(Some(extras.clone()));
     }
 
     fn visit(&self, visit: VisitRows<'_>) -> Result<()> {
@@ -84,11 +89,11 @@ impl Batch {
             state: &self.bytes[state..end],
             guards: &[],
             time: None,
-            params: None,
+            extras: None,
         };
         let mut guards = self.guards.chunks((self.guards.len() / self.rows.len().max(1)).max(1));
         let mut times = self.times.iter();
-        let mut params = self.params.iter();
+        let mut extras = self.extras.iter();
         let mut rows = Vec::with_capacity(ROWS_AT_ONCE);
         self.rows.chunks(ROWS_AT_ONCE).try_for_each(|packed| {
             rows.clear();
@@ -99,8 +104,8 @@ impl Batch {
             for (row, time) in rows.iter_mut().zip(&mut times) {
                 row.time = Some(time);
             }
-            for (row, params) in rows.iter_mut().zip(&mut params) {
-                row.params = params.as_ref();
+            for (row, extras) in rows.iter_mut().zip(&mut extras) {
+                row.extras = extras.as_ref();
             }
             visit(&rows)
         })
@@ -120,7 +125,8 @@ impl Batches {
     #[expect(clippy::inline_always, reason = "it runs for each row, and is otherwise left as a call")]
     pub(crate) fn push(&mut self, row: &Row<'_>) -> Result<()> {
         self.filling.push(row);
-        let is_full = self.filling.rows.len() >= BATCH_ROWS || self.filling.bytes.len() >= BATCH_BYTES;
+        let is_full =
+            self.filling.rows.len() >= BATCH_ROWS || self.filling.bytes.len() + self.filling.extra_bytes >= BATCH_BYTES;
         if is_full { self.send() } else { Ok(()) }
     }
 

@@ -13,8 +13,25 @@ pub(crate) enum Role {
     Key,
     State,
     Time,
-    /// No option picks it, and a log need not have it.
+    /// It holds an object of arguments.
+    Arguments,
+    /// `--where` asks about it.
+    Condition,
+    Argument,
+    Fact,
     Guard,
+}
+
+impl Role {
+    /// Whether the policy names it, and no option. A log need not have such a column.
+    pub(crate) fn is_optional(self) -> bool {
+        matches!(self, Self::Argument | Self::Fact | Self::Guard)
+    }
+
+    /// Whether its column may have another role too, as a key that is also an argument.
+    fn is_shared(self) -> bool {
+        matches!(self, Self::Condition | Self::Argument | Self::Fact)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +46,16 @@ pub(crate) struct Columns<'a> {
     pub list: Vec<Column<'a>>,
     /// What the format calls a column.
     pub noun: &'static str,
+    /// The paths of the arrays whose elements are the rows, the outermost first.
+    pub each: &'a [String],
+    /// The values that pick a row, by the names of their columns.
+    pub conditions: &'a [(String, String)],
 }
 
 impl Columns<'_> {
     /// The names that a header must have.
     pub(crate) fn required(&self) -> impl Iterator<Item = &str> {
-        self.list.iter().filter(|column| column.role != Role::Guard).map(|column| column.name)
+        self.list.iter().filter(|column| !column.role.is_optional()).map(|column| column.name)
     }
 
     pub(crate) fn count(&self, role: Role) -> usize {
@@ -43,10 +64,11 @@ impl Columns<'_> {
 
     /// Refuses a name that is picked twice. In JSON the guards have an object of their own, so they are `apart`.
     pub(crate) fn check_distinct(&self, are_guards_apart: bool) -> Result<()> {
-        let required = self.required().count();
-        let compared = if are_guards_apart { required } else { self.list.len() };
-        for (index, column) in self.list[..compared].iter().enumerate() {
-            if let Some(name) = self.required().take(index).find(|name| is_same(name, column.name)) {
+        let is_compared = |it: &&Column<'_>| !(it.role.is_shared() || are_guards_apart && it.role == Role::Guard);
+        let compared = self.list.iter().filter(is_compared);
+        for (index, column) in compared.clone().enumerate() {
+            let mut earlier = compared.clone().take(index).filter(|it| it.role != Role::Guard);
+            if let Some(Column { name, .. }) = earlier.find(|it| is_same(it.name, column.name)) {
                 let problem = format!("the {} {} is picked for two purposes", self.noun, quoted(name));
                 return Err(Error::new(
                     problem,
@@ -55,6 +77,17 @@ impl Columns<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `cell` has one of the values that pick a row in this column.
+    pub(crate) fn admits(&self, column: Column<'_>, cell: &[u8]) -> bool {
+        self.conditions.iter().any(|(name, value)| is_same(name, column.name) && value.as_bytes() == cell)
+    }
+
+    /// Whether the row with these cells, one for each column, is picked.
+    pub(crate) fn picks<'c>(&self, cells: impl Iterator<Item = &'c [u8]>) -> bool {
+        self.conditions.is_empty()
+            || self.list.iter().zip(cells).all(|(&it, cell)| it.role != Role::Condition || self.admits(it, cell))
     }
 
     /// The place of `wanted` among `names`.
@@ -73,12 +106,12 @@ impl Columns<'_> {
         }
     }
 
-    /// Letter case counts only where it is all that tells two guards apart.
+    /// Letter case counts only where it is all that tells two guards, arguments or facts apart.
     pub(crate) fn matches(&self, wanted: Column<'_>, name: &str) -> bool {
         let is_twin =
-            |other: &Column<'_>| other.role == Role::Guard && other.name != wanted.name && is_same(other.name, name);
+            |other: &Column<'_>| other.role == wanted.role && other.name != wanted.name && is_same(other.name, name);
         is_same(name, wanted.name)
-            && (wanted.role != Role::Guard || name.trim() == wanted.name || !self.list.iter().any(is_twin))
+            && (!wanted.role.is_optional() || name.trim() == wanted.name || !self.list.iter().any(is_twin))
     }
 
     #[cold]
@@ -87,7 +120,9 @@ impl Columns<'_> {
             Role::Key => "--key-column",
             Role::State => "--state-column",
             Role::Time => "--time-column",
-            Role::Event | Role::Guard => "--event-column",
+            Role::Arguments => "--args-column",
+            Role::Condition => "--where",
+            Role::Event | Role::Argument | Role::Fact | Role::Guard => "--event-column",
         };
         let problem = format!("there is no {} {}; found {}", self.noun, quoted(wanted.name), listed(names));
         Error::new(problem, format!("name the right one with `{flag}`"))

@@ -40,7 +40,11 @@ pub(crate) fn read(reader: impl Read, file: &LogFile<'_>, rows: &mut Rows<'_, im
                         continue;
                     }
                 }
-                let Err(error) = rows.make(columns, places.iter().map(|&place| cell(&record, place))) else {
+                let cells = places.iter().map(|&place| cell(&record, place));
+                if !columns.picks(cells.clone()) {
+                    continue;
+                }
+                let Err(error) = rows.make(columns, cells) else {
                     if !lookalikes.is_empty() {
                         rows.check_answers(
                             records.line(),
@@ -72,7 +76,7 @@ fn cell(record: &ByteRecord, place: Option<usize>) -> &[u8] {
     place.map_or(&[], |place| trim(&record[place]))
 }
 
-/// The places of a log whose rows need no making: no cells to join, no time and no guards.
+/// The places of a log whose rows need no making: no cells to join, and nothing but an event, a key and a state.
 struct Plain {
     event: usize,
     key: Option<usize>,

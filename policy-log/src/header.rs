@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use csv::ByteRecord;
 
-use crate::columns::{Columns, Role, is_same};
+use crate::columns::{Columns, is_same};
 use crate::damage::{self, text};
 use crate::error::Result;
 use crate::file::LogFile;
@@ -16,7 +16,7 @@ use crate::rows::{Rows, Sink};
 /// How many lines are searched, from the first that is not blank.
 const SEARCHED_LINES: u64 = 100;
 
-/// Where each column is. Only a guard's may be missing.
+/// Where each column is. Only an optional one may be missing.
 type Places = Vec<Option<usize>>;
 
 /// A line that may be the header, if it is split at this delimiter.
@@ -141,7 +141,7 @@ fn locate(header: &ByteRecord, delimiter: u8, columns: &Columns<'_>) -> Result<P
     let mut places = Vec::new();
     for &column in &columns.list {
         let place = columns.find(column, names.clone())?;
-        if place.is_none() && column.role != Role::Guard {
+        if place.is_none() && !column.role.is_optional() {
             text(header.as_slice())?;
             let error = columns.missing(column, names);
             let others = [(b';', "';'"), (b'\t', "tab"), (b'|', "'|'"), (b',', "','")];

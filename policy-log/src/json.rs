@@ -5,12 +5,12 @@ use std::io::Read;
 
 use serde_json::value::RawValue;
 
-use crate::columns::{Column, Columns, Role, is_same};
+use crate::columns::{Column, Columns, Role};
 use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::fields::{Fields, Scope, field, reach};
 use crate::lines::Lines;
 use crate::object::{Members, json_cause};
 use crate::rewind::Rewind;
-use crate::row::Params;
 use crate::rows::{self, Rows, Sink};
 use crate::{damage, json_array, misplaced};
 
@@ -19,100 +19,117 @@ const GUARDS: Column<'static> = Column { name: "guards", role: Role::State };
 /// The field that holds the parameters.
 const PARAMS: Column<'static> = Column { name: "params", role: Role::State };
 
-type Fields<'a> = [(String, &'a RawValue)];
-
 pub(crate) fn read(reader: impl Read, columns: &Columns<'_>, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
     let mut reader = Rewind::new(reader);
     let is_array = json_array::begins(&mut reader)?;
     reader.go_to(0);
     reader.stop_keeping();
-    let each = |rows: &mut Rows<'_, _>, line: u64, text: &str| {
-        let parsed = serde_json::from_str(text).map_err(|error| invalid(text, &error));
-        let (fields, guards) = match parsed.and_then(|Members(fields)| guards(&fields, columns).map(|it| (fields, it)))
-        {
-            Ok(parsed) => parsed,
-            Err(error) => return rows.bad(line, error),
-        };
-        // Skipping such a row would skip a misspelled answer along with its event.
-        check_guards(&guards, columns).map_err(|error| error.at_line(line))?;
-        if rows.reads_params() {
-            match params(&fields, columns) {
-                Ok(params) => rows.set_params(params),
-                Err(error) => return rows.bad(line, error),
-            }
-        }
-        let cells = cells(&fields, &guards, columns, rows.needs_state());
-        if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
-            return rows.bad(line, error);
-        }
-        if guards.is_empty() && columns.count(Role::Guard) > 0 {
-            check_misnamed_guards(&fields, line, rows)?;
-        }
-        rows.send_named(line, fields.iter().map(|(name, value)| (name.as_str(), unquoted(value))))
+    let each = |rows: &mut Rows<'_, _>, line: u64, text: &str| match serde_json::from_str(text) {
+        Ok(Members(fields)) => unfold(Scope { fields: &fields, outer: None }, columns.each, line, columns, rows),
+        Err(error) => rows.bad(line, invalid(text, &error)),
     };
     if is_array { json_array::for_each(reader, rows, each) } else { Lines::new(reader).for_each(rows, each) }
 }
 
+/// Sends a row for each element of the arrays at these paths, or for the object itself if there are none.
+fn unfold(
+    scope: Scope<'_, '_>,
+    paths: &[String],
+    line: u64,
+    columns: &Columns<'_>,
+    rows: &mut Rows<'_, impl Sink>,
+) -> Result<()> {
+    let Some((path, paths)) = paths.split_first() else { return send(scope, line, columns, rows) };
+    match elements(scope, path, columns) {
+        Ok(elements) => elements.iter().try_for_each(|Members(fields)| {
+            unfold(Scope { fields, outer: Some((path, &scope)) }, paths, line, columns, rows)
+        }),
+        Err(error) => rows.bad(line, error),
+    }
+}
+
+fn elements<'t>(scope: Scope<'_, 't>, path: &str, columns: &Columns<'_>) -> Result<Vec<Members<'t>>> {
+    match reach(scope.fields, Column { name: path, role: Role::State }, columns)?.map(RawValue::get) {
+        None | Some("null") => Ok(Vec::new()),
+        // Some transcripts have a text in place of the list of a message's parts.
+        Some(text) if text.starts_with('"') && !is_picked(scope, columns)? => Ok(Vec::new()),
+        Some(array) => serde_json::from_str(array).map_err(|_| {
+            Error::new(
+                format!("the field {} is {}, which is no array of objects", quoted(path), quoted(array)),
+                "name the right one with `--each`, or leave out such rows with `--where`",
+            )
+        }),
+    }
+}
+
+fn is_picked(scope: Scope<'_, '_>, columns: &Columns<'_>) -> Result<bool> {
+    for &column in columns.list.iter().filter(|column| column.role == Role::Condition) {
+        let value = scope.get(column, columns)?.map_or("null", RawValue::get);
+        // A boolean or a fraction is compared as it is spelled.
+        let cell = scalar(column, value).unwrap_or(Cow::Borrowed(value));
+        if !columns.admits(column, cell.as_bytes()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn send(scope: Scope<'_, '_>, line: u64, columns: &Columns<'_>, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
+    match is_picked(scope, columns) {
+        Ok(true) => {}
+        Ok(false) => return Ok(()),
+        Err(error) => return rows.bad(line, error),
+    }
+    let guards = match guards(scope, columns) {
+        Ok(guards) => guards,
+        Err(error) => return rows.bad(line, error),
+    };
+    // Skipping such a row would skip a misspelled answer along with its event.
+    check_guards(&guards, columns).map_err(|error| error.at_line(line))?;
+    if rows.reads_params() {
+        match params(scope, columns) {
+            Ok(params) => rows.set_params(params),
+            Err(error) => return rows.bad(line, error),
+        }
+    }
+    let cells = cells(scope, &guards, columns, rows.needs_state());
+    if let Err(error) = cells.and_then(|cells| rows.make(columns, cells.iter().map(|it| it.as_bytes()))) {
+        return rows.bad(line, error);
+    }
+    if guards.is_empty() && columns.count(Role::Guard) > 0 {
+        check_misnamed_guards(scope, line, rows)?;
+    }
+    rows.send_named(line, scope.all_fields().map(|(name, value)| (name.as_str(), unquoted(value))))
+}
+
 /// What the object has for each column.
 fn cells<'t>(
-    fields: &Fields<'t>,
+    scope: Scope<'_, 't>,
     guards: &Fields<'t>,
     columns: &Columns<'_>,
     needs_state: bool,
 ) -> Result<Vec<Cow<'t, str>>> {
-    let cell = |&column: &Column<'_>| {
-        if column.role == Role::Guard {
-            return match field(guards, column, columns)?.map(RawValue::get) {
-                None | Some("null") => Ok(Cow::Borrowed("")),
-                Some(answer @ ("true" | "false")) => Ok(Cow::Borrowed(answer)),
-                Some(other) => Err(rows::no_boolean(column.name, other)),
-            };
+    let cell = |&column: &Column<'_>| match column.role {
+        Role::Guard => match field(guards, column, columns)?.map(RawValue::get) {
+            None | Some("null") => Ok(Cow::Borrowed("")),
+            Some(answer @ ("true" | "false")) => Ok(Cow::Borrowed(answer)),
+            Some(other) => Err(rows::no_boolean(column.name, other)),
+        },
+        Role::Condition => Ok(Cow::Borrowed("")),
+        Role::Arguments | Role::Argument | Role::Fact => {
+            Ok(Cow::Borrowed(scope.get(column, columns)?.map_or("", RawValue::get)))
         }
-        match reach(fields, column, columns)? {
+        Role::Event | Role::Key | Role::State | Role::Time => match scope.get(column, columns)? {
             Some(value) => scalar(column, value.get()),
             None if column.role == Role::State && !needs_state => Ok(Cow::Borrowed("")),
-            None => Err(columns.missing(column, paths(fields).iter().map(String::as_str))),
-        }
+            None => Err(columns.missing(column, scope.paths().iter().map(String::as_str))),
+        },
     };
     columns.list.iter().map(cell).collect()
 }
 
-fn field<'t>(fields: &Fields<'t>, wanted: Column<'_>, columns: &Columns<'_>) -> Result<Option<&'t RawValue>> {
-    Ok(columns.find(wanted, fields.iter().map(|(name, _)| name.as_str()))?.map(|place| fields[place].1))
-}
-
-/// The field of that name, or else the one that its dots lead to. An object's own name may have dots too.
-fn reach<'t>(fields: &Fields<'t>, wanted: Column<'_>, columns: &Columns<'_>) -> Result<Option<&'t RawValue>> {
-    if let Some(value) = field(fields, wanted, columns)? {
-        return Ok(Some(value));
-    }
-    for (dot, _) in wanted.name.rmatch_indices('.') {
-        let outer = &wanted.name[..dot];
-        let inner = &wanted.name[dot + 1..];
-        if let Some(object) = field(fields, Column { name: outer, ..wanted }, columns)?
-            && let Ok(Members(fields)) = serde_json::from_str(object.get())
-            && let Some(value) = reach(&fields, Column { name: inner, ..wanted }, columns)?
-        {
-            return Ok(Some(value));
-        }
-    }
-    Ok(None)
-}
-
-/// The names that a flag could give, one object deep.
-#[cold]
-fn paths(fields: &Fields<'_>) -> Vec<String> {
-    let paths = |(name, value): &(String, &RawValue)| match serde_json::from_str(value.get()) {
-        Ok(Members(inner)) if !inner.is_empty() && name.len() < 100 && !is_same(name, GUARDS.name) => {
-            inner.iter().map(|(inner, _)| format!("{name}.{inner}")).collect()
-        }
-        _ => vec![name.clone()],
-    };
-    fields.iter().flat_map(paths).collect()
-}
-
-fn guards<'t>(fields: &Fields<'t>, columns: &Columns<'_>) -> Result<Vec<(String, &'t RawValue)>> {
-    match field(fields, GUARDS, columns)?.map(RawValue::get) {
+fn guards<'t>(scope: Scope<'_, 't>, columns: &Columns<'_>) -> Result<Vec<(String, &'t RawValue)>> {
+    match scope.get(GUARDS, columns)?.map(RawValue::get) {
         None | Some("null") => Ok(Vec::new()),
         // The field is the log's own, where there is no guard to answer.
         Some(other) if !other.starts_with('{') && columns.count(Role::Guard) == 0 => Ok(Vec::new()),
@@ -123,9 +140,9 @@ fn guards<'t>(fields: &Fields<'t>, columns: &Columns<'_>) -> Result<Vec<(String,
     }
 }
 
-fn params(fields: &Fields<'_>, columns: &Columns<'_>) -> Result<Option<Params>> {
-    let Some(object) = field(fields, PARAMS, columns)?.map(RawValue::get).filter(|&it| it != "null") else {
-        return Ok(None);
+fn params(scope: Scope<'_, '_>, columns: &Columns<'_>) -> Result<Vec<(String, String)>> {
+    let Some(object) = scope.get(PARAMS, columns)?.map(RawValue::get).filter(|&it| it != "null") else {
+        return Ok(Vec::new());
     };
     let Members(members) = serde_json::from_str(object).map_err(|_| {
         let problem = format!("the field 'params' is {}, which is no object", quoted(object));
@@ -133,7 +150,7 @@ fn params(fields: &Fields<'_>, columns: &Columns<'_>) -> Result<Option<Params>> 
     })?;
     let spelled = |value: &str| serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
     let given = members.into_iter().filter(|(_, value)| value.get() != "null");
-    Ok(Some(Params(given.map(|(name, value)| (name, spelled(value.get()))).collect())))
+    Ok(given.map(|(name, value)| (name, spelled(value.get()))).collect())
 }
 
 /// A misspelled answer would leave its guard unanswered, unnoticed.
@@ -147,8 +164,8 @@ fn check_guards(answers: &Fields<'_>, columns: &Columns<'_>) -> Result<()> {
 }
 
 /// Looks for answers in an object whose name is one slip from `guards`.
-fn check_misnamed_guards(fields: &Fields<'_>, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
-    for (name, value) in fields {
+fn check_misnamed_guards(scope: Scope<'_, '_>, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
+    for (name, value) in scope.all_fields() {
         if value.get().starts_with('{')
             && misplaced::is_slip(name, GUARDS.name)
             && let Ok(Members(answers)) = serde_json::from_str(value.get())

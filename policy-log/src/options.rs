@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::columns::{Column, Columns, Role, XES_NAME};
+use crate::columns::{Column, Columns, Role, XES_NAME, is_same};
 use crate::error::{Error, Result};
 use crate::file::{Format, LogFile};
 
@@ -41,6 +41,16 @@ pub struct Options {
     pub guards: Vec<String>,
     /// Read JSON's object `params`. Otherwise a field of that name is the log's own.
     pub reads_params: bool,
+    /// The names of the arguments to read: in JSON's object `args`, or in columns of these names.
+    pub arguments: Vec<String>,
+    /// The column that holds the arguments instead, as an object of JSON or a string with one.
+    pub args_column: Option<String>,
+    /// The columns to read as facts.
+    pub facts: Vec<String>,
+    /// The path of an array in each object of JSON, whose elements are the rows. A second is an array in those.
+    pub each: Vec<String>,
+    /// Columns and values. A row counts only if each of these columns has one of its values.
+    pub conditions: Vec<(String, String)>,
     /// Take the rows in the order of the log, even if its times run backwards.
     pub file_order: bool,
     /// Go on after a row that cannot be read.
@@ -61,6 +71,10 @@ impl Options {
                 "the log is read as one event a line, so it has no columns to pick",
                 "pass `--format csv` or `--format jsonl`",
             );
+            return Err(if files.len() > 1 { error.at(file.name) } else { error });
+        }
+        if let Some(file) = files.iter().find(|file| file.format != Format::Jsonl && !self.each.is_empty()) {
+            let error = Error::new("`--each` is for JSON, and the log is not read as JSON", "pass `--format jsonl`");
             return Err(if files.len() > 1 { error.at(file.name) } else { error });
         }
         Ok(files)
@@ -111,8 +125,14 @@ impl Options {
             (Role::Key, self.key_column.as_slice()),
             (Role::State, self.state_column.as_slice()),
             (Role::Time, self.time_column.as_slice()),
+            (Role::Arguments, self.args_column.as_slice()),
         ];
-        roles.into_iter().flat_map(|(role, names)| names.iter().map(move |name| Column { name, role }))
+        let is_first = |&(at, (name, _)): &(usize, &(String, String))| {
+            !self.conditions[..at].iter().any(|(earlier, _)| is_same(earlier, name))
+        };
+        let asked = self.conditions.iter().enumerate().filter(is_first);
+        let asked = asked.map(|(_, (name, _))| Column { name, role: Role::Condition });
+        roles.into_iter().flat_map(|(role, names)| with_role(role, names)).chain(asked)
     }
 
     fn columns(&self, format: Format) -> Columns<'_> {
@@ -122,9 +142,19 @@ impl Options {
             Format::Xes => (XES_NAME, "attribute"),
         };
         let default = self.event_column.is_empty().then_some(Column { name: event, role: Role::Event });
-        let guards = self.guards.iter().map(|name| Column { name, role: Role::Guard });
-        Columns { list: default.into_iter().chain(self.picked()).chain(guards).collect(), noun }
+        let mut list: Vec<Column<'_>> = default.into_iter().chain(self.picked()).collect();
+        match format {
+            _ if self.args_column.is_some() || self.arguments.is_empty() => {}
+            Format::Jsonl => list.push(Column { name: "args", role: Role::Arguments }),
+            Format::Lines | Format::Csv | Format::Xes => list.extend(with_role(Role::Argument, &self.arguments)),
+        }
+        list.extend(with_role(Role::Fact, &self.facts).chain(with_role(Role::Guard, &self.guards)));
+        Columns { list, noun, each: &self.each, conditions: &self.conditions }
     }
+}
+
+fn with_role(role: Role, names: &[String]) -> impl Iterator<Item = Column<'_>> {
+    names.iter().map(move |name| Column { name, role })
 }
 
 /// In lower case, or nothing.

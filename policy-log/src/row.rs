@@ -1,5 +1,7 @@
 //! What a reader gives: the rows, and what is known once they are all read.
 
+use crate::extras::Extras;
+
 /// How many bad rows are kept, so that memory does not grow with them.
 const FIRST_SKIPPED: usize = 20;
 
@@ -21,19 +23,15 @@ pub struct Row<'a> {
     pub guards: &'a [Option<bool>],
     /// In nanoseconds, if a time column is picked and its unit is known.
     pub time: Option<&'a i128>,
-    /// JSON's object `params`, if the options ask for it and the row has one.
-    pub params: Option<&'a Params>,
+    /// Its parameters, arguments and facts, if it has any that the options ask for.
+    pub extras: Option<&'a Extras>,
 }
-
-/// Names and their values. A string has no quotes, and any other value is as JSON spells it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Params(pub Vec<(String, String)>);
 
 impl<'a> Row<'a> {
     /// An event of this row's key that is in no file, but follows from earlier ones or from the passing of time.
     #[must_use]
     pub fn implied(&self, event: &'a str, time: Option<&'a i128>) -> Self {
-        Self { line: 0, event: event.as_bytes(), state: &[], guards: &[], time, params: None, ..*self }
+        Self { line: 0, event: event.as_bytes(), state: &[], guards: &[], time, extras: None, ..*self }
     }
 
     /// A key at a time, with no event.

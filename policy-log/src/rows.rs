@@ -3,11 +3,12 @@
 use crate::columns::{Columns, Role};
 use crate::damage::text;
 use crate::error::{Error, Result, quoted};
+use crate::extras::{Cell, Extras};
 use crate::file::{Format, LogFile};
 use crate::misplaced::{self, Lookalikes};
 use crate::options::Options;
 use crate::order::{self, Disorder, Order};
-use crate::row::{EmptyCase, Ending, Params, Row, Skipped, boolean};
+use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
 use crate::time::{self, Time};
 use crate::timeline::Timeline;
 
@@ -42,7 +43,7 @@ pub(crate) struct Rows<'a, V> {
     state: Vec<u8>,
     time: Option<Time>,
     guards: Vec<Option<bool>>,
-    params: Option<Params>,
+    extras: Extras,
 }
 
 impl<'a, V: Sink> Rows<'a, V> {
@@ -74,7 +75,7 @@ impl<'a, V: Sink> Rows<'a, V> {
             state: Vec::new(),
             time: None,
             guards: vec![None; options.guards.len()],
-            params: None,
+            extras: Extras::default(),
         }
     }
 
@@ -84,7 +85,7 @@ impl<'a, V: Sink> Rows<'a, V> {
         self.watched = None;
         self.has_sought_times = false;
         self.guards.fill(None);
-        self.params = None;
+        self.extras = Extras::default();
         self.timeline.begin_file();
     }
 
@@ -167,7 +168,7 @@ impl<'a, V: Sink> Rows<'a, V> {
     pub(crate) fn pass(&mut self, line: u64, event: &[u8], key: &[u8], state: &[u8]) -> Result<()> {
         self.last_line = line;
         self.count += 1;
-        (self.sink)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None, params: None })
+        (self.sink)(&Row { file: self.file, line, event, key, state, guards: &self.guards, time: None, extras: None })
     }
 
     /// Makes a row of a cell for each column. If that fails, the row is bad.
@@ -175,8 +176,13 @@ impl<'a, V: Sink> Rows<'a, V> {
         self.event.clear();
         self.key.clear();
         self.state.clear();
+        self.extras.arguments.clear();
+        self.extras.unreadable_arguments = None;
+        self.extras.facts.clear();
         let skips = self.skips();
         let mut guards = self.guards.iter_mut();
+        let mut argument = 0;
+        let mut fact = 0;
         for (&column, cell) in columns.list.iter().zip(cells) {
             // Otherwise the caller checks the few that it does not know, and stops there.
             if skips && !cell.iter().all(|byte| matches!(byte, 1..=127)) {
@@ -189,6 +195,17 @@ impl<'a, V: Sink> Rows<'a, V> {
                 Role::Key => self.key.extend_from_slice(cell),
                 Role::State => self.state.extend_from_slice(cell),
                 Role::Time => self.time = Some(time::parse(cell, self.options.time_format.as_deref())?),
+                Role::Condition => {}
+                Role::Arguments => self.extras.read_arguments(column.name, text(cell)?, &self.options.arguments),
+                Role::Argument => {
+                    self.extras.arguments.extend(Cell::new(cell, false)?.map(|cell| (argument, cell)));
+                    argument += 1;
+                }
+                Role::Fact => {
+                    let is_json = self.files[self.file].format == Format::Jsonl;
+                    self.extras.facts.extend(Cell::new(cell, is_json)?.map(|cell| (fact, cell)));
+                    fact += 1;
+                }
                 Role::Guard => *guards.next().expect("each file has the same guards") = answer(column.name, cell)?,
             }
         }
@@ -205,8 +222,8 @@ impl<'a, V: Sink> Rows<'a, V> {
     }
 
     /// Gives the row that is being made its parameters.
-    pub(crate) fn set_params(&mut self, params: Option<Params>) {
-        self.params = params;
+    pub(crate) fn set_params(&mut self, params: Vec<(String, String)>) {
+        self.extras.params = params;
     }
 
     /// Notes a case that has no row. Its key has these cells.
@@ -223,8 +240,9 @@ impl<'a, V: Sink> Rows<'a, V> {
         self.last_line = line;
         self.is_at_start = false;
         self.count += 1;
-        let Self { file, event, key, state, guards, params, .. } = self;
-        let row = Row { file: *file, line, event, key, state, guards, time: None, params: params.as_ref() };
+        let Self { file, event, key, state, guards, extras, .. } = self;
+        let extras = (!extras.is_empty()).then_some(&*extras);
+        let row = Row { file: *file, line, event, key, state, guards, time: None, extras };
         match self.time {
             Some(time) => self.timeline.push(time, &row).map_err(|error| error.at_line(line)),
             None => (self.sink)(&row),

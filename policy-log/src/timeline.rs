@@ -8,8 +8,9 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::error::{Error, Result};
+use crate::extras::Extras;
 use crate::file::LogFile;
-use crate::row::{Params, Row};
+use crate::row::Row;
 use crate::time::{self, Kind, Time};
 
 /// A time has 94 bits: those of an `i64`, and 30 for its billionths. This makes it positive.
@@ -50,7 +51,7 @@ struct Payload {
     event: Vec<u8>,
     state: Vec<u8>,
     guards: Vec<Option<bool>>,
-    params: Option<Params>,
+    extras: Option<Box<Extras>>,
 }
 
 impl Timeline {
@@ -74,7 +75,7 @@ impl Timeline {
         row.event.clone_into(&mut self.payload.event);
         row.state.clone_into(&mut self.payload.state);
         row.guards.clone_into(&mut self.payload.guards);
-        self.payload.params = row.params.cloned();
+        self.payload.extras = row.extras.cloned().map(Box::new);
         let key = self.keys.number(row.key);
         let payload = self.payloads.number(&self.payload);
         self.entries.push(Entry { time: pack(time.billionths, time.kind == Kind::Epoch), index, line, key, payload });
@@ -138,7 +139,7 @@ impl Timeline {
         let keys = std::mem::take(&mut self.keys).into_list();
         let payloads = std::mem::take(&mut self.payloads).into_list();
         for entry in &self.entries {
-            let Payload { event, state, guards, params } = &payloads[entry.payload as usize];
+            let Payload { event, state, guards, extras } = &payloads[entry.payload as usize];
             let key = &keys[entry.key as usize];
             let time = unpack(entry.time);
             let time = has_units.then_some(&time);
@@ -150,7 +151,7 @@ impl Timeline {
                 state,
                 guards,
                 time,
-                params: params.as_ref(),
+                extras: extras.as_deref(),
             })?;
         }
         Ok(has_units.then_some(end))
@@ -167,8 +168,12 @@ impl Timeline {
             for tied in entries.chunk_by(|a, b| a.time == b.time).filter(|tied| tied.len() > 1) {
                 let mut by_key: HashMap<u32, &Entry> = HashMap::default();
                 for entry in tied {
-                    if let Some(other) = by_key.insert(entry.key, entry).filter(|other| other.payload != entry.payload)
-                    {
+                    // The elements of one array came in its order.
+                    let is_in_doubt = |other: &&Entry| {
+                        other.payload != entry.payload
+                            && (other.line != entry.line || files[self.file_of(entry)].columns.each.is_empty())
+                    };
+                    if let Some(other) = by_key.insert(entry.key, entry).filter(is_in_doubt) {
                         let line = other.line;
                         let error = Error::new(
                             format!(

@@ -176,7 +176,8 @@ impl<'a> Document<'a> {
 
     fn describe_trace(&mut self, (name, value): (String, String)) {
         for (&column, cell) in self.columns.list.iter().zip(&mut self.trace) {
-            let bare = matches!(column.role, Role::Key | Role::State).then_some(column.name);
+            let bare = matches!(column.role, Role::Key | Role::State | Role::Condition | Role::Argument | Role::Fact)
+                .then_some(column.name);
             let wanted = column.name.strip_prefix(OF_TRACE).or(bare);
             if wanted.is_some_and(|wanted| self.columns.matches(Column { name: wanted, ..column }, &name)) {
                 *cell = Some(value.clone());
@@ -233,6 +234,9 @@ impl<'a> Document<'a> {
     fn send(&mut self, is_at_end: bool, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
         while let Some((event, line)) = self.lifecycle.pop(is_at_end) {
             self.empty_trace_line = None;
+            if !self.picks(&event) {
+                continue;
+            }
             if let Err(error) = self.make_row(&event, rows) {
                 rows.bad(line, error)?;
                 continue;
@@ -242,8 +246,18 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
+    fn picks(&self, event: &[(String, String)]) -> bool {
+        self.columns.picks(self.columns.list.iter().zip(&self.trace).map(|(&column, of_trace)| {
+            let own = event.iter().find(|(name, _)| self.columns.matches(column, name)).map(|(_, value)| value);
+            own.or(of_trace.as_ref()).map_or(&[][..], String::as_bytes)
+        }))
+    }
+
     /// A trace without events is a case, unless the key is an attribute of events.
     fn add_empty_case(&mut self, line: u64, rows: &mut Rows<'_, impl Sink>) -> Result<()> {
+        if !self.picks(&[]) {
+            return Ok(());
+        }
         if self.columns.count(Role::Key) == 0 {
             rows.add_empty_case(line, &[self.trace_key()?]);
             return Ok(());
@@ -261,7 +275,9 @@ impl<'a> Document<'a> {
         let names = event.iter().map(|(name, _)| name.as_str());
         let mut cells = Vec::with_capacity(columns.list.len());
         for (&column, of_trace) in columns.list.iter().zip(&self.trace) {
-            let is_optional = column.role == Role::Guard || column.role == Role::State && !rows.needs_state();
+            let is_optional = column.role.is_optional()
+                || matches!(column.role, Role::Arguments | Role::Condition)
+                || column.role == Role::State && !rows.needs_state();
             cells.push(match columns.find(column, names.clone())?.map(|place| &event[place].1).or(of_trace.as_ref()) {
                 Some(value) => value.as_bytes(),
                 None if is_optional => &[],

@@ -7,20 +7,17 @@ use policy_log::{Ending, Row, text};
 use super::cases::Cases;
 use super::doubts;
 use super::events::Events;
-use super::finding::{Finding, Status};
 use super::rules::{ASKS, BROKEN, Receiver, Rules, VIOLATES};
 use super::starts::Starts;
-use super::summary::{Summary, Tally};
+use super::summary::{FIRST_FINDINGS, Summary, Tally};
 use crate::doubt::Doubt;
 use crate::due::FollowUps;
 use crate::exit::Result;
-use crate::log::{Log, Skipped};
+use crate::finding::{Evidence, Finding, Status};
+use crate::log::{Log, shown_key};
 use crate::machines::Machines;
 use crate::output::Output;
 use crate::timers::Timers;
-
-/// How many cases the report shows for each rule.
-const FIRST_CASES: usize = 3;
 
 pub(super) struct Auditor<'a> {
     rules: &'a Rules<'a>,
@@ -157,16 +154,18 @@ impl<'a> Auditor<'a> {
             status,
             rule: &broken.name,
             message: broken.member().and_then(|member| member.message.as_deref()),
-            key: (!key.is_empty()).then(|| String::from_utf8_lossy(key).into_owned()),
+            key: shown_key(key),
             file: self.log.name(file),
             line,
-            last_events: case.last_events().map(|event| self.events.name(event).map(str::to_owned)).collect(),
+            evidence: Evidence::Events {
+                last_events: case.last_events().map(|event| self.events.name(event).map(str::to_owned)).collect(),
+            },
         };
         if let Some(output) = &mut self.output {
             return output.write(&finding);
         }
         self.tallies[rule].first.push(finding);
-        if self.tallies[rule].first.len() == FIRST_CASES {
+        if self.tallies[rule].first.len() == FIRST_FINDINGS {
             self.wanted[rule] = 0;
             broken.field.flip(&mut self.wanted_bits, BROKEN);
         }
@@ -213,18 +212,11 @@ impl<'a> Auditor<'a> {
             conforming += u64::from(faults == 0);
         }
         self.flush()?;
-        let mut doubts = doubts::about_events(rules, &self.events, self.log);
+        let mut doubts =
+            doubts::about_events(rules.system, &rules.unreceived, rules.allows_unknown, &self.events, self.log);
         doubts.extend(Doubt::keys(&keys, self.log));
         doubts.extend(self.timers.iter().flat_map(|timers| Doubt::timers(timers, &rules.system.rules, ending)));
         let cases = (keys.count() as u64, conforming);
-        Ok(Summary::new(
-            rules,
-            self.tallies,
-            (&self.events, &self.derived),
-            cases,
-            follow_ups,
-            doubts,
-            Skipped::of(ending),
-        ))
+        Ok(Summary::new(rules, self.tallies, (&self.events, &self.derived), cases, follow_ups, doubts, ending))
     }
 }

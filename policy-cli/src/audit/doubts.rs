@@ -1,18 +1,25 @@
 //! The events of a log that keep an audit from succeeding, whatever the rules say.
 
+use policy_compiler::Alphabet;
 use policy_compiler::text::quoted;
 
 use super::events::Events;
-use super::rules::Rules;
 use crate::doubt::{Code, Doubt};
 use crate::log::Log;
 use crate::terminal::{counted, listed};
 
-pub(super) fn about_events(rules: &Rules<'_>, events: &Events, log: &Log<'_>) -> Vec<Doubt> {
+/// `unreceived` says for each event whether a machine would refuse it because nothing receives it.
+pub(super) fn about_events(
+    alphabet: &Alphabet,
+    unreceived: &[bool],
+    allows_unknown: bool,
+    events: &Events,
+    log: &Log<'_>,
+) -> Vec<Doubt> {
     let all: u64 = events.counts.iter().sum();
-    let checked: u64 = rules.unreceived.iter().zip(&events.counts).filter(|it| !*it.0).map(|it| it.1).sum();
-    let system = rules.system;
-    let ignored: u64 = system.events().filter(|&it| system.is_ignored(it)).map(|it| events.counts[it.index()]).sum();
+    let checked: u64 = unreceived.iter().zip(&events.counts).filter(|it| !*it.0).map(|it| it.1).sum();
+    let ignored: u64 =
+        alphabet.events().filter(|&it| alphabet.is_ignored(it)).map(|it| events.counts[it.index()]).sum();
     let mut doubts = Vec::new();
     if !events.miscased.is_empty() {
         let pair = |(&meant, name): (&usize, &String)| {
@@ -26,7 +33,7 @@ pub(super) fn about_events(rules: &Rules<'_>, events: &Events, log: &Log<'_>) ->
         let but = if ignored > 0 { " and does not ignore" } else { "" };
         let message = format!("the log has no event that the policy takes{but}, so nothing was checked");
         doubts.push(Doubt::new(Code::NoKnownEvent, message));
-    } else if checked < all && !rules.allows_unknown {
+    } else if checked < all && !allows_unknown {
         let message = format!(
             "no rule judged {} that a machine would refuse; name each in a rule or an `ignore` line, or pass \
              `--allow-unknown`",

@@ -1,46 +1,74 @@
 //! `policy audit`: every event has happened, and each rule judges each case on its own.
 //!
 //! `rules` lays out the tables, `cases` keeps a few words for each key, and `auditor` takes the rows through both.
+//! A `gate` has an auditor of its own.
 
 mod activation;
 mod auditor;
 mod cases;
 mod doubts;
 mod events;
-mod finding;
+mod gate;
 mod rules;
 mod starts;
 mod summary;
 mod two_state;
 
-use policy_compiler::{Separated, separate_rules};
+use policy_compiler::{Audited, AuditedGate, Separated, for_audit};
 
 use crate::args::AuditArgs;
 use crate::exit::{Exit, Failure, Result};
-use crate::input;
 use crate::log::Log;
 use crate::output::Output;
+use crate::{gates, input};
 use auditor::Auditor;
+use gate::GateAuditor;
 use rules::Rules;
+use summary::Summary;
 
 pub fn audit(args: &AuditArgs) -> Result<Exit> {
     input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]))?;
-    let policy = load(args)?;
-    let rules = Rules::new(&policy, args.allow_unknown)?;
+    match load(args)? {
+        Audited::Rules(policy) => audit_rules(&policy, args),
+        Audited::Gate(policy) => audit_gate(&policy, args),
+    }
+}
+
+fn audit_rules(policy: &Separated, args: &AuditArgs) -> Result<Exit> {
+    let rules = Rules::new(policy, args.allow_unknown)?;
     let log_options = args.log.to_options(policy.system.guards(), &policy.system.charts());
     let log = Log::new(&args.log, &log_options, &policy.system.charts())?;
-    // A pipe may stay silent for hours, so its violations do not wait for a batch or a buffer to fill.
-    let is_live = args.json && log.reader.is_stream();
-    let mut auditor = Auditor::new(&rules, &log, args.json.then(|| Output::new(true, is_live, log.progress())));
-    let read = log.read(is_live, |rows| auditor.judge(rows));
+    let mut auditor = Auditor::new(&rules, &log, output(args, &log));
+    let read = log.read(is_live(args, &log), |rows| auditor.judge(rows));
     let read = read.and_then(|ending| auditor.end(&ending).map(|()| ending));
     auditor.flush()?;
-    let summary = auditor.finish(&read?)?;
+    conclude(&auditor.finish(&read?)?, args)
+}
+
+fn audit_gate(policy: &AuditedGate, args: &AuditArgs) -> Result<Exit> {
+    let log_options = gates::log_options(&policy.gate, &args.log)?;
+    let log = Log::new(&args.log, &log_options, &[])?;
+    let mut auditor = GateAuditor::new(policy, &log, args.allow_unknown, output(args, &log))?;
+    let read = log.read(is_live(args, &log), |rows| auditor.judge(rows));
+    auditor.flush()?;
+    conclude(&auditor.finish(&read?)?, args)
+}
+
+/// A pipe may stay silent for hours, so its violations do not wait for a batch or a buffer to fill.
+fn is_live(args: &AuditArgs, log: &Log<'_>) -> bool {
+    args.json && log.reader.is_stream()
+}
+
+fn output(args: &AuditArgs, log: &Log<'_>) -> Option<Output> {
+    args.json.then(|| Output::new(true, is_live(args, log), log.progress()))
+}
+
+fn conclude(summary: &Summary<'_>, args: &AuditArgs) -> Result<Exit> {
     summary.print(args.json)?;
     Ok(Exit::yes_if(summary.passes(args.allow_open)))
 }
 
-fn load(args: &AuditArgs) -> Result<Separated> {
+fn load(args: &AuditArgs) -> Result<Audited> {
     let options = args.options.to_options()?;
     let source = input::source(&args.file)?;
     if crate::loading::is_lock(&args.file, &source) {
@@ -50,5 +78,5 @@ fn load(args: &AuditArgs) -> Result<Separated> {
         );
         return Err(failure.at(input::name(&args.file)));
     }
-    separate_rules(&source, &options).map_err(|rejection| Failure::rejected(&source, rejection.errors()))
+    for_audit(&source, &options).map_err(|rejection| Failure::rejected(&source, rejection.errors()))
 }

@@ -3,20 +3,24 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use policy_compiler::Alphabet;
 use policy_compiler::text::{nearest, printable, spelled, spelled_event};
+use policy_log::Ending;
 use serde::{Serialize, Serializer};
 
 use super::activation::{is_assertion_tested, is_tested};
 use super::events::Events;
-use super::finding::Finding;
 use super::rules::{Kind, Rule, Rules};
 use crate::doubt::Doubt;
 use crate::due::FollowUps;
 use crate::exit::Result;
+use crate::finding::Finding;
 use crate::json;
 use crate::log::Skipped;
 use crate::terminal::{self, BAD, DOUBTFUL, GOOD, counted, listed};
 
+/// How many findings the report shows for each rule.
+pub(super) const FIRST_FINDINGS: usize = 3;
 /// How many unknown events the report names.
 const MOST_UNKNOWN: usize = 40;
 
@@ -25,41 +29,47 @@ const MOST_UNKNOWN: usize = 40;
 pub(super) struct Tally<'a> {
     pub violated: u64,
     pub open: u64,
+    /// Only in a gate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overdue: Option<u64>,
+    /// In all cases together. Only a gate counts them, for one case of it may hold any number of keys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<u64>,
     #[serde(skip)]
     pub first: Vec<Finding<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Summary<'a> {
-    cases: u64,
-    conforming: u64,
+    pub cases: u64,
+    pub conforming: u64,
     #[serde(serialize_with = "as_object")]
-    rules: Vec<(&'a str, Tally<'a>)>,
-    events: u64,
-    untested: Vec<&'a str>,
+    pub rules: Vec<(&'a str, Tally<'a>)>,
+    pub events: u64,
+    pub untested: Vec<&'a str>,
     /// The rows whose event the policy does not name.
-    unknown: u64,
+    pub unknown: u64,
     /// The most frequent first.
     #[serde(serialize_with = "as_object")]
-    unknown_events: Vec<(String, u64)>,
+    pub unknown_events: Vec<(String, u64)>,
     /// Events that only the `events` line names.
     #[serde(serialize_with = "as_object")]
-    unreceived_events: Vec<(&'a str, u64)>,
+    pub unreceived_events: Vec<(&'a str, u64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    skipped: Option<Skipped>,
+    pub skipped: Option<Skipped>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    timers_fired: Option<u64>,
+    pub timers_fired: Option<u64>,
     #[serde(flatten)]
-    follow_ups: FollowUps<'a>,
+    pub follow_ups: FollowUps<'a>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    unjudged_assertions: &'a [String],
+    pub unjudged_assertions: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    doubts: Vec<Doubt>,
+    pub doubts: Vec<Doubt>,
     /// Those of `rules` that are assertions.
     #[serde(skip)]
-    assertions: Vec<&'a str>,
+    pub assertions: Vec<&'a str>,
     #[serde(skip)]
-    known_events: Vec<&'a str>,
+    pub known_events: Vec<&'a str>,
 }
 
 fn as_object<S: Serializer>(
@@ -78,7 +88,7 @@ impl<'a> Summary<'a> {
         (cases, conforming): (u64, u64),
         follow_ups: FollowUps<'a>,
         doubts: Vec<Doubt>,
-        skipped: Option<Skipped>,
+        ending: &Ending,
     ) -> Self {
         let system = rules.system;
         let counts = &events.counts;
@@ -93,12 +103,6 @@ impl<'a> Summary<'a> {
         };
         let untested = rules.list.iter().zip(&tallies).filter(|(rule, tally)| tally.violated == 0 && is_untested(rule));
         let shown = rules.list.iter().filter(|rule| !matches!(rule.kind, Kind::Unjudged));
-        let mut unknown_events: Vec<(String, u64)> = (events.known..counts.len())
-            .filter_map(|event| Some((events.name(event)?.to_owned(), counts[event])))
-            .collect();
-        unknown_events.sort_by_key(|&(_, count)| Reverse(count));
-        let unreceived = system.events().filter(|&it| rules.unreceived[it.index()]);
-        let unreceived = unreceived.map(|event| (system.event_name(event), counts[event.index()]));
         Self {
             cases,
             conforming,
@@ -109,18 +113,33 @@ impl<'a> Summary<'a> {
             timers_fired: Some(derived[..events.known].iter().sum()).filter(|&count| count > 0),
             follow_ups,
             doubts,
+            ..Self::of_events(system, &rules.unreceived, events, ending)
+        }
+    }
+
+    /// With nothing yet about cases or rules.
+    pub(super) fn of_events(alphabet: &'a Alphabet, unreceived: &[bool], events: &Events, ending: &Ending) -> Self {
+        let counts = &events.counts;
+        let mut unknown_events: Vec<(String, u64)> = (events.known..counts.len())
+            .filter_map(|event| Some((events.name(event)?.to_owned(), counts[event])))
+            .collect();
+        unknown_events.sort_by_key(|&(_, count)| Reverse(count));
+        let unreceived = alphabet.events().filter(|&it| unreceived[it.index()]);
+        let unreceived = unreceived.map(|event| (alphabet.event_name(event), counts[event.index()]));
+        Self {
             events: counts.iter().sum(),
             unknown: counts[events.known..].iter().sum(),
             unknown_events,
             unreceived_events: unreceived.filter(|&(_, count)| count > 0).collect(),
-            skipped,
-            known_events: system.events().map(|event| system.event_name(event)).collect(),
+            skipped: Skipped::of(ending),
+            known_events: alphabet.events().map(|event| alphabet.event_name(event)).collect(),
+            ..Self::default()
         }
     }
 
     pub(super) fn passes(&self, allows_open: bool) -> bool {
-        self.doubts.is_empty()
-            && self.rules.iter().all(|(_, tally)| tally.violated == 0 && (allows_open || tally.open == 0))
+        let is_kept = |tally: &Tally<'_>| tally.violated + tally.overdue.unwrap_or(0) == 0;
+        self.doubts.is_empty() && self.rules.iter().all(|(_, tally)| is_kept(tally) && (allows_open || tally.open == 0))
     }
 
     pub(super) fn print(&self, is_json: bool) -> Result<()> {
@@ -177,17 +196,23 @@ impl<'a> Summary<'a> {
 
 impl Tally<'_> {
     fn lines(&self, heading: &str) -> Vec<String> {
-        // An obligation is never violated, and no other rule is ever open.
-        let (style, status, cases) = match (self.violated, self.open) {
-            (0, 0) => return vec![format!("{heading}: {GOOD}kept{GOOD:#}")],
-            (0, open) => (DOUBTFUL, "open", open),
-            (violated, _) => (BAD, "violated", violated),
-        };
+        let counts = [
+            (BAD, "violated", self.violated),
+            (BAD, "overdue", self.overdue.unwrap_or(0)),
+            (DOUBTFUL, "open", self.open),
+        ];
+        let counts = counts.into_iter().filter(|&(.., cases)| cases > 0);
+        let verdicts: Vec<String> = counts
+            .map(|(style, status, cases)| format!("{style}{status}{style:#} in {}", counted(cases, "case")))
+            .collect();
+        if verdicts.is_empty() {
+            return vec![format!("{heading}: {GOOD}kept{GOOD:#}")];
+        }
         let message = self.first.first().and_then(|finding| finding.message);
         let message = message.map(|message| format!(": {}", printable(message))).unwrap_or_default();
-        let mut lines = vec![format!("{heading}: {style}{status}{style:#} in {}{message}", counted(cases, "case"))];
+        let mut lines = vec![format!("{heading}: {}{message}", verdicts.join(", "))];
         lines.extend(self.first.iter().map(|finding| format!("  {finding}")));
-        let more = cases - self.first.len() as u64;
+        let more = self.findings.unwrap_or(self.violated + self.open) - self.first.len() as u64;
         lines.extend((more > 0).then(|| format!("  and {more} more")));
         lines
     }

@@ -17,6 +17,9 @@ pub(super) fn print(errors: &[Diagnostic]) -> Result<()> {
         if let Some(time) = times.get(at) {
             row["time"] = format!("{}.{:09}", time.as_secs(), time.subsec_nanos()).into();
         }
+        if let Some(arguments) = error.arguments().get(at).filter(|arguments| !arguments.is_empty()) {
+            row["args"] = arguments.iter().map(|(name, spelling)| (name.as_str(), argument(spelling))).collect();
+        }
         if !answers.is_empty() {
             row["guards"] = answers.iter().cloned().collect::<Value>();
         }
@@ -26,8 +29,24 @@ pub(super) fn print(errors: &[Diagnostic]) -> Result<()> {
         json::print(&row)?;
     }
     let mut flags = vec!["--format jsonl".to_owned()];
-    flags.extend((!times.is_empty()).then(|| "--time-column time --recorded-timers".to_owned()));
+    // A gate has no timers, and its windows need a unit.
+    let clock = if error.arguments().is_empty() { "--recorded-timers" } else { "--time-format %s%.f" };
+    flags.extend((!times.is_empty()).then(|| format!("--time-column time {clock}")));
     flags.extend(start.answers.iter().map(|(guard, answer)| format!("--guard {}={answer}", printable(guard))));
     terminal::say(&format!("note: `policy run` replays this log with {}", flags.join(" ")));
     Ok(())
+}
+
+/// The value that the language spells so. Its only escape is `\U` with eight digits.
+fn argument(spelling: &str) -> Value {
+    let Some(quoted) = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return json::scalar(spelling);
+    };
+    let mut pieces = quoted.split("\\U");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (digits, rest) in pieces.filter_map(|piece| piece.split_at_checked(8)) {
+        text.extend(u32::from_str_radix(digits, 16).ok().and_then(char::from_u32));
+        text.push_str(rest);
+    }
+    text.into()
 }

@@ -28,19 +28,28 @@ pub struct LogArgs {
     /// The column or field whose every value has a machine of its own; several are joined with +
     #[arg(long, value_name = "NAME")]
     key_column: Vec<String>,
+    /// The column or field that holds a call's arguments, as a JSON object or a string with one [default: args in JSON, otherwise a column for each]
+    #[arg(long, value_name = "NAME")]
+    args_column: Option<String>,
+    /// Make a row of each element of this JSON array, such as tool_calls; repeat it for an array in those
+    #[arg(long, value_name = "PATH")]
+    each: Vec<String>,
+    /// Read only the rows that have this value (may repeat: each name needs one of its values)
+    #[arg(long = "where", value_name = "NAME=VALUE", value_parser = condition)]
+    conditions: Vec<(String, String)>,
     /// Keys that differ only in letter case are different keys
     #[arg(long)]
     pub(super) exact_keys: bool,
     /// The column or field that gives, in a key's first row, the state that it starts in
     #[arg(long, value_name = "NAME")]
     state_column: Option<String>,
-    /// Order the rows and fire timers by this column or field: RFC 3339 times or epoch numbers
+    /// Order the rows, fire timers and count windows by this column or field: RFC 3339 times or epoch numbers
     #[arg(long, value_name = "NAME")]
     pub(super) time_column: Option<String>,
     /// How other times are written, such as '%d/%m/%Y %H:%M:%S'
     #[arg(long, value_name = "FORMAT", requires = "time_column", value_parser = time_format)]
     time_format: Option<String>,
-    /// When the log ends, written like its times; timers fire up to then [default: its latest time]
+    /// When the log ends, written like its times; timers fire and obligations fall due up to then [default: its latest time]
     #[arg(long, value_name = "TIME", requires = "time_column", conflicts_with = "recorded_timers")]
     until: Option<String>,
     /// The log has a row for each timer that fired, so fire none by its clock
@@ -80,6 +89,15 @@ fn time_format(text: &str) -> Result<String, &'static str> {
     policy_log::check_time_format(text).map(|()| text.to_owned())
 }
 
+fn condition(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !name.ends_with('!') && !value.starts_with('=') => {
+            Ok((name.to_owned(), value.to_owned()))
+        }
+        _ => Err("write the name of a column or field, one `=`, and its value, such as role=assistant"),
+    }
+}
+
 fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
@@ -99,6 +117,11 @@ impl LogArgs {
         self.paths.is_empty() && self.format.is_none_or(|format| format == Format::Lines)
     }
 
+    pub(super) fn picks_rows(&self) -> bool {
+        !self.each.is_empty() || !self.conditions.is_empty()
+    }
+
+    /// They ask for no arguments and no facts.
     pub fn to_options(&self, guards: &[String], charts: &[&Chart]) -> Options {
         let input =
             |path: &Path| Input { path: (!input::is_stdin(path)).then(|| path.into()), name: input::name(path) };
@@ -119,6 +142,11 @@ impl LogArgs {
             until: self.until.clone(),
             guards: guards.to_vec(),
             reads_params: params::declared(charts).next().is_some(),
+            arguments: Vec::new(),
+            args_column: self.args_column.clone(),
+            facts: Vec::new(),
+            each: self.each.clone(),
+            conditions: self.conditions.clone(),
             file_order: self.file_order,
             skip_bad_rows: self.skip_bad_rows,
             trust_quotes: self.trust_quotes,

@@ -33,6 +33,9 @@ pub struct Log<'a> {
 impl<'a> Log<'a> {
     /// Checks the flags, and reads nothing yet.
     pub fn new(args: &'a LogArgs, options: &'a Options, charts: &[&'a Chart]) -> Result<Self> {
+        if options.args_column.is_some() && options.arguments.is_empty() {
+            return Err(Failure::new("the policy has no event with arguments", "leave out `--args-column`"));
+        }
         let reader = Reader::new(options)?;
         let long_length = reader.length().filter(|&length| length >= LONG_LOG_BYTES);
         let progress = long_length.map_or_else(ProgressBar::hidden, progress_bar);
@@ -93,10 +96,19 @@ impl<'a> Log<'a> {
                 format!("skipped {} and found no other, so nothing was checked; first: {first}", counted(rows, "row")),
                 "leave out `--skip-bad-rows` to see how to mend it",
             ),
+            None if self.args.picks_rows() => Failure::new(
+                "no row of the log is picked, so nothing was checked",
+                "check the names and values of `--each` and `--where`; letter case counts in a value",
+            ),
             None => Failure::new("the log holds no event, so nothing was checked", "give a log that has events"),
         };
         if self.has_several_files() { failure } else { failure.at(self.name(0)) }
     }
+}
+
+/// A row's key, unless the log has none.
+pub fn shown_key(key: &[u8]) -> Option<String> {
+    (!key.is_empty()).then(|| String::from_utf8_lossy(key).into_owned())
 }
 
 impl From<policy_log::Error> for Failure {

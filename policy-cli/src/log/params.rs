@@ -33,7 +33,7 @@ impl<'a> Params<'a> {
 
     /// The value of each parameter, in the order of the variables, for a key whose first row this is.
     pub fn values(&self, row: &Row<'_>) -> Result<Vec<i64>> {
-        let own = read(&self.declared, row.params.map_or(&[], |params| &params.0))?;
+        let own = read(&self.declared, row.extras.map_or(&[], |extras| &extras.params))?;
         let value = |(at, param): (usize, &&Variable)| own[at].or(self.flags[at]).ok_or_else(|| missing(param));
         self.declared.iter().enumerate().map(value).collect()
     }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange};
 use crate::json;
-use crate::log::Log;
+use crate::log::{Log, shown_key};
 use crate::terminal::{BAD, GOOD, listed};
 
 /// Keys that the runtime's serialized `Decision` also has mean the same here.
@@ -38,7 +38,7 @@ pub(super) struct Decision<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+pub(super) enum Status {
     Handled,
     Refused,
     UnknownEvent,
@@ -64,12 +64,8 @@ impl<'a> Start<'a> {
     }
 
     pub(super) fn picked(row: &Row<'_>, (beginning, detail): (Beginning, Detail<'a>)) -> Self {
-        Self { key: key_of(row), beginning, detail }
+        Self { key: shown_key(row.key), beginning, detail }
     }
-}
-
-fn key_of(row: &Row<'_>) -> Option<String> {
-    (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned())
 }
 
 impl<'a> Decision<'a> {
@@ -84,7 +80,7 @@ impl<'a> Decision<'a> {
             file: (log.has_several_files() && !row.is_implied()).then(|| log.name(row.file)),
             line: (!row.is_implied()).then_some(row.line),
             is_offer: false,
-            key: key_of(row),
+            key: shown_key(row.key),
             event: String::from_utf8_lossy(row.event).into_owned(),
             status: match refusal {
                 None => Status::Handled,

@@ -2,6 +2,7 @@
 
 mod decision;
 mod flat;
+mod gate;
 mod replay;
 mod statechart;
 mod stepper;
@@ -12,8 +13,8 @@ mod tally;
 use std::io::{self, IsTerminal};
 
 use indicatif::ProgressBar;
-use policy_compiler::Backend;
 use policy_compiler::text::spelled_event;
+use policy_compiler::{Backend, Model};
 use policy_log::{Ending, Lines, Row};
 
 use crate::args::RunArgs;
@@ -21,7 +22,7 @@ use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
 use crate::log::Log;
 use crate::output::Output;
-use crate::{input, terminal};
+use crate::{gates, input, terminal};
 use decision::Start;
 use flat::Flat;
 use replay::Replay;
@@ -41,12 +42,15 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         Ok(model.clone())
     })?;
     let model = &policy.lock.model;
-    let log_options = args.log.to_options(model.guards(), &model.charts());
+    let log_options = match model {
+        Model::Gate(gate) => gates::log_options(gate, &args.log)?,
+        Model::Single(_) | Model::Product(_) | Model::System(_) => args.log.to_options(model.guards(), &model.charts()),
+    };
     let log = Log::new(&args.log, &log_options, &model.charts())?;
     let exit = match model.backend() {
         Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
         Backend::Statechart(chart, statechart) => replay(Statechart::new(chart, statechart, &log), policy, &log, args),
-        Backend::Gate(_) => Err(Failure::new("a gate cannot be run", "use `policy check`")),
+        Backend::Gate(gate) => gate::replay(gate, &log, args),
         Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
     };
     Ok(exit?.max(least))

@@ -16,7 +16,7 @@ use crate::output::Output;
 use crate::timers::Timers;
 
 /// How many refusals the summary repeats.
-const FIRST_REFUSALS: usize = 10;
+pub(super) const FIRST_REFUSALS: usize = 10;
 
 /// The state after a row, and the row's event unless the policy lacks it.
 pub(super) type Step<State> = (State, Option<EventId>);

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use policy_compiler::text::spelled;
 use policy_log::Ending;
@@ -92,9 +93,7 @@ impl<'a> Summary<'a> {
         }
         let Self { handled, refused, unknown, actions, transitions, never_taken, .. } = self;
         let mut lines = if args.quiet { Vec::new() } else { vec![String::new()] };
-        let keys = if self.keys > 1 { format!(" of {} keys", self.keys) } else { String::new() };
-        let events = counted(self.events, "event");
-        lines.push(format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown"));
+        lines.push(headline(self.keys, *handled, *refused, *unknown));
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
         lines.extend(self.follow_ups.lines("key"));
@@ -102,16 +101,8 @@ impl<'a> Summary<'a> {
             let actions = actions.iter().map(|(action, count)| format!("{count} {}", spelled(action)));
             lines.push(format!("actions proposed: {}", listed(actions)));
         }
-        if let Some(counts) = self.refused_by.as_ref().filter(|counts| !counts.is_empty()) {
-            let mut counts: Vec<(&&str, &u64)> = counts.iter().collect();
-            counts.sort_by_key(|&(_, count)| Reverse(count));
-            let counts = counts.into_iter().map(|(rule, count)| format!("{count} {}", spelled(rule)));
-            lines.push(format!("refusals by rule: {}", listed(counts)));
-        }
-        if !self.first_refusals.is_empty() {
-            lines.push("first refusals:".to_owned());
-            lines.extend(self.first_refusals.iter().map(|decision| format!("  {decision}")));
-        }
+        lines.extend(self.refused_by.as_ref().and_then(refusals_by_rule));
+        lines.extend(first_refusals(self.first_refusals));
         lines.push(format!("transitions never taken: {} of {transitions}", never_taken.len()));
         if self.refused_by.is_some() {
             // A line for each state of each rule would bury the rest.
@@ -127,6 +118,24 @@ impl<'a> Summary<'a> {
         lines.extend(self.doubts.iter().map(Doubt::to_string));
         terminal::print(&lines)
     }
+}
+
+pub(super) fn headline(keys: u64, handled: u64, refused: u64, unknown: u64) -> String {
+    let keys = if keys > 1 { format!(" of {keys} keys") } else { String::new() };
+    let events = counted(handled + refused + unknown, "event");
+    format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown")
+}
+
+pub(super) fn refusals_by_rule(counts: &BTreeMap<&str, u64>) -> Option<String> {
+    let mut counts: Vec<(&&str, &u64)> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let shown = counts.iter().map(|(rule, count)| format!("{count} {}", spelled(rule)));
+    (!counts.is_empty()).then(|| format!("refusals by rule: {}", listed(shown)))
+}
+
+pub(super) fn first_refusals(decisions: &[impl Display]) -> impl Iterator<Item = String> {
+    let heading = (!decisions.is_empty()).then(|| "first refusals:".to_owned());
+    heading.into_iter().chain(decisions.iter().map(|decision| format!("  {decision}")))
 }
 
 /// Such as ` on a, b` for a flat policy, and `: a [x < 3]; after 5s` for a statechart.

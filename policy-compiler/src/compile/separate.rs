@@ -4,6 +4,8 @@ use super::{Rejection, runnable, with_lines_of};
 use crate::diagnostic::{Diagnostic, Lint, Severity, Source};
 use crate::lints;
 use crate::lower::{Lowered, lower};
+use crate::model::gate::{Gate, GateRule};
+use crate::model::kinds::Model;
 use crate::model::rules::RuleSet;
 use crate::model::{ActionId, Alphabet, EventId};
 use crate::prove::checker_of;
@@ -17,6 +19,28 @@ use crate::syntax::tree::{Claim, RuleText, Shape};
 
 /// A rule about a misspelled name guards nothing, so no log could break it.
 const NAME_LINTS: [Lint; 3] = [Lint::MisspelledEvent, Lint::MisspelledState, Lint::SuspiciousName];
+
+/// What [`for_audit`] gives.
+#[derive(Debug)]
+pub enum Audited {
+    /// Any policy but a gate.
+    Rules(Separated),
+    /// A gate, whose rules are apart as it is.
+    Gate(AuditedGate),
+}
+
+/// A gate that also has its assertions as rules.
+#[derive(Debug)]
+pub struct AuditedGate {
+    /// After its own rules comes each assertion once, with `assert` and its text for a name.
+    pub gate: Gate,
+    /// How many of the rules are its own.
+    pub own_rules: usize,
+    /// For each event, whether it is [stray](Gate::is_stray) among those.
+    pub strays: Vec<bool>,
+    /// Whether the policy has an `events` line.
+    pub lists_events: bool,
+}
 
 /// What [`separate_rules`] gives.
 #[derive(Debug)]
@@ -60,10 +84,37 @@ pub struct Reading {
 /// A policy's rules, each on its own. Nothing is multiplied out or proved.
 ///
 /// # Errors
-/// If the policy has a mistake or a name that looks like one, or one of its rules is past a limit.
+/// If the policy has a mistake or a name that looks like one, one of its rules is past a limit, or it is a gate.
 pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, Rejection> {
     let budget = &mut Budget::for_compiling();
-    let mut policy = read_policy(source, budget)?;
+    separate(read_policy(source, budget)?, options, budget)
+}
+
+/// As [`separate_rules`], for a gate too.
+///
+/// # Errors
+/// If the policy has a mistake or a name that looks like one, or one of its rules is past a limit.
+pub fn for_audit(source: &Source, options: &Options) -> Result<Audited, Rejection> {
+    let budget = &mut Budget::for_compiling();
+    let policy = read_policy(source, budget)?;
+    let Some(resolved) = &policy.gate else { return separate(policy, options, budget).map(Audited::Rules) };
+    let Model::Gate(gate) = checked(&policy, true, options, budget)?.model else {
+        unreachable!("a resolved gate is lowered to a gate")
+    };
+    let strays = gate.events().map(|event| gate.is_stray(event)).collect();
+    let Gate { alphabet, arguments, mut rules, .. } = gate;
+    let own_rules = rules.len();
+    for assertion in &resolved.assertions {
+        let name = format!("assert {}", assertion.name);
+        if rules[own_rules..].iter().all(|earlier| earlier.name != name) {
+            rules.push(GateRule { name, ..assertion.clone() });
+        }
+    }
+    let lists_events = policy.declared.events.is_some();
+    Ok(Audited::Gate(AuditedGate { gate: Gate::new(alphabet, arguments, rules), own_rules, strays, lists_events }))
+}
+
+fn separate(mut policy: Policy, options: &Options, budget: &mut Budget) -> Result<Separated, Rejection> {
     let has_rules = !matches!(policy.shape, Shape::Single(_));
     policy.shape = Shape::System(match policy.shape {
         Shape::Rules(rules) | Shape::System(rules) => rules,
@@ -76,12 +127,7 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
             }]
         }
     });
-    let lowered = lower(&policy, options, budget)?;
-    runnable::check(&policy, &lowered.model, has_rules)?;
-    let mut errors = name_errors(&policy, &lowered, options, budget)?.into_iter();
-    if let Some(first) = errors.next() {
-        return Err(Rejection { more: errors.collect(), ..first.into() });
-    }
+    let lowered = checked(&policy, has_rules, options, budget)?;
     let mut assertions: Vec<Assertion> = Vec::new();
     let mut other_assertions = Vec::new();
     for property in &policy.assertions {
@@ -102,6 +148,19 @@ pub fn separate_rules(source: &Source, options: &Options) -> Result<Separated, R
         assertions,
         other_assertions,
     })
+}
+
+/// Lowers a policy that can run, and has no name that looks like a mistake.
+fn checked<'p>(
+    policy: &'p Policy,
+    has_rules: bool,
+    options: &Options,
+    budget: &mut Budget,
+) -> Result<Lowered<'p>, Rejection> {
+    let lowered = lower(policy, options, budget)?;
+    runnable::check(policy, &lowered.model, has_rules)?;
+    let mut errors = name_errors(policy, &lowered, options, budget)?.into_iter();
+    errors.next().map_or(Ok(lowered), |first| Err(Rejection { more: errors.collect(), ..first.into() }))
 }
 
 fn name_errors(

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::filter::{Filter, Operand};
-pub use self::state::{GateState, Judgement, Objection};
+pub use self::state::{GateState, Judgement, Objection, Obligation};
 pub use self::step::{Memory, Reading};
 use super::{Alphabet, Chart, EventId};
 pub use crate::syntax::gate::ArgumentType;

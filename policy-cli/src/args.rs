@@ -121,6 +121,9 @@ pub struct RunArgs {
     /// Print only the summary
     #[arg(long, short)]
     pub quiet: bool,
+    /// Ask these contracts about each step's actions, with the facts of its row
+    #[arg(long, value_name = "FILE")]
+    pub contract: Option<PathBuf>,
     #[command(flatten)]
     pub policy: PolicyArgs,
     #[command(flatten)]
@@ -131,7 +134,7 @@ pub struct RunArgs {
 pub struct AuditArgs {
     /// A policy, or - for stdin
     pub file: PathBuf,
-    /// Print JSON Lines: each violation, each open obligation, and the summary
+    /// Print JSON Lines: each violation, each open or overdue obligation, and the summary
     #[arg(long)]
     pub json: bool,
     /// Exit with 0 even if obligations are open, for a log that ends in the middle of cases
@@ -140,6 +143,9 @@ pub struct AuditArgs {
     /// Exit with 0 even if the log has events that the policy does not name, or that no rule receives
     #[arg(long)]
     pub allow_unknown: bool,
+    /// Ask these contracts about each step's actions, with the facts of its row
+    #[arg(long, value_name = "FILE")]
+    pub contract: Option<PathBuf>,
     #[command(flatten)]
     pub options: CompileArgs,
     #[command(flatten)]

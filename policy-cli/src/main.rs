@@ -4,6 +4,7 @@ mod args;
 mod audit;
 mod calls;
 mod check;
+mod contracts;
 mod diff;
 mod doubt;
 mod draw;

@@ -38,6 +38,8 @@ pub(super) struct Auditor<'a> {
     wanted_bits: Vec<u64>,
     /// The rules of which the latest row is a wanted violation.
     broken: Vec<usize>,
+    /// For each rule that is a contract, the clause that was last violated.
+    clauses: Vec<Option<&'a str>>,
     /// `None` if the policy has no timer.
     timers: Option<Timers<'a>>,
     /// For each event, how often the log's clock fired it, and then for each action, how often monitors saw it.
@@ -65,6 +67,7 @@ impl<'a> Auditor<'a> {
             batch_cases: Vec::new(),
             wanted: vec![VIOLATES; rules.list.len()],
             broken: Vec::new(),
+            clauses: vec![None; rules.list.len()],
             timers: Timers::new(rules.system.charts(), None, log),
             derived: vec![0; rules.monitors.len()],
             offered: 0,
@@ -153,7 +156,7 @@ impl<'a> Auditor<'a> {
         let finding = Finding {
             status,
             rule: &broken.name,
-            message: broken.member().and_then(|member| member.message.as_deref()),
+            message: broken.member().and_then(|member| member.message.as_deref()).or(self.clauses[rule]),
             key: shown_key(key),
             file: self.log.name(file),
             line,

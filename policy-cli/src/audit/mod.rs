@@ -14,20 +14,21 @@ mod starts;
 mod summary;
 mod two_state;
 
-use policy_compiler::{Audited, AuditedGate, Separated, for_audit};
+use policy_compiler::{ActionId, Audited, AuditedGate, RuleSet, Separated, for_audit};
+use policy_log::Options;
 
 use crate::args::AuditArgs;
 use crate::exit::{Exit, Failure, Result};
 use crate::log::Log;
 use crate::output::Output;
-use crate::{gates, input};
+use crate::{contracts, gates, input};
 use auditor::Auditor;
 use gate::GateAuditor;
 use rules::Rules;
 use summary::Summary;
 
 pub fn audit(args: &AuditArgs) -> Result<Exit> {
-    input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]))?;
+    input::stdin_at_most_once(args.log.paths().chain([args.file.as_path()]).chain(args.contract.as_deref()))?;
     match load(args)? {
         Audited::Rules(policy) => audit_rules(&policy, args),
         Audited::Gate(policy) => audit_gate(&policy, args),
@@ -35,9 +36,13 @@ pub fn audit(args: &AuditArgs) -> Result<Exit> {
 }
 
 fn audit_rules(policy: &Separated, args: &AuditArgs) -> Result<Exit> {
-    let rules = Rules::new(policy, args.allow_unknown)?;
-    let log_options = args.log.to_options(policy.system.guards(), &policy.system.charts());
-    let log = Log::new(&args.log, &log_options, &policy.system.charts())?;
+    let system = &policy.system;
+    let contracts =
+        args.contract.as_deref().map(|path| contracts::load(path, system, &start_actions(system))).transpose()?;
+    let rules = Rules::new(policy, contracts.as_ref(), args.allow_unknown)?;
+    let facts = contracts::columns(contracts.as_ref());
+    let log_options = Options { facts, ..args.log.to_options(system.guards(), &system.charts()) };
+    let log = Log::new(&args.log, &log_options, &system.charts())?;
     let mut auditor = Auditor::new(&rules, &log, output(args, &log));
     let read = log.read(is_live(args, &log), |rows| auditor.judge(rows));
     let read = read.and_then(|ending| auditor.end(&ending).map(|()| ending));
@@ -45,7 +50,18 @@ fn audit_rules(policy: &Separated, args: &AuditArgs) -> Result<Exit> {
     conclude(&auditor.finish(&read?)?, args)
 }
 
+/// Those of each way to start.
+fn start_actions(system: &RuleSet) -> Vec<ActionId> {
+    let mut actions = Vec::new();
+    for chart in system.charts() {
+        let own = chart.starts().into_iter().flat_map(|start| chart.start_proposals(start));
+        actions.extend(own.filter_map(|&own| system.find_action(chart.action_name(own))));
+    }
+    actions
+}
+
 fn audit_gate(policy: &AuditedGate, args: &AuditArgs) -> Result<Exit> {
+    contracts::refuse_for_a_gate(args.contract.as_deref())?;
     let log_options = gates::log_options(&policy.gate, &args.log)?;
     let log = Log::new(&args.log, &log_options, &[])?;
     let mut auditor = GateAuditor::new(policy, &log, args.allow_unknown, output(args, &log))?;

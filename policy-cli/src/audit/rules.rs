@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use policy_compiler::contract::{Contract, Contracts, Mode};
 use policy_compiler::{Alphabet, Assertion, Chart, EventId, Reading, RuleSet, Sender, Separated, StateId};
 
 use super::two_state::TwoStateRules;
@@ -45,6 +46,8 @@ pub(super) enum Kind<'a> {
     Member(&'a policy_compiler::Rule),
     /// Its state is its bit.
     Assertion(&'a Assertion),
+    /// An enforced one, which a step violates if it would have been blocked.
+    Contract(&'a Contract),
     /// The `events` line, which each unknown event violates.
     EventsLine,
     /// No report shows it. It is broken in a case with an event that a machine would refuse unseen by any rule.
@@ -81,7 +84,9 @@ pub(super) struct Rules<'a> {
     /// event that can be deferred. No row shows when those come, so these assertions monitor what the rules do, and
     /// only while each rule's state is known.
     pub monitors: Vec<Vec<Receiver>>,
+    /// Whether there are monitors or contracts, which both need the actions of each step.
     pub has_monitors: bool,
+    pub contracts: Option<&'a Contracts>,
     /// The policy's one statechart, if it calls or defers.
     pub with_follow_ups: Option<&'a Chart>,
     /// Whether it defers.
@@ -107,7 +112,7 @@ pub(super) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     /// The members of the policy's system come first, in its order.
-    pub(super) fn new(policy: &'a Separated, allows_unknown: bool) -> Result<Self> {
+    pub(super) fn new(policy: &'a Separated, contracts: Option<&'a Contracts>, allows_unknown: bool) -> Result<Self> {
         let &Separated { ref system, has_rules, lists_events, .. } = policy;
         let receivers = (0..=system.events().len()).map(|_| Vec::new()).collect();
         let mut rules = Self {
@@ -116,7 +121,8 @@ impl<'a> Rules<'a> {
             receivers,
             two_state: Vec::new(),
             monitors: (0..system.events().len() + system.actions().len()).map(|_| Vec::new()).collect(),
-            has_monitors: false,
+            has_monitors: contracts.is_some(),
+            contracts,
             with_follow_ups: system.charts().into_iter().find(|chart| chart.events().any(|it| chart.is_follow_up(it))),
             defers: system.charts().into_iter().any(due::defers),
             monitored: Vec::new(),
@@ -145,6 +151,9 @@ impl<'a> Rules<'a> {
         rules.unreceived = system.events().map(is_unreceived).collect();
         for assertion in &policy.assertions {
             rules.add_assertion(assertion);
+        }
+        for contract in contracts.iter().flat_map(|all| &all.contracts).filter(|it| it.mode == Mode::Enforced) {
+            rules.add(format!("contract {}", contract.name).into(), Kind::Contract(contract));
         }
         rules.find_observed();
         if lists_events && !allows_unknown {
@@ -188,7 +197,7 @@ impl<'a> Rules<'a> {
         let (state_bits, start) = match kind {
             Kind::Member(member) => (member.bits(), standing(member.chart.start())),
             Kind::Assertion(assertion) => (1, u32::from(assertion.start) << 1),
-            Kind::EventsLine | Kind::Unjudged => (0, 0),
+            Kind::Contract(_) | Kind::EventsLine | Kind::Unjudged => (0, 0),
         };
         let bits = 1 + u32::try_from(state_bits).expect("a state has at most 16 bits");
         if self.taken + bits > u64::BITS {
@@ -209,7 +218,7 @@ impl<'a> Rules<'a> {
                 }
             }
             Kind::Assertion(assertion) if assertion.is_obligation => self.obligations.push((self.list.len(), field, 0)),
-            Kind::Assertion(_) | Kind::EventsLine | Kind::Unjudged => {}
+            Kind::Assertion(_) | Kind::Contract(_) | Kind::EventsLine | Kind::Unjudged => {}
         }
         self.list.push(rule);
         self.list.len() - 1
@@ -293,7 +302,7 @@ impl<'a> Rule<'a> {
     ) -> std::result::Result<u32, usize> {
         let member = match self.kind {
             Kind::Member(member) => member,
-            Kind::EventsLine => return Ok(BROKEN | VIOLATES),
+            Kind::Contract(_) | Kind::EventsLine => return Ok(BROKEN | VIOLATES),
             Kind::Unjudged => return Ok(BROKEN),
             Kind::Assertion(_) => unreachable!("an assertion asks no guard, so its cells say all"),
         };

@@ -65,7 +65,7 @@ pub(super) struct Summary<'a> {
     pub unjudged_assertions: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
-    /// Those of `rules` that are assertions.
+    /// Those of `rules` that are assertions or contracts, whose names say so.
     #[serde(skip)]
     pub assertions: Vec<&'a str>,
     #[serde(skip)]
@@ -99,6 +99,10 @@ impl<'a> Summary<'a> {
         let is_untested = |rule: &Rule<'_>| match rule.kind {
             Kind::Member(member) => !is_tested(member, &seen),
             Kind::Assertion(assertion) => !is_assertion_tested(assertion, system, &seen),
+            Kind::Contract(contract) => {
+                let mut listed = contract.triggers.iter().filter_map(|trigger| system.find_action(&trigger.action));
+                listed.all(|action| seen[events.known + action.index()] == 0)
+            }
             Kind::EventsLine | Kind::Unjudged => false,
         };
         let untested = rules.list.iter().zip(&tallies).filter(|(rule, tally)| tally.violated == 0 && is_untested(rule));
@@ -108,7 +112,10 @@ impl<'a> Summary<'a> {
             conforming,
             untested: untested.map(|(rule, _)| &*rule.name).collect(),
             rules: shown.clone().map(|rule| &*rule.name).zip(tallies).collect(),
-            assertions: shown.filter(|it| matches!(it.kind, Kind::Assertion(_))).map(|it| &*it.name).collect(),
+            assertions: shown
+                .filter(|it| matches!(it.kind, Kind::Assertion(_) | Kind::Contract(_)))
+                .map(|it| &*it.name)
+                .collect(),
             unjudged_assertions: rules.unjudged,
             timers_fired: Some(derived[..events.known].iter().sum()).filter(|&count| count > 0),
             follow_ups,

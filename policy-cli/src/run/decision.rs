@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange};
+use crate::contracts::Ruling;
 use crate::json;
 use crate::log::{Log, shown_key};
 use crate::terminal::{BAD, GOOD, listed};
@@ -34,6 +35,8 @@ pub(super) struct Decision<'a> {
     detail: Option<Detail<'a>>,
     #[serde(flatten)]
     refusal: Option<Unhandled<'a>>,
+    #[serde(flatten)]
+    ruling: Option<Ruling<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -42,6 +45,7 @@ pub(super) enum Status {
     Handled,
     Refused,
     UnknownEvent,
+    Blocked,
 }
 
 #[derive(Serialize)]
@@ -92,7 +96,17 @@ impl<'a> Decision<'a> {
             change,
             detail,
             refusal: refusal.map(|refusal| Unhandled { refusal, suggestion }),
+            ruling: None,
         }
+    }
+
+    pub(super) fn with_ruling(self, ruling: Option<Ruling<'a>>) -> Self {
+        let status = if ruling.as_ref().is_some_and(Ruling::blocks) { Status::Blocked } else { self.status };
+        Self { status, ruling, ..self }
+    }
+
+    fn remarks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ruling.iter().flat_map(Ruling::remarks).try_for_each(|remark| write!(f, "; {remark}"))
     }
 }
 
@@ -119,9 +133,14 @@ impl fmt::Display for Decision<'_> {
             &self.refusal
         else {
             write!(f, ": {}", self.change)?;
-            return proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions));
+            proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions))?;
+            return self.remarks(f);
         };
-        let status = if self.status == Status::UnknownEvent { "unknown event" } else { "refused" };
+        let status = match self.status {
+            Status::UnknownEvent => "unknown event",
+            Status::Blocked => "blocked",
+            Status::Handled | Status::Refused => "refused",
+        };
         write!(f, ": {BAD}{status}{BAD:#}")?;
         if let StateChange::Whole { before, .. } = self.change {
             write!(f, " in {before}")?;
@@ -143,6 +162,7 @@ impl fmt::Display for Decision<'_> {
             write!(f, " (did you mean {}?)", spelled_event(meant))?;
         }
         match self.change {
+            _ if self.status == Status::Blocked => self.remarks(f),
             StateChange::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled_event))),
             StateChange::ByRule { .. } if self.status == Status::Refused && rules.is_empty() => {
                 f.write_str(", for no rule receives it")

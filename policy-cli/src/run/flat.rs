@@ -4,7 +4,7 @@ use policy_compiler::text::quoted;
 use policy_compiler::{Chart, EventId, Product, StateId};
 use policy_log::Row;
 
-use super::stepper::{Name, Outcome, Refusal, StateChange, Stepper};
+use super::stepper::{Name, Outcome, Refusal, StateChange, Stepper, action_names};
 use super::tally::{Counts, Tally};
 use crate::exit::{Failure, Result};
 use crate::terminal::suggest;
@@ -59,6 +59,11 @@ impl<'a> Stepper<'a> for Flat<'a> {
         self.before = *state;
         *state = cell.target.unwrap_or(*state);
         Ok(cell.target.is_some())
+    }
+
+    fn proposals(&self, state: StateId, event: EventId, _: &Row<'_>) -> Vec<&'a str> {
+        let step = self.chart.cell(state, event).first();
+        action_names(self.chart, step.map_or(&[], |step| self.chart.proposals(step)))
     }
 
     fn outcome(&self, state: StateId, event: Option<EventId>, _: &Row<'_>) -> Outcome<'a> {

@@ -15,14 +15,14 @@ use std::io::{self, IsTerminal};
 use indicatif::ProgressBar;
 use policy_compiler::text::spelled_event;
 use policy_compiler::{Backend, Model};
-use policy_log::{Ending, Lines, Row};
+use policy_log::{Ending, Lines, Options, Row};
 
 use crate::args::RunArgs;
 use crate::exit::{Exit, Failure, Result};
 use crate::loading::Policy;
 use crate::log::Log;
 use crate::output::Output;
-use crate::{gates, input, terminal};
+use crate::{contracts, gates, input, terminal};
 use decision::Start;
 use flat::Flat;
 use replay::Replay;
@@ -32,7 +32,7 @@ use summary::Summary;
 use system::System;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
-    input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]))?;
+    input::stdin_at_most_once(args.log.paths().chain([args.policy.file.as_path()]).chain(args.contract.as_deref()))?;
     // A policy whose assertions fail still runs, so that their counterexamples can be replayed.
     let mut least = Exit::Yes;
     let policy = &Policy::load_or(&args.policy.file, &args.policy.options, |source, rejection| {
@@ -42,26 +42,37 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         Ok(model.clone())
     })?;
     let model = &policy.lock.model;
+    let contracts = match model {
+        Model::Gate(_) => contracts::refuse_for_a_gate(args.contract.as_deref()).map(|()| None)?,
+        Model::Single(_) | Model::Product(_) | Model::System(_) => {
+            args.contract.as_deref().map(|path| contracts::load(path, model, &model.start_actions())).transpose()?
+        }
+    };
+    let contracts = contracts.as_ref();
     let log_options = match model {
         Model::Gate(gate) => gates::log_options(gate, &args.log)?,
-        Model::Single(_) | Model::Product(_) | Model::System(_) => args.log.to_options(model.guards(), &model.charts()),
+        Model::Single(_) | Model::Product(_) | Model::System(_) => {
+            Options { facts: contracts::columns(contracts), ..args.log.to_options(model.guards(), &model.charts()) }
+        }
     };
-    let log = Log::new(&args.log, &log_options, &model.charts())?;
+    let log = &Log::new(&args.log, &log_options, &model.charts())?;
     let exit = match model.backend() {
-        Backend::Flat(chart, product) => replay(Flat::new(chart, product), policy, &log, args),
-        Backend::Statechart(chart, statechart) => replay(Statechart::new(chart, statechart, &log), policy, &log, args),
-        Backend::Gate(gate) => gate::replay(gate, &log, args),
-        Backend::System(system) => replay(System::new(system, &log.guards), policy, &log, args),
+        Backend::Flat(chart, product) => replay(Replay::new(Flat::new(chart, product), policy, contracts, log), args),
+        Backend::Statechart(chart, statechart) => {
+            replay(Replay::new(Statechart::new(chart, statechart, log), policy, contracts, log), args)
+        }
+        Backend::System(system) => replay(Replay::new(System::new(system, &log.guards), policy, contracts, log), args),
+        Backend::Gate(gate) => gate::replay(gate, log, args),
     };
     Ok(exit?.max(least))
 }
 
-fn replay<'a>(stepper: impl Stepper<'a>, policy: &'a Policy, log: &'a Log<'a>, args: &RunArgs) -> Result<Exit> {
-    if let Some(start) = stepper.start().filter(|_| !args.quiet) {
+fn replay<'a>(mut replay: Replay<'a, impl Stepper<'a>>, args: &RunArgs) -> Result<Exit> {
+    let log = replay.log;
+    if let Some(start) = replay.stepper.start().filter(|_| !args.quiet) {
         Output::new(args.json, true, log.progress()).write(&Start::fixed(start))?;
     }
-    let mut replay = Replay::new(stepper, policy, log);
-    let ending = if args.log.may_be_typed() && io::stdin().is_terminal() {
+    let ending = if args.log.may_be_typed() && args.contract.is_none() && io::stdin().is_terminal() {
         prompt(&mut replay, args)?;
         Ending::default()
     } else {

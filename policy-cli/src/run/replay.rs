@@ -1,12 +1,14 @@
 //! Keeps one machine for each key, and hands each row to its stepper. Memory grows with the keys, not the rows.
 
 use foldhash::HashMap;
+use policy_compiler::contract::Contracts;
 use policy_compiler::text::nearest;
 use policy_compiler::{Chart, EventId, Model, Sender};
 use policy_log::{Ending, Row, text};
 
 use super::decision::{Decision, Start};
 use super::stepper::Stepper;
+use crate::contracts::{self, Ruling};
 use crate::due::{self, Due};
 use crate::exit::Result;
 use crate::loading::Policy;
@@ -25,12 +27,15 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
     pub stepper: S,
     pub log: &'a Log<'a>,
     pub unknown: u64,
+    pub contracts: Option<&'a Contracts>,
+    /// How many steps they blocked.
+    pub blocked: u64,
     pub first_refusals: Vec<Decision<'a>>,
     /// How many of the handled events are timers that the log's clock fired.
     pub fired: u64,
     /// How many of them are offers that no row records.
     pub offered: u64,
-    /// Whether each step has a row, and all keys start alike. Then [`Self::step`] is all that a row needs.
+    /// Whether each step has a row, all keys start alike and no contract is asked. Then [`Self::step`] is all that a row needs.
     pub is_plain: bool,
     /// Whether the policy calls or defers.
     pub has_follow_ups: bool,
@@ -43,7 +48,7 @@ pub(super) struct Replay<'a, S: Stepper<'a>> {
 }
 
 impl<'a, S: Stepper<'a>> Replay<'a, S> {
-    pub(super) fn new(stepper: S, policy: &'a Policy, log: &'a Log<'a>) -> Self {
+    pub(super) fn new(stepper: S, policy: &'a Policy, contracts: Option<&'a Contracts>, log: &'a Log<'a>) -> Self {
         let model = &policy.lock.model;
         let events = model.events().map(|event| (model.event_name(event).as_bytes(), event)).collect();
         let is_plain = |chart: &&Chart| chart.timers().is_empty() && chart.has_fixed_start() && !due::defers(chart);
@@ -51,10 +56,12 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
             stepper,
             log,
             unknown: 0,
+            contracts,
+            blocked: 0,
             fired: 0,
             offered: 0,
             has_follow_ups: model.events().any(|event| model.is_follow_up(event)),
-            is_plain: model.charts().iter().all(is_plain),
+            is_plain: contracts.is_none() && model.charts().iter().all(is_plain),
             timers: Timers::new(model.charts(), policy.locked_schedule(), log),
             first_refusals: Vec::new(),
             model,
@@ -137,11 +144,41 @@ impl<'a, S: Stepper<'a>> Replay<'a, S> {
     }
 
     fn step_with_timers(&mut self, row: &Row<'_>, output: Option<&mut Output>) -> Result<()> {
+        let ruling = self.ruling(row).map_err(|failure| self.log.blame(row, failure))?;
+        if ruling.as_ref().is_some_and(Ruling::blocks)
+            && let Some(state) = self.machines.get(row.key)
+        {
+            return self.block(row, state, ruling, output);
+        }
         let step = self.step(row).map_err(|failure| self.log.blame(row, failure))?;
         if let ((state, Some(event)), Some(timers)) = (step, &mut self.timers) {
             self.stepper.move_timers(state, event, row, timers);
         }
-        output.map_or(Ok(()), |output| output.write(&self.decision(row, step)))
+        output.map_or(Ok(()), |output| output.write(&self.decision(row, step).with_ruling(ruling)))
+    }
+
+    /// What the contracts, if there are any, say about the step that a row would take.
+    fn ruling(&self, row: &Row<'_>) -> Result<Option<Ruling<'a>>> {
+        let Some(contracts) = self.contracts else { return Ok(None) };
+        let step = self.machines.get(row.key).zip(self.events.get(row.event));
+        let actions = step.map(|(state, &event)| self.stepper.proposals(state, event, row));
+        contracts::ask(contracts, &actions.unwrap_or_default(), row).map(Some)
+    }
+
+    /// The machine stays in `state`.
+    fn block(
+        &mut self,
+        row: &Row<'_>,
+        state: S::State,
+        ruling: Option<Ruling<'a>>,
+        output: Option<&mut Output>,
+    ) -> Result<()> {
+        self.blocked += 1;
+        let decision =
+            Decision::new(self.log, row, self.stepper.outcome(state, None, row), true, None).with_ruling(ruling);
+        output.map_or(Ok(()), |output| output.write(&decision))?;
+        self.first_refusals.extend((self.first_refusals.len() < FIRST_REFUSALS).then_some(decision));
+        Ok(())
     }
 
     #[cold]

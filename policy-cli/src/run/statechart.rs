@@ -108,6 +108,11 @@ impl<'a> Stepper<'a> for Statechart<'a> {
         Ok(step.is_some())
     }
 
+    fn proposals(&self, state: StateId, event: EventId, row: &Row<'_>) -> Vec<&'a str> {
+        let step = self.chart.step(state, event, &mut |guard| self.guards.answer(row, guard));
+        action_names(self.chart, step.ok().flatten().map_or(&[], |(_, actions)| actions))
+    }
+
     fn outcome(&self, state: StateId, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a> {
         let (before, answers, actions) = match (event, &self.latest) {
             (Some(_), Some((visit, actions))) => (visit.state, &visit.answers[..], *actions),

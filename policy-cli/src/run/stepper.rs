@@ -20,6 +20,9 @@ pub(super) trait Stepper<'a>: Send {
     /// Takes the step, counts it, and says whether it was handled.
     fn step(&mut self, state: &mut Self::State, event: EventId, row: &Row<'_>) -> Result<bool>;
 
+    /// The actions that the step would propose. It has none if it is refused, or a guard has no answer.
+    fn proposals(&self, state: Self::State, event: EventId, row: &Row<'_>) -> Vec<&'a str>;
+
     /// What the step that was just taken did, which left `state`. `event` is `None` if the policy lacks it.
     fn outcome(&self, state: Self::State, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a>;
 

@@ -27,6 +27,9 @@ pub(super) struct Summary<'a> {
     handled: u64,
     refused: u64,
     unknown: u64,
+    /// Only with a contract.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timers_fired: Option<u64>,
     #[serde(flatten)]
@@ -63,7 +66,7 @@ impl<'a> Summary<'a> {
         if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
             doubts.extend(Doubt::timers(timers, replay.model.rules(), ending));
         }
-        let events = handled + refused + unknown;
+        let events = handled + refused + unknown + replay.blocked;
         let keys = replay.machine_count();
         Self {
             events,
@@ -71,6 +74,7 @@ impl<'a> Summary<'a> {
             handled,
             refused,
             unknown,
+            blocked: replay.contracts.map(|_| replay.blocked),
             timers_fired: (replay.fired > 0).then_some(replay.fired),
             follow_ups,
             doubts,
@@ -93,7 +97,8 @@ impl<'a> Summary<'a> {
         }
         let Self { handled, refused, unknown, actions, transitions, never_taken, .. } = self;
         let mut lines = if args.quiet { Vec::new() } else { vec![String::new()] };
-        lines.push(headline(self.keys, *handled, *refused, *unknown));
+        let blocked = self.blocked.map(|count| format!(", {count} blocked")).unwrap_or_default();
+        lines.push(headline(self.events, self.keys, [*handled, *refused, *unknown]) + &blocked);
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
         lines.extend(self.follow_ups.lines("key"));
@@ -120,9 +125,9 @@ impl<'a> Summary<'a> {
     }
 }
 
-pub(super) fn headline(keys: u64, handled: u64, refused: u64, unknown: u64) -> String {
+pub(super) fn headline(events: u64, keys: u64, [handled, refused, unknown]: [u64; 3]) -> String {
     let keys = if keys > 1 { format!(" of {keys} keys") } else { String::new() };
-    let events = counted(handled + refused + unknown, "event");
+    let events = counted(events, "event");
     format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown")
 }
 

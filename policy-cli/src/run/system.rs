@@ -149,6 +149,14 @@ impl<'a> Stepper<'a> for System<'a> {
         }
     }
 
+    fn proposals(&self, machine: usize, event: EventId, row: &Row<'_>) -> Vec<&'a str> {
+        let mut states = self.machines[machine].clone();
+        match self.set.step(&mut states, event, &mut |guard| self.guards.answer(row, guard)) {
+            Ok(Reply::Handled(actions)) => action_names(self.set, &actions),
+            Ok(Reply::Refused(_)) | Err(_) => Vec::new(),
+        }
+    }
+
     fn outcome(&self, machine: usize, event: Option<EventId>, row: &Row<'_>) -> Outcome<'a> {
         let states = &self.machines[machine];
         let members = &self.set.rules;

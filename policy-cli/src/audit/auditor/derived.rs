@@ -1,11 +1,13 @@
 //! What no row shows: the timers that the log's clock fires, offers, and the actions that the rules propose.
 //!
-//! Only a policy with timers or deferred events, or with an assertion about actions, takes this slower way.
+//! Only a policy with timers or deferred events, or with an assertion or a contract about actions, takes this slower way.
 
+use policy_compiler::ActionId;
 use policy_log::{Ending, Row};
 
 use super::Auditor;
-use crate::audit::rules::{BROKEN, Receiver, VIOLATES};
+use crate::audit::rules::{BROKEN, Kind, Receiver, VIOLATES};
+use crate::contracts;
 use crate::due::Due;
 use crate::exit::Result;
 
@@ -110,10 +112,31 @@ impl Auditor<'_> {
             }
         }
         if usize::from(event) < self.events.known {
+            self.ask_contracts(case, &actions, row).map_err(|failure| self.log.blame(row, failure))?;
             let actions = actions.iter().map(|action| rules.system.events().len() + action.index());
             self.step_monitors(case, taken.into_iter().chain(actions));
         }
         self.report_broken(row.key, case)
+    }
+
+    /// A step that a contract would have blocked violates it, and has happened all the same.
+    fn ask_contracts(&mut self, case: usize, actions: &[ActionId], row: &Row<'_>) -> Result<()> {
+        let rules = self.rules;
+        let Some(contracts) = rules.contracts.filter(|_| !actions.is_empty()) else { return Ok(()) };
+        let actions: Vec<&str> = actions.iter().map(|&action| rules.system.action_name(action)).collect();
+        let violations = contracts::ask(contracts, &actions, row)?.violations;
+        let standings = self.cases.standings_mut(case);
+        for (number, rule) in rules.list.iter().enumerate() {
+            let Kind::Contract(contract) = rule.kind else { continue };
+            let Some(violation) = violations.iter().find(|it| it.contract == contract.name) else { continue };
+            let before = rule.field.get(standings);
+            rule.field.flip(standings, before ^ BROKEN);
+            self.clauses[number] = Some(violation.clause);
+            if self.wanted[number] != 0 && (before & BROKEN == 0 || self.output.is_some()) {
+                self.broken.push(number);
+            }
+        }
+        Ok(())
     }
 
     /// Gives the monitors the letters of a step.

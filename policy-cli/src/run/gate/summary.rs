@@ -47,7 +47,7 @@ impl Summary<'_> {
             return json::print(&BTreeMap::from([("summary", self)]));
         }
         let mut lines = if args.quiet { Vec::new() } else { vec![String::new()] };
-        lines.push(headline(self.keys, self.handled, self.refused, self.unknown));
+        lines.push(headline(self.events, self.keys, [self.handled, self.refused, self.unknown]));
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(refusals_by_rule(&self.refused_by));
         lines.extend(first_refusals(&self.first_refusals));

@@ -239,7 +239,7 @@ impl Instances {
             keys.push((None, true));
             keys.extend(self.by_key.iter().map(|(key, it)| (Some(key.clone()), !it.is_like(&self.rest, rule, now))));
         }
-        for key in reception.mentions.iter().map(|mention| mention.key_of(call)).filter(Option::is_some) {
+        for key in reception.mentions.iter().filter_map(|mention| mention.key_of(call)).map(Some) {
             match keys.iter_mut().find(|(known, _)| *known == key) {
                 Some((_, is_shown)) => *is_shown = true,
                 None => keys.push((key, true)),

@@ -3,15 +3,22 @@
 mod audit;
 mod audit_model;
 mod check;
+mod contract_replays;
 mod diff;
 mod docs;
 mod drivers;
 mod eval;
 mod exports;
 mod faults;
+mod gate_agreement;
+#[expect(dead_code, reason = "other crates use the rest")]
+#[path = "../../../policy-compiler/tests/gate/model/mod.rs"]
+mod gate_model;
+mod gate_replays;
 mod import;
 mod logs;
 mod manifest;
+mod picking;
 mod run;
 mod session;
 mod statecharts;

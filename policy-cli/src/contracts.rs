@@ -104,7 +104,7 @@ fn facts(contracts: &Contracts, action: &str, row: &Row<'_>) -> Result<Vec<Value
 
 fn value(kind: Type, cell: &Cell) -> Option<Value> {
     match kind {
-        Type::Int => cell.spelling().parse().ok().map(Value::Int),
+        Type::Int => cell.to_integer().ok().map(Value::Int),
         Type::Float => cell.spelling().parse().ok().filter(|float: &f64| float.is_finite()).map(Value::Float),
         Type::Bool => cell.to_bool().map(Value::Bool),
         Type::String => cell.to_text().map(|text| Value::String(text.into())),

@@ -1,8 +1,13 @@
 //! What a row says beside its event, key and time: parameters, a call's arguments, and facts.
 
+use std::num::ParseIntError;
+
 use crate::damage::text;
 use crate::error::{Result, quoted};
 use crate::object::{Members, json_cause};
+
+/// A float has this many digits exactly.
+const EXACT_DIGITS: usize = 15;
 
 /// Each part is empty unless the options ask for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +45,17 @@ impl Cell {
         match self {
             Self::Plain(text) => Some(text.clone()),
             Self::Json(json) => serde_json::from_str(json).ok(),
+        }
+    }
+
+    /// A plain cell may end in `.0`, as data frames write the integers of a column that has empty cells.
+    ///
+    /// # Errors
+    /// If it is no integer of 64 bits.
+    pub fn to_integer(&self) -> std::result::Result<i64, ParseIntError> {
+        match (self, self.spelling().split_once('.')) {
+            (Self::Plain(_), Some((whole, "0"))) if whole.len() <= EXACT_DIGITS => whole.parse(),
+            _ => self.spelling().parse(),
         }
     }
 

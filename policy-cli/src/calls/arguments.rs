@@ -84,7 +84,7 @@ fn value(argument: &Argument, cell: &Cell) -> Result<Value, (Problem, String)> {
         }
         kind @ (ArgumentType::Int | ArgumentType::Range(..)) => {
             let outside = || is_not(Problem::OutOfRange, &format!("outside `{kind}`"));
-            match cell.spelling().parse().map(Value::Number) {
+            match cell.to_integer().map(Value::Number) {
                 Ok(number) if argument.admits(&number) => Ok(number),
                 Ok(_) => Err(outside()),
                 Err(error) if matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {

@@ -31,7 +31,7 @@ pub struct LogArgs {
     /// The column or field that holds a call's arguments, as a JSON object or a string with one [default: args in JSON, otherwise a column for each]
     #[arg(long, value_name = "NAME")]
     args_column: Option<String>,
-    /// Make a row of each element of this JSON array, such as tool_calls; repeat it for an array in those
+    /// Make a row of each element of this JSON array, such as a transcript's tool calls; repeat it for an array in those
     #[arg(long, value_name = "PATH")]
     each: Vec<String>,
     /// Read only the rows that have this value (may repeat: each name needs one of its values)

@@ -10,6 +10,7 @@ use crate::session::Session;
 const TYPES: &str = "events pay(id: text(3), n: 1..=9, any: int, sure: bool, why: [late, lost])
     system { rule once per id { at most 1 test(pay) } }";
 const TIMED: &str = "events ask(id: int), answer(id: int), send, audit, spare
+    allow(never_handled)
     system {
         rule told per id \"Answer soon.\" { test(ask) leads to test(answer) within 10s }
         rule rate { at most 2 test(send) within 1min }
@@ -65,7 +66,7 @@ fn each_format_gives_the_same_call() {
         <int key="n" value="2"/><int key="any" value="-5"/><boolean key="sure" value="true"/>
         <string key="why" value="late"/></event></trace></log>"#;
     let logs = [
-        ("Event;ID;n;any;sure;why\npay; 007 ;2;-5;yes;late\n".to_owned(), "csv --key-column id"),
+        ("Event;ID;n;any;sure;why\npay; 007 ;2.0;-5;yes;late\n".to_owned(), "csv --key-column id"),
         (format!("event,input\npay,\"{}\"\n", args.to_string().replace('"', "\"\"")), "csv --args-column input"),
         (json!({ "event": "pay", "args": args.to_string() }).to_string(), "jsonl"),
         (json!({ "event": "pay", "tool": { "input": args } }).to_string(), "jsonl --args-column tool.input"),
@@ -75,6 +76,13 @@ fn each_format_gives_the_same_call() {
         let ran = session.pipe(&log, &format!("run g.policy --json --format {flags}"));
         assert_eq!((ran.code, &ran.json_lines()[0]["args"]), (0, &args), "{log}");
     }
+}
+
+#[test]
+fn a_cell_that_may_not_be_the_integer_it_looks_like_is_refused() {
+    let mut session = with("events pay(n: int) system { rule once per n { at most 1 test(pay) } }");
+    let ran = session.pipe("event,n\npay,1.000\npay,1e3\npay,9007199254740992.0\n", "run g.policy --format csv");
+    assert!(ran.stdout.contains("0 handled, 3 refused") && ran.stdout.contains("no integer"), "{ran:?}");
 }
 
 #[test]

@@ -8,6 +8,9 @@ use super::{Call, Gate, GateRule, Logic, Memory, Reading, Reception, Relation, V
 /// Fewer instances of a rule are not worth a sweep.
 const FIRST_SWEEP: usize = 64;
 
+/// `None` stands for the keys that have nothing of their own to remember.
+type Key = Option<Vec<Value>>;
+
 /// Where a gate is. The default is before any call, at the time zero.
 #[derive(Clone, Debug, Default)]
 pub struct GateState {
@@ -52,7 +55,7 @@ pub struct Judgement {
 #[derive(Clone, Debug)]
 struct Move {
     rule: usize,
-    key: Option<Vec<Value>>,
+    key: Key,
     change: Change,
     permits: bool,
 }
@@ -233,7 +236,7 @@ impl Instances {
         call: &Call,
         now: Duration,
         ask: &mut dyn FnMut(usize) -> Option<bool>,
-    ) -> Result<Vec<(Option<Vec<Value>>, bool)>, usize> {
+    ) -> Result<Vec<(Key, bool)>, usize> {
         let mut keys = Vec::new();
         if reception.read(call, None, ask)?.fits != 0 {
             keys.push((None, true));

@@ -1,6 +1,6 @@
 //! All instances of a gate's rules, with no bound on their number and nothing rounded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use super::{Call, Gate, GateRule, Logic, Memory, Reading, Reception, Relation, Value};
@@ -30,11 +30,13 @@ struct Instances {
     sweep_at: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 struct Instance {
     memory: Memory,
-    /// The sum in `memory`, for a budget with a window.
+    /// For a budget with a window: all that it ever spent, and what that was before each amount in `memory`. So a
+    /// call takes a binary search, however many the window holds.
     spent: u64,
+    spent_before: VecDeque<u64>,
     /// In an audit, a machine that has met a call without a step. Nobody knows where it is.
     is_lost: bool,
 }
@@ -125,7 +127,7 @@ impl GateState {
                 let reading = reception.read(call, key.as_deref(), ask)?;
                 let (change, permits) = instance.step(rule, (reception, call, reading), self.now, ask)?;
                 if is_shown && !permits {
-                    let retry_at = rule.retry_at(&instance.memory, reading.amount);
+                    let retry_at = instance.retry_at(rule, reading.amount);
                     judgement.objections.push(Objection { rule: number, key: key.clone(), retry_at });
                 }
                 if let Change::Become(after) = &change
@@ -176,7 +178,10 @@ impl GateState {
     /// The memories of a rule that has had a call, by key. `None` comes first, and stands for all other keys. They are not aged.
     pub fn instances(&self, rule: usize) -> impl Iterator<Item = (Option<&[Value]>, &Memory)> {
         self.rules.get(&rule).into_iter().flat_map(|Instances { rest, by_key, .. }| {
-            let own = by_key.iter().filter(move |(_, it)| *it != rest).map(|(key, it)| (Some(&key[..]), &it.memory));
+            let own = by_key
+                .iter()
+                .filter(move |(_, it)| it.memory != rest.memory)
+                .map(|(key, it)| (Some(&key[..]), &it.memory));
             std::iter::once((None, &rest.memory)).chain(own)
         })
     }
@@ -264,7 +269,7 @@ impl Instances {
 
 impl Instance {
     fn new(rule: &GateRule) -> Self {
-        Self { memory: rule.start(), spent: 0, is_lost: false }
+        Self { memory: rule.start(), spent: 0, spent_before: VecDeque::new(), is_lost: false }
     }
 
     /// Whether no call from `now` on tells them apart.
@@ -281,7 +286,7 @@ impl Instance {
         ask: &mut dyn FnMut(usize) -> Option<bool>,
     ) -> Result<(Change, bool), usize> {
         if let Logic::Budget { limit, within: Some(window) } = rule.logic {
-            let sum = self.spent - self.run_out(window, now) + reading.amount;
+            let sum = self.spent_since(self.run_out(window, now)) + reading.amount;
             return Ok((Change::Spend(reading.amount), reading.fits == 0 || sum <= limit));
         }
         let mut memory = rule.aged(&self.memory, now);
@@ -289,21 +294,38 @@ impl Instance {
         Ok((Change::Become(memory), permits))
     }
 
-    /// The sum of the amounts that no longer count.
-    fn run_out(&self, window: Duration, now: Duration) -> u64 {
+    /// How many of its amounts no longer count.
+    fn run_out(&self, window: Duration, now: Duration) -> usize {
         let Memory::Spent(entries) = &self.memory else { return 0 };
-        entries.iter().take_while(|&&(time, _)| now.saturating_sub(time) > window).map(|&(_, amount)| amount).sum()
+        entries.partition_point(|&(time, _)| now.saturating_sub(time) > window)
+    }
+
+    /// The sum of its amounts from this one on.
+    fn spent_since(&self, entry: usize) -> u64 {
+        self.spent_before.get(entry).map_or(0, |before| self.spent - before)
+    }
+
+    /// When it permits a call that it refuses, if waiting is enough.
+    fn retry_at(&self, rule: &GateRule, amount: u64) -> Option<Duration> {
+        let (Logic::Budget { limit, within: Some(_) }, Memory::Spent(entries)) = (&rule.logic, &self.memory) else {
+            return rule.retry_at(&self.memory, amount);
+        };
+        // Only the newest amount that has to run out matters, so it stands in for those after it.
+        let last = self.spent_before.partition_point(|before| self.spent - before + amount > *limit).checked_sub(1)?;
+        rule.retry_at(&Memory::Spent([(entries[last].0, self.spent_since(last))].into()), amount)
     }
 
     fn change(&mut self, rule: &GateRule, change: Change, now: Duration) {
         match change {
             Change::Become(memory) => self.memory = memory,
+            Change::Spend(0) => {}
             Change::Spend(amount) => {
                 let window = rule.window().unwrap_or(Duration::MAX);
-                self.spent = self.spent - self.run_out(window, now) + amount;
+                self.spent_before.drain(..self.run_out(window, now));
                 self.memory.forget(|time| now.saturating_sub(time) > window);
+                self.spent_before.push_back(self.spent);
+                self.spent += amount;
                 match &mut self.memory {
-                    _ if amount == 0 => {}
                     Memory::Spent(entries) => entries.push_back((now, amount)),
                     memory => *memory = Memory::Spent([(now, amount)].into()),
                 }

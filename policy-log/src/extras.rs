@@ -2,6 +2,7 @@
 
 use std::num::ParseIntError;
 
+use crate::boolean::boolean;
 use crate::damage::text;
 use crate::error::{Result, quoted};
 use crate::object::{Members, json_cause};
@@ -59,11 +60,11 @@ impl Cell {
         }
     }
 
-    /// JSON has only `true` and `false`, and a plain cell is as a [guard's answer](crate::boolean).
+    /// JSON has only `true` and `false`, and a plain cell is as a [guard's answer](boolean()).
     #[must_use]
     pub fn to_bool(&self) -> Option<bool> {
         match self {
-            Self::Plain(text) => crate::row::boolean(text.as_bytes()),
+            Self::Plain(text) => boolean(text.as_bytes()),
             Self::Json(json) => json.parse().ok(),
         }
     }

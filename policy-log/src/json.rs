@@ -63,6 +63,9 @@ fn elements<'t>(scope: Scope<'_, 't>, path: &str, columns: &Columns<'_>) -> Resu
 }
 
 fn is_picked(scope: Scope<'_, '_>, columns: &Columns<'_>) -> Result<bool> {
+    if columns.conditions.is_empty() {
+        return Ok(true);
+    }
     for &column in columns.list.iter().filter(|column| column.role == Role::Condition) {
         let value = scope.get(column, columns)?.map_or("null", RawValue::get);
         // A boolean or a fraction is compared as it is spelled.

@@ -29,6 +29,7 @@
 #![forbid(unsafe_code)]
 
 mod batches;
+mod boolean;
 mod bytes;
 mod columns;
 mod csv;
@@ -60,6 +61,7 @@ mod timeline;
 mod xes;
 
 pub use batches::ROWS_AT_ONCE;
+pub use boolean::boolean;
 pub use damage::text;
 pub use encoding::{utf8_text, xml_text};
 pub use error::{Error, ErrorKind};
@@ -69,5 +71,5 @@ pub use lines::Lines;
 pub use object::{Members, json_cause};
 pub use options::{Input, Options};
 pub use reader::Reader;
-pub use row::{BadRow, EmptyCase, Ending, Row, Skipped, boolean};
+pub use row::{BadRow, EmptyCase, Ending, Row, Skipped};
 pub use time::check_time_format;

@@ -1,5 +1,6 @@
 //! Makes rows of the cells that each format finds, and decides what becomes of a bad one.
 
+use crate::boolean::boolean;
 use crate::columns::{Columns, Role};
 use crate::damage::text;
 use crate::error::{Error, Result, quoted};
@@ -8,7 +9,7 @@ use crate::file::{Format, LogFile};
 use crate::misplaced::{self, Lookalikes};
 use crate::options::Options;
 use crate::order::{self, Disorder, Order};
-use crate::row::{EmptyCase, Ending, Row, Skipped, boolean};
+use crate::row::{EmptyCase, Ending, Row, Skipped};
 use crate::time::{self, Time};
 use crate::timeline::Timeline;
 

@@ -29,12 +29,15 @@
 #![forbid(unsafe_code)]
 
 mod batches;
+mod boolean;
 mod bytes;
 mod columns;
 mod csv;
 mod damage;
 mod encoding;
 mod error;
+mod extras;
+mod fields;
 mod file;
 mod header;
 mod json;
@@ -58,13 +61,15 @@ mod timeline;
 mod xes;
 
 pub use batches::ROWS_AT_ONCE;
+pub use boolean::boolean;
 pub use damage::text;
 pub use encoding::{utf8_text, xml_text};
 pub use error::{Error, ErrorKind};
+pub use extras::{Cell, Extras};
 pub use file::Format;
 pub use lines::Lines;
 pub use object::{Members, json_cause};
 pub use options::{Input, Options};
 pub use reader::Reader;
-pub use row::{BadRow, EmptyCase, Ending, Params, Row, Skipped, boolean};
+pub use row::{BadRow, EmptyCase, Ending, Row, Skipped};
 pub use time::check_time_format;

@@ -9,8 +9,9 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::stepper::{Detail, Moved, Name, Outcome, Refusal, StateChange};
+use crate::contracts::Ruling;
 use crate::json;
-use crate::log::Log;
+use crate::log::{Log, shown_key};
 use crate::terminal::{BAD, GOOD, listed};
 
 /// Keys that the runtime's serialized `Decision` also has mean the same here.
@@ -34,14 +35,17 @@ pub(super) struct Decision<'a> {
     detail: Option<Detail<'a>>,
     #[serde(flatten)]
     refusal: Option<Unhandled<'a>>,
+    #[serde(flatten)]
+    ruling: Option<Ruling<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+pub(super) enum Status {
     Handled,
     Refused,
     UnknownEvent,
+    Blocked,
 }
 
 #[derive(Serialize)]
@@ -64,12 +68,8 @@ impl<'a> Start<'a> {
     }
 
     pub(super) fn picked(row: &Row<'_>, (beginning, detail): (Beginning, Detail<'a>)) -> Self {
-        Self { key: key_of(row), beginning, detail }
+        Self { key: shown_key(row.key), beginning, detail }
     }
-}
-
-fn key_of(row: &Row<'_>) -> Option<String> {
-    (!row.key.is_empty()).then(|| String::from_utf8_lossy(row.key).into_owned())
 }
 
 impl<'a> Decision<'a> {
@@ -84,7 +84,7 @@ impl<'a> Decision<'a> {
             file: (log.has_several_files() && !row.is_implied()).then(|| log.name(row.file)),
             line: (!row.is_implied()).then_some(row.line),
             is_offer: false,
-            key: key_of(row),
+            key: shown_key(row.key),
             event: String::from_utf8_lossy(row.event).into_owned(),
             status: match refusal {
                 None => Status::Handled,
@@ -96,7 +96,17 @@ impl<'a> Decision<'a> {
             change,
             detail,
             refusal: refusal.map(|refusal| Unhandled { refusal, suggestion }),
+            ruling: None,
         }
+    }
+
+    pub(super) fn with_ruling(self, ruling: Option<Ruling<'a>>) -> Self {
+        let status = if ruling.as_ref().is_some_and(Ruling::blocks) { Status::Blocked } else { self.status };
+        Self { status, ruling, ..self }
+    }
+
+    fn remarks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ruling.iter().flat_map(Ruling::remarks).try_for_each(|remark| write!(f, "; {remark}"))
     }
 }
 
@@ -123,9 +133,14 @@ impl fmt::Display for Decision<'_> {
             &self.refusal
         else {
             write!(f, ": {}", self.change)?;
-            return proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions));
+            proposal(f, self.detail.as_ref().map_or(self.action.as_slice(), |detail| &detail.actions))?;
+            return self.remarks(f);
         };
-        let status = if self.status == Status::UnknownEvent { "unknown event" } else { "refused" };
+        let status = match self.status {
+            Status::UnknownEvent => "unknown event",
+            Status::Blocked => "blocked",
+            Status::Handled | Status::Refused => "refused",
+        };
         write!(f, ": {BAD}{status}{BAD:#}")?;
         if let StateChange::Whole { before, .. } = self.change {
             write!(f, " in {before}")?;
@@ -147,6 +162,7 @@ impl fmt::Display for Decision<'_> {
             write!(f, " (did you mean {}?)", spelled_event(meant))?;
         }
         match self.change {
+            _ if self.status == Status::Blocked => self.remarks(f),
             StateChange::Whole { .. } => write!(f, "; allowed: {}", listed(allowed.iter().copied().map(spelled_event))),
             StateChange::ByRule { .. } if self.status == Status::Refused && rules.is_empty() => {
                 f.write_str(", for no rule receives it")

@@ -73,7 +73,7 @@ fn read(text: &str, is_a_locked_gate: bool, budget: &mut Budget) -> Result<Polic
     }
     if let (Shape::System(rules), Some(_), []) = (&policy.shape, &policy.declared.gate.sign, report.errors.as_slice()) {
         budget.widen();
-        let resolved = gate::resolve(&policy, rules, &mut report.errors, budget);
+        let resolved = gate::resolve((&policy.declared, &policy.assertions), rules, &mut report.errors, budget);
         policy.gate = resolved.map_err(|error| report.errors.push(error.or_at(&policy.head))).ok();
     }
     report.errors.into_result().map(|()| policy)

@@ -109,7 +109,7 @@ fn keys_have_only_the_values_of_their_type() {
         "rule a { test(go) only after test(open where id == 1) } rule b { test(go) only after test(open where id == 2) }",
         "rule a per id { test(go) only after test(open) }",
     ] {
-        let policy = format!("events open(id: 1..=2), go\nsystem {{ {rules} }}");
+        let policy = format!("allow(vacuous_assertion)\nevents open(id: 1..=2), go\nsystem {{ {rules} }}");
         assert_eq!(failure(&policy, "per id test(go) only after test(open)"), None);
     }
 }

@@ -8,7 +8,6 @@ use self::filters::CallScope;
 pub(crate) use self::letters::Lettered;
 use self::mentions::{NO_LOGIC, Receptions};
 use super::mentions::Mentions;
-use super::policy::Policy;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::text::quoted;
 use crate::diagnostic::{Diagnostic, Errors, Kind};
@@ -18,7 +17,7 @@ use crate::settings::Budget;
 use crate::syntax::gate::{BudgetText, GateText};
 use crate::syntax::name::{Name, Span};
 use crate::syntax::term::Term;
-use crate::syntax::tree::{Body, Claim, Letter, Property, Relation, RuleText, Safety};
+use crate::syntax::tree::{Body, Claim, Declared, Letter, Property, Relation, RuleText, Safety};
 
 /// A gate, but for the charts of its machines.
 pub(crate) struct ResolvedGate {
@@ -37,12 +36,11 @@ struct Context<'a> {
 
 /// Every other name of the policy has been checked. Each rule and assertion adds at most one error.
 pub(super) fn resolve(
-    policy: &Policy,
+    (declared, properties): (&Declared, &[Property]),
     texts: &[RuleText],
     errors: &mut Errors,
     budget: &mut Budget,
 ) -> Result<ResolvedGate, Diagnostic> {
-    let declared = &policy.declared;
     let named = texts.iter().map(|rule| Mentions::of(&rule.body, declared, budget)).collect::<Result<Vec<_>, _>>()?;
     let vocabulary = &Vocabulary::new(declared, &named)?;
     let arguments = signatures(&declared.gate, vocabulary)?;
@@ -52,7 +50,7 @@ pub(super) fn resolve(
     for (text, named) in texts.iter().zip(&named) {
         rules.extend(context.rule(text, named, budget).map_err(|error| errors.push(error.or_at(&text.name.span))));
     }
-    for property in &policy.assertions {
+    for property in properties {
         assertions
             .extend(context.assertion(property, budget).map_err(|error| errors.push(error.or_at(&property.span))));
     }

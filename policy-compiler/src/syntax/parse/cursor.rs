@@ -140,6 +140,9 @@ impl<'a> Cursor<'a> {
         let error = self.unexpected();
         Err(match (&self.token.kind, self.word) {
             (_, "," | "|") => error.with_help("it takes one name; for several events write `test(a) | test(b)`"),
+            (_, "if") => {
+                error.with_help("a condition on a call's arguments follows `where`: `test(pay where cents > 100)`")
+            }
             (TokenKind::Word | TokenKind::Number, _) if self.peek(1).text != "(" => {
                 error.with_help("a name with a space in it needs double quotes: \"two words\"")
             }

@@ -43,7 +43,6 @@ pub(super) fn likely_fix(found: &Token<'_>, follows_a_word: bool, expected: &[&'
         ")" if wants(";") => "this `)` closes nothing; remove it",
         "latency" | "duration" if wants(THE_END) => "this line comes first, before the policy itself",
         "per" if !wants(A_NAME) => "keys come first: `rule name per key { ... }`, or `assert per key ...`",
-        "if" if expected == [")"] => "a condition on a call's arguments follows `where`: `test(pay where cents > 100)`",
         "where" if wants("goto") => "a row's condition follows `if`: `on pay if cents > 100`",
         "where" if wants("|") => "`where` goes inside the parentheses: `test(pay where cents > 100)`",
         "system" if wants(THE_END) => "a `system` is the whole body; in an `events` line, each argument has a type: `pay(cents: int)`",

@@ -118,3 +118,31 @@ fn a_flat_policys_snapshots_open_in_a_system() {
     let stored = serde_json::to_value(order::Machine::at(order::State::S1)).unwrap();
     assert_eq!(serde_json::from_value::<Machine>(stored).unwrap().state_name(Rule::First), "s1");
 }
+
+#[test]
+fn a_large_systems_upgrade_keeps_the_old_bans_and_enforces_the_new_rule() {
+    policy_core::policy!(
+        file = "examples/policies/support.policy",
+        migrate("examples/policies/support-v1.lock", rule lockout => after(code_wrong)),
+    );
+    // The first release saved its snapshot after these.
+    let mut native = Machine::new();
+    for event in [
+        Event::OpenTicket,
+        Event::ReadInbox,
+        Event::FindCustomer,
+        Event::SendCode,
+        Event::CodeRight,
+        Event::LookUpOrder,
+        Event::QuoteRefund,
+        Event::Approve,
+        Event::IssueRefund,
+    ] {
+        assert!(native.step(event, |_| false).is_ok(), "{event:?}");
+    }
+    let migrated = Machine::restore(include_bytes!("../../examples/policies/support-v1.snapshot")).unwrap();
+    let differing = Rule::ALL.into_iter().filter(|&rule| migrated.state_name(rule) != native.state_name(rule));
+    assert!(differing.eq([Rule::Lockout]));
+    assert!(migrated.refusing_rules(Event::SendCode, |_| true).any(|rule| rule == Rule::Lockout));
+    assert!(migrated.refusing_rules(Event::IssueVoucher, |_| true).eq([Rule::OneRemedy]));
+}

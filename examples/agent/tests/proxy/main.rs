@@ -1,0 +1,7 @@
+//! The real programs, between the SDK's client and the shop.
+
+mod approvals;
+mod clock;
+mod crashes;
+mod session;
+mod tools;

@@ -2,13 +2,17 @@
 
 mod args;
 mod audit;
+mod calls;
 mod check;
+mod contracts;
 mod diff;
 mod doubt;
 mod draw;
 mod due;
 mod eval;
 mod exit;
+mod finding;
+mod gates;
 mod import;
 mod input;
 mod json;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use policy_compiler::text::spelled;
 use policy_log::Ending;
@@ -26,6 +27,9 @@ pub(super) struct Summary<'a> {
     handled: u64,
     refused: u64,
     unknown: u64,
+    /// Only with a contract.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timers_fired: Option<u64>,
     #[serde(flatten)]
@@ -62,7 +66,7 @@ impl<'a> Summary<'a> {
         if let Some(timers) = replay.timers.as_ref().filter(|_| ending.has_times) {
             doubts.extend(Doubt::timers(timers, replay.model.rules(), ending));
         }
-        let events = handled + refused + unknown;
+        let events = handled + refused + unknown + replay.blocked;
         let keys = replay.machine_count();
         Self {
             events,
@@ -70,6 +74,7 @@ impl<'a> Summary<'a> {
             handled,
             refused,
             unknown,
+            blocked: replay.contracts.map(|_| replay.blocked),
             timers_fired: (replay.fired > 0).then_some(replay.fired),
             follow_ups,
             doubts,
@@ -92,9 +97,8 @@ impl<'a> Summary<'a> {
         }
         let Self { handled, refused, unknown, actions, transitions, never_taken, .. } = self;
         let mut lines = if args.quiet { Vec::new() } else { vec![String::new()] };
-        let keys = if self.keys > 1 { format!(" of {} keys", self.keys) } else { String::new() };
-        let events = counted(self.events, "event");
-        lines.push(format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown"));
+        let blocked = self.blocked.map(|count| format!(", {count} blocked")).unwrap_or_default();
+        lines.push(headline(self.events, self.keys, [*handled, *refused, *unknown]) + &blocked);
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
         lines.extend(self.follow_ups.lines("key"));
@@ -102,16 +106,8 @@ impl<'a> Summary<'a> {
             let actions = actions.iter().map(|(action, count)| format!("{count} {}", spelled(action)));
             lines.push(format!("actions proposed: {}", listed(actions)));
         }
-        if let Some(counts) = self.refused_by.as_ref().filter(|counts| !counts.is_empty()) {
-            let mut counts: Vec<(&&str, &u64)> = counts.iter().collect();
-            counts.sort_by_key(|&(_, count)| Reverse(count));
-            let counts = counts.into_iter().map(|(rule, count)| format!("{count} {}", spelled(rule)));
-            lines.push(format!("refusals by rule: {}", listed(counts)));
-        }
-        if !self.first_refusals.is_empty() {
-            lines.push("first refusals:".to_owned());
-            lines.extend(self.first_refusals.iter().map(|decision| format!("  {decision}")));
-        }
+        lines.extend(self.refused_by.as_ref().and_then(refusals_by_rule));
+        lines.extend(first_refusals(self.first_refusals));
         lines.push(format!("transitions never taken: {} of {transitions}", never_taken.len()));
         if self.refused_by.is_some() {
             // A line for each state of each rule would bury the rest.
@@ -127,6 +123,24 @@ impl<'a> Summary<'a> {
         lines.extend(self.doubts.iter().map(Doubt::to_string));
         terminal::print(&lines)
     }
+}
+
+pub(super) fn headline(events: u64, keys: u64, [handled, refused, unknown]: [u64; 3]) -> String {
+    let keys = if keys > 1 { format!(" of {keys} keys") } else { String::new() };
+    let events = counted(events, "event");
+    format!("{events}{keys}: {handled} handled, {refused} refused, {unknown} unknown")
+}
+
+pub(super) fn refusals_by_rule(counts: &BTreeMap<&str, u64>) -> Option<String> {
+    let mut counts: Vec<(&&str, &u64)> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let shown = counts.iter().map(|(rule, count)| format!("{count} {}", spelled(rule)));
+    (!counts.is_empty()).then(|| format!("refusals by rule: {}", listed(shown)))
+}
+
+pub(super) fn first_refusals(decisions: &[impl Display]) -> impl Iterator<Item = String> {
+    let heading = (!decisions.is_empty()).then(|| "first refusals:".to_owned());
+    heading.into_iter().chain(decisions.iter().map(|decision| format!("  {decision}")))
 }
 
 /// Such as ` on a, b` for a flat policy, and `: a [x < 3]; after 5s` for a statechart.

@@ -49,12 +49,8 @@ fn limited_text(source: &Source) -> Result<&str, Diagnostic> {
 }
 
 fn read(text: &str, is_a_locked_gate: bool, budget: &mut Budget) -> Result<Policy, Mistakes> {
-    let Parsed { tokens, document, gaps, errors } = parse_document(text, budget);
+    let Parsed { tokens, document, gaps, errors } = parse_document(text, is_a_locked_gate, budget);
     let Document { fragments, mut declared, lints, shape, head, assertions, docs } = document;
-    if is_a_locked_gate {
-        declared.gate.sign.get_or_insert(0..0);
-        declared.gate.is_locked = true;
-    }
     let mut report = Report::new(&tokens, &gaps, errors);
     for (level, name) in lints {
         if !report.errors.is_full()
@@ -77,7 +73,7 @@ fn read(text: &str, is_a_locked_gate: bool, budget: &mut Budget) -> Result<Polic
     }
     if let (Shape::System(rules), Some(_), []) = (&policy.shape, &policy.declared.gate.sign, report.errors.as_slice()) {
         budget.widen();
-        let resolved = gate::resolve(&policy, rules, &mut report.errors, budget);
+        let resolved = gate::resolve((&policy.declared, &policy.assertions), rules, &mut report.errors, budget);
         policy.gate = resolved.map_err(|error| report.errors.push(error.or_at(&policy.head))).ok();
     }
     report.errors.into_result().map(|()| policy)

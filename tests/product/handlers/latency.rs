@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use policy_core::runner::{Due, Saved};
 
-policy_core::policy! {
-    latency 5ms
+policy_core::policy!(
+    "latency 5ms
     duration backoff: 1s..=64s
     statechart {
         state running { on halt goto slowing  on fault goto pausing }
@@ -13,9 +13,9 @@ policy_core::policy! {
         state holding { after 30ms act(clamp) goto running }
         state pausing { after backoff goto running }
     }
-    assert test(halt) leads to act(clamp) within 100ms,
+    assert test(halt) leads to act(clamp) within 100ms",
     handlers(context = Vec<String>),
-}
+);
 
 struct Motor(Due<Duration>);
 

@@ -96,7 +96,7 @@ fn a_bare_snapshot_makes_the_caller_choose() {
 fn a_changed_duration_counts_from_the_timers_start() {
     mod shorter {
         policy_core::policy!(
-            "statechart {
+            "allow(never_fires) statechart {
                 state locked { on code goto armed }
                 state armed {
                     on transfer act(pay) goto locked

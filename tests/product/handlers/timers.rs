@@ -216,7 +216,7 @@ fn a_slightly_old_reading_is_no_time() {
 fn a_blocked_timer_stays_due_and_is_not_polled_for() {
     mod gated {
         policy_core::policy!(
-            "statechart { state open { on wait  after 5s act(pay_reviewed) act(pay) goto done  after 1h as late } final done }",
+            "allow(never_fires) statechart { state open { on wait  after 5s act(pay_reviewed) act(pay) goto done  after 1h as late } final done }",
             contract = "examples/policies/refund.contract",
             handlers
         );

@@ -5,5 +5,6 @@ pub mod store;
 
 /// The items that the policy compiles to.
 pub mod gate {
-    policy_core::policy!(file = "support.policy");
+    // The first release did not note changes of address, so the new rule about them begins with none.
+    policy_core::policy!(file = "support.policy", migrate("v1.lock", rule moved => start));
 }

@@ -14,7 +14,7 @@ use policy_core::RestoreError;
 use crate::gate::{Call, Gate, Refusal, Slot};
 use crate::record::Record;
 
-/// How many instances of rules can be live at once. Past that, a call that needs another is refused.
+/// How many slots the gate has. While all are live, a call that needs another is refused.
 const CAPACITY: usize = 1024;
 
 /// Why there is no verdict. The call must not go ahead.

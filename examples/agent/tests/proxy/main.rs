@@ -5,3 +5,4 @@ mod clock;
 mod crashes;
 mod session;
 mod tools;
+mod upgrade;

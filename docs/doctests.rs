@@ -18,7 +18,6 @@ pages! {
     macros: "macro.md",
     recipes: "recipes.md",
     statecharts: "statecharts.md",
-    time: "time.md",
     gates: "gates.md",
     systems: "systems.md",
     tutorial: "tutorial.md",

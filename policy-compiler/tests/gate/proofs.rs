@@ -121,6 +121,12 @@ fn small_calls_do_not_hide_a_large_one_in_a_window() {
 }
 
 #[test]
+fn no_call_exceeds_a_budget_with_a_window() {
+    let policy = SHOP.replace("until test(new_day)", "within 24h").replace(", new_day", "");
+    assert_eq!(failure(&policy, "never test(refund where cents > 50000)"), None);
+}
+
+#[test]
 fn a_thousand_rules_are_checked_within_the_budget() {
     let mut text = String::new();
     let mut rules = String::new();

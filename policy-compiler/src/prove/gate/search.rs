@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::letters::Letter;
 use super::{GateProver, Instance, Question, Scenario, Sight, TimedCall};
 use crate::model::answers::answer_to;
-use crate::model::gate::Memory;
+use crate::model::gate::{Logic, Memory};
 use crate::prove::earliest::{duration, earliest};
 use crate::prove::zone::{Constraint, NOW, Source, ZERO, Zone, at_most, micros};
 use crate::settings::{Budget, Budgeted};
@@ -54,7 +54,8 @@ pub(super) fn shortest_run(
     budget: &mut Budget,
 ) -> Budgeted<Option<Vec<TimedCall>>> {
     let mut last_letters = prover.letters_of(scenario.event, scenario.choice(), followed, budget)?;
-    last_letters.retain(|letter| letter.readings[0].fits != 0);
+    last_letters
+        .retain(|letter| letter.readings[0].fits != 0 && !(question.is_permitted && overspends(letter, followed)));
     if last_letters.is_empty() {
         return Ok(None);
     }
@@ -98,6 +99,14 @@ pub(super) fn shortest_run(
         next += 1;
     }
     Ok(None)
+}
+
+/// Whether a budget refuses this call after any run.
+fn overspends(letter: &Letter, followed: &[Instance<'_>]) -> bool {
+    followed.iter().zip(&letter.readings).skip(1).any(|(Instance { rule, .. }, reading)| {
+        let counts = rule.reception(letter.call.event).is_some_and(|it| it.roles[0] & reading.fits != 0);
+        matches!(rule.logic, Logic::Budget { limit, .. } if counts && reading.amount > limit)
+    })
 }
 
 /// A node that has spent more of a budget without a window, and is otherwise the same, has no other runs.

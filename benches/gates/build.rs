@@ -20,7 +20,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (mut events, mut arms) = (String::new(), String::new());
         for n in 0..families {
             let order = "order: text(16)";
-            writeln!(events, "events look{n}({order}), approve{n}({order}), freeze{n}({order}), pay{n}({order}, cents: 0..=99999)")?;
+            writeln!(
+                events,
+                "events look{n}({order}), approve{n}({order}), freeze{n}({order}), pay{n}({order}, cents: 0..=99999)"
+            )?;
             writeln!(arms, "({n}, Tool::Pay) => Call::Pay{n} {{ order, cents }},")?;
             for tool in ["Look", "Approve", "Freeze"] {
                 writeln!(arms, "({n}, Tool::{tool}) => Call::{tool}{n} {{ order }},")?;

@@ -21,7 +21,10 @@ const EVENTS: &str = "
 fn schema(families: usize) -> String {
     let mut text = "namespace Shop { entity Order; entity Desk; type Input = { cents: Long, room: Long };".to_owned();
     for name in (0..families).flat_map(|n| TOOLS.map(|tool| format!("{tool}{n}"))) {
-        let _ = writeln!(text, "action \"{name}\" appliesTo {{ principal: [Order], resource: [Desk], context: {{ input: Input }} }};");
+        let _ = writeln!(
+            text,
+            "action \"{name}\" appliesTo {{ principal: [Order], resource: [Desk], context: {{ input: Input }} }};"
+        );
     }
     text + "}"
 }
@@ -30,7 +33,7 @@ fn rules(n: usize) -> String {
     let forbid = format!("forbid (principal, action == Shop::Action::\"pay{n}\", resource)");
     let [look, approve, freeze, pay] = TOOLS.map(|tool| format!("Shop::Action::\"{tool}{n}\"::response"));
     // Its conditions on history cannot add, so a call brings the room that its own amount leaves.
-    
+
     format!(
         "{forbid} unless temporal {{ formerly within 24h {look}{{}} }};
         {forbid} when {{ context.input.cents > 10000 }} unless temporal {{ formerly within 12h {approve}{{}} }};
@@ -57,7 +60,7 @@ fn event(request: &Request, kind: &str, time: Duration) -> Event {
 pub fn measure(stream: &Stream, verdicts: &[bool], last: usize) -> f64 {
     let service = ServiceSchema::builder().event_schema_str(EVENTS).build().expect("the events are well formed");
     let schema = PolicySchema::from_cedarschema_str(&schema(stream.families)).expect("the schema is well formed");
-    let text = "permit (principal, action, resource);".to_owned() + &(0..stream.families).map(rules).collect::<String>();
+    let text = format!("permit (principal, action, resource);{}", (0..stream.families).map(rules).collect::<String>());
     let policies = LoweredPolicySet::from_str(&text, &service, &schema).expect("the rules are well formed");
     let builder = Authorizer::builder(policies).temporal_engine(InMemoryTemporalEngine::new().slice_leaves());
     let mut authorizer = builder.partition_temporal().build().expect("the engine takes the rules");

@@ -30,7 +30,8 @@ fn agreeing(prepare: Prepare, stream: &Stream) -> Vec<Box<dyn Measured + '_>> {
 }
 
 fn main() {
-    let columns = ["Rules", "Orders", "Permitted, %", "Gate", "Map for each rule", "Map for each key", "Gate / first", "Target"];
+    let columns =
+        ["Rules", "Orders", "Permitted, %", "Gate", "Map for each rule", "Map for each key", "Gate / first", "Target"];
     let table = Table::start("Gates: ns a call", columns.into_iter().chain(["Gate / second"]));
     let mut firsts = Vec::new();
     for ((rules, prepare), orders) in SIZES.map(|size| (size, 10_000)).into_iter().chain([(SIZES[0], 1_000_000)]) {
@@ -48,7 +49,8 @@ fn main() {
     println!("\nA slot has {} bytes.", size_of::<ours::of_10::Slot>());
     #[cfg(feature = "dogwood")]
     {
-        let table = Table::start("Gates and Dogwood: ns a call", ["Rules", "Gate", "Dogwood", "Times as fast", "Target"]);
+        let table =
+            Table::start("Gates and Dogwood: ns a call", ["Rules", "Gate", "Dogwood", "Times as fast", "Target"]);
         for (rules, verdicts, ours) in firsts {
             let theirs = dogwood::measure(&Stream::new(rules, 10_000), &verdicts, 2000);
             let cells = [rules.to_string(), format!("{ours:.0}"), format!("{theirs:.0}")];

@@ -1,8 +1,5 @@
 //! The generated gates.
 
-/// Room for four instances of each order, of which about two are live.
-const SLOTS_FOR_AN_ORDER: usize = 4;
-
 macro_rules! subject {
     ($call:expr) => {
         use crate::stream::{Measured, Peer, Request, Stream, Tool, rounds};
@@ -21,8 +18,11 @@ macro_rules! subject {
         #[allow(clippy::too_many_lines)]
         pub fn prepare(stream: &Stream) -> Box<dyn Measured + '_> {
             let call: for<'a> fn(usize, Tool, &'a str, u32) -> Call<'a> = $call;
-            let calls = stream.requests.iter().map(|Request { family, tool, order, cents }| call(*family, *tool, order, *cents));
-            let gate = Gate::new(vec![Slot::EMPTY; super::SLOTS_FOR_AN_ORDER * stream.orders]);
+            let calls = stream
+                .requests
+                .iter()
+                .map(|Request { family, tool, order, cents }| call(*family, *tool, order, *cents));
+            let gate = Gate::new(vec![Slot::EMPTY; stream.orders]);
             rounds(Ours { gate, calls: calls.collect() }, stream)
         }
     };

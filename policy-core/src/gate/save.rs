@@ -66,8 +66,7 @@ impl Writer<'_> {
             match value {
                 Value::Bool(value) => self.number(value.into()),
                 Value::Int(number) => self.number(number),
-                Value::Word(text) => self.text(text),
-                Value::Text(text) => self.text(text),
+                Value::Word(text) | Value::Text(text) => self.text(text),
             }
         }
         let word = get_or(memory, 0, 0);
@@ -78,7 +77,7 @@ impl Writer<'_> {
                 self.memory(kind as u16, rule.window.map(|_| Entry { time, amount: 1 }).into_iter());
             }
             Logic::Total(_) => {
-                self.memory(0, (word > 0).then_some(Entry { time: now, amount: word as u32 }).into_iter())
+                self.memory(0, (word > 0).then_some(Entry { time: now, amount: word as u32 }).into_iter());
             }
             Logic::Ring(shape) => {
                 let counts = |entry: &Entry| entry.time.saturating_add(rule.lifetime()) > now;

@@ -1,6 +1,7 @@
 //! Gates: rules with arguments, keys, windows and budgets.
 
 mod calls;
+mod few_values;
 mod room;
 mod rules;
 mod snapshots;

@@ -28,7 +28,7 @@ pub fn run() {
 
     let mut flash = [0; 256];
     let saved = gate.save(black_box(Duration::from_secs(80)), &mut flash).ok().and_then(|len| flash.get(..len));
-    let [off_for, boot] = black_box([Duration::from_secs(3600), Duration::ZERO]);
+    let [off_for, boot] = black_box([Duration::from_secs(4000), Duration::ZERO]);
     let Some(Ok(mut gate)) = saved.map(|bytes| Cards::restore([Slot::EMPTY; 2], black_box(bytes), off_for, boot))
     else {
         return say(&["cards: lost"]);

@@ -39,7 +39,7 @@ struct Family {
     payments: HashMap<String, Payments>,
 }
 
-/// As one writes independent rules.
+/// As one writes independent rules, but that the two budgets share their list.
 struct MapForEachRule<'a>(&'a [Request], Vec<Family>);
 
 impl Peer for MapForEachRule<'_> {

@@ -33,7 +33,6 @@ fn rules(n: usize) -> String {
     let forbid = format!("forbid (principal, action == Shop::Action::\"pay{n}\", resource)");
     let [look, approve, freeze, pay] = TOOLS.map(|tool| format!("Shop::Action::\"{tool}{n}\"::response"));
     // Its conditions on history cannot add, so a call brings the room that its own amount leaves.
-
     format!(
         "{forbid} unless temporal {{ formerly within 24h {look}{{}} }};
         {forbid} when {{ context.input.cents > 10000 }} unless temporal {{ formerly within 12h {approve}{{}} }};

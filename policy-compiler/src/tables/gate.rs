@@ -20,15 +20,16 @@ pub struct Groups {
 }
 
 impl Groups {
-    /// In the order of the text, a rule joins the first group that it can.
+    /// A rule joins the first group that it can. They go by name, so that equal fingerprints need as many slots.
     #[must_use]
     pub fn new(gate: &Gate) -> Self {
-        let keyed = || gate.rules.iter().enumerate().filter(|(_, rule)| !rule.keys.is_empty());
-        let most = keyed().map(|(_, rule)| words(rule)).max().unwrap_or(0) + MOST_EXTRA_WORDS;
+        let mut keyed: Vec<_> = gate.rules.iter().enumerate().filter(|(_, rule)| !rule.keys.is_empty()).collect();
+        keyed.sort_by_key(|&(_, rule)| &rule.name);
+        let most = keyed.iter().map(|(_, rule)| words(rule)).max().unwrap_or(0) + MOST_EXTRA_WORDS;
         let mut groups = Self { of_rule: vec![None; gate.rules.len()], members: Vec::new() };
         let mut sizes: Vec<u64> = Vec::new();
         let mut by_event: Vec<BTreeSet<usize>> = vec![BTreeSet::new(); gate.events().len()];
-        for (number, rule) in keyed() {
+        for (number, rule) in keyed {
             let naming = rule.receptions.iter().filter(|it| it.mentions.iter().any(|mention| mention.keys.is_some()));
             let events: Vec<usize> = naming.map(|reception| reception.event.index()).collect();
             let fits = |&group: &usize| {
@@ -46,6 +47,9 @@ impl Groups {
             for event in events {
                 by_event[event].insert(group);
             }
+        }
+        for members in &mut groups.members {
+            members.sort_unstable();
         }
         groups
     }

@@ -45,6 +45,7 @@ fn a_limit_a_window_and_the_size_of_a_key_may_change() {
         ("1h", "2d"),
         ("text(8)", "text(4)"),
         ("-5..=5", "int"),
+        ("[late, lost]", "[early, lost, late]"),
         ("0..=999", "0..=5000"),
         ("order: text(8), user: text(8)", "user: text(8), note: int, order: text(8)"),
         ("events ok", "events aardvark, ok"),
@@ -59,7 +60,6 @@ fn a_limit_a_window_and_the_size_of_a_key_may_change() {
 #[test]
 fn any_other_change_needs_an_entry() {
     for (rule, old, new, cause) in [
-        (BUDGET, "[late, lost]", "[early, late, lost]", "has a key 'why' that was `[late, lost]` and is `[early"),
         (BUDGET, "fee: -5..=5", "fee: text(2)", "has a key 'fee'"),
         (BUDGET, "order, fee", "fee, order", "has other keys"),
         (BUDGET, "within 1h", "", "has lost its window"),

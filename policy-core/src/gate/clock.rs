@@ -29,6 +29,13 @@ impl Clock {
         microseconds(reading).saturating_add_signed(self.offset).min(LATEST).max(self.latest)
     }
 
+    /// How far a reading is behind. Time stands still until it has caught up.
+    #[inline]
+    pub(super) fn lag(self, reading: Duration) -> Duration {
+        let ahead = self.latest.saturating_add_signed(self.offset.saturating_neg());
+        Duration::from_micros(ahead.saturating_sub(microseconds(reading)))
+    }
+
     #[inline]
     pub(super) fn advance(&mut self, reading: Duration) -> u64 {
         self.latest = self.at(reading);

@@ -120,8 +120,8 @@ impl<P: Policy, S: Slots<P>, A> Gate<P, S, A> {
         self.take(call, now, &mut Guards::new(&mut guards))
     }
 
-    fn take(&mut self, call: &P::Call<'_>, now: Duration, guards: &mut Guards<'_, P>) -> Result<(), Refusal<P>> {
-        let now = self.clock.advance(now);
+    fn take(&mut self, call: &P::Call<'_>, reading: Duration, guards: &mut Guards<'_, P>) -> Result<(), Refusal<P>> {
+        let now = self.clock.advance(reading);
         P::read(call, guards, &mut |plan, guards| {
             let mut step = Step::new(plan, call, guards, now);
             let verdict = step.judge(&self.table);
@@ -132,6 +132,7 @@ impl<P: Policy, S: Slots<P>, A> Gate<P, S, A> {
             }
             verdict
         })
+        .map_err(|refusal| refusal.delayed(self.clock.lag(reading)))
     }
 
     /// `peek`, for code that is generic over gates.
@@ -148,9 +149,10 @@ impl<P: Policy, S: Slots<P>, A> Gate<P, S, A> {
         self.judge(call, now, &mut Guards::new(&mut guards))
     }
 
-    fn judge(&self, call: &P::Call<'_>, now: Duration, guards: &mut Guards<'_, P>) -> Result<(), Refusal<P>> {
-        let now = self.clock.at(now);
+    fn judge(&self, call: &P::Call<'_>, reading: Duration, guards: &mut Guards<'_, P>) -> Result<(), Refusal<P>> {
+        let now = self.clock.at(reading);
         P::read(call, guards, &mut |plan, guards| Step::new(plan, call, guards, now).judge(&self.table))
+            .map_err(|refusal| refusal.delayed(self.clock.lag(reading)))
     }
 
     /// The obligations that are open, in no particular order.

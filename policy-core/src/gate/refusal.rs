@@ -38,6 +38,15 @@ impl<P: Definition> Refusal<P> {
         if let Self::Rule { rule, .. } = self { Some(*rule) } else { None }
     }
 
+    /// The same, with a retry that is `lag` later.
+    #[inline]
+    pub(super) fn delayed(mut self, lag: Duration) -> Self {
+        if let Self::Rule { retry_after: Some(wait), .. } = &mut self {
+            *wait = wait.saturating_add(lag);
+        }
+        self
+    }
+
     /// That rule's message, if it has one.
     #[must_use]
     pub fn message(&self) -> Option<&'static str> {

@@ -31,6 +31,13 @@ struct Record<'a> {
     entries: &'a [[u8; 12]],
 }
 
+/// More than a century, such as `Duration::MAX`, only ends every window. It would otherwise use up the clock.
+fn downtime<P: Definition>(elapsed: Duration) -> u64 {
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    let longest = P::RULES.iter().filter_map(|rule| rule.window).max().unwrap_or(0);
+    microseconds(elapsed).min(if elapsed > CENTURY { longest.saturating_add(1) } else { LATEST })
+}
+
 /// Fills an empty table.
 pub(super) fn restore<P: Definition>(
     table: &mut Table<P, impl Slots<P>>,
@@ -40,7 +47,7 @@ pub(super) fn restore<P: Definition>(
 ) -> Result<Clock, RestoreError> {
     let (version, mut bytes) = open::<P>(bytes)?;
     let saved_at = take(&mut bytes).map(u64::from_le_bytes).filter(|&time| time <= LATEST).ok_or(Corrupt)?;
-    let clock = Clock::showing(saved_at.saturating_add(microseconds(elapsed)), reading);
+    let clock = Clock::showing(saved_at.saturating_add(downtime::<P>(elapsed)), reading);
     let now = clock.at(reading);
     let mut has_had_a_key = false;
     let mut lacking = 0_usize;

@@ -23,6 +23,16 @@ fn a_look_up_counts_for_its_own_order_until_the_last_instant() {
 }
 
 #[test]
+fn a_retry_waits_for_a_clock_that_has_gone_back() {
+    let mut gate = shop();
+    while gate.step(&Call::SendMail, secs(1000)).is_ok() {}
+    let wait = gate.step(&Call::SendMail, secs(10)).unwrap_err().retry_after().unwrap();
+    assert_eq!(gate.peek(&Call::SendMail, secs(10)).unwrap_err().retry_after(), Some(wait));
+    assert!(gate.peek(&Call::SendMail, secs(9) + wait).is_err());
+    assert_eq!(gate.step(&Call::SendMail, secs(10) + wait), Ok(()));
+}
+
+#[test]
 fn all_rules_move_or_none() {
     let mut gate = shop();
     let now = secs(0);

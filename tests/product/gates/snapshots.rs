@@ -80,6 +80,14 @@ fn only_what_still_counts_needs_a_slot() {
 }
 
 #[test]
+fn time_goes_on_after_the_longest_downtime() {
+    let mut gate = Gate::restore([Slot::EMPTY; 4], &saved(), Duration::MAX, secs(0)).unwrap();
+    gate.step(&Call::LookUp { order: "b" }, secs(0)).unwrap();
+    assert_eq!(gate.peek(&refund("b", "ann", 1), secs(3600)), Ok(()));
+    assert_eq!(gate.peek(&refund("b", "ann", 1), secs(3601)).unwrap_err().rule(), Some(Rule::Looked));
+}
+
+#[test]
 fn damage_is_an_error() {
     let bytes = saved();
     for at in 0..bytes.len() {

@@ -96,3 +96,21 @@ fn a_version_that_is_refused_or_not_named_does_not_open() {
     let error = super::shop::Gate::restore([], &saved("a"), secs(0), secs(0)).unwrap_err();
     assert!(matches!(error, RestoreError::OtherPolicy { .. }));
 }
+
+#[test]
+fn a_word_keeps_what_it_spent_when_its_list_changes() {
+    mod old {
+        policy_core::policy!(file = "tests/data/locks/gate-words.policy", lock = "tests/data/locks/gate-words.lock");
+    }
+    policy_core::policy!(
+        "events pay(tier: [gold, silver, basic])  system { rule once per tier { at most 1 test(pay) } }",
+        migrate("tests/data/locks/gate-words.lock"),
+    );
+    let mut gate = old::Gate::new([old::Slot::EMPTY; 2]);
+    gate.step(&old::Call::Pay { tier: old::TierValue::Gold }, secs(0)).unwrap();
+    let mut bytes = vec![0; gate.snapshot_len(secs(0))];
+    gate.save(secs(0), &mut bytes).unwrap();
+    let gate = Gate::restore([Slot::EMPTY; 3], &bytes, secs(0), secs(0)).unwrap();
+    let tiers = [TierValue::Gold, TierValue::Silver, TierValue::Basic];
+    assert_eq!(tiers.map(|tier| gate.peek(&Call::Pay { tier }, secs(0)).is_ok()), [false, true, true]);
+}

@@ -14,8 +14,10 @@ policy_core::policy!(
         state pausing { after backoff goto running }
     }
     assert test(halt) leads to act(clamp) within 100ms",
-    handlers(context = Vec<String>),
+    handlers(context = Log),
 );
+
+type Log = Vec<String>;
 
 struct Motor(Due<Duration>);
 
@@ -26,15 +28,15 @@ impl Handlers for Motor {
         now.checked_add(duration)
     }
 
-    fn clamp(&mut self, log: &mut Vec<String>) {
+    fn clamp(&mut self, log: &mut Log) {
         log.push("clamp".to_owned());
     }
 
-    fn backoff(&mut self, _: &mut Vec<String>, _: Duration) -> Due<Duration> {
+    fn backoff(&mut self, _: &mut Log, _: Duration) -> Due<Duration> {
         self.0
     }
 
-    fn on_late(&mut self, log: &mut Vec<String>, timer: Event, lateness: Duration) {
+    fn on_late(&mut self, log: &mut Log, timer: Event, lateness: Duration) {
         log.push(format!("{timer} {lateness:?}"));
     }
 }

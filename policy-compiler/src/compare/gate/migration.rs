@@ -8,7 +8,7 @@ use crate::compare::system::cautious::starts_strictest;
 use crate::compare::targets::{RuleMapping, Target, rust_token};
 use crate::diagnostic::text::{nearest, quoted};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::model::gate::{Gate, GateRule, Logic, Relation};
+use crate::model::gate::{ArgumentType, Gate, GateRule, Logic, Relation};
 use crate::model::kinds::Model;
 
 /// What a rule of the new gate gets from a snapshot of the old one.
@@ -105,8 +105,11 @@ fn key_change(old: &GateRule, new: &GateRule) -> Option<String> {
     if old.key_names() != new.key_names() {
         return Some("has other keys".to_owned());
     }
-    // A word is saved as its place in the list, so only numbers and texts may gain or lose values.
-    let (before, now) = old.keys.iter().zip(&new.keys).find(|(before, now)| before.kind.joined(&now.kind).is_none())?;
+    // A word is saved as its text, so a key of any type may gain or lose values.
+    let is_alike = |before: &ArgumentType, now: &ArgumentType| {
+        matches!((before, now), (ArgumentType::Words(_), ArgumentType::Words(_))) || before.joined(now).is_some()
+    };
+    let (before, now) = old.keys.iter().zip(&new.keys).find(|(before, now)| !is_alike(&before.kind, &now.kind))?;
     Some(format!("has a key {} that was `{}` and is `{}`", quoted(&now.name), before.kind, now.kind))
 }
 

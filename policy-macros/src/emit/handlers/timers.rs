@@ -46,9 +46,11 @@ impl Emitter<'_> {
             }
             Delay::Named(name) => {
                 let method = &durations[durations.partition_point(|it| it.name < *name)];
-                let resolve = |due| match self.lengths(timer) {
-                    Some(lengths) => quote!(#private::deadline_within(#due, #lengths, now, #after)),
-                    None => quote!(#private::deadline(#due, now, #after)),
+                let resolve = |due| {
+                    let Some(lengths) = self.lengths(timer) else {
+                        return quote!(#private::deadline(#due, now, #after));
+                    };
+                    quote!(#private::deadline_within(#due, #lengths, now, #after))
                 };
                 self.call(method, this, &resolve, &quote!(else { ::core::option::Option::None }))
             }

@@ -40,7 +40,8 @@ fn walk(gate: &Gate, script: &mut String, rng: &mut Rng) -> Vec<Vec<String>> {
             None => vec!["stray/".to_owned()],
             Some(&number) => {
                 let rule = &gate.rules[number];
-                let retry = history.retry_after(gate, &call).map(Duration::from_micros);
+                let lag = history.now.saturating_sub(call.time);
+                let retry = history.retry_after(gate, &call).map(|wait| Duration::from_micros(wait + lag));
                 let timed = Call { time: call.time.max(history.now), ..call.clone() };
                 let keys = rule.all_keys().into_iter().filter(|key| rule.refuses(&history.calls, &timed, key));
                 let spelled = |key: Vec<u8>| key.iter().map(|&value| ["a", "b", "c", ""][usize::from(value)]).collect();

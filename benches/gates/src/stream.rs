@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::timing::Timed;
 
-pub const HOUR: Duration = Duration::from_secs(3600);
+pub const HOUR: Duration = Duration::from_hours(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {

@@ -218,7 +218,8 @@ fn a_ban_counts_on_no_action_that_a_failure_can_delay() {
         assert never act(close) after act(open) within 9s",
     );
     for (fallible, is_proved) in [("log", false), ("open", false), ("show", true), ("close", true)] {
-        let embedding = Embedding { runner: Some(&|action| action == fallible), ..Embedding::default() };
+        let can_fail = |action: &str| action == fallible;
+        let embedding = Embedding { runner: Some(&can_fail), ..Embedding::default() };
         assert_eq!(compile_embedded(&source, &Options::default(), embedding).is_ok(), is_proved, "{fallible}");
     }
 }

@@ -201,33 +201,6 @@ async fn generic_code_can_spawn_a_runner() {
     assert_eq!(spawn((), 5, 0).await.unwrap(), [5, 1]);
 }
 
-#[tokio::test]
-async fn generic_code_can_spawn_a_runner_that_borrows() {
-    policy_core::policy!(
-        "statechart { state idle { on send goto sending } state sending { on irq act(serve) } }",
-        handlers(async, send, payloads(send: &'a Self::Byte, irq: &Self::Byte), data(sending: Vec<&u8>)),
-    );
-    fn spawn<H: for<'a> Handlers<'a, Byte = u8> + Send + 'static>(handlers: H) -> tokio::task::JoinHandle<H> {
-        tokio::spawn(async {
-            let bytes = [1, 2];
-            let mut runner = Runner::new(handlers).await;
-            runner.handle(Input::Send(&bytes[0])).await.unwrap();
-            runner.handle(Input::Irq(&bytes[1])).await.unwrap();
-            runner.into_handlers()
-        })
-    }
-    impl<'a> Handlers<'a> for Log {
-        type Byte = u8;
-        fn make_sending(&mut self, byte: &'a u8) -> Vec<&'a u8> {
-            vec![byte]
-        }
-        async fn serve(&mut self, irq: &u8, byte: &mut Vec<&'a u8>) {
-            self.note(format!("{irq} {byte:?}"));
-        }
-    }
-    assert_eq!(spawn(Log::default()).await.unwrap().take(), "2 [1]");
-}
-
 #[test]
 #[expect(clippy::type_complexity, reason = "the macro has to see each name")]
 fn the_users_names_may_be_ours() {

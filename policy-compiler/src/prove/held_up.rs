@@ -13,7 +13,7 @@ use crate::diagnostic::text::quoted;
 use crate::model::condition::Condition;
 use crate::model::reach::{can_reach, predecessors};
 use crate::model::trace::Letter;
-use crate::model::{EventId, StateId, Step};
+use crate::model::{ActionId, EventId, StateId, Step};
 use crate::resolve::claim::{Claim, Reachable};
 use crate::resolve::monitor::{Monitor, RunLetter};
 use crate::resolve::risks::{Cause, Risk, Risks};
@@ -106,30 +106,12 @@ impl Prover<'_> {
 
     /// A ban counts from the step that proposes its Y. After a failure, that action runs later.
     fn held_up_ban(&self, monitor: &Monitor, risks: &Risks, budget: &mut Budget) -> Verdict {
-        let chart = self.chart;
-        let failure = |output: usize| {
-            let actions = &chart.outputs[output];
+        let failure = |_, actions: &[ActionId]| {
             let last = actions.iter().rposition(|&action| monitor.y.contains(RunLetter::Action(action)))?;
             risks.failure(&actions[..=last])
         };
-        let late = |steps: &[Step], risk| {
-            let effect = "what the `after` names runs once the step is resumed, and the timers do not wait for that";
-            Ok(Some(self.held_up(chart.letters(steps), risk, effect)))
-        };
-        for start in chart.starts() {
-            if let Some(risk) = failure(start.output) {
-                return late(&start.run(), risk);
-            }
-        }
-        let runs = self.runs(budget)?;
-        for state in runs.nearest_first() {
-            for step in runs.row(chart, state) {
-                if let Some(risk) = failure(step.output) {
-                    return late(&runs.steps_through(state, step), risk);
-                }
-            }
-        }
-        Ok(None)
+        let effect = "what the `after` names runs once the step is resumed, and the timers do not wait for that";
+        Ok(self.first_failure(&failure, budget)?.map(|(run, _, risk)| self.held_up(run, risk, effect)))
     }
 
     /// A run in which an action fails while something is owed, or which owes in a state that is not `sure`. `go_on`
@@ -185,23 +167,33 @@ impl Prover<'_> {
 
     /// A run whose last step, or whose start, can be left unfinished in one of these states.
     fn unfinished_in(&self, states: &[bool], risks: &Risks, budget: &mut Budget) -> Verdict {
+        let failure = |target: StateId, actions: &[ActionId]| risks.failure(actions).filter(|_| states[target.index()]);
+        Ok(self.first_failure(&failure, budget)?.map(|(run, target, risk)| {
+            self.held_up(
+                run,
+                risk,
+                &format!("the machine is in {}, and {UNTIL_SETTLED}", self.subject.describe(target)),
+            )
+        }))
+    }
+
+    /// The nearest start or step for whose target and actions `failure` gives a risk: its run, and that target.
+    fn first_failure(
+        &self,
+        failure: &dyn Fn(StateId, &[ActionId]) -> Option<Risk>,
+        budget: &mut Budget,
+    ) -> Budgeted<Option<(Vec<Letter>, StateId, Risk)>> {
         let chart = self.chart;
-        let failure =
-            |target: StateId, output: usize| risks.failure(&chart.outputs[output]).filter(|_| states[target.index()]);
-        let stopped = |steps: &[Step], target: StateId, risk| {
-            let effect = format!("the machine is in {}, and {UNTIL_SETTLED}", self.subject.describe(target));
-            Ok(Some(self.held_up(chart.letters(steps), risk, &effect)))
-        };
         for start in chart.starts() {
-            if let Some(risk) = failure(start.target, start.output) {
-                return stopped(&start.run(), start.target, risk);
+            if let Some(risk) = failure(start.target, &chart.outputs[start.output]) {
+                return Ok(Some((chart.letters(&start.run()), start.target, risk)));
             }
         }
         let runs = self.runs(budget)?;
         for state in runs.nearest_first() {
             for step in runs.row(chart, state) {
-                if let Some(risk) = failure(step.target, step.output) {
-                    return stopped(&runs.steps_through(state, step), step.target, risk);
+                if let Some(risk) = failure(step.target, &chart.outputs[step.output]) {
+                    return Ok(Some((chart.letters(&runs.steps_through(state, step)), step.target, risk)));
                 }
             }
         }

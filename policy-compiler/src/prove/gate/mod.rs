@@ -126,10 +126,7 @@ impl<'a> GateProver<'a> {
 
     /// Each way to pin the keys, up to swapping values that no rule tells apart.
     fn scenarios(&self, observer: &GateRule, event: EventId, budget: &mut Budget) -> Budgeted<Vec<Scenario>> {
-        let mut mentions =
-            observer.receptions.iter().flat_map(|it| it.mentions.iter().map(move |mention| (it.event, mention)));
-        let givers = mentions.find_map(|(event, mention)| Some((event, mention.keys.as_ref()?)));
-        let of_observer = givers.into_iter().flat_map(|(event, arguments)| {
+        let of_observer = key_givers(observer).into_iter().flat_map(|(event, arguments)| {
             arguments.iter().zip(&observer.keys).map(move |(&argument, key)| (event, argument, key, false))
         });
         let of_call = self.gate.arguments[event.index()].iter().enumerate().map(|(at, own)| (event, at, own, true));
@@ -203,12 +200,7 @@ impl<'a> GateProver<'a> {
     /// Whether every run of the gate has an instance that behaves like this one.
     fn is_pinned(&self, Instance { rule, key, .. }: &Instance<'_>, scenario: &Scenario) -> bool {
         let Some(key) = key else { return rule.key_count().is_none() };
-        let mut mentions =
-            rule.receptions.iter().flat_map(|it| it.mentions.iter().map(move |mention| (it.event, mention)));
-        let Some((event, arguments)) = mentions.find_map(|(event, mention)| Some((event, mention.keys.as_ref()?)))
-        else {
-            return true;
-        };
+        let Some((event, arguments)) = key_givers(rule) else { return true };
         arguments.iter().zip(key).all(|(&argument, value)| {
             self.samples.class(event, argument).is_some_and(|(number, class)| {
                 let is_alone = class.cells.iter().any(|cell| cell == std::slice::from_ref(value));
@@ -216,6 +208,13 @@ impl<'a> GateProver<'a> {
             })
         })
     }
+}
+
+/// The first event that gives a rule's keys, and the argument for each.
+fn key_givers(rule: &GateRule) -> Option<(EventId, &[usize])> {
+    rule.receptions
+        .iter()
+        .find_map(|it| Some((it.event, it.mentions.iter().find_map(|mention| mention.keys.as_deref())?)))
 }
 
 /// Where some key that no call has named refuses, the observer's own may too.

@@ -25,7 +25,7 @@ pub struct Deadlines<P, Instant, const SLOTS: usize> {
     /// While `is_quiet`, no timer is due before this, so most events need one comparison. It may be early, for it
     /// stays when a timer stops.
     quiet_until: Instant,
-    is_quiet: bool,
+    is_unchecked: bool,
     policy: PhantomData<P>,
 }
 
@@ -33,7 +33,7 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
     /// For a machine whose timers are all still to be started. Zeros would link `memclr`.
     #[inline]
     pub fn new(any: Instant) -> Self {
-        Self { instants: [any; SLOTS], ranks: [SET; SLOTS], quiet_until: any, is_quiet: false, policy: PhantomData }
+        Self { instants: [any; SLOTS], ranks: [SET; SLOTS], quiet_until: any, is_unchecked: true, policy: PhantomData }
     }
 
     /// The timer must run.
@@ -44,7 +44,9 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
         let Some(deadline) = deadline else { return *rank = UNSET };
         *instant = deadline;
         *rank = SET;
-        self.quiet_until = if SLOTS == 1 || deadline < self.quiet_until { deadline } else { self.quiet_until };
+        if SLOTS == 1 || deadline < self.quiet_until {
+            self.quiet_until = deadline;
+        }
     }
 
     /// Gives a timer that repeats its next deadline, if it is due and still runs.
@@ -140,7 +142,7 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
     /// Whether it is sure that no timer is due.
     #[inline]
     pub fn is_quiet(&self, now: Instant) -> bool {
-        self.is_quiet && now < self.quiet_until
+        !self.is_unchecked && now < self.quiet_until
     }
 
     /// The timer to fire at `now`, if any. It stays due until a step stops it or starts it again.
@@ -161,7 +163,7 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
             SET if now < deadline => deadline,
             _ => return Some(timer),
         };
-        self.is_quiet = true;
+        self.is_unchecked = false;
         None
     }
 

@@ -94,6 +94,7 @@ fn an_unfinished_step_is_named_and_bars_events_and_timers() {
         assert_eq!(runner.data().bound.map(String::as_str), Some("b"));
         assert_eq!(once(runner.handle(Input::Ack("c"), 6)), Some(Err(Error::Unfinished(STEP[at]))));
         assert_eq!(runner.next_deadline(), Some(5));
+        assert!(runner.deadlines().eq([(Event::BoundTimeout, None)]));
         assert_eq!(once(runner.poll(5)), Some(Err(Error::Unfinished(STEP[at]))));
         assert_eq!(once(runner.resume(None, 6)), Some(Err(Error::WrongInput(STEP[at]))));
     }
@@ -104,6 +105,7 @@ fn resuming_does_everything_once_and_with_the_right_value() {
     for (_, mut runner) in every_interruption() {
         once(runner.resume(Some(&Input::Ack("b")), 7)).unwrap().unwrap();
         once(runner.resume(None, 8)).unwrap().unwrap();
+        assert!(runner.deadlines().eq([(Event::BoundTimeout, Some(15))]));
         assert_eq!(runner.next_deadline(), Some(15));
         let log = runner.handlers_mut().log.take();
         assert_eq!(log.replacen("make b, ", "", 1), "deconfigure a, thank b, configure b");

@@ -22,9 +22,9 @@ const SET: u16 = 1;
 pub struct Deadlines<P, Instant, const SLOTS: usize> {
     instants: [Instant; SLOTS],
     ranks: [u16; SLOTS],
-    /// While `is_quiet`, no timer is due before this, so most events need one comparison. It may be early, for it
-    /// stays when a timer stops.
+    /// No timer is due before this, so most events need one comparison. It may be early, for it stays when a timer stops.
     quiet_until: Instant,
+    /// `quiet_until` does not hold yet: a timer that was restored overdue is due at any instant, however early.
     is_unchecked: bool,
     policy: PhantomData<P>,
 }
@@ -96,8 +96,14 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
         Some((*self.ranks.get(slot)?, *self.instants.get(slot)?)).filter(|&(rank, _)| rank != UNSET)
     }
 
-    pub fn all(&self, machine: &ReadOnlyMachine<P>) -> impl Iterator<Item = (P::Event, Option<Instant>)> {
-        running(machine).map(|(number, timer)| (timer.event, self.get(number).map(|(_, instant)| instant)))
+    /// Until an unfinished step starts a timer, its slot has an older deadline, which may be another timer's.
+    pub fn all(
+        &self,
+        machine: &ReadOnlyMachine<P>,
+        is_started: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = (P::Event, Option<Instant>)> {
+        let deadline = move |timer| self.get(timer).filter(|_| is_started(timer)).map(|(_, instant)| instant);
+        running(machine).map(move |(number, timer)| (timer.event, deadline(number)))
     }
 
     /// The timer that fires next, with its rank and instant. The rank is `UNSET` if none has a deadline. Of two that are
@@ -135,7 +141,8 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
     }
 
     pub fn earliest_after(&self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<Instant> {
-        let later = self.all(machine).filter_map(|(_, deadline)| deadline).filter(|&deadline| deadline > now);
+        let deadlines = running(machine).filter_map(|(timer, _)| self.get(timer)).map(|(_, deadline)| deadline);
+        let later = deadlines.filter(|&deadline| deadline > now);
         later.reduce(|earliest, deadline| if deadline < earliest { deadline } else { earliest })
     }
 

@@ -121,6 +121,10 @@ impl<T: Tasks, Time: Copy, const ROOM: usize> Progress<T, Time, ROOM> {
         self.step().map(Step::undone).into_iter().flat_map(tasks)
     }
 
+    pub fn is_undone(&self, task: usize) -> bool {
+        self.undone().any(|undone| undone == task)
+    }
+
     /// The values that the unfinished step still has to make. `is_maker` tells their tasks from the others.
     pub fn unmade(&self, is_maker: fn(&usize) -> bool) -> impl Iterator<Item = usize> + use<T, Time, ROOM> {
         self.undone().filter(is_maker).skip(self.step().map_or(0, |step| step.made_early))

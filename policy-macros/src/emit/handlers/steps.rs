@@ -148,7 +148,8 @@ impl Emitter<'_> {
             self.can_block_timers(),
             quote!(if let #runtime::runner::Error::Refused(_) = error { self.blocked_at = #option::Some(now); }),
         );
-        let numbers = 0..count; let due = quote!(match timer { #(#numbers => #option::Some(Event::#events),)* _ => #option::None });
+        let timers = 0..count;
+        let due = quote!(match timer { #(#timers => #option::Some(Event::#events),)* _ => #option::None });
         let watch_latency = self.watch_latency(&due);
         // The event of a running timer is always handled, so only a contract or an action can spoil its step.
         let check_timer = when(

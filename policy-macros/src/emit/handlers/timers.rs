@@ -216,6 +216,7 @@ impl Emitter<'_> {
             }
         };
         let set_deadline = when(!is_promised, set_deadline);
+        let first_task = self.shared.actions.names.len();
         quote! {
             /// When to call `poll` next, unless no timer has a deadline. It leaves out the deadlines that had
             /// passed when a contract blocked a timer, for only other facts can help those.
@@ -225,10 +226,10 @@ impl Emitter<'_> {
                 self.progress.time().or_else(|| self.deadlines.earliest(&self.machine))
             }
 
-            /// The event of each running timer, with its deadline if it has one.
+            /// The event of each running timer, with its deadline if it has one. It has none until its step has started it.
             #[inline]
             pub fn deadlines(&self) -> impl ::core::iter::Iterator<Item = (Event, #option<#handlers::Instant>)> {
-                self.deadlines.all(&self.machine)
+                self.deadlines.all(&self.machine, |timer| !self.progress.is_undone(timer.wrapping_add(#first_task)))
             }
 
             #set_deadline

@@ -45,7 +45,7 @@ pub(crate) fn time_column<'c>(cells: impl Iterator<Item = (usize, &'c str, &'c [
         let is_plain = name.ends_with("timestamp") || name.ends_with("edat");
         let rank = match NAMES.iter().position(|known| *known == name) {
             Some(rank) if cell.is_empty() || Guess::of(cell).is_some() => rank,
-            Some(rank) if may_be_time(cell) && (name != "t" || cell.contains(&b':')) => rank,
+            Some(rank) if may_be_time(cell) && (name != "t" || has_clock(cell)) => rank,
             _ if is_date && hints => NAMES.len(),
             _ if is_date && cell.contains(&b':') => NAMES.len() + 1,
             _ if Guess::of(cell).is_some() => return None,
@@ -66,8 +66,13 @@ fn may_be_time(cell: &[u8]) -> bool {
     cell.iter().any(u8::is_ascii_digit) && !is_duration
 }
 
+/// As in `9:04`, and unlike the colon of a JSON object.
+fn has_clock(cell: &[u8]) -> bool {
+    cell.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b':')
+}
+
 fn has_date_and_clock(cell: &[u8]) -> bool {
-    has_date(cell) && (cell.contains(&b':') || cell.split(|&byte| byte == b'.').count() > 2)
+    has_date(cell) && (has_clock(cell) || cell.split(|&byte| byte == b'.').count() > 2)
 }
 
 /// Whether it has the name of a month, or three numbers as in `2031-03-01`.

@@ -31,7 +31,7 @@ pub struct Violation<'a> {
 
 /// Reads the contracts for a policy with these names, whose start proposes `start_actions`.
 pub fn load(path: &Path, alphabet: &Alphabet, start_actions: &[ActionId]) -> Result<Contracts> {
-    let source = input::source(path)?;
+    let source = input::contracts(path)?;
     let contracts = contract::compile(&source).map_err(|error| Failure::rejected(&source, [&error]))?;
     let actions: Vec<String> = alphabet.actions().map(|action| alphabet.action_name(action).to_owned()).collect();
     contracts.check_actions(&actions).map_err(|error| Failure::rejected(&source, [&error]))?;

@@ -82,12 +82,16 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Failure::unreadable(error).at(name(path))
 }
 
-/// The text of a file, or for one of Rust that of its `policy!`.
-pub fn source(path: &Path) -> Result<Source> {
-    Ok(source_and_options(path)?.0)
+/// The text of a file of contracts.
+pub fn contracts(path: &Path) -> Result<Source> {
+    if is_rust(path) {
+        let help = "keep the contracts in a file of their own, and give that";
+        return Err(Failure::new("contracts are not read from a Rust file", help).at(name(path)));
+    }
+    whole_file(path)
 }
 
-/// The same, with the other arguments of that macro.
+/// The text of a file, or for one of Rust that of its `policy!` with the other arguments of that macro.
 pub fn source_and_options(path: &Path) -> std::result::Result<(Source, Option<Embedded>), Fault> {
     match rust::split(path) {
         Some((file, choice)) => rust::read(file, choice).map(|(source, embedded)| (source, Some(embedded))),
@@ -95,6 +99,6 @@ pub fn source_and_options(path: &Path) -> std::result::Result<(Source, Option<Em
     }
 }
 
-fn whole_file(path: &Path) -> Result<Source> {
+pub fn whole_file(path: &Path) -> Result<Source> {
     Source::read(&name(path), open(path)?).map_err(|error| unreadable(path, &error))
 }

@@ -28,7 +28,7 @@ fn emit(args: &ManifestArgs) -> Result<String> {
             return Err(Failure::new(problem, "pass `--format json` or `--format yaml`").at(input::name(&args.file)));
         }
     };
-    let source = input::source(&args.file)?;
+    let source = input::whole_file(&args.file)?;
     prml::emit(&source, format).map_err(|error| Failure::rejected(&source, [&error]))
 }
 

@@ -155,7 +155,9 @@ impl<'a> Summary<'a> {
         }
         let events = counted(self.events, "event");
         let cases = counted(self.cases, "case");
-        let mut lines = vec![format!("{events} of {cases}: {} conforming", self.conforming)];
+        let is_partial = self.doubts.iter().any(|doubt| doubt.rule.is_some());
+        let caveat = if is_partial { " as far as judged" } else { "" };
+        let mut lines = vec![format!("{events} of {cases}: {} conforming{caveat}", self.conforming)];
         lines.extend(self.skipped.iter().flat_map(Skipped::lines));
         lines.extend(self.timers_fired.map(|count| format!("{} fired by the log's clock", counted(count, "timer"))));
         lines.extend(self.follow_ups.lines("case"));

@@ -31,7 +31,7 @@ pub fn check(args: &CheckArgs) -> Result<Exit> {
         return Err(Failure::new("a log holds the counterexample of one policy", "check one file at a time"));
     }
     args.options.to_options()?;
-    let contract = args.embedding.contract.as_deref().map(input::source).transpose()?;
+    let contract = args.embedding.contract.as_deref().map(input::contracts).transpose()?;
     args.files.iter().try_fold(Exit::Yes, |worst, path| Ok(worst.max(check_file(path, args, contract.as_ref())?)))
 }
 
@@ -128,7 +128,7 @@ fn policy_lines(path: &Path, compiled: &Compiled) -> Vec<String> {
         }
         Model::Single(_) | Model::Product(_) => vec![format!("{ok}: {certificate}")],
     };
-    lines.extend(table_bytes(&compiled.model).map(|bytes| format!("  table: {}", counted(bytes as u64, "byte"))));
+    lines.extend(table_bytes(&compiled.model).map(|bytes| format!("  table: about {}", counted(bytes as u64, "byte"))));
     lines.extend(certificate.proved().iter().map(|assertion| format!("  proved: {}", printable(assertion))));
     lines
 }

@@ -15,7 +15,7 @@ use crate::{input, json};
 
 pub fn eval(args: &EvalArgs) -> Result<Exit> {
     input::stdin_at_most_once([&*args.file, &*args.facts])?;
-    let source = input::source(&args.file)?;
+    let source = input::contracts(&args.file)?;
     let contracts = contract::compile(&source).map_err(|error| {
         // A lone word would pass for a policy's fragment.
         if !source.text().contains(['(', '{']) || !tokens_and_errors(source.text()).1.is_empty() {

@@ -57,8 +57,12 @@ pub(super) fn read(path: &Path, choice: Option<&str>) -> Result<(Source, Embedde
 fn read_with_spans(path: &Path, choice: Option<&str>) -> Result<(Source, Embedded), Fault> {
     let file = whole_file(path)?;
     let fault = |error| Fault::of(&file, error);
-    let tokens = file.whole_text().map_err(fault)?.parse().map_err(|error| fault(not_rust(&error)))?;
+    let text = file.whole_text().map_err(fault)?;
+    let tokens = text.parse().map_err(|error| fault(lone_carriage_return(text).unwrap_or_else(|| not_rust(&error))))?;
     let calls = calls::find(tokens).map_err(|failure| failure.at(name(path)))?;
+    if let Some(error) = lone_carriage_return(text).filter(|_| calls.is_empty()) {
+        return Err(fault(error));
+    }
     let call = calls::pick(&calls, choice, &name(path)).map_err(|failure| failure.at(name(path)))?;
     if call.is_in_a_macro && has_parameter(call.arguments.stream()) {
         let error = Diagnostic::new(Kind::Parse, "this policy is put together by a `macro_rules!`").at(call.place());
@@ -77,6 +81,13 @@ fn not_rust(error: &LexError) -> Diagnostic {
     Diagnostic::new(Kind::Parse, "the file is not Rust from here on")
         .at(error.span().byte_range())
         .with_help("look for a bracket or a quote that is not closed, or a stray character; `cargo check` says more")
+}
+
+/// Rust ends no line there, so the first `//` hides the rest of such a file.
+fn lone_carriage_return(text: &str) -> Option<Diagnostic> {
+    let at = text.find('\r')?;
+    let error = Diagnostic::new(Kind::Parse, "a line ends in a carriage return alone, which is no line end in Rust");
+    Some(error.at(at..at + 1).with_help("save the file with LF or CRLF line ends"))
 }
 
 fn has_parameter(tokens: TokenStream) -> bool {

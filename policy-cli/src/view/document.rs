@@ -8,6 +8,7 @@ use crate::args::PolicyArgs;
 use crate::exit::Result;
 use crate::input::Fault;
 use crate::loading::{Additions, Draft, Policy};
+use crate::terminal;
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -46,6 +47,12 @@ impl Document {
             Err(Fault::Other(failure)) => return Err(failure),
             Err(mistakes) => document.fail(problems_of(mistakes)),
         }
+        // It may be the wrong file, and no browser may open to say so.
+        document
+            .problems
+            .iter()
+            .filter(|problem| problem.is_error)
+            .for_each(|problem| terminal::error(&problem.report));
         Ok(document)
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -57,14 +57,18 @@ impl Session {
         session
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        let path = self.folder.path().join(name);
+        let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
 
     pub fn remove(&self, name: &str) {
-        fs::remove_file(self.folder.path().join(name)).unwrap();
+        fs::remove_file(self.path(name)).unwrap();
     }
 
     pub fn command(&self, arguments: &str) -> Command {

@@ -45,7 +45,9 @@ fn check_reports_the_rules_and_no_progress() {
     );
     assert_eq!(chart["system"]["window"]["guards"], json!(["recent", "vip"]));
     let shown = session.run("check gate.policy").stdout;
-    assert!(shown.contains("5 rules in 5 bits") && shown.contains(&format!("table: {} bytes", chart["table_bytes"])));
+    assert!(
+        shown.contains("5 rules in 5 bits") && shown.contains(&format!("table: about {} bytes", chart["table_bytes"]))
+    );
     assert_eq!(
         session.run("check --json bare.policy").json_lines()[0]["chart"]["messages"],
         json!({"paid": "Pay first."})

@@ -1,6 +1,6 @@
 //! The server of `policy view`, asked as its page asks. `tests/page` drives the page itself.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
@@ -40,7 +40,7 @@ impl Server {
         let mut child = session
             .command(&format!("view --no-open {arguments}"))
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(File::create(session.path("stderr")).unwrap())
             .spawn()
             .unwrap();
         let mut address = String::new();
@@ -298,6 +298,12 @@ fn a_file_that_goes_away_is_missed_until_it_is_back() {
     assert!(server.policy()["problems"][0]["report"].as_str().unwrap().contains("cannot read it"));
     server.session.write("my.policy", DOOR);
     assert_eq!(server.policy()["is_stale"], false);
+}
+
+#[test]
+fn an_error_at_the_start_is_in_the_terminal_too() {
+    let server = Server::new("test(a) $ act(b)");
+    assert!(fs::read_to_string(server.session.path("stderr")).unwrap().contains("unexpected '$'"));
 }
 
 #[test]

@@ -133,6 +133,12 @@ fn mistakes() {
     }
     session.write("latin1.rs", b"// \xe9\npolicy! { test(a) }");
     session.run("check latin1.rs");
+    for text in ["// A crate.\rpolicy! { test(a) }\r", "policy! {\r    test(a) // first\r}\r"] {
+        session.write("cr.rs", text);
+        session.run("check cr.rs");
+    }
+    session.write("lib.rs", "policy! { test(a) }");
+    session.run("check lib.rs --contract lib.rs");
     assert_snapshot!(session.transcript);
 }
 

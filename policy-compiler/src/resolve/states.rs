@@ -31,6 +31,8 @@ pub(super) struct Visible<'a> {
     rule_names: Names<'a>,
     /// The states of each rule that is a chart or a statechart.
     rule_states: BTreeMap<&'a str, Names<'a>>,
+    /// Each variable that only a rule can read, with that rule.
+    private_variables: BTreeMap<&'a str, &'a str>,
 }
 
 impl<'a> Visible<'a> {
@@ -42,13 +44,17 @@ impl<'a> Visible<'a> {
         };
         let rule_names = report.distinct(RULE.noun, rules.iter().map(|rule| &rule.name));
         let mut rule_states = BTreeMap::new();
+        let mut private_variables = BTreeMap::new();
         for rule in rules {
+            if let Body::Statechart(text) = &rule.body {
+                private_variables.extend(text.variables.iter().map(|it| (&*it.name.text, &*rule.name.text)));
+            }
             if let Some(states) = Self::of_body(&rule.body, arguments, report).states {
                 rule_states.insert(rule.name.text.as_str(), states);
             }
         }
         let states = matches!(shape, Shape::System(_)).then(Names::new);
-        Self { states, variables: arguments.clone(), rule_names, rule_states }
+        Self { states, variables: arguments.clone(), rule_names, rule_states, private_variables }
     }
 
     fn of_body(body: &'a Body, arguments: &Names<'a>, report: &mut Report<'_>) -> Self {
@@ -111,11 +117,26 @@ impl<'a> Visible<'a> {
 
     /// Checks the states and variables in a condition of an assertion.
     pub(super) fn check(&self, condition: &Term, report: &mut Report<'_>) {
+        self.check_privacy(condition, report);
         check_variables(condition, &self.variables, report);
         for StatePath { rule, state } in condition.paths() {
             match rule {
                 Some(rule) => self.check_state_of_rule(rule, state, report),
                 None => self.check_state(state, report),
+            }
+        }
+    }
+
+    fn check_privacy(&self, condition: &Term, report: &mut Report<'_>) {
+        for atom in condition.atoms() {
+            if let Form::Variable(name) = &atom.form
+                && !self.variables.contains(name.text.as_str())
+                && let Some(rule) = self.private_variables.get(name.text.as_str())
+                && report.should_report(VARIABLE, name)
+            {
+                let message = format!("only the rule {} can read its variable {}", quoted(rule), quoted(&name.text));
+                let help = format!("give what it means a state, and assert `in({}.state)`", spelled(rule));
+                report.errors.push(Diagnostic::new(Kind::Name, message).at(name.span.clone()).with_help(help));
             }
         }
     }

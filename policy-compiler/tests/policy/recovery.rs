@@ -99,6 +99,13 @@ fn a_fragment_is_told_from_a_variable_and_from_a_call() {
 }
 
 #[test]
+fn an_assertion_on_a_rules_variable_is_told_whose_it_is() {
+    let text = "system { rule r { statechart { var n: 0..=3 = 0 state a { on go set(n = 1) } } } } assert always n < 3";
+    refused(text, "name", "only the rule 'r' can read its variable 'n'");
+    errors_at(text, &["n"]);
+}
+
+#[test]
 fn errors_are_capped() {
     for text in [
         joined(100, "\n", |_| "assert $".to_owned()),

@@ -10,7 +10,7 @@ use core::ops::Range;
 pub use self::masks::Mask;
 pub use self::word::Word;
 use super::versions::Version;
-use super::{Backend, Engine, Numbers, bit, get, get_or};
+use super::{Backend, Engine, IS_WIDE, Numbers, bit, get, get_or};
 use crate::composite::Composite;
 use crate::{RestoreError, Symbol};
 
@@ -210,6 +210,47 @@ pub(crate) fn name<P: Packed>(words: &P::Words, rule: usize) -> &'static str {
     get_or(get_or(P::NAMES, rule, &[]), state::<P>(words, rule), "")
 }
 
+/// A step as either kind of target takes it, so that a test can run both.
+///
+/// # Errors
+/// Where the machine stays and what the guards answered, if it refuses the event.
+#[inline(always)]
+#[expect(
+    clippy::inline_always,
+    reason = "only then can the words stay in registers, and an unread refusal cost nothing"
+)]
+pub fn advance_on<P: System, const WIDE: bool>(
+    words: &mut P::Words,
+    event: P::Event,
+    mut ask: impl FnMut(P::Guard) -> bool,
+) -> Result<List<P::Slots>, Cause<P>> {
+    let event = event.index();
+    let mut slots = P::NO_SLOTS;
+    let mut answers = P::NO_ANSWERS;
+    let mut is_handled = masks::permit::<P>(words, event);
+
+    let entries = range(P::REST.bounds, event);
+    if !P::REST.entries.bytes.is_empty() && !entries.is_empty() && is_handled {
+        // No guard is asked while some rule refuses whatever it answers.
+        is_handled = entries.clone().all(|entry| P::REST.follow::<P>(entry, words, |_| None).0 != REFUSE);
+        if !P::Guard::ALL.is_empty() && is_handled {
+            is_handled = entries.clone().all(|entry| {
+                P::REST.follow::<P>(entry, words, |guard| answer::<P>(&mut answers, guard, &mut ask)).0 >= FIRST_LIST
+            });
+        }
+        for entry in entries.filter(|_| is_handled) {
+            let (outcome, next) = P::REST.follow::<P>(entry, words, |guard| known(answers.as_ref(), guard));
+            set_state::<P>(words, P::REST.entry(entry, 0), next);
+            if let Some(slot) = slots.as_mut().get_mut(P::REST.entry(entry, 2).wrapping_sub(1)) {
+                *slot = u32::try_from(outcome.wrapping_sub(FIRST_LIST)).unwrap_or(0);
+            }
+        }
+    }
+
+    masks::apply::<P, WIDE>(words, event, is_handled);
+    if is_handled { Ok(List { slots, slot: 0, taken: 0 }) } else { Err((*words, answers)) }
+}
+
 /// The backend of every system. Its snapshot has `LEN` bytes, and the longest that it opens `LONGEST`.
 #[derive(Debug)]
 pub enum PackedBackend<const LEN: usize, const LONGEST: usize> {}
@@ -227,34 +268,9 @@ impl<P: System<Snapshot = [u8; LEN]>, const LEN: usize, const LONGEST: usize> Ba
     fn advance(
         words: &mut P::Words,
         event: P::Event,
-        mut ask: impl FnMut(P::Guard) -> bool,
+        ask: impl FnMut(P::Guard) -> bool,
     ) -> Result<List<P::Slots>, Cause<P>> {
-        let event = event.index();
-        let mut slots = P::NO_SLOTS;
-        let mut answers = P::NO_ANSWERS;
-        let mut is_handled = masks::permit::<P>(words, event);
-
-        let entries = range(P::REST.bounds, event);
-        if !P::REST.entries.bytes.is_empty() && !entries.is_empty() && is_handled {
-            // No guard is asked while some rule refuses whatever it answers.
-            is_handled = entries.clone().all(|entry| P::REST.follow::<P>(entry, words, |_| None).0 != REFUSE);
-            if !P::Guard::ALL.is_empty() && is_handled {
-                is_handled = entries.clone().all(|entry| {
-                    P::REST.follow::<P>(entry, words, |guard| answer::<P>(&mut answers, guard, &mut ask)).0
-                        >= FIRST_LIST
-                });
-            }
-            for entry in entries.filter(|_| is_handled) {
-                let (outcome, next) = P::REST.follow::<P>(entry, words, |guard| known(answers.as_ref(), guard));
-                set_state::<P>(words, P::REST.entry(entry, 0), next);
-                if let Some(slot) = slots.as_mut().get_mut(P::REST.entry(entry, 2).wrapping_sub(1)) {
-                    *slot = u32::try_from(outcome.wrapping_sub(FIRST_LIST)).unwrap_or(0);
-                }
-            }
-        }
-
-        masks::apply::<P>(words, event, is_handled);
-        if is_handled { Ok(List { slots, slot: 0, taken: 0 }) } else { Err((*words, answers)) }
+        advance_on::<P, IS_WIDE>(words, event, ask)
     }
 
     #[inline]

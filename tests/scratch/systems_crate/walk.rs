@@ -1,3 +1,4 @@
+use fsm::__private::system::{advance_on, state};
 use fsm::composite::{Machine, System};
 use fsm::{EventSymbol, NoContract, Symbol};
 
@@ -16,10 +17,10 @@ fn walk<P: System<Contract = NoContract>, Edited: System>(
 ) {
     let (start, actions) = Machine::<P>::start();
     println!("system {:?}", names(actions));
-    let mut machine = start.clone();
+    let (mut machine, mut narrow) = (start.clone(), P::START.0);
     for line in script.lines() {
         let [event, answers, bare @ ..] = &line.split(' ').collect::<Vec<_>>()[..] else {
-            machine = start.clone();
+            (machine, narrow) = (start.clone(), P::START.0);
             continue;
         };
         let (event, answers) = (P::Event::from_trusted_name(event).unwrap(), answers.parse::<usize>().unwrap());
@@ -31,6 +32,12 @@ fn walk<P: System<Contract = NoContract>, Edited: System>(
             asked |= bit(guard);
             answers & bit(guard) != 0
         });
+        // A narrow target applies a large system's masks in another way.
+        let narrow_step = advance_on::<P, false>(&mut narrow, event, |guard| answers & bit(guard) != 0);
+        assert_eq!(narrow_step.is_ok(), step.is_ok(), "{event} on a narrow target");
+        for &rule in P::Rule::ALL {
+            assert_eq!(state::<P>(&narrow, rule.index()), machine.__state_index(rule), "{rule} on a narrow target");
+        }
         match step {
             Ok(actions) => print!("{:?} {refusers:?}", names(actions)),
             Err(refusal) => {

@@ -5,7 +5,7 @@
 use core::hint::select_unpredictable;
 
 use super::{Packed, Word, range};
-use crate::__private::{IS_WIDE, get_or};
+use crate::__private::get_or;
 
 /// The index of a word, whether the event's next mask can refuse it, and `care`, `want`, `keep` and `change`.
 pub type Mask<Word> = (u16, bool, [Word; 4]);
@@ -58,7 +58,7 @@ pub(super) fn permit<P: Packed>(words: &P::Words, event: usize) -> bool {
 
 /// Changes nothing unless the event `is_handled`.
 #[inline(always)]
-pub(super) fn apply<P: Packed>(words: &mut P::Words, event: usize, is_handled: bool) {
+pub(super) fn apply<P: Packed, const WIDE: bool>(words: &mut P::Words, event: usize, is_handled: bool) {
     if !P::DENSE.is_empty() {
         let row = dense::<P>(event);
         let mut update = |at: usize| {
@@ -71,7 +71,7 @@ pub(super) fn apply<P: Packed>(words: &mut P::Words, event: usize, is_handled: b
         update(1);
         update(2);
         update(3);
-    } else if IS_WIDE {
+    } else if WIDE {
         apply_in_groups::<P>(words, event, is_handled);
     } else if is_handled {
         for &(word, _, parts) in sparse::<P>(event) {

@@ -88,10 +88,10 @@ impl Table {
     /// The bits of a cursor that are its state. Bytes and nibbles are padded, so that any state within this mask can
     /// index their last row with no bounds check.
     #[inline(always)]
-    const fn state_mask(self) -> usize {
+    const fn state_mask<const WIDE: bool>(self) -> usize {
         match self.cells {
-            Cells::Bytes(_) => byte_mask(self.states),
-            Cells::Words(_) if IS_WIDE => usize::MAX,
+            Cells::Bytes(_) => byte_mask::<WIDE>(self.states),
+            Cells::Words(_) if WIDE => usize::MAX,
             _ => low_bits(self.states),
         }
     }
@@ -105,10 +105,17 @@ impl Table {
     #[must_use]
     #[inline(always)]
     pub const fn state_of(self, cursor: usize) -> usize {
-        match self.shifts() {
-            Shifts::None => cursor & self.state_mask(),
-            Shifts::SixBits(_) => (cursor & 63) / 6,
-            Shifts::FourBits(_) => cursor & 15,
+        self.state_on::<IS_WIDE>(cursor)
+    }
+
+    /// A cursor's state as either kind of target reads it, so that a test can run both.
+    #[must_use]
+    #[inline(always)]
+    pub const fn state_on<const WIDE: bool>(self, cursor: usize) -> usize {
+        match self.shifts {
+            Shifts::SixBits(_) if WIDE => (cursor & 63) / 6,
+            Shifts::FourBits(_) if WIDE => cursor & 15,
+            _ => cursor & self.state_mask::<WIDE>(),
         }
     }
 
@@ -161,8 +168,8 @@ pub const fn tail<T>(cells: &[T], start: usize) -> &[T] {
 
 /// A wide target has room for any byte, since a mask would slow each step by a cycle.
 #[inline(always)]
-const fn byte_mask(states: usize) -> usize {
-    if IS_WIDE { 0xff } else { low_bits(states) }
+const fn byte_mask<const WIDE: bool>(states: usize) -> usize {
+    if WIDE { 0xff } else { low_bits(states) }
 }
 
 /// As many as count so many states.
@@ -177,7 +184,7 @@ const fn low_bits(states: usize) -> usize {
 /// The length of `Cells::Bytes` with its padding.
 #[must_use]
 pub const fn padded_len(len: usize, states: usize) -> usize {
-    len.wrapping_add(byte_mask(states).wrapping_add(1).saturating_sub(states))
+    len.wrapping_add(byte_mask::<IS_WIDE>(states).wrapping_add(1).saturating_sub(states))
 }
 
 /// It only runs during the build.

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use super::simulation::Simulation;
 use super::symbolic::{SymbolicProver, can_judge};
-use super::time::{Schedule, TimedProver, Timing};
+use super::time::{Schedule, TimedProver, Timing, can_spin};
 use super::{Counterexample, ModelChecker, Prover, SHORTEST, Subject, Undecided, Verdict};
 use crate::automata::part::Part;
 use crate::model::condition::Condition;
@@ -38,6 +38,8 @@ pub(crate) struct SystemProver<'a> {
     max_part_size: usize,
     /// The letters that a quick simulation came across.
     seen: OnceCell<Letters>,
+    /// The rules that can keep all others from their turn.
+    spinning: OnceCell<Vec<usize>>,
 }
 
 impl ModelChecker for SystemProver<'_> {
@@ -84,7 +86,7 @@ impl ModelChecker for SystemProver<'_> {
 
 impl<'a> SystemProver<'a> {
     pub(super) fn new(system: &'a RuleSet, timing: Option<Timing>, options: &Options) -> Self {
-        Self { system, timing, max_part_size: options.max_part_size, seen: OnceCell::new() }
+        Self { system, timing, max_part_size: options.max_part_size, seen: OnceCell::new(), spinning: OnceCell::new() }
     }
 
     /// Tries to enable each event, going on from the last and then from the start. A letter that this meets needs no
@@ -115,8 +117,13 @@ impl<'a> SystemProver<'a> {
         seen
     }
 
-    /// Adds every rule that shared events connect with these rules and events.
+    /// Adds every rule that shared events connect with these rules and events. In time, a rule whose timers can spin bars
+    /// every way, though it shares no event.
     fn connect(&self, rules: &mut BTreeSet<usize>, events: &[EventId]) {
+        if self.timing.is_some() {
+            let all = &self.system.rules;
+            rules.extend(self.spinning.get_or_init(|| (0..all.len()).filter(|&it| can_spin(&all[it].chart)).collect()));
+        }
         let mut pending: Vec<EventId> = Vec::new();
         let mut seen = vec![false; self.system.events.len()];
         for &rule in rules.iter() {

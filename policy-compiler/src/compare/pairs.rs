@@ -259,6 +259,13 @@ impl<'a> Pairs<'a> {
         Some(self.found.visit(pair, (paired.event, paired.answers), &[before.target.index(), after]))
     }
 
+    /// The same for two rules, of which one that does not receive the step's event stays where it is.
+    pub(super) fn follow_or_stay(&mut self, pair: usize, paired: PairStep) {
+        let node = self.found.node(pair);
+        let targets = [0, 1].map(|side| paired.sides[side].map_or(node[side], |step| step.target.index()));
+        self.found.visit(pair, (paired.event, paired.answers), &targets);
+    }
+
     /// How long the history is that leads to `pair` and goes on with `then`, and its last `most` letters.
     pub(super) fn history(&self, pair: usize, then: Option<PairStep>, most: usize) -> (usize, Vec<Letter>) {
         let (length, mut labels) = self.found.tail(pair, most);

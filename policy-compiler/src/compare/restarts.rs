@@ -30,8 +30,9 @@ pub fn restart(old: &Model, new: &Model, translation: &Translation) -> Result<Op
     budget.widen();
     let new_machines = timed_machines(new, &Translation::default());
     for (before, timers) in timed_machines(old, translation) {
-        for (now, _) in new_machines.iter().filter(|(_, others)| !timers.is_disjoint(others)) {
-            if let Some(found) = search(before, now, &narrowed(translation, before, now), &mut budget)? {
+        for (now, others) in new_machines.iter().filter(|(_, others)| !timers.is_disjoint(others)) {
+            // Each other timer is compared with the rule that has it.
+            if let Some(found) = search(before, now, &(&timers & others), translation, &mut budget)? {
                 return Ok(Some(found));
             }
         }
@@ -56,27 +57,35 @@ fn new_names<'a>(events: impl Iterator<Item = &'a str>, translation: &Translatio
 fn search(
     old: &Chart,
     new: &Chart,
+    timers: &BTreeSet<String>,
     translation: &Translation,
     budget: &mut Budget,
 ) -> Result<Option<Restart>, Diagnostic> {
-    let mut pairs = Pairs::new(old, new, translation, None)?;
+    let mut pairs = Pairs::new(old, new, &narrowed(translation, old, new), None)?;
     while let Some(next) = pairs.found.dequeue() {
         let (old_state, new_state) = pairs.states(next);
         for paired in pairs.steps(next, budget)? {
             // A rule that does not receive an event starts nothing on it.
             let known = pairs.knows(paired);
-            if paired.is_dropped || (0..2).any(|side| known[side] && paired.sides[side].is_none()) {
+            if (0..2).any(|side| known[side] && paired.sides[side].is_none()) {
+                continue;
+            }
+            if paired.is_dropped {
+                pairs.follow(next, paired);
+                continue;
+            }
+            // The old rule may not receive an event that is dropped, and the new one skips it all the same.
+            let is_dropped = |step: Step| translation.drops.iter().any(|name| name == new.event_name(step.event));
+            if !known[0] && paired.sides[1].is_some_and(is_dropped) {
                 continue;
             }
             let before = new_names(started(old, Some(old_state), paired.sides[0]), translation);
             let now = new_names(started(new, new_state, paired.sides[1]), &Translation::default());
-            if let Some(timer) = before.symmetric_difference(&now).next() {
+            if let Some(timer) = before.symmetric_difference(&now).find(|&timer| timers.contains(timer)) {
                 let run = pairs.alphabet.spell(&pairs.history(next, Some(paired), usize::MAX).1, budget)?;
                 return Ok(Some(Restart { timer: timer.clone(), run, is_new: now.contains(timer) }));
             }
-            if paired.sides[1].is_some() {
-                pairs.follow(next, paired);
-            }
+            pairs.follow_or_stay(next, paired);
         }
     }
     Ok(None)

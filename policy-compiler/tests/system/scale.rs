@@ -153,6 +153,15 @@ fn one_of_many_rules_that_propose_on_one_event_is_compared_and_migrated() {
 }
 
 #[test]
+fn an_event_that_changes_every_rule_with_an_else_is_compared() {
+    let rule = |at| format!("rule r{at} {{ chart {{ start s  from s on e{at} act(a{at})  from s on else goto s }} }}");
+    let [old, new] =
+        ["", "rule more { test(extra)* }"].map(|more| model_of(&format!("system {{ {} {more} }}", lines(300, rule))));
+    let found = diff(&old, &new, &Translation::default()).unwrap();
+    assert_eq!(found.iter().map(|it| it.change).collect::<Vec<Change>>(), [Change::NewlyAllowed]);
+}
+
+#[test]
 fn three_hundred_guards_in_a_row_are_compared() {
     let policy = |last: &str| {
         let rows = lines(300, |at| format!("if guard(g{at}) act(a{}) else", at % 9));

@@ -24,6 +24,7 @@ pub(crate) fn system_differences(
 ) -> Result<Vec<Difference>, Diagnostic> {
     let mut search = Search {
         sides: Side::both(old, new, translation)?,
+        proposers: [old, new].map(proposers_by_event),
         translation,
         budget: Budget::for_comparing(),
         found: Vec::new(),
@@ -50,7 +51,7 @@ pub(crate) fn system_differences(
             continue;
         }
         let named = search.named(name);
-        let rivals = search.with_rival_proposers(named.clone());
+        let rivals = search.with_rival_proposers(named.clone())?;
         for (side, &rule) in (0..2).filter_map(|side| Some((side, named[side].first()?))) {
             let block = blocks.iter().find(|block| block[side].contains(&rule));
             let seed = block.map_or(named.clone(), |block| [0, 1].map(|side| &block[side] & &rivals[side]));
@@ -74,7 +75,7 @@ pub(crate) fn system_differences(
             }
         }
         if !seed[0].is_empty() {
-            let rivals = search.with_rival_proposers(seed);
+            let rivals = search.with_rival_proposers(seed)?;
             search.refine(rivals.clone(), &rivals, &[])?;
         }
     }
@@ -84,6 +85,8 @@ pub(crate) fn system_differences(
 
 struct Search<'a> {
     sides: [Side<'a>; 2],
+    /// For each event of either side, the rules that can propose on it.
+    proposers: [Vec<Vec<usize>>; 2],
     translation: &'a Translation,
     budget: Budget,
     /// The shortest so far of each kind.
@@ -103,27 +106,23 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the rules whose actions can share a step with those of `rules`, for they decide order and repeats.
-    fn with_rival_proposers(&self, mut rules: Selection) -> Selection {
-        let proposers =
-            |side: usize| rules[side].iter().copied().filter(move |&it| self.sides[side].system.rules[it].proposes());
-        let proposers = [0, 1].map(|side| proposers(side).collect::<BTreeSet<usize>>());
+    fn with_rival_proposers(&mut self, mut rules: Selection) -> Budgeted<Selection> {
+        let has_actions = |side: usize, rule: usize| self.sides[side].system.rules[rule].proposes();
+        let proposers: Selection =
+            [0, 1].map(|side| rules[side].iter().copied().filter(|&it| has_actions(side, it)).collect());
         let events = self.events_of(&proposers, &[]);
         let starts = (0..2)
             .any(|side| proposers[side].iter().any(|&it| self.sides[side].system.rules[it].chart.start_output != 0));
-        for (side, rules) in self.sides.iter().zip(&mut rules) {
+        for ((side, proposers), rules) in self.sides.iter().zip(&self.proposers).zip(&mut rules) {
             let all = &side.system.rules;
-            for &(rule, own) in events
-                .iter()
-                .filter_map(|name| side.event(name))
-                .flat_map(|event| &side.system.receivers[event.index()])
-            {
-                rules.extend(
-                    all[rule].chart.steps.iter().any(|step| step.event == own && step.output != 0).then_some(rule),
-                );
+            let mut is_rival: Vec<bool> = all.iter().map(|rule| starts && rule.chart.start_output != 0).collect();
+            for event in events.iter().filter_map(|name| side.event(name)) {
+                self.budget.spend(proposers[event.index()].len())?;
+                proposers[event.index()].iter().for_each(|&rule| is_rival[rule] = true);
             }
-            rules.extend((0..all.len()).filter(|&rule| starts && all[rule].chart.start_output != 0));
+            rules.extend((0..all.len()).filter(|&rule| is_rival[rule]));
         }
-        rules
+        Ok(rules)
     }
 
     /// Adds the rules that share a dropped event with the old part. It would otherwise seem to get further by
@@ -236,6 +235,17 @@ impl<'a> Search<'a> {
         }
         Ok(None)
     }
+}
+
+fn proposers_by_event(system: &RuleSet) -> Vec<Vec<usize>> {
+    let mut by_event = vec![Vec::new(); system.events.len()];
+    for (number, rule) in system.rules.iter().enumerate() {
+        for step in rule.chart.steps.iter().filter(|step| step.output != 0) {
+            let proposers = &mut by_event[rule.events[step.event.index()].index()];
+            proposers.extend((proposers.last() != Some(&number)).then_some(number));
+        }
+    }
+    by_event
 }
 
 fn is_within(some: &Selection, all: &Selection) -> bool {

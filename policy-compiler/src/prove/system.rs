@@ -179,15 +179,25 @@ impl<'a> SystemProver<'a> {
         events: &[EventId],
         budget: &mut Budget,
     ) -> Verdict {
+        let way_may_wait = self.timing.is_some()
+            && matches!(claim, Claim::Despite(plain, _) if plain.asks_for_a_way())
+            && named.iter().any(|&rule| !self.system.rules[rule].chart.timers().is_empty());
         let mut has_tried_named = false;
         for (suspect, rule) in self.system.rules.iter().enumerate() {
             budget.spend(Budget::LOOKUP * rule.chart.outputs.len())?;
-            let has_risk = (0..rule.chart.outputs.len())
-                .any(|output| risks.of(&rule.output(output).collect::<Vec<_>>()).is_some());
-            if !has_risk || (named.contains(&suspect) && std::mem::replace(&mut has_tried_named, true)) {
+            let is_at_risk = |output| risks.of(&rule.output(output).collect::<Vec<_>>()).is_some();
+            let at_risk: Vec<bool> = (0..rule.chart.outputs.len()).map(is_at_risk).collect();
+            if !at_risk.contains(&true) || (named.contains(&suspect) && std::mem::replace(&mut has_tried_named, true)) {
                 continue;
             }
-            let rules = named.iter().copied().chain([suspect]).collect();
+            let mut rules = named.iter().copied().chain([suspect]).collect();
+            // A way that waits must get around a timer at risk, and other rules may refuse the events for that.
+            if way_may_wait && !rule.chart.timers().is_empty() {
+                budget.spend(rule.chart.size())?;
+                if rule.chart.steps.iter().any(|step| at_risk[step.output] && rule.chart.is_timer(step.event)) {
+                    self.connect(&mut rules, &[]);
+                }
+            }
             if let Some(found) = self.refine(claim, &rules, events, budget)? {
                 return Ok(Some(found));
             }

@@ -1,6 +1,6 @@
 //! A timer belongs to one rule.
 
-use policy_compiler::{Kind, Translation, restart};
+use policy_compiler::{Embedding, Kind, Lint, Options, Source, Translation, compile_embedded, restart};
 
 use crate::run::{attempt, model_of};
 
@@ -76,4 +76,24 @@ fn a_timer_of_another_rule_is_no_restart() {
     let split = format!("system {{ rule l {{ statechart {{ {left} }} }} rule r {{ statechart {{ {right} }} }} }}");
     assert_eq!(restarting_run(&whole, &split, &[]), None);
     assert_eq!(restarting_run(&split, &whole, &[]), None);
+}
+
+#[test]
+fn no_way_around_a_fallible_timer_takes_an_event_that_another_rule_refuses() {
+    let policy = |halt: &str| {
+        format!(
+            "system {{
+                rule work {{ statechart {{ state a {{ after 2s goto b }} state b {{ after 3s goto c }} state c }} }}
+                rule log {{ statechart {{ state due {{ on halt goto off  after 3s act(save) goto off }} state off }} }}
+                rule other {{ {halt} }}
+            }} assert always reachable in(work.c) if in(work.a)"
+        )
+    };
+    let embedding = Embedding { runner: Some(&|action| action == "save"), ..Embedding::default() };
+    let fault = |halt: &str| {
+        let result = compile_embedded(&Source::new(&policy(halt)), &Options::default(), embedding);
+        result.err().map(|rejection| rejection.first().kind().clone())
+    };
+    assert_eq!(fault("test(halt)*"), None);
+    assert_eq!(fault("never test(halt)"), Some(Kind::Lint(Lint::FallibleStep)));
 }

@@ -170,3 +170,16 @@ fn a_dropped_event_puts_an_unchanged_rule_out_of_step() {
     let found = diff(&system, &system, &translation).unwrap();
     assert!(found.iter().any(|it| it.change == Change::AnotherAction && it.trace.events == ["arm", "e"]), "{found:?}");
 }
+
+#[test]
+fn a_dropped_event_hides_what_another_rule_allows_only_by_the_same_answers() {
+    let policy = |first: &str| model_of(&format!("system {{ {first} rule b {{ test(pay) only if guard(g) }} }}"));
+    let translation = Translation { drops: vec!["wait".to_owned()], ..Translation::default() };
+    for (condition, changes) in [("guard(g)", vec![]), ("guard(g) and guard(h)", vec![Change::NewlyAllowed])] {
+        let old = policy(&format!(
+            "rule a {{ statechart {{ state p {{ on wait goto q }} state q {{ on pay if {condition} goto q else refuse }} }} }}"
+        ));
+        let found = diff(&old, &policy(""), &translation).unwrap();
+        assert_eq!(found.iter().map(|it| it.change).collect::<Vec<Change>>(), changes, "{condition}");
+    }
+}

@@ -188,6 +188,7 @@ impl<'a> Search<'a> {
         let mut outcomes: [Outcome<'_>; 2] =
             self.sides.each_ref().map(|side| Ok(side.spell(side.system.start_actions())));
         let mut last = None;
+        let given = difference.trace.answers.last().map_or(0, Vec::len);
         for (at, (name, answers)) in difference.trace.events.iter().zip(&mut difference.trace.answers).enumerate() {
             let is_dropped = self.sides[0].event(name).is_some_and(|it| {
                 self.translation.drops.iter().any(|drop| drop == self.sides[0].system.event_name(it))
@@ -211,6 +212,10 @@ impl<'a> Search<'a> {
             _ => None,
         };
         if change == Some(difference.change) && last.is_none_or(|(is_last, _)| is_last) {
+            if let Some(asker) = self.decisive_asker(&difference, given, known)? {
+                add(rules, self.named(&self.sides[1].system.rules[asker].name));
+                return Ok(None);
+            }
             let handles = |actions: Vec<&str>| Response::Handles(actions.into_iter().map(str::to_owned).collect());
             difference.responses = outcomes.map(|outcome| outcome.map_or(Response::Refuses, handles));
             return Ok(Some(difference));
@@ -231,6 +236,25 @@ impl<'a> Search<'a> {
             };
             for rule in missing {
                 add(rules, self.named(&all[rule].name));
+            }
+        }
+        Ok(None)
+    }
+
+    /// An event is not newly allowed if the old version handles it after dropped steps, which may depend on its guards.
+    /// The parts judged that by the `given` answers of the last step, so a new rule that has chosen more must join.
+    fn decisive_asker(&mut self, difference: &Difference, given: usize, known: &Selection) -> Budgeted<Option<usize>> {
+        let [old, new] = &self.sides;
+        if difference.change != Change::NewlyAllowed || self.translation.drops.is_empty() {
+            return Ok(None);
+        }
+        let event = difference.trace.events.last().and_then(|name| new.event(name));
+        let Some((event, answers)) = event.zip(difference.trace.answers.last()) else { return Ok(None) };
+        for (guard, _) in &answers[given..] {
+            self.budget.spend(Budget::LOOKUP * known[0].len())?;
+            if known[0].iter().any(|&rule| old.asks(rule, guard)) {
+                let mut receivers = new.system.receivers[event.index()].iter().map(|&(rule, _)| rule);
+                return Ok(receivers.find(|rule| !known[1].contains(rule) && new.asks(*rule, guard)));
             }
         }
         Ok(None)

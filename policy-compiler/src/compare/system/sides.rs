@@ -101,6 +101,12 @@ impl<'a> Side<'a> {
         own.iter().filter_map(|name| position(&self.system.actions, name)).map(|action| self.action_names[action])
     }
 
+    /// Whether a rule names the guard of this name.
+    pub(super) fn asks(&self, rule: usize, name: &str) -> bool {
+        let rule = &self.system.rules[rule];
+        (0..rule.chart.guards.len()).any(|own| self.guard_names[rule.guard(own)] == name)
+    }
+
     /// Whether two of its actions have got one name.
     pub(super) fn merges_actions(&self) -> bool {
         BTreeSet::from_iter(&self.action_names).len() < self.action_names.len()

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::diagnostic::Lint;
 use crate::diagnostic::text::quoted;
+use crate::model::reach::endless;
 use crate::model::statechart::hierarchy::Timer;
 use crate::model::{Chart, StateId, Step};
 use crate::settings::warnings::Warnings;
@@ -70,23 +71,13 @@ fn instant_firings<'a>(chart: &'a Chart, state: StateId, budget: &mut Budget) ->
     Ok(firings)
 }
 
-/// For each state, whether its `firings` can go on for ever. Dead ends are taken away until none is left.
+/// For each state, whether its `firings` can go on for ever.
 fn endless_states(firings: &[Vec<Firing<'_>>]) -> Vec<bool> {
-    let mut ways_on: Vec<usize> = firings.iter().map(Vec::len).collect();
-    let mut sources = vec![Vec::new(); firings.len()];
+    let mut predecessors = vec![Vec::new(); firings.len()];
     for (state, firings) in firings.iter().enumerate() {
         for firing in firings {
-            sources[firing.end.index()].push(state);
+            predecessors[firing.end.index()].push(StateId::new(state));
         }
     }
-    let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
-    while let Some(state) = dead_ends.pop() {
-        for &source in &sources[state] {
-            ways_on[source] -= 1;
-            if ways_on[source] == 0 {
-                dead_ends.push(source);
-            }
-        }
-    }
-    ways_on.iter().map(|&ways| ways > 0).collect()
+    endless(&predecessors)
 }

@@ -32,3 +32,21 @@ pub(crate) fn can_reach(chart: &Chart, predecessors: &[Vec<StateId>], is_goal: &
     }
     reaches
 }
+
+/// For each state, whether some way from it goes on for ever. Dead ends are taken away until none is left.
+pub(crate) fn endless(predecessors: &[Vec<StateId>]) -> Vec<bool> {
+    let mut ways_on = vec![0_usize; predecessors.len()];
+    for source in predecessors.iter().flatten() {
+        ways_on[source.index()] += 1;
+    }
+    let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
+    while let Some(state) = dead_ends.pop() {
+        for source in &predecessors[state] {
+            ways_on[source.index()] -= 1;
+            if ways_on[source.index()] == 0 {
+                dead_ends.push(source.index());
+            }
+        }
+    }
+    ways_on.iter().map(|&ways| ways > 0).collect()
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::reach::predecessors;
+use crate::model::reach::{endless, predecessors};
 use crate::model::statechart::hierarchy::Timer;
 use crate::model::{Chart, StateId, Step};
 
@@ -16,16 +16,5 @@ pub(in crate::prove) fn can_spin(chart: &Chart) -> bool {
         let mut running = chart.running_timers(state).iter().map(|&timer| &chart.timers()[timer]);
         running.any(|timer| timer.event == step.event && is_instant(timer))
     };
-    let sources = predecessors(chart, &|(state, step)| fires_at_once(state, step));
-    let mut ways_on = vec![0_usize; sources.len()];
-    sources.iter().flatten().for_each(|source| ways_on[source.index()] += 1);
-    // Dead ends are taken away until none is left.
-    let mut dead_ends: Vec<StateId> = chart.states().filter(|state| ways_on[state.index()] == 0).collect();
-    while let Some(state) = dead_ends.pop() {
-        for &source in &sources[state.index()] {
-            ways_on[source.index()] -= 1;
-            dead_ends.extend((ways_on[source.index()] == 0).then_some(source));
-        }
-    }
-    ways_on.iter().any(|&ways| ways > 0)
+    endless(&predecessors(chart, &|(state, step)| fires_at_once(state, step))).contains(&true)
 }

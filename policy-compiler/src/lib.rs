@@ -53,7 +53,7 @@ pub use compare::inference::{Inference, infer_mapping};
 #[doc(hidden)]
 pub use compare::migration::{Overrides, refusals};
 #[doc(hidden)]
-pub use compare::restarts::{Restart, restart};
+pub use compare::restarts::{Delays, Mismatch, Restart, restart};
 #[doc(hidden)]
 pub use compare::targets::{Target, rust_token};
 pub use compare::translation::Translation;

@@ -7,10 +7,10 @@ mod params;
 use std::collections::BTreeMap;
 
 use policy_compiler::system::{RuleChange, changed_rules};
-use policy_compiler::text::{quoted, spelled};
+use policy_compiler::text::{printable, quoted, spelled};
 use policy_compiler::{
-    Backend, Change, Diagnostic, Difference, Lock, Model, Response, Restart, Translation, UnhashedChange, restart,
-    rust_token,
+    Backend, Change, Diagnostic, Difference, Lock, Mismatch, Model, Response, Restart, Trace, Translation,
+    UnhashedChange, restart, rust_token,
 };
 use serde_json::{Value, json};
 
@@ -109,7 +109,12 @@ impl<'a> Changes<'a> {
         }
         this.differences = policy_compiler::diff(&old.model, &new.model, translation).map_err(|it| failure(&it))?;
         if this.differences.is_empty() {
-            this.restart = restart(&old.model, &new.model, translation).map_err(|it| failure(&it))?;
+            if this.unhashed.is_empty() {
+                this.unhashed.extend(old.swapped_timers(new, translation));
+            }
+            // A duration that was edited is among those, and needs no run.
+            let delays = old.delays().zip(new.delays()).filter(|_| this.unhashed.is_empty());
+            this.restart = restart(&old.model, &new.model, delays.as_ref(), translation).map_err(|it| failure(&it))?;
         }
         Ok(this)
     }
@@ -132,10 +137,18 @@ impl<'a> Changes<'a> {
             None => difference_lines(&self.differences),
         };
         lines.extend(self.unhashed.iter().map(ToString::to_string));
-        if let Some(Restart { timer, run, is_new }) = &self.restart {
-            let version = if *is_new { "new" } else { "old" };
+        if let Some(Restart { timer, run, mismatch }) = &self.restart {
+            let timer = quoted(timer);
+            let what = match mismatch {
+                Mismatch::OnlyOld => format!("only the old policy starts the timer {timer}"),
+                Mismatch::OnlyNew => format!("only the new policy starts the timer {timer}"),
+                Mismatch::Lengths(old, new) => {
+                    let [old, new] = [old, new].map(|delay| printable(&delay.to_string()));
+                    format!("the old policy starts the timer {timer} for {old}; the new one for {new}")
+                }
+            };
             lines.push(format!("another deadline: {run}"));
-            lines.push(format!("  on the last event only the {version} policy starts the timer {}", quoted(timer)));
+            lines.push(format!("  {} {what}", when(run)));
         }
         lines
     }
@@ -184,11 +197,14 @@ fn difference_lines(differences: &[Difference]) -> Vec<String> {
             }
         }
         let [old, new] = phrases;
-        let when = if is_start { "at the start" } else { "on the last event" };
         lines.push(format!("{}: {}", difference.change.code().replace('-', " "), difference.trace));
-        lines.push(format!("  {when} the old policy {old}; the new one {new}"));
+        lines.push(format!("  {} the old policy {old}; the new one {new}", when(&difference.trace)));
     }
     lines
+}
+
+fn when(trace: &Trace) -> &'static str {
+    if trace.events.is_empty() { "at the start" } else { "on the last event" }
 }
 
 fn record(changes: &Changes<'_>, are_flat: bool, same_fingerprint: bool) -> Value {
@@ -227,10 +243,13 @@ fn record(changes: &Changes<'_>, are_flat: bool, same_fingerprint: bool) -> Valu
             |it: &UnhashedChange| json!({ "section": it.section, "name": it.name, "old": it.old, "new": it.new });
         record["unhashed"] = changes.unhashed.iter().map(change).collect();
     }
-    if let Some(Restart { timer, run, is_new }) = &changes.restart {
-        let only = if *is_new { "new" } else { "old" };
-        record["restart"] =
-            json!({ "timer": timer, "only": only, "trace": run.events, "answers": json::answers(&run.answers) });
+    if let Some(Restart { timer, run, mismatch }) = &changes.restart {
+        record["restart"] = json!({ "timer": timer, "trace": run.events, "answers": json::answers(&run.answers) });
+        match mismatch {
+            Mismatch::OnlyOld => record["restart"]["only"] = "old".into(),
+            Mismatch::OnlyNew => record["restart"]["only"] = "new".into(),
+            Mismatch::Lengths(old, new) => record["restart"]["lengths"] = json!([old.to_string(), new.to_string()]),
+        }
         if !run.start.is_empty() {
             record["restart"]["start"] = json::beginning(&run.start);
         }

@@ -81,6 +81,34 @@ fn risky_upgrades() {
 }
 
 #[test]
+fn timers_that_change_places_are_not_equivalent() {
+    let mut session = Session::new();
+    let mut compare = |old: &str, new: &str| {
+        session.write("old.policy", old);
+        session.write("old.lock", Session::new().pipe(old, "lock -").stdout);
+        session.write("new.policy", new);
+        for old in ["old.policy", "old.lock"] {
+            assert_eq!(session.run(&format!("diff {old} new.policy")).code, 1);
+        }
+        session.run("diff old.policy new.policy --json");
+        assert_eq!(session.command("diff old.lock old.policy").output().unwrap().status.code(), Some(0));
+    };
+    let alarm = |start: &str, urgent: &str, normal: &str| {
+        format!(
+            "statechart {{ start {start}  state idle {{ on urgent goto {urgent}  on normal goto {normal} }}
+                state fast {{ after 1s as late act(alarm) goto idle }}
+                state slow {{ after 1h as late act(alarm) goto idle }} }}"
+        )
+    };
+    compare(&alarm("idle", "fast", "slow"), &alarm("idle", "slow", "fast"));
+    compare(&alarm("fast", "fast", "slow"), &alarm("slow", "fast", "slow"));
+    let timed = |name: &str| format!("statechart {{ state up {{ every 1s as {name} act(after_{name}) }} }}");
+    let rules = |l: &str, r: &str| format!("system {{ rule l {{ {} }} rule r {{ {} }} }}", timed(l), timed(r));
+    compare(&rules("flush", "report"), &rules("report", "flush"));
+    assert_snapshot!(session.transcript);
+}
+
+#[test]
 fn equal_traces_do_not_hide_a_restarted_timer_or_an_obligation() {
     let mut session = Session::new();
     let watchdog = |ping: &str| format!("statechart {{ state up {{ {ping} after 5s act(bark) goto up }} }}");

@@ -1,4 +1,4 @@
-//! Finds a step that starts a timer in only one of two versions. Their traces do not show that, but their clocks do.
+//! Finds a run after which two versions give a timer different deadlines. Their traces do not show that, but their clocks do.
 
 use std::collections::BTreeSet;
 
@@ -9,30 +9,52 @@ use crate::diagnostic::{Diagnostic, Trace};
 use crate::model::kinds::Model;
 use crate::model::{Chart, StateId, Step};
 use crate::settings::Budget;
+use crate::syntax::statechart::Delay;
 
-/// A run whose last step starts a timer in one version alone.
+/// A run whose last step gives a timer another deadline in each version.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Restart {
     /// The timer's event.
     pub timer: String,
     /// In a system, the events of the timer's rule alone.
     pub run: Trace,
-    /// Whether it is the new version that starts it.
-    pub is_new: bool,
+    /// How the versions differ.
+    pub mismatch: Mismatch,
 }
 
-/// One such run, for two policies that handle the same traces.
+/// What two versions do to a timer on one step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    /// Only the old one starts it.
+    OnlyOld,
+    /// Only the new one starts it.
+    OnlyNew,
+    /// They start it with these lengths, as they can if the timers of several states share an event.
+    Lengths(Delay, Delay),
+}
+
+/// For each chart of a policy, the length of each timer. A lock file's charts do not have those.
+pub type Delays = Vec<Vec<Delay>>;
+
+/// One such run, for two policies that handle the same traces. Lengths are compared only if `delays` has the old
+/// policy's and the new one's.
 ///
 /// # Errors
 /// If the work budget runs out.
-pub fn restart(old: &Model, new: &Model, translation: &Translation) -> Result<Option<Restart>, Diagnostic> {
+pub fn restart(
+    old: &Model,
+    new: &Model,
+    delays: Option<&(Delays, Delays)>,
+    translation: &Translation,
+) -> Result<Option<Restart>, Diagnostic> {
     let mut budget = Budget::for_comparing();
     budget.widen();
     let new_machines = timed_machines(new, &Translation::default());
-    for (before, timers) in timed_machines(old, translation) {
-        for (now, others) in new_machines.iter().filter(|(_, others)| !timers.is_disjoint(others)) {
+    for (old_place, before, timers) in timed_machines(old, translation) {
+        for (new_place, now, others) in new_machines.iter().filter(|(.., others)| !timers.is_disjoint(others)) {
+            let delays = delays.map(|(old, new)| [&old[old_place][..], &new[*new_place]]);
             // Each other timer is compared with the rule that has it.
-            if let Some(found) = search(before, now, &(&timers & others), translation, &mut budget)? {
+            if let Some(found) = search([before, now], delays, &(&timers & others), translation, &mut budget)? {
                 return Ok(Some(found));
             }
         }
@@ -40,23 +62,21 @@ pub fn restart(old: &Model, new: &Model, translation: &Translation) -> Result<Op
     Ok(None)
 }
 
-/// The charts that have timers, each with the new names of those.
-fn timed_machines<'a>(model: &'a Model, translation: &Translation) -> Vec<(&'a Chart, BTreeSet<String>)> {
-    let timed = model.charts().into_iter().filter(|chart| !chart.timers().is_empty());
+/// The charts that have timers, each with its place among all and the new names of those.
+fn timed_machines<'a>(model: &'a Model, translation: &Translation) -> Vec<(usize, &'a Chart, BTreeSet<String>)> {
+    let timed = model.charts().into_iter().enumerate().filter(|(_, chart)| !chart.timers().is_empty());
     let names =
         |chart: &Chart| new_names(chart.timers().iter().map(|timer| chart.event_name(timer.event)), translation);
-    timed.map(|chart| (chart, names(chart))).collect()
+    timed.map(|(place, chart)| (place, chart, names(chart))).collect()
 }
 
 fn new_names<'a>(events: impl Iterator<Item = &'a str>, translation: &Translation) -> BTreeSet<String> {
-    let renamed = |event: &str| translation.renames.iter().find(|(old, _)| old == event).map(|(_, new)| new.clone());
-    let kept = events.filter(|&event| !translation.drops.iter().any(|dropped| dropped == event));
-    kept.map(|event| renamed(event).unwrap_or_else(|| event.to_owned())).collect()
+    events.filter_map(|event| translation.new_name(event)).map(str::to_owned).collect()
 }
 
 fn search(
-    old: &Chart,
-    new: &Chart,
+    [old, new]: [&Chart; 2],
+    delays: Option<[&[Delay]; 2]>,
     timers: &BTreeSet<String>,
     translation: &Translation,
     budget: &mut Budget,
@@ -64,6 +84,12 @@ fn search(
     let mut pairs = Pairs::new(old, new, &narrowed(translation, old, new), None)?;
     while let Some(next) = pairs.found.dequeue() {
         let (old_state, new_state) = pairs.states(next);
+        if let (Some(delays), Some(new_state)) = (delays, new_state)
+            && let Some((timer, mismatch)) = other_length([old, new], [old_state, new_state], delays, translation)
+        {
+            let run = pairs.alphabet.spell(&pairs.history(next, None, usize::MAX).1, budget)?;
+            return Ok(Some(Restart { timer, run, mismatch }));
+        }
         for paired in pairs.steps(next, budget)? {
             // A rule that does not receive an event starts nothing on it.
             let known = pairs.knows(paired);
@@ -83,12 +109,32 @@ fn search(
             let now = new_names(started(new, new_state, paired.sides[1]), &Translation::default());
             if let Some(timer) = before.symmetric_difference(&now).find(|&timer| timers.contains(timer)) {
                 let run = pairs.alphabet.spell(&pairs.history(next, Some(paired), usize::MAX).1, budget)?;
-                return Ok(Some(Restart { timer: timer.clone(), run, is_new: now.contains(timer) }));
+                let mismatch = if now.contains(timer) { Mismatch::OnlyNew } else { Mismatch::OnlyOld };
+                return Ok(Some(Restart { timer: timer.clone(), run, mismatch }));
             }
             pairs.follow_or_stay(next, paired);
         }
     }
     Ok(None)
+}
+
+/// A timer that runs in both states, and not for as long.
+fn other_length(
+    charts: [&Chart; 2],
+    states: [StateId; 2],
+    delays: [&[Delay]; 2],
+    translation: &Translation,
+) -> Option<(String, Mismatch)> {
+    let running = |side: usize| {
+        let chart = charts[side];
+        let named = move |&timer: &usize| (chart.event_name(chart.timers()[timer].event), &delays[side][timer]);
+        chart.running_timers(states[side]).iter().map(named)
+    };
+    running(0).find_map(|(event, before)| {
+        let name = translation.new_name(event)?;
+        let (_, now) = running(1).find(|&(event, now)| event == name && now != before)?;
+        Some((name.to_owned(), Mismatch::Lengths(before.clone(), now.clone())))
+    })
 }
 
 /// The events of the timers that a step starts.

@@ -41,6 +41,12 @@ pub(super) fn new_params<'a>(old: &Chart, new: &'a Chart) -> Vec<&'a Variable> {
 }
 
 impl Translation {
+    /// What the new policy calls an event of the old one, unless it is dropped.
+    pub(crate) fn new_name<'a>(&'a self, event: &'a str) -> Option<&'a str> {
+        let renamed = self.renames.iter().find(|(old, _)| old == event).map_or(event, |(_, new)| new);
+        self.drops.iter().all(|dropped| dropped != event).then_some(renamed)
+    }
+
     pub(super) fn check_params(&self, old: &Chart, new: &Chart) -> Result<(), Diagnostic> {
         let added = new_params(old, new);
         for (at, (name, value)) in self.params.iter().enumerate() {

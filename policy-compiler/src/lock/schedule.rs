@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::file::Lock;
-use super::unhashed::{DURATION, RULE_TIE, TIMER_TIE, Unhashed};
+use super::unhashed::{DURATION, RULE_TIE, TIMER_TIE, Unhashed, UnhashedChange};
+use crate::compare::restarts::Delays;
+use crate::compare::translation::Translation;
 use crate::model::kinds::Model;
 use crate::model::statechart::print::canonical_name;
 use crate::model::{Chart, Origin};
@@ -29,36 +31,83 @@ impl Lock {
     #[must_use]
     pub fn schedule(&self) -> Option<Schedule> {
         let unhashed = self.unhashed.as_ref()?;
-        let rule_ranks = match &self.model {
-            Model::Single(_) | Model::Product(_) => vec![0],
-            Model::Gate(_) => return None,
-            Model::System(system) => {
-                ranks(unhashed, RULE_TIE, &system.rules.iter().map(|rule| rule.name.as_str()).collect::<Vec<_>>())?
-            }
+        let charts = self.model.charts().into_iter().zip(self.delays()?).zip(self.rule_ranks()?);
+        charts.map(|((chart, delays), rank)| timings(unhashed, chart, delays, rank)).collect()
+    }
+
+    /// The lengths of its timers. `None` if the file is older than the record of them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn delays(&self) -> Option<Delays> {
+        let unhashed = self.unhashed.as_ref()?;
+        self.model.charts().into_iter().map(|chart| delays(unhashed, chart)).collect()
+    }
+
+    /// Two timers of different rules whose equal deadlines `new` fires in the other order. The unhashed part names only
+    /// the rules, so it does not show timers that have changed places.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn swapped_timers(&self, new: &Self, translation: &Translation) -> Option<UnhashedChange> {
+        let new_ranks = new.timer_ranks()?;
+        let both = |(event, before): (&str, usize)| {
+            let (&name, &now) = new_ranks.get_key_value(translation.new_name(event)?)?;
+            Some((before, now, name))
         };
-        self.model.charts().into_iter().zip(rule_ranks).map(|(chart, rank)| timings(unhashed, chart, rank)).collect()
+        let mut timers: Vec<_> = self.timer_ranks()?.into_iter().filter_map(both).collect();
+        timers.sort_unstable();
+        let pair = timers.windows(2).find(|pair| pair[0].1 > pair[1].1)?;
+        let [old, new] = ["before", "after"].map(|order| Some(format!("{order} {}", canonical_name(pair[1].2))));
+        Some(UnhashedChange { section: TIMER_TIE.to_owned(), name: pair[0].2.to_owned(), old, new })
+    }
+
+    /// For each timer's event, the rank of its rule.
+    fn timer_ranks(&self) -> Option<BTreeMap<&str, usize>> {
+        let mut ranks = BTreeMap::new();
+        for (chart, rank) in self.model.charts().into_iter().zip(self.rule_ranks()?) {
+            ranks.extend(chart.timers().iter().map(|timer| (chart.event_name(timer.event), rank)));
+        }
+        Some(ranks)
+    }
+
+    fn rule_ranks(&self) -> Option<Vec<usize>> {
+        match &self.model {
+            Model::Single(_) | Model::Product(_) => Some(vec![0]),
+            Model::Gate(_) => None,
+            Model::System(system) => {
+                let names: Vec<&str> = system.rules.iter().map(|rule| rule.name.as_str()).collect();
+                ranks(self.unhashed.as_ref()?, RULE_TIE, &names)
+            }
+        }
     }
 }
 
-fn timings(unhashed: &Unhashed, chart: &Chart, rule_rank: usize) -> Option<Vec<Timing>> {
+fn timings(unhashed: &Unhashed, chart: &Chart, delays: Vec<Delay>, rule_rank: usize) -> Option<Vec<Timing>> {
+    if delays.is_empty() {
+        return Some(Vec::new());
+    }
+    let events: Vec<&str> = chart.events().map(|event| chart.event_name(event)).collect();
+    let event_ranks = ranks(unhashed, TIMER_TIE, &events)?;
+    let ranks = chart.timers().iter().map(|timer| (rule_rank, event_ranks[timer.event.index()]));
+    Some(delays.into_iter().zip(ranks).map(|(delay, rank)| Timing { delay, rank }).collect())
+}
+
+fn delays(unhashed: &Unhashed, chart: &Chart) -> Option<Vec<Delay>> {
     let statechart = match &chart.origin {
         Origin::Generated | Origin::Authored => return Some(Vec::new()),
         Origin::Statechart(statechart) => statechart,
     };
-    let events: Vec<&str> = chart.events().map(|event| chart.event_name(event)).collect();
-    let event_ranks = ranks(unhashed, TIMER_TIE, &events)?;
-    let mut timings = Vec::new();
+    let mut delays = Vec::new();
     for timer in statechart.timers() {
-        let durations = unhashed.get(DURATION, events[timer.event.index()])?;
+        let durations = unhashed.get(DURATION, chart.event_name(timer.event))?;
         let in_state = format!(" in {}", canonical_name(&statechart.hierarchy.nodes[timer.state].name));
         let text = if durations.contains(' ') {
             items(durations).find_map(|it| it.strip_suffix(&in_state))?
         } else {
             durations
         };
-        timings.push(Timing { delay: delay(text)?, rank: (rule_rank, event_ranks[timer.event.index()]) });
+        delays.push(delay(text)?);
     }
-    Some(timings)
+    Some(delays)
 }
 
 /// The inverse of [`Delay`]'s `Display`.

@@ -38,7 +38,7 @@ fn a_loop_of_instant_timers_bars_a_way_in_rules_that_share_no_event_with_it() {
 /// The run whose last step starts a timer in one version alone.
 fn restarting_run(old: &str, new: &str, drops: &[&str]) -> Option<String> {
     let translation = Translation { drops: drops.iter().map(|&it| it.to_owned()).collect(), ..Translation::default() };
-    restart(&model_of(old), &model_of(new), &translation).unwrap().map(|found| found.run.events.join(", "))
+    restart(&model_of(old), &model_of(new), None, &translation).unwrap().map(|found| found.run.events.join(", "))
 }
 
 #[test]

@@ -38,6 +38,9 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let completed = Translation { params: [&args.param[..], &assumed].concat(), ..translation.clone() };
     let mapping = (old.is_lock || new.is_lock).then(|| Mapping::new(models, &completed, &new.options)).transpose()?;
     let same_fingerprint = models[0].fingerprint() == models[1].fingerprint();
+    if changes.is_empty() {
+        check_ties(&old, &new, same_fingerprint)?;
+    }
     let rules = rule_changes(models[0], models[1], &translation);
     let has_lock_file = old.is_lock && !input::is_stdin(&args.old);
     let lock = if has_lock_file { args.old.to_string_lossy() } else { UNKNOWN_LOCK.into() };
@@ -87,6 +90,20 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
         terminal::print(&lines)?;
     }
     Ok(Exit::yes_if(changes.is_empty()))
+}
+
+/// Where two timers' events stand in one order in one state and in the other in another, nothing that is compared says
+/// which state has which.
+fn check_ties(old: &Policy, new: &Policy, same_fingerprint: bool) -> Result<()> {
+    let is_open = |lock: &Lock| lock.delays().is_some() && !lock.model.timers().is_empty() && lock.schedule().is_none();
+    let is_same = same_fingerprint && (old.is_lock || new.is_lock || old.source.text() == new.source.text());
+    if is_same || !is_open(&old.lock) && !is_open(&new.lock) {
+        return Ok(());
+    }
+    Err(Failure::new(
+        "cannot compare the policies: timers that share their events are written in different orders, which decide equal deadlines",
+        "write them in the same order in every state, or give each its own event",
+    ))
 }
 
 /// All that makes two versions run differently.

@@ -109,6 +109,25 @@ fn timers_that_change_places_are_not_equivalent() {
 }
 
 #[test]
+fn timers_in_an_open_order_are_equivalent_only_to_themselves() {
+    let policy = |left: &str, right: &str| {
+        format!(
+            "statechart {{ state idle {{ on left goto {left}  on right goto {right} }}
+                state p {{ after 1s as flush act(write)  after 1s as report act(send) }}
+                state q {{ after 1s as report act(send)  after 1s as flush act(write) }} }}"
+        )
+    };
+    let mut session = Session::new();
+    session.write("old.policy", policy("p", "q"));
+    session.write("old.lock", Session::new().pipe(policy("p", "q"), "lock -").stdout);
+    for arguments in ["diff old.policy -", "diff old.lock -"] {
+        assert_eq!(session.pipe(policy("p", "q"), arguments).code, 0);
+        let swapped = session.pipe(policy("q", "p"), arguments);
+        assert!(swapped.code == 2 && swapped.stderr.contains("in different orders"), "{swapped:?}");
+    }
+}
+
+#[test]
 fn equal_traces_do_not_hide_a_restarted_timer_or_an_obligation() {
     let mut session = Session::new();
     let watchdog = |ping: &str| format!("statechart {{ state up {{ {ping} after 5s act(bark) goto up }} }}");

@@ -130,7 +130,7 @@ impl<'a> Changes<'a> {
                 this.unhashed.extend(old.swapped_timers(new, translation));
             }
             // A duration that was edited is among those, and needs no run.
-            let delays = old.delays().zip(new.delays()).filter(|_| this.unhashed.is_empty());
+            let delays = if this.unhashed.is_empty() { old.delays().zip(new.delays()) } else { None };
             this.restart = restart(&old.model, &new.model, delays.as_ref(), translation).map_err(|it| failure(&it))?;
         }
         Ok(this)

@@ -48,11 +48,9 @@ impl Document {
             Err(mistakes) => document.fail(problems_of(mistakes)),
         }
         // It may be the wrong file, and no browser may open to say so.
-        document
-            .problems
-            .iter()
-            .filter(|problem| problem.is_error)
-            .for_each(|problem| terminal::error(&problem.report));
+        for problem in document.problems.iter().filter(|problem| problem.is_error) {
+            terminal::error(&problem.report);
+        }
         Ok(document)
     }
 

@@ -101,7 +101,7 @@ fn search(
                 continue;
             }
             // The old rule may not receive an event that is dropped, and the new one skips it all the same.
-            let is_dropped = |step: Step| translation.drops.iter().any(|name| name == new.event_name(step.event));
+            let is_dropped = |step: Step| translation.is_dropped(new.event_name(step.event));
             if !known[0] && paired.sides[1].is_some_and(is_dropped) {
                 continue;
             }

@@ -209,9 +209,8 @@ impl<'a> Targets<'a> {
             let params = chart.variables().iter().zip(chart.values(state)).filter(|(it, _)| it.is_param());
             params.map(|(it, &value)| (it.name.clone(), it.spell(value))).collect::<Vec<_>>()
         };
-        let renamed = |name: &'a str| self.translation.renames.iter().find(|it| it.0 == name).map_or(name, |it| &it.1);
         let kept = old.kept(state).iter().map(|&event| old.event_name(event));
-        let kept = kept.filter(|name| !self.translation.drops.iter().any(|it| it == name)).map(renamed);
+        let kept = kept.filter_map(|name| self.translation.new_name(name));
         let own = params(new, target);
         agree(&own, &params(old, state))
             && agree(&own, &self.translation.params)

@@ -44,7 +44,11 @@ impl Translation {
     /// What the new policy calls an event of the old one, unless it is dropped.
     pub(crate) fn new_name<'a>(&'a self, event: &'a str) -> Option<&'a str> {
         let renamed = self.renames.iter().find(|(old, _)| old == event).map_or(event, |(_, new)| new);
-        self.drops.iter().all(|dropped| dropped != event).then_some(renamed)
+        (!self.is_dropped(event)).then_some(renamed)
+    }
+
+    pub(crate) fn is_dropped(&self, event: &str) -> bool {
+        self.drops.iter().any(|dropped| dropped == event)
     }
 
     pub(super) fn check_params(&self, old: &Chart, new: &Chart) -> Result<(), Diagnostic> {

@@ -144,7 +144,7 @@ impl Unhashed {
     /// Where `new` differs from this, whose events `translation` renames or drops.
     #[must_use]
     pub fn changes(&self, new: &Self, translation: &Translation) -> Vec<UnhashedChange> {
-        let is_dropped = |(section, name): &(String, String)| names_events(section) && translation.drops.contains(name);
+        let is_dropped = |(section, name): &(String, String)| names_events(section) && translation.is_dropped(name);
         let old = self.renamed(&translation.renames);
         let keys: BTreeSet<&(String, String)> = old.0.keys().chain(new.0.keys()).collect();
         keys.into_iter()

@@ -190,9 +190,9 @@ impl<'a> Search<'a> {
         let mut last = None;
         let given = difference.trace.answers.last().map_or(0, Vec::len);
         for (at, (name, answers)) in difference.trace.events.iter().zip(&mut difference.trace.answers).enumerate() {
-            let is_dropped = self.sides[0].event(name).is_some_and(|it| {
-                self.translation.drops.iter().any(|drop| drop == self.sides[0].system.event_name(it))
-            });
+            let is_dropped = self.sides[0]
+                .event(name)
+                .is_some_and(|it| self.translation.is_dropped(self.sides[0].system.event_name(it)));
             for side in 0..2 {
                 outcomes[side] = if side == 1 && is_dropped {
                     Ok(Vec::new())

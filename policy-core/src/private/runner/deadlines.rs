@@ -141,7 +141,7 @@ impl<P: Composite, Instant: Copy + PartialOrd, const SLOTS: usize> Deadlines<P, 
     }
 
     pub fn earliest_after(&self, machine: &ReadOnlyMachine<P>, now: Instant) -> Option<Instant> {
-        let deadlines = running(machine).filter_map(|(timer, _)| self.get(timer)).map(|(_, deadline)| deadline);
+        let deadlines = self.all(machine, |_| true).filter_map(|(_, deadline)| deadline);
         let later = deadlines.filter(|&deadline| deadline > now);
         later.reduce(|earliest, deadline| if deadline < earliest { deadline } else { earliest })
     }
